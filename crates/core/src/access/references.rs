@@ -1,0 +1,159 @@
+//! Finding and rewriting what a value refers to, at any depth.
+
+use super::apply::{change_field, unsuited};
+use crate::{
+    EntityId, Error, FieldInfo, FieldType, TypeInfo, Value, ValueMut, ValueRef,
+    info::{AnyBox, field::Slot, shape::Shape},
+};
+use std::{any::Any, fmt::Write};
+
+/// Something outside a value that the value refers to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reference {
+    /// An entity, alive or not.
+    Entity(EntityId),
+    /// The text of an `asset_path` field.
+    Asset(String),
+}
+
+fn current_fields(value: ValueRef<'_>) -> &'static [FieldInfo] {
+    value.variant().map_or(value.info.fields(), |variant| variant.fields())
+}
+
+impl ValueRef<'_> {
+    /// Every entity and asset path in the value, each with the path of the field that holds it.
+    /// References to nobody and empty asset paths are left out.
+    pub fn references(self) -> Vec<(String, Reference)> {
+        let mut found = Vec::new();
+        collect(self, false, &mut String::new(), &mut found);
+        found
+    }
+}
+
+fn collect(
+    value: ValueRef<'_>,
+    asset: bool,
+    path: &mut String,
+    found: &mut Vec<(String, Reference)>,
+) {
+    let holds = value.info.holds();
+    if !(asset || holds.entities || holds.asset_paths) {
+        return;
+    }
+    let mut enter = |step: std::fmt::Arguments<'_>, part: ValueRef<'_>, asset: bool| {
+        let length = path.len();
+        let _ = path.write_fmt(step);
+        collect(part, asset, path, found);
+        path.truncate(length);
+    };
+    match &value.info.shape {
+        Shape::Leaf(_) => {
+            let reference = match value.to_value() {
+                Value::Entity(Some(id)) => Reference::Entity(id),
+                Value::String(text) if asset && !text.is_empty() => Reference::Asset(text),
+                _ => return,
+            };
+            found.push((path.trim_start_matches('.').to_owned(), reference));
+        }
+        Shape::Record(_) | Shape::Enum(_) => {
+            for field in current_fields(value) {
+                field.with(value.any, |part| {
+                    enter(format_args!(".{}", field.name), part, asset || field.flags.asset_path)
+                });
+            }
+        }
+        Shape::Option(inner) | Shape::Boxed(inner) => {
+            inner.iter(value.any).for_each(|any| {
+                enter(format_args!(""), ValueRef { any, info: inner.element }, asset)
+            });
+        }
+        Shape::List(list) => {
+            for (index, any) in list.iter(value.any).enumerate() {
+                enter(format_args!("[{index}]"), ValueRef { any, info: list.element }, asset);
+            }
+        }
+        Shape::Keyed(keyed) => {
+            let entries = (keyed.entries)(value.any).into_iter();
+            let mut entries: Vec<_> =
+                entries.map(|(any, value)| (ValueRef { any, info: keyed.key }, value)).collect();
+            entries.sort_by_cached_key(|entry| entry.0.to_value());
+            for (key, any) in entries {
+                let name = key.to_value();
+                enter(format_args!("[{name}]"), key, asset && keyed.value.is_none());
+                if let Some(info) = keyed.value {
+                    enter(format_args!("[{name}]"), ValueRef { any, info }, asset);
+                }
+            }
+        }
+    }
+}
+
+type Remap<'f> = &'f mut dyn FnMut(EntityId) -> Option<EntityId>;
+
+impl ValueMut<'_> {
+    /// Replaces every entity in the value by what `remap` returns for it, whatever the rules.
+    /// `None` means nobody, and empties an `Option<Entity>`; set elements and map keys that become
+    /// equal merge into one. It fails only if a property's setter refuses, and then stops there.
+    pub fn remap_entities(
+        &mut self,
+        mut remap: impl FnMut(EntityId) -> Option<EntityId>,
+    ) -> Result<(), Error> {
+        rewrite(self.any, self.info, &mut remap).map_err(|error| error.inside(self.info.name))
+    }
+}
+
+fn rewrite(any: &mut dyn Any, info: &'static TypeInfo, remap: Remap<'_>) -> Result<(), Error> {
+    if !info.holds_entities() {
+        return Ok(());
+    }
+    let lost = || unsuited(info);
+    match &info.shape {
+        Shape::Leaf(leaf) => {
+            if let Some(Value::Entity(Some(id))) = (leaf.read)(any) {
+                (leaf.write)(any, Value::Entity(remap(id))).ok_or_else(lost)?;
+            }
+        }
+        Shape::Record(_) | Shape::Enum(_) => {
+            let writable = |field: &&FieldInfo| {
+                field.type_info().holds_entities() && !matches!(field.slot, Slot::Property(_, None))
+            };
+            for field in current_fields(ValueRef { any, info }).iter().filter(writable) {
+                change_field(any, field, |part| rewrite(part, field.type_info(), remap))
+                    .map_err(|e| e.inside(field.name))?;
+            }
+        }
+        Shape::Option(inner) if inner.element.field_type == FieldType::Entity => {
+            let Some(part) = (inner.get_mut)(any, 0) else { return Ok(()) };
+            let nobody = |any: &dyn Any| {
+                ValueRef { any, info: inner.element }.to_value() == Value::Entity(None)
+            };
+            let was_nobody = nobody(part);
+            rewrite(part, inner.element, remap)?;
+            if nobody(part) && !was_nobody {
+                (info.basics.assign)(any, &*info.make_default().ok_or_else(lost)?);
+            }
+        }
+        Shape::Option(inner) | Shape::Boxed(inner) | Shape::List(inner) => {
+            let mut index = 0;
+            while let Some(part) = (inner.get_mut)(any, index) {
+                rewrite(part, inner.element, remap)?;
+                index += 1;
+            }
+        }
+        Shape::Keyed(keyed) => {
+            let mut rebuilt = info.make_default().ok_or_else(lost)?;
+            let mut copy = |any: &dyn Any, info: &'static TypeInfo| {
+                let mut copy = (info.basics.clone)(any).ok_or_else(lost)?;
+                rewrite(&mut *copy, info, remap).map(|()| copy)
+            };
+            for (key, value) in (keyed.entries)(any) {
+                let value =
+                    keyed.value.map_or(Ok(Box::new(()) as AnyBox), |info| copy(value, info))?;
+                (keyed.insert)(&mut *rebuilt, copy(key, keyed.key)?, value);
+            }
+            (info.basics.assign)(any, &*rebuilt);
+        }
+    }
+    Ok(())
+}

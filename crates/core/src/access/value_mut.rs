@@ -1,0 +1,202 @@
+//! [`ValueMut`]: writing a value by name.
+
+use super::{
+    apply::{Checks, applied_to_copy, apply_atomically, unsuited},
+    path::Path,
+    walk,
+};
+use crate::{
+    Error, ErrorKind, FieldInfo, Partial, Reflect, Rules, TypeInfo, Value, ValueRef,
+    info::shape::Shape,
+};
+use std::{any::Any, fmt};
+
+/// A mutably borrowed value of any reflected type. Each write is all or nothing, and follows
+/// [`Rules::Instance`] unless [`with_rules`](Self::with_rules) says otherwise.
+pub struct ValueMut<'a> {
+    pub(crate) any: &'a mut dyn Any,
+    pub(crate) info: &'static TypeInfo,
+    pub(crate) rules: Rules,
+}
+
+impl<'a> ValueMut<'a> {
+    /// Views a typed value.
+    #[inline]
+    pub fn new<T: Reflect<M>, M>(value: &'a mut T) -> Self {
+        Self::erased(value, T::type_info())
+    }
+
+    #[inline]
+    pub(crate) fn erased(any: &'a mut dyn Any, info: &'static TypeInfo) -> Self {
+        Self { any, info, rules: Rules::Instance }
+    }
+
+    /// The same value, written under other rules.
+    #[inline]
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// The description of the value's type.
+    #[inline]
+    pub fn type_info(&self) -> &'static TypeInfo {
+        self.info
+    }
+
+    /// The value, for reading.
+    #[inline]
+    pub fn view(&self) -> ValueRef<'_> {
+        ValueRef { any: self.any, info: self.info }
+    }
+
+    /// A shorter borrow, to pass on without giving this one up.
+    #[inline]
+    pub fn reborrow(&mut self) -> ValueMut<'_> {
+        ValueMut { any: self.any, ..*self }
+    }
+
+    /// The value as its Rust type. No rule binds a write through it.
+    #[inline]
+    pub fn downcast<T: Any>(self) -> Option<&'a mut T> {
+        self.any.downcast_mut()
+    }
+
+    /// Sets what is at `path`. The value is of the field's own type, or is a [`Value`], a `&str`
+    /// or a number that converts to it: `2.0` suits an `f32`, and `"Spot"` an enum.
+    #[inline]
+    pub fn set<'p, T: Any>(&mut self, path: impl Into<Path<'p>>, value: T) -> Result<(), Error> {
+        let path = path.into();
+        if let Some((target, info, checks)) =
+            walk::direct_mut(self.any, self.info, path, self.rules)
+            && let Shape::Leaf(leaf) = &info.shape
+            && let Some(target) = target.downcast_mut::<T>()
+            && checks.range.is_none_or(|range| {
+                (leaf.read)(&value).is_some_and(|number| range.contains(&number))
+            })
+        {
+            *target = value;
+            return Ok(());
+        }
+        self.set_erased(path, &value, std::any::type_name::<T>())
+    }
+
+    fn set_erased(
+        &mut self,
+        path: Path<'_>,
+        value: &dyn Any,
+        type_name: &str,
+    ) -> Result<(), Error> {
+        if let Some((target, info, checks)) =
+            walk::direct_mut(self.any, self.info, path, self.rules)
+        {
+            let root = self.info.name;
+            return put(target, info, value, type_name, checks)
+                .map_err(|e| e.inside(path.text()).inside(root));
+        }
+        self.modify(path, &mut |target, info, checks| put(target, info, value, type_name, checks))
+    }
+
+    /// Sets what is at `path` from plain data. Fields that `value` leaves out stay as they are.
+    pub fn set_value<'p>(&mut self, path: impl Into<Path<'p>>, value: &Value) -> Result<(), Error> {
+        self.modify(path.into(), &mut |target, info, checks| {
+            apply_atomically(target, info, value, checks)
+        })
+    }
+
+    /// Writes a partial value of this type, or of a base of it.
+    pub fn apply(&mut self, partial: &Partial) -> Result<(), Error> {
+        if !self.info.is_a(partial.type_info()) {
+            self.info.expect(partial.type_info())?;
+        }
+        self.set_value("", partial.value())
+    }
+
+    /// Overwrites the whole value with a clone of `source`, whatever the rules. For a type with no
+    /// heap data this allocates nothing.
+    #[inline]
+    pub fn copy_from(&mut self, source: ValueRef<'_>) -> Result<(), Error> {
+        self.info.expect(source.info).map(|()| (self.info.basics.assign)(self.any, source.any))
+    }
+
+    fn modify(
+        &mut self,
+        path: Path<'_>,
+        change: &mut dyn FnMut(&mut dyn Any, &'static TypeInfo, Checks) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let root = self.info.name;
+        let segments = path.segments(self.info).map_err(|error| error.inside(root))?;
+        walk::modify(self.any, self.info, &segments, self.rules.into(), change)
+            .map_err(|error| error.inside(path.text()).inside(root))
+    }
+
+    /// The value as one of its base types, or as its own type.
+    pub fn into_base(self, base: &TypeInfo) -> Option<ValueMut<'a>> {
+        if self.info == base {
+            return Some(self);
+        }
+        let field = self.info.base_fields().iter().find(|field| field.type_info().is_a(base))?;
+        self.into_field(field)?.into_base(base)
+    }
+
+    /// A field in place, past its own flags and range: for a loader that has checked them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn into_field(self, field: &FieldInfo) -> Option<ValueMut<'a>> {
+        Some(ValueMut {
+            any: field.borrow_mut(self.any)?,
+            info: field.type_info(),
+            rules: self.rules,
+        })
+    }
+}
+
+/// Writes a typed value whole, skipped fields included, once its reflected part has passed the checks.
+fn put(
+    target: &mut dyn Any,
+    info: &'static TypeInfo,
+    value: &dyn Any,
+    type_name: &str,
+    checks: Checks,
+) -> Result<(), Error> {
+    if value.type_id() == info.id() {
+        if checks.range.is_some() || info.holds().rules {
+            applied_to_copy(target, info, &ValueRef { any: value, info }.to_value(), checks)?;
+        }
+        (info.basics.assign)(target, value);
+        return Ok(());
+    }
+    match (&info.shape, value.downcast_ref::<Value>()) {
+        (_, Some(plain)) => apply_atomically(target, info, plain, checks),
+        (Shape::Boxed(inner), _) => put(
+            (inner.get_mut)(target, 0).ok_or_else(|| unsuited(info))?,
+            inner.element,
+            value,
+            type_name,
+            checks,
+        ),
+        _ => match literal(value) {
+            Some(plain) => apply_atomically(target, info, &plain, checks),
+            None => Err(Error::new(
+                ErrorKind::WrongType,
+                format!("expected {}, found {type_name}", info.name),
+            )),
+        },
+    }
+}
+
+fn literal(value: &dyn Any) -> Option<Value> {
+    macro_rules! first_of {
+        ($($ty:ty),*) => { None $(.or_else(|| value.downcast_ref::<$ty>().cloned().map(Value::from)))* };
+    }
+    first_of!(
+        f64, i32, &str, String, bool, char, f32, i8, i16, i64, i128, isize, u8, u16, u32, u64,
+        u128, usize
+    )
+}
+
+impl fmt::Debug for ValueMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view().fmt(f)
+    }
+}

@@ -1,0 +1,171 @@
+//! Following a path through a live value.
+
+use super::{
+    apply::{Checks, build, change_field, unsuited},
+    path::{Path, Segment, no_such_step},
+};
+use crate::{
+    EntityId, Error, ErrorKind, FieldInfo, FieldType, Rules, TypeInfo, Value, ValueRef,
+    info::{
+        AnyBox,
+        shape::{Keyed, Sequence, Shape},
+    },
+};
+use std::any::Any;
+
+/// Where one segment leads. Options and boxes are entered without using it up.
+enum Move {
+    Through(&'static Sequence),
+    Index(&'static Sequence, usize),
+    Key(&'static Keyed, AnyBox, &'static TypeInfo),
+    Field(&'static FieldInfo),
+}
+
+pub(super) fn typed_key(map: &Keyed, key: &Value) -> Result<AnyBox, Error> {
+    match (&map.key.field_type, key) {
+        (FieldType::Entity, Value::Int(bits)) if let Ok(bits) = u64::try_from(*bits) => {
+            build(map.key, &EntityId::from_bits(bits).into(), Rules::Stored.into())
+        }
+        _ => build(map.key, key, Rules::Stored.into()),
+    }
+}
+
+fn next_move(any: &dyn Any, info: &'static TypeInfo, segment: &Segment) -> Result<Move, Error> {
+    let absent = |why: String| Err(Error::new(ErrorKind::NoSuchElement, why));
+    match (&info.shape, segment) {
+        (Shape::Option(inner) | Shape::Boxed(inner), _) => match (inner.get)(any, 0) {
+            Some(_) => Ok(Move::Through(inner)),
+            None => absent(format!("the option is None, so it has no `{segment}`")),
+        },
+        (Shape::List(list), Segment::Key(Value::Int(index))) => match usize::try_from(*index) {
+            Ok(index) if (list.get)(any, index).is_some() => Ok(Move::Index(list, index)),
+            _ => absent(format!(
+                "there is no index {index}; the length is {}",
+                list.iter(any).count()
+            )),
+        },
+        (Shape::Keyed(map), Segment::Key(key)) if let Some(value) = map.value => {
+            let typed = typed_key(map, key)?;
+            match (map.get)(any, &*typed) {
+                Some(_) => Ok(Move::Key(map, typed, value)),
+                None => absent(format!("the map has no key {key}")),
+            }
+        }
+        (Shape::Record(record), Segment::Name(name)) => {
+            record.field(name).map(Move::Field).ok_or_else(|| record.no_field(name))
+        }
+        (Shape::Enum(shape), Segment::Name(name)) => {
+            let variant = shape.current(any).ok_or_else(|| unsuited(info))?;
+            match variant.record.field(name) {
+                Some(field) => Ok(Move::Field(field)),
+                None if info.all_fields().any(|field| field.name == name) => absent(format!(
+                    "the value is now `{}`, which has no field `{name}`",
+                    variant.name
+                )),
+                None => Err(variant.record.no_field(name)),
+            }
+        }
+        _ => Err(no_such_step(info, segment)),
+    }
+}
+
+type Read<'f> = &'f mut dyn FnMut(ValueRef<'_>) -> Result<(), Error>;
+type Change<'f> = &'f mut dyn FnMut(&mut dyn Any, &'static TypeInfo, Checks) -> Result<(), Error>;
+
+/// Lends the value at the end of the path to `read`.
+pub(super) fn visit(at: ValueRef<'_>, segments: &[Segment], read: Read<'_>) -> Result<(), Error> {
+    let Some((segment, rest)) = segments.split_first() else { return read(at) };
+    let (any, info, rest) = match next_move(at.any, at.info, segment)? {
+        Move::Through(inner) => ((inner.get)(at.any, 0), inner.element, segments),
+        Move::Index(list, index) => ((list.get)(at.any, index), list.element, rest),
+        Move::Key(map, key, info) => ((map.get)(at.any, &*key), info, rest),
+        Move::Field(field) => {
+            return field
+                .with(at.any, |value| visit(value, rest, read))
+                .unwrap_or_else(|| Err(unsuited(at.info)));
+        }
+    };
+    visit(ValueRef { any: any.ok_or_else(|| unsuited(info))?, info }, rest, read)
+}
+
+/// Lends the value at the end of the path to `change`, if the rules let it be changed.
+pub(super) fn modify(
+    any: &mut dyn Any,
+    info: &'static TypeInfo,
+    segments: &[Segment],
+    checks: Checks,
+    change: Change<'_>,
+) -> Result<(), Error> {
+    let Some((segment, rest)) = segments.split_first() else { return change(any, info, checks) };
+    let (any, info, rest) = match next_move(any, info, segment)? {
+        Move::Through(inner) => ((inner.get_mut)(any, 0), inner.element, segments),
+        Move::Index(list, index) => ((list.get_mut)(any, index), list.element, rest),
+        Move::Key(map, key, info) => ((map.get_mut)(any, &*key), info, rest),
+        Move::Field(field) => {
+            checks.may_change(field)?;
+            return change_field(any, field, |any| {
+                modify(any, field.type_info(), rest, checks.within(field), change)
+            });
+        }
+    };
+    modify(any.ok_or_else(|| unsuited(info))?, info, rest, checks, change)
+}
+
+/// The first name of a dotted path, and what follows its dot.
+#[inline]
+fn split(path: &str) -> Option<(&str, Option<&str>)> {
+    match path.bytes().position(|byte| byte == b'.') {
+        Some(dot) => Some((path.get(..dot)?, Some(path.get(dot + 1..)?))),
+        None => Some((path, None)),
+    }
+}
+
+/// The quick way along stored struct fields, which allocates nothing. `None` means only that the
+/// path needs [`visit`].
+#[inline]
+pub(super) fn direct<'a>(mut at: ValueRef<'a>, path: Path<'_>) -> Option<&'a dyn Any> {
+    match path {
+        Path::Parsed(path) => {
+            let direct = path.direct.as_ref().filter(|_| std::ptr::eq(path.root, at.info))?;
+            direct.steps.iter().try_fold(at.any, |any, step| (step.get)(any, step.index))
+        }
+        Path::Text(mut text) => loop {
+            let (name, rest) = split(text)?;
+            let field = at.info.record()?.field(name)?;
+            at = ValueRef { any: field.borrow(at.any)?, info: field.type_info() };
+            let Some(rest) = rest else { return Some(at.any) };
+            text = rest;
+        },
+    }
+}
+
+/// Like [`direct`], for a write that no flag is in the way of.
+#[inline]
+pub(super) fn direct_mut<'a>(
+    mut any: &'a mut dyn Any,
+    mut info: &'static TypeInfo,
+    path: Path<'_>,
+    rules: Rules,
+) -> Option<(&'a mut dyn Any, &'static TypeInfo, Checks)> {
+    let mut checks = Checks::from(rules);
+    match path {
+        Path::Parsed(path) => {
+            let direct = path
+                .direct
+                .as_ref()
+                .filter(|direct| std::ptr::eq(path.root, info) && !direct.protected)?;
+            any = direct.steps.iter().try_fold(any, |any, step| (step.get_mut)(any, step.index))?;
+            Some((any, direct.target, Checks { range: direct.range, ..checks }))
+        }
+        Path::Text(mut text) => loop {
+            let (name, rest) = split(text)?;
+            let field = info
+                .record()?
+                .field(name)
+                .filter(|f| !(f.flags.read_only || f.flags.archetype_only))?;
+            (any, info, checks) = (field.borrow_mut(any)?, field.type_info(), checks.within(field));
+            let Some(rest) = rest else { return Some((any, info, checks)) };
+            text = rest;
+        },
+    }
+}

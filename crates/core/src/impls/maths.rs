@@ -1,0 +1,73 @@
+//! glam's vectors, quaternions and matrices, for each supported version of glam.
+
+use super::containers::positional;
+use crate::{
+    FieldType, Reflect, TypeInfo,
+    info::{decl::make_default, shape::Basics},
+};
+use once_cell::sync::Lazy;
+
+// SIMD types have no plain fields, but `this.x` reaches their lanes through `Deref`.
+macro_rules! glam_type {
+    ($ty:ty, $part:ty, $field_type:expr, $($index:tt $field:ident)+) => {
+        impl Reflect for $ty {
+            type Scalar = <$part as Reflect>::Scalar;
+
+            #[inline]
+            fn type_info() -> &'static TypeInfo {
+                static INFO: Lazy<TypeInfo> = Lazy::new(|| {
+                    let shape = positional(
+                        &[$(stringify!($field)),+],
+                        &[<$part>::type_info as fn() -> _; 4],
+                        |any, index| match (any.downcast_ref::<$ty>()?, index) {
+                            $((this, $index) => Some(&this.$field),)+
+                            _ => None,
+                        },
+                        |any, index| match (any.downcast_mut::<$ty>()?, index) {
+                            $((this, $index) => Some(&mut this.$field),)+
+                            _ => None,
+                        },
+                        None,
+                    );
+                    let field_type: fn(Box<FieldType>, usize) -> FieldType = $field_type;
+                    let field_type = field_type(Box::new(<$part>::type_info().field_type().clone()), [$($index),+].len());
+                    TypeInfo::new(Basics::of::<$ty>(), field_type, Some(make_default::<$ty>), shape)
+                });
+                &INFO
+            }
+        }
+    };
+}
+
+macro_rules! glam_version {
+    ($glam:ident) => {
+        glam_version!(@vectors $glam: f32 Vec2 Vec3 Vec4, f64 DVec2 DVec3 DVec4, bool BVec2 BVec3 BVec4,
+            i8 I8Vec2 I8Vec3 I8Vec4, i16 I16Vec2 I16Vec3 I16Vec4, i32 IVec2 IVec3 IVec4,
+            i64 I64Vec2 I64Vec3 I64Vec4, isize ISizeVec2 ISizeVec3 ISizeVec4,
+            u8 U8Vec2 U8Vec3 U8Vec4, u16 U16Vec2 U16Vec3 U16Vec4, u32 UVec2 UVec3 UVec4,
+            u64 U64Vec2 U64Vec3 U64Vec4, usize USizeVec2 USizeVec3 USizeVec4);
+        glam_type!($glam::Vec3A, f32, FieldType::Vector, 0 x 1 y 2 z);
+        glam_type!($glam::Quat, f32, |axis, _| FieldType::Quat(axis), 0 x 1 y 2 z 3 w);
+        glam_type!($glam::DQuat, f64, |axis, _| FieldType::Quat(axis), 0 x 1 y 2 z 3 w);
+        glam_version!(@matrices $glam [0 x_axis 1 y_axis]: Mat2 Vec2, DMat2 DVec2);
+        glam_version!(@matrices $glam [0 x_axis 1 y_axis 2 z_axis]:
+            Mat3 Vec3, Mat3A Vec3A, DMat3 DVec3, Affine2 Vec2, DAffine2 DVec2);
+        glam_version!(@matrices $glam [0 x_axis 1 y_axis 2 z_axis 3 w_axis]:
+            Mat4 Vec4, DMat4 DVec4, Affine3 Vec3, Affine3A Vec3A, DAffine3 DVec3);
+    };
+    (@vectors $glam:ident: $($axis:ident $two:ident $three:ident $four:ident),+) => {$(
+        glam_type!($glam::$two, $axis, FieldType::Vector, 0 x 1 y);
+        glam_type!($glam::$three, $axis, FieldType::Vector, 0 x 1 y 2 z);
+        glam_type!($glam::$four, $axis, FieldType::Vector, 0 x 1 y 2 z 3 w);
+    )+};
+    (@matrices $glam:ident $fields:tt: $($matrix:ident $column:ident),+) => {
+        $(glam_version!(@matrix $glam $fields $matrix $column);)+
+    };
+    (@matrix $glam:ident [$($fields:tt)+] $matrix:ident $column:ident) => {
+        glam_type!($glam::$matrix, $glam::$column, FieldType::Matrix, $($fields)+);
+    };
+}
+
+glam_version!(glam);
+#[cfg(feature = "glam-033")]
+glam_version!(glam033);

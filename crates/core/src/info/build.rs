@@ -1,0 +1,195 @@
+//! From a block's constant data to its [`TypeInfo`].
+
+use super::{
+    Common,
+    decl::{Attr, Body, MethodDecl, Number, PropertyDecl, RecordDecl, TypeDecl},
+    field::{FieldInfo, Slot, Step, VariantInfo},
+    method::{MethodInfo, ParamInfo},
+    shape::{Enum, Record, Shape},
+    type_info::TypeInfo,
+};
+use crate::{FieldType, Migration, Value, names::title_case};
+use once_cell::sync::OnceCell;
+
+/// The description of a declared type, built on the first call.
+#[inline]
+pub fn described(cell: &'static OnceCell<TypeInfo>, decl: &'static TypeDecl) -> &'static TypeInfo {
+    cell.get().unwrap_or_else(|| describe(cell, decl))
+}
+
+#[cold]
+fn describe(cell: &'static OnceCell<TypeInfo>, decl: &'static TypeDecl) -> &'static TypeInfo {
+    cell.get_or_init(|| {
+        let shape = match &decl.body {
+            Body::Struct(fields) => {
+                let mut record = record(fields);
+                record.fields.extend(decl.properties.iter().map(property));
+                record.positional &= decl.properties.is_empty();
+                Shape::Record(record)
+            }
+            Body::Enum(variants, index_of) => {
+                let variants = variants.iter().map(|variant| VariantInfo {
+                    name: plain(variant.name),
+                    common: common(variant.attrs),
+                    record: record(&variant.record),
+                });
+                Shape::Enum(Enum { variants: variants.collect(), index_of: *index_of })
+            }
+        };
+        let name = decl.path.last().map_or("", |name| plain(name));
+        let mut info =
+            TypeInfo::new(decl.basics, FieldType::Named(name.into()), decl.default, shape);
+        info.common = common(decl.attrs);
+        info.declared.component = decl.component;
+        info.declared.module = decl.module;
+        info.declared.methods = methods(decl.methods, info.base_fields());
+        let migrations =
+            decl.migrations.iter().map(|m| Migration { from: m.from, steps: (m.steps)() });
+        info.declared.migrations = migrations.collect();
+        info.declared.migrations.sort_by_key(|migration| migration.from);
+        for attr in decl.attrs {
+            match *attr {
+                Attr::Version(version) => info.declared.version = Some(version),
+                Attr::Default(make) => info.default = Some(make),
+                Attr::Hook(hook, run) => info.declared.hooks.push((hook, run)),
+                Attr::OnRemove(run) => info.declared.on_remove = Some(run),
+                Attr::Traits(make) => make().into_iter().for_each(|(name, data)| {
+                    info.declared.traits.push(name);
+                    info.common.data.push(Box::leak(data));
+                }),
+                _ => {}
+            }
+        }
+        let inherited: Vec<_> = info.bases().flat_map(|base| base.common.removed.clone()).collect();
+        info.common.removed.extend(inherited);
+        info
+    })
+}
+
+fn plain(name: &'static str) -> &'static str {
+    name.strip_prefix("r#").unwrap_or(name)
+}
+
+fn common(attrs: &[Attr]) -> Common {
+    let mut common = Common::default();
+    for attr in attrs {
+        match *attr {
+            Attr::DisplayName(text) => common.labels.display_name = Some(text),
+            Attr::Tooltip(text) => common.labels.tooltip = Some(text),
+            Attr::Category(text) => common.labels.category = Some(text),
+            Attr::Alias(name) => common.aliases.push(name),
+            Attr::Removed(name) => common.removed.push(name),
+            Attr::Data(make) => common.data.push(Box::leak(make())),
+            _ => {}
+        }
+    }
+    common
+}
+
+/// Like [`common`], with a display name made from a snake_case `name` if none is declared.
+fn labelled(name: &str, attrs: &[Attr]) -> Common {
+    let mut common = common(attrs);
+    if cfg!(feature = "editor") {
+        common.labels.display_name.get_or_insert_with(|| title_case(name).leak());
+    }
+    common
+}
+
+fn record(decl: &RecordDecl) -> Record {
+    let mut record = Record { construct: decl.construct, ..Record::default() };
+    for (index, line) in decl.fields.iter().enumerate() {
+        let Some(ty) = line.ty else { continue };
+        let step = Step { get: decl.get, get_mut: decl.get_mut, index };
+        let mut field =
+            with_attrs(FieldInfo::new(plain(line.name), ty, Slot::Stored(step)), line.attrs);
+        field.offset = line.offset;
+        if !line.attrs.iter().any(|attr| matches!(attr, Attr::Base(true))) {
+            record.fields.push(field);
+            continue;
+        }
+        let base = field.type_info();
+        record.fields.extend(base.fields().iter().cloned().map(|mut inherited| {
+            inherited.route.insert(0, step);
+            inherited.offset =
+                field.offset.zip(inherited.offset).map(|(outer, inner)| outer + inner);
+            inherited.inherited_from.get_or_insert(base);
+            // A flag on the `base` line holds for everything that comes through it.
+            inherited.flags.read_only |= field.flags.read_only;
+            inherited.flags.archetype_only |= field.flags.archetype_only;
+            inherited.flags.replicated |= field.flags.replicated;
+            inherited.flags.serialized &= field.flags.serialized;
+            inherited
+        }));
+        record.bases.push(field);
+    }
+    record.positional = crate::schema::spelt_by_position(record.fields.iter().map(FieldInfo::name));
+    record
+}
+
+fn property(decl: &PropertyDecl) -> FieldInfo {
+    let setter = decl
+        .attrs
+        .iter()
+        .find_map(|attr| if let Attr::Setter(set) = attr { Some(*set) } else { None });
+    let slot = Slot::Property(decl.get, setter);
+    let mut field = with_attrs(FieldInfo::new(plain(decl.name), decl.ty, slot), decl.attrs);
+    if setter.is_none() {
+        field.flags.read_only = true;
+        field.flags.serialized = false;
+    }
+    field
+}
+
+fn with_attrs(mut field: FieldInfo, attrs: &[Attr]) -> FieldInfo {
+    let value = |number: Number| match number {
+        Number::Signed(n) => Value::from(n),
+        Number::Unsigned(n) => Value::from(n),
+        Number::F32(x) => Value::F32(x),
+        Number::F64(x) => Value::F64(x),
+    };
+    field.common = labelled(field.name, attrs);
+    for attr in attrs {
+        match *attr {
+            Attr::Range(min, max) => {
+                let range = field.range.get_or_insert_default();
+                range.min = min.map(value).or(range.min.take());
+                range.max = max.map(value).or(range.max.take());
+            }
+            Attr::ReadOnly(on) => field.flags.read_only = on,
+            Attr::ArchetypeOnly(on) => field.flags.archetype_only = on,
+            Attr::AssetPath(on) => field.flags.asset_path = on,
+            Attr::Replicated(on) => field.flags.replicated = on,
+            Attr::Serialized(on) => field.flags.serialized = on,
+            Attr::VisibleWhen(sibling, values) => {
+                field.visible_when = Some((plain(sibling), values))
+            }
+            Attr::Default(make) => field.default = Some(make),
+            _ => {}
+        }
+    }
+    field
+}
+
+fn methods(own: &[MethodDecl], bases: &[FieldInfo]) -> Vec<MethodInfo> {
+    let describe = |decl: &MethodDecl| MethodInfo {
+        name: plain(decl.name),
+        common: labelled(plain(decl.name), decl.attrs),
+        receiver: decl.receiver,
+        params: decl.params.iter().map(|&(name, ty)| ParamInfo { name: plain(name), ty }).collect(),
+        returns: decl.returns,
+        call: decl.call,
+        inherited_from: None,
+    };
+    let mut methods: Vec<MethodInfo> = own.iter().map(describe).collect();
+    for base in bases.iter().map(FieldInfo::type_info) {
+        for method in base.methods() {
+            if methods.iter().all(|known| known.name != method.name) {
+                methods.push(MethodInfo {
+                    inherited_from: method.inherited_from.or(Some(base)),
+                    ..method.clone()
+                });
+            }
+        }
+    }
+    methods
+}

@@ -1,0 +1,292 @@
+//! The constant data that the macros expand to. `build` turns it into a `TypeInfo` on first use,
+//! so a block costs the compiler almost no code.
+
+#![allow(missing_docs, reason = "public only for the macros")]
+
+use super::{
+    AnyBox, Reflect,
+    field::{Getter, Setter},
+    method::{Call, Receiver},
+    shape::{Basics, Construct, GetAt, GetAtMut, TypeFn},
+    type_info::{Hook, HookFn, VetoFn},
+};
+use crate::{MigrationStep, Value, ValueRef};
+use std::{any::Any, marker::PhantomData, ops::RangeInclusive};
+
+pub struct TypeDecl {
+    /// The name is the last segment.
+    pub path: &'static [&'static str],
+    pub module: &'static str,
+    pub component: bool,
+    pub basics: Basics,
+    pub default: Option<fn() -> AnyBox>,
+    pub attrs: &'static [Attr],
+    pub body: Body,
+    pub properties: &'static [PropertyDecl],
+    pub methods: &'static [MethodDecl],
+    pub migrations: &'static [MigrationDecl],
+}
+
+pub enum Body {
+    Struct(RecordDecl),
+    Enum(&'static [VariantDecl], fn(&dyn Any) -> Option<usize>),
+}
+
+pub struct RecordDecl {
+    pub fields: &'static [FieldDecl],
+    pub get: GetAt,
+    pub get_mut: GetAtMut,
+    pub construct: Option<Construct>,
+}
+
+impl RecordDecl {
+    pub const fn unit(construct: Option<Construct>) -> Self {
+        Self { fields: &[], get: |_, _| None, get_mut: |_, _| None, construct }
+    }
+}
+
+pub struct FieldDecl {
+    pub name: &'static str,
+    /// `None` for a skipped field.
+    pub ty: Option<TypeFn>,
+    pub offset: Option<usize>,
+    pub attrs: &'static [Attr],
+}
+
+pub struct VariantDecl {
+    pub name: &'static str,
+    pub attrs: &'static [Attr],
+    pub record: RecordDecl,
+}
+
+pub struct PropertyDecl {
+    pub name: &'static str,
+    pub ty: TypeFn,
+    pub get: Getter,
+    pub attrs: &'static [Attr],
+}
+
+pub struct MethodDecl {
+    pub name: &'static str,
+    pub receiver: Receiver,
+    pub params: &'static [(&'static str, TypeFn)],
+    /// The type, and whether it comes in a `Result`.
+    pub returns: (TypeFn, bool),
+    pub call: Call,
+    pub attrs: &'static [Attr],
+}
+
+pub struct MigrationDecl {
+    pub from: u32,
+    pub steps: fn() -> Vec<MigrationStep>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Number {
+    Signed(i128),
+    Unsigned(u128),
+    F32(f32),
+    F64(f64),
+}
+
+pub enum Attr {
+    /// Editor text, in a build without the `editor` feature.
+    Omitted,
+    DisplayName(&'static str),
+    Tooltip(&'static str),
+    Category(&'static str),
+    Alias(&'static str),
+    Removed(&'static str),
+    Data(fn() -> AnyBox),
+    Default(fn() -> AnyBox),
+    Version(u32),
+    Traits(fn() -> Vec<(&'static str, AnyBox)>),
+    Hook(Hook, HookFn),
+    OnRemove(VetoFn),
+    Range(Option<Number>, Option<Number>),
+    ReadOnly(bool),
+    ArchetypeOnly(bool),
+    AssetPath(bool),
+    Replicated(bool),
+    Serialized(bool),
+    Base(bool),
+    VisibleWhen(&'static str, fn() -> Vec<Value>),
+    Setter(Setter),
+}
+
+/// Each attribute is a method of this, so that a typo gets rustc's own suggestion. `On` says what
+/// is being declared, and so which attributes it may have.
+pub struct Attributes<On>(pub PhantomData<On>);
+pub struct OnType;
+pub struct OnVariant;
+pub struct OnMethod;
+pub struct OnField<Scalar>(PhantomData<Scalar>);
+/// The `Scalar` of a type that can have no `range`.
+pub struct NotANumber;
+
+impl<On> Attributes<On> {
+    pub const NEW: Self = Self(PhantomData);
+
+    // The feature is read here: in a macro, `cfg` would ask the user's crate.
+    pub const fn display_name(&self, text: &'static str) -> Attr {
+        if cfg!(feature = "editor") { Attr::DisplayName(text) } else { Attr::Omitted }
+    }
+    pub const fn tooltip(&self, text: &'static str) -> Attr {
+        if cfg!(feature = "editor") { Attr::Tooltip(text) } else { Attr::Omitted }
+    }
+    pub const fn category(&self, text: &'static str) -> Attr {
+        if cfg!(feature = "editor") { Attr::Category(text) } else { Attr::Omitted }
+    }
+    pub const fn alias(&self, name: &'static str) -> Attr {
+        Attr::Alias(name)
+    }
+    pub const fn data(&self, make: fn() -> AnyBox) -> Attr {
+        Attr::Data(make)
+    }
+}
+
+macro_rules! attributes {
+    ($($name:ident($value:ident: $ty:ty) => $attr:expr;)*) => {
+        $(pub const fn $name(&self, $value: $ty) -> Attr { $attr })*
+    };
+}
+
+impl Attributes<OnType> {
+    attributes! {
+        value(_flag: ValueFlag) => Attr::Omitted;
+        removed(field: &'static str) => Attr::Removed(field);
+        default(make: fn() -> AnyBox) => Attr::Default(make);
+        implements(make: fn() -> Vec<(&'static str, AnyBox)>) => Attr::Traits(make);
+        on_acquire(run: HookFn) => Attr::Hook(Hook::Acquire, run);
+        on_release(run: HookFn) => Attr::Hook(Hook::Release, run);
+        on_clone(run: HookFn) => Attr::Hook(Hook::Clone, run);
+        on_enable(run: HookFn) => Attr::Hook(Hook::Enable, run);
+        on_disable(run: HookFn) => Attr::Hook(Hook::Disable, run);
+        on_remove(run: VetoFn) => Attr::OnRemove(run);
+        version(number: u32) => {
+            assert!(number > 0, "versions start at 1");
+            Attr::Version(number)
+        };
+    }
+}
+
+/// `value` stands alone: it takes no `= …`.
+pub struct ValueFlag;
+
+impl Attributes<OnVariant> {
+    attributes! { removed(field: &'static str) => Attr::Removed(field); }
+}
+
+impl<Scalar> Attributes<OnField<Scalar>> {
+    attributes! {
+        read_only(on: bool) => Attr::ReadOnly(on);
+        archetype_only(on: bool) => Attr::ArchetypeOnly(on);
+        asset_path(on: bool) => Attr::AssetPath(on);
+        replicated(on: bool) => Attr::Replicated(on);
+        serialized(on: bool) => Attr::Serialized(on);
+        base(on: bool) => Attr::Base(on);
+        default(make: fn() -> AnyBox) => Attr::Default(make);
+        set(setter: Setter) => Attr::Setter(setter);
+    }
+    pub const fn visible_when(&self, field: &'static str, values: fn() -> Vec<Value>) -> Attr {
+        Attr::VisibleWhen(field, values)
+    }
+}
+
+macro_rules! ranges {
+    ($($variant:ident($wide:ty): $($ty:ty)+;)*) => {$($(
+        impl Attributes<OnField<$ty>> {
+            attributes! {
+                min(min: $ty) => Attr::Range(Some(Number::$variant(min as $wide)), None);
+                max(max: $ty) => Attr::Range(None, Some(Number::$variant(max as $wide)));
+                range(range: RangeInclusive<$ty>) => {
+                    let (min, max) = (*range.start(), *range.end());
+                    assert!(min <= max, "this range is empty: its start is above its end");
+                    Attr::Range(Some(Number::$variant(min as $wide)), Some(Number::$variant(max as $wide)))
+                };
+            }
+        }
+    )+)*};
+}
+
+ranges! {
+    Signed(i128): i8 i16 i32 i64 i128 isize;
+    Unsigned(u128): u8 u16 u32 u64 u128 usize;
+    F32(f32): f32;
+    F64(f64): f64;
+}
+
+/// Deduces a field's type from a reference to it that is never there.
+pub const fn deduce<F: Reflect<M>, M>(_: Option<&F>) -> (TypeFn, Attributes<OnField<F::Scalar>>) {
+    (F::type_info, Attributes::NEW)
+}
+
+/// Has the compiler check that `value` is of a field's type.
+pub fn boxed_like<F: Any + Send + Sync>(_: Option<&F>, value: F) -> AnyBox {
+    Box::new(value)
+}
+
+pub fn values_like<F: Reflect<M>, M>(_: Option<&F>, values: &[F]) -> Vec<Value> {
+    values.iter().map(|value| ValueRef::new(value).to_value()).collect()
+}
+
+/// The fields of a value that is being made, in declared order.
+pub struct Parts(std::vec::IntoIter<AnyBox>);
+
+impl Parts {
+    pub(crate) fn new(parts: Vec<AnyBox>) -> Self {
+        Self(parts.into_iter())
+    }
+
+    pub fn take<F: Any>(&mut self) -> Option<F> {
+        self.0.next().and_then(unbox)
+    }
+}
+
+pub(crate) fn unbox<T: Any>(boxed: AnyBox) -> Option<T> {
+    boxed.downcast().ok().map(|value| *value)
+}
+
+pub fn make_default<T: Any + Default + Send + Sync>() -> AnyBox {
+    Box::new(T::default())
+}
+
+/// Asks whether `T: Default`: the inherent items apply if so, and [`NoDefault`]'s if not.
+pub struct IfDefault<T>(PhantomData<T>);
+
+impl<T: Any + Default + Send + Sync> IfDefault<T> {
+    pub const MAKE: Option<fn() -> AnyBox> = Some(make_default::<T>);
+
+    /// Such a type is made from its default, never from parts.
+    pub fn skipped<F>() -> Option<F> {
+        None
+    }
+}
+
+pub trait NoDefault {
+    const MAKE: Option<fn() -> AnyBox> = None;
+
+    fn skipped<F: Default>() -> Option<F> {
+        Some(F::default())
+    }
+}
+
+impl<T> NoDefault for IfDefault<T> {}
+
+/// Stands for a field in a struct literal that is only type-checked.
+pub fn placeholder<F>() -> Option<F> {
+    None
+}
+
+pub fn run_hook<T: Any>(value: &mut dyn Any, hook: fn(&mut T)) {
+    if let Some(value) = value.downcast_mut() {
+        hook(value);
+    }
+}
+
+pub fn run_veto<T: Any, E: std::fmt::Display>(
+    value: &mut dyn Any,
+    hook: fn(&mut T) -> Result<(), E>,
+) -> Result<(), String> {
+    value.downcast_mut().map_or(Ok(()), hook).map_err(|reason| reason.to_string())
+}

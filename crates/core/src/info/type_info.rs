@@ -1,0 +1,322 @@
+//! [`TypeInfo`].
+
+use super::{
+    AnyBox, Common, Reflect, common_accessors,
+    decl::Parts,
+    field::{FieldInfo, VariantInfo},
+    method::MethodInfo,
+    shape::{Basics, Record, Shape},
+};
+use crate::{
+    Error, ErrorKind, FieldType, Migration, OwnedValue, Rules, Schema, Value, access::apply,
+};
+use foldhash::{HashMap, HashSet};
+use once_cell::sync::{Lazy, OnceCell};
+use std::{
+    any::{Any, TypeId},
+    fmt,
+    sync::{PoisonError, RwLock},
+};
+
+/// The moments at which a component's own code can run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hook {
+    /// A pool hands the entity out, freshly reset.
+    Acquire,
+    /// The entity goes back to its pool.
+    Release,
+    /// This component is the copy in a cloned entity.
+    Clone,
+    /// The component starts to count: it and its entity are now both enabled.
+    Enable,
+    /// The component, or its entity, is being disabled.
+    Disable,
+}
+
+pub type HookFn = fn(&mut dyn Any);
+pub type VetoFn = fn(&mut dyn Any) -> Result<(), String>;
+
+/// What only a `reflect_type!` block declares.
+#[derive(Default)]
+pub(crate) struct Declared {
+    pub component: bool,
+    pub version: Option<u32>,
+    pub module: &'static str,
+    pub methods: Vec<MethodInfo>,
+    pub traits: Vec<&'static str>,
+    pub hooks: Vec<(Hook, HookFn)>,
+    pub on_remove: Option<VetoFn>,
+    pub migrations: Vec<Migration>,
+}
+
+/// What a type holds at any depth.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Holds {
+    pub entities: bool,
+    pub asset_paths: bool,
+    /// A range, `read_only` or `archetype_only`.
+    pub rules: bool,
+}
+
+/// The description of a reflected type. There is one for each type, and it lives for ever.
+pub struct TypeInfo {
+    pub(crate) name: &'static str,
+    pub(crate) common: Common,
+    pub(crate) basics: Basics,
+    pub(crate) field_type: FieldType,
+    pub(crate) default: Option<fn() -> AnyBox>,
+    pub(crate) shape: Shape,
+    pub(crate) declared: Declared,
+    holds: OnceCell<Holds>,
+    schema: OnceCell<Schema>,
+}
+
+impl TypeInfo {
+    pub(crate) fn new(
+        basics: Basics,
+        field_type: FieldType,
+        default: Option<fn() -> AnyBox>,
+        shape: Shape,
+    ) -> Self {
+        Self {
+            name: field_type.to_string().leak(),
+            common: Common::default(),
+            basics,
+            field_type,
+            default,
+            shape,
+            declared: Declared::default(),
+            holds: OnceCell::new(),
+            schema: OnceCell::new(),
+        }
+    }
+
+    /// The one description of a generic type, which cannot have a `static` of its own.
+    pub(crate) fn intern(id: TypeId, describe: fn() -> TypeInfo) -> &'static TypeInfo {
+        static KNOWN: Lazy<RwLock<HashMap<TypeId, &'static TypeInfo>>> = Lazy::new(RwLock::default);
+        let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(&id).copied();
+        known.unwrap_or_else(|| {
+            // Not under the lock: describing a container describes its element.
+            let info = describe();
+            let mut known = KNOWN.write().unwrap_or_else(PoisonError::into_inner);
+            known.entry(id).or_insert_with(|| Box::leak(Box::new(info)))
+        })
+    }
+
+    /// The description of `T`: `TypeInfo::of::<Vec3, _>()`.
+    pub fn of<T: Reflect<M>, M>() -> &'static TypeInfo {
+        T::type_info()
+    }
+
+    common_accessors!();
+
+    /// The Rust type's id. It differs between builds, so files never hold it.
+    #[inline]
+    pub fn id(&self) -> TypeId {
+        self.basics.id
+    }
+
+    /// The size in bytes.
+    pub fn size(&self) -> usize {
+        self.basics.size
+    }
+
+    /// The alignment in bytes.
+    pub fn alignment(&self) -> usize {
+        self.basics.alignment
+    }
+
+    /// The version of the component's stored data; 1 unless declared.
+    pub fn version(&self) -> u32 {
+        self.declared.version.unwrap_or(1)
+    }
+
+    /// Whether this is a component, as opposed to a `value` or built-in type.
+    pub fn is_component(&self) -> bool {
+        self.declared.component
+    }
+
+    /// What a field of this type holds.
+    #[inline]
+    pub fn field_type(&self) -> &FieldType {
+        &self.field_type
+    }
+
+    #[inline]
+    pub(crate) fn record(&self) -> Option<&Record> {
+        if let Shape::Record(record) = &self.shape { Some(record) } else { None }
+    }
+
+    /// The fields in declared order, inherited ones included, and then the properties.
+    #[inline]
+    pub fn fields(&self) -> &[FieldInfo] {
+        self.record().map_or(&[], |record| &record.fields)
+    }
+
+    /// The fields and properties without the inherited ones.
+    pub fn own_fields(&self) -> impl Iterator<Item = &FieldInfo> {
+        self.fields().iter().filter(|field| field.inherited_from.is_none())
+    }
+
+    /// The field with this name or alias.
+    pub fn field(&self, name: &str) -> Option<&FieldInfo> {
+        self.record()?.field(name)
+    }
+
+    /// The variants of an enum, in declared order.
+    pub fn variants(&self) -> &[VariantInfo] {
+        if let Shape::Enum(shape) = &self.shape { &shape.variants } else { &[] }
+    }
+
+    /// The variant with this name or alias.
+    pub fn variant(&self, name: &str) -> Option<&VariantInfo> {
+        self.variants()
+            .iter()
+            .find(|variant| variant.name == name || variant.aliases().contains(&name))
+    }
+
+    /// The methods: the type's own, then the inherited ones that it does not override.
+    pub fn methods(&self) -> &[MethodInfo] {
+        &self.declared.methods
+    }
+
+    /// The methods without the inherited ones.
+    pub fn own_methods(&self) -> impl Iterator<Item = &MethodInfo> {
+        self.methods().iter().filter(|method| method.inherited_from().is_none())
+    }
+
+    /// The method with this name or alias.
+    pub fn method(&self, name: &str) -> Option<&MethodInfo> {
+        self.methods()
+            .iter()
+            .find(|method| method.name() == name || method.aliases().contains(&name))
+    }
+
+    pub(crate) fn base_fields(&self) -> &[FieldInfo] {
+        self.record().map_or(&[], |record| &record.bases)
+    }
+
+    /// The types that this one embeds with `base`, not counting their own bases.
+    pub fn bases(&self) -> impl Iterator<Item = &'static TypeInfo> {
+        self.base_fields().iter().map(FieldInfo::type_info)
+    }
+
+    /// Whether this is `other`, or has it as a base at any depth.
+    pub fn is_a(&self, other: &TypeInfo) -> bool {
+        self == other || self.bases().any(|base| base.is_a(other))
+    }
+
+    /// Whether the type, or a base of it, declares `implements(Name)`.
+    pub fn implements(&self, name: &str) -> bool {
+        self.declared.traits.contains(&name) || self.bases().any(|base| base.implements(name))
+    }
+
+    /// Whether a value of this type can refer to an entity, at any depth.
+    pub fn holds_entities(&self) -> bool {
+        self.holds().entities
+    }
+
+    /// This type and every type inside it, as plain data.
+    pub fn schema(&'static self) -> &'static Schema {
+        self.schema.get_or_init(|| Schema::export("", &reachable([self]), &[]))
+    }
+
+    /// The default value. A type with no `Default` is an error; see [`create_from`](Self::create_from).
+    pub fn create(&'static self) -> Result<OwnedValue, Error> {
+        let any = self.make_default().ok_or_else(|| {
+            Error::new(
+                ErrorKind::MissingField,
+                format!("`{}` has no default; create it from a value", self.name),
+            )
+        })?;
+        Ok(OwnedValue { any, info: self })
+    }
+
+    /// A new value from a whole or partial [`Value`]. What is left out takes its default.
+    pub fn create_from(&'static self, value: &Value, rules: Rules) -> Result<OwnedValue, Error> {
+        let any =
+            apply::build(self, value, rules.into()).map_err(|error| error.inside(self.name))?;
+        Ok(OwnedValue { any, info: self })
+    }
+
+    pub(crate) fn make_default(&self) -> Option<AnyBox> {
+        match (self.default, &self.shape, &self.field_type) {
+            (Some(default), ..) => Some(default()),
+            (_, Shape::Boxed(inner), _) => (inner.collect)(vec![inner.element.make_default()?]),
+            (_, Shape::List(list), FieldType::Array(_, length)) => (list.collect)(
+                (0..*length).map(|_| list.element.make_default()).collect::<Option<_>>()?,
+            ),
+            (_, Shape::Record(record), FieldType::Tuple(_)) => {
+                let parts = record.fields.iter().map(|field| field.type_info().make_default());
+                record.construct?(&mut Parts::new(parts.collect::<Option<_>>()?))
+            }
+            _ => None,
+        }
+    }
+
+    /// The fields of the struct, or of all variants.
+    pub(crate) fn all_fields(&self) -> impl Iterator<Item = &FieldInfo> {
+        self.fields().iter().chain(self.variants().iter().flat_map(VariantInfo::fields))
+    }
+
+    fn parts(&self) -> Vec<&'static TypeInfo> {
+        match &self.shape {
+            Shape::Option(inner) | Shape::Boxed(inner) | Shape::List(inner) => vec![inner.element],
+            Shape::Keyed(keyed) => [keyed.key].into_iter().chain(keyed.value).collect(),
+            _ => {
+                let signatures = self.methods().iter().flat_map(MethodInfo::types);
+                self.bases()
+                    .chain(self.all_fields().map(FieldInfo::type_info))
+                    .chain(signatures)
+                    .collect()
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self) -> Holds {
+        *self.holds.get_or_init(|| {
+            let mut holds = Holds::default();
+            for info in reachable(self.parts()).into_iter().chain([self]) {
+                holds.entities |= info.field_type == FieldType::Entity;
+                for field in info.all_fields() {
+                    holds.asset_paths |= field.flags.asset_path;
+                    holds.rules |= field.range.is_some()
+                        || field.flags.read_only
+                        || field.flags.archetype_only;
+                }
+            }
+            holds
+        })
+    }
+}
+
+/// The `roots` and every type inside them, once each, owners first.
+pub(crate) fn reachable(
+    roots: impl IntoIterator<Item = &'static TypeInfo>,
+) -> Vec<&'static TypeInfo> {
+    let mut seen = HashSet::default();
+    let mut found: Vec<_> = roots.into_iter().filter(|info| seen.insert(info.id())).collect();
+    let mut next = 0;
+    while let Some(info) = found.get(next) {
+        found.extend(info.parts().into_iter().filter(|part| seen.insert(part.id())));
+        next += 1;
+    }
+    found
+}
+
+impl PartialEq for TypeInfo {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl Eq for TypeInfo {}
+
+impl fmt::Debug for TypeInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,185 @@
+//! The expansion of each kind of line. `__This` is the reflected type, and `__muster` the
+//! `__private` module; `reflect_type!` brings both into scope.
+
+/// The fields of a struct (`$at` is `[]`) or of a variant (`$at` is `[Name]`).
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __record {
+    ($kind:ident $at:tt []) => {
+        __muster::RecordDecl::unit($crate::__record!(@construct $kind $at []))
+    };
+    ($kind:ident $at:tt [$({ [$($meta:tt)*] ($field:tt $($rest:tt)*) })+]) => {
+        __muster::RecordDecl {
+            fields: &[$($($meta)* $crate::__field!($at $field $($rest)*)),+],
+            get: $crate::__record!(@access downcast_ref [] $at $([$($meta)*] $field)+),
+            get_mut: $crate::__record!(@access downcast_mut [mut] $at $([$($meta)*] $field)+),
+            construct: $crate::__record!(@construct $kind $at [$([$($meta)*] $field ($($rest)*))+]),
+        }
+    };
+
+    // One function for all fields. The optimiser turns its chain of tests into a jump table.
+    (@access $downcast:ident [$($mutable:tt)?] $at:tt $([$($meta:tt)*] $field:tt)+) => {{
+        fn access(any: &$($mutable)? dyn ::core::any::Any, wanted: usize) -> ::core::option::Option<&$($mutable)? dyn ::core::any::Any> {
+            let (this, mut index) = (any.$downcast::<__This>()?, 0);
+            $($($meta)* {
+                if index == wanted {
+                    let $crate::__field!(@pattern $at $field field) = this else { return ::core::option::Option::None };
+                    return ::core::option::Option::Some(field);
+                }
+                index += 1;
+            })+
+            ::core::option::Option::None
+        }
+        access
+    }};
+
+    // The struct literal is what makes a field with no line a compile error. A component is made
+    // from its `Default`, so its literal is checked but never compiled to code.
+    (@construct open $($rest:tt)*) => { ::core::option::Option::None };
+    (@construct component [] [$([$($meta:tt)*] $field:tt $rest:tt)*]) => {{
+        let _ = || ::core::option::Option::Some(__This { $($($meta)* $field: __muster::placeholder()?,)* });
+        ::core::option::Option::None
+    }};
+    (@construct value $at:tt $fields:tt) => { $crate::__record!(@literal $at $at $fields) };
+    (@literal $at:tt [$($variant:ident)?] [$([$($meta:tt)*] $field:tt $rest:tt)*]) => {{
+        fn __construct(parts: &mut __muster::Parts) -> ::core::option::Option<__muster::AnyBox> {
+            let made = __This $(::$variant)? { $($($meta)* $field: $crate::__record!(@part $at parts $rest),)* };
+            ::core::option::Option::Some(::std::boxed::Box::new(made))
+        }
+        ::core::option::Option::Some(__construct)
+    }};
+    (@part $at:tt $parts:ident (, skip = $value:expr $(,)?)) => { $value };
+    (@part [] $parts:ident (, skip $(,)?)) => { __muster::IfDefault::<__This>::skipped()? };
+    (@part [$variant:ident] $parts:ident (, skip $(,)?)) => { ::core::default::Default::default() };
+    (@part $at:tt $parts:ident $rest:tt) => { $parts.take()? };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __field {
+    (@pattern [$($variant:ident)?] $field:tt $binding:ident) => { __This $(::$variant)? { $field: $binding, .. } };
+
+    (@offset [] $field:tt) => { ::core::option::Option::Some(::core::mem::offset_of!(__This, $field)) };
+    (@offset [$variant:ident] $field:tt) => { ::core::option::Option::None };
+
+    // An `Option<&FieldType>` that is always `None`: it is there for its type.
+    (@typed $at:tt $field:tt) => {
+        match ::core::option::Option::<&__This>::None {
+            ::core::option::Option::Some($crate::__field!(@pattern $at $field field)) => ::core::option::Option::Some(field),
+            _ => ::core::option::Option::None,
+        }
+    };
+
+    (@attr $on:ident $at:tt $field:tt visible_when($sibling:tt == $value:expr)) => {
+        $crate::__field!(@attr $on $at $field visible_when($sibling in [$value]))
+    };
+    (@attr $on:ident $at:tt $field:tt visible_when($sibling:tt in [$($value:expr),+ $(,)?])) => {
+        $on.visible_when(::core::stringify!($sibling), || {
+            __muster::values_like($crate::__field!(@typed $at $sibling), &[$($value),+])
+        })
+    };
+    (@attr $on:ident $at:tt $field:tt visible_when $($other:tt)*) => {
+        ::core::compile_error!("write `visible_when(field == value)` or `visible_when(field in [a, b])`")
+    };
+    (@attr $on:ident $at:tt $field:tt skip $($other:tt)*) => {
+        ::core::compile_error!("`skip` stands alone: `reflect_field!(name, skip)`")
+    };
+    (@attr $on:ident $at:tt $field:tt default = $value:expr) => {
+        $on.default(|| __muster::boxed_like($crate::__field!(@typed $at $field), $value))
+    };
+    (@attr $on:ident $at:tt $field:tt set = $setter:expr) => {
+        $on.set(|owner, value| {
+            __muster::call_setter::<__This, _, _, _, _>(owner, &mut ::core::option::Option::Some(value), $setter)
+        })
+    };
+    (@attr $on:ident $at:tt $field:tt $($attr:tt)*) => { $crate::__attribute!(($on) $($attr)*) };
+
+    ($at:tt $field:tt, skip $(= $value:expr)? $(,)?) => {
+        __muster::FieldDecl { name: "", ty: ::core::option::Option::None, offset: ::core::option::Option::None, attrs: &[] }
+    };
+    ($at:tt $field:tt $(, $label:literal)? $(, $key:ident $(($($args:tt)*))? $(= $value:expr)?)* $(,)?) => {{
+        let (ty, on) = __muster::deduce($crate::__field!(@typed $at $field));
+        __muster::FieldDecl {
+            name: ::core::stringify!($field),
+            ty: ::core::option::Option::Some(ty),
+            offset: $crate::__field!(@offset $at $field),
+            attrs: &[
+                $(on.display_name($label),)?
+                $($crate::__field!(@attr on $at $field $key $(($($args)*))? $(= $value)?),)*
+            ],
+        }
+    }};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __variant {
+    (
+        $name:ident $(, $label:literal)? $(, $key:ident $(= $value:expr)?)*
+        $(, { $($(#[$meta:meta])* $(muster::)? $(prelude::)? reflect_field! $field:tt;)* })? $(,)?
+    ) => {{
+        let on = __muster::Attributes::<__muster::OnVariant>::NEW;
+        __muster::VariantDecl {
+            name: ::core::stringify!($name),
+            attrs: &[$(on.display_name($label),)? $($crate::__attribute!((on) $key $(= $value)?),)*],
+            record: $crate::__record!(value [$name] [$($({ [$(#[$meta])*] $field })*)?]),
+        }
+    }};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __property {
+    (
+        $name:ident $(, $label:literal)?, get = $getter:expr
+        $(, $key:ident $(($($args:tt)*))? $(= $value:expr)?)* $(,)?
+    ) => {{
+        let (ty, on) = __muster::deduce_property::<__This, _, _>($getter);
+        __muster::PropertyDecl {
+            name: ::core::stringify!($name),
+            ty,
+            get: |owner| __muster::call_getter::<__This, _, _>(owner, $getter),
+            attrs: &[
+                $(on.display_name($label),)?
+                $($crate::__field!(@attr on [] $name $key $(($($args)*))? $(= $value)?),)*
+            ],
+        }
+    }};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __method {
+    (fn $name:ident(&mut self $(, $($params:tt)*)?) $($rest:tt)*) => {
+        $crate::__method!(@returns Mut [exclusive] $name ($($($params)*)?) $($rest)*)
+    };
+    (fn $name:ident(&self $(, $($params:tt)*)?) $($rest:tt)*) => {
+        $crate::__method!(@returns Ref [shared] $name ($($($params)*)?) $($rest)*)
+    };
+    (fn $name:ident $params:tt $($rest:tt)*) => { $crate::__method!(@returns None [] $name $params $($rest)*) };
+
+    (@returns $receiver:ident $borrow:tt $name:ident $params:tt $(, $($rest:tt)*)?) => {
+        $crate::__method!(@returns $receiver $borrow $name $params -> () $(, $($rest)*)?)
+    };
+    (
+        @returns $receiver:ident [$($borrow:ident)?] $name:ident ($($param:ident: $ty:ty),* $(,)?) -> $returns:ty
+        $(, $label:literal)? $(, $key:ident $(= $value:expr)?)* $(,)?
+    ) => {{
+        let on = __muster::Attributes::<__muster::OnMethod>::NEW;
+        __muster::MethodDecl {
+            name: ::core::stringify!($name),
+            receiver: $crate::Receiver::$receiver,
+            params: &[$((::core::stringify!($param), <$ty as __muster::Param<_>>::TYPE)),*],
+            returns: <$returns as __muster::Output<_>>::TYPE,
+            call: |this, args| {
+                let [$($param),*] = args else { return ::core::option::Option::None };
+                let result: $returns = __This::$name(
+                    $(this.$borrow::<__This>()?,)?
+                    $(<$ty as __muster::Param<_>>::pass($param)?),*
+                );
+                ::core::option::Option::Some(__muster::Output::finish(result))
+            },
+            attrs: &[$(on.display_name($label),)? $($crate::__attribute!((on) $key $(= $value)?),)*],
+        }
+    }};
+}

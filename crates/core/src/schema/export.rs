@@ -1,0 +1,68 @@
+//! From linked types to their [`Schema`].
+
+use super::{FieldSchema, Labels, Schema, TypeSchema, VariantSchema};
+use crate::{
+    FieldInfo, TypeInfo, ValueRef,
+    info::{Common, field::Slot},
+};
+
+impl Schema {
+    pub(crate) fn export(list: &str, types: &[&'static TypeInfo], removed: &[&str]) -> Self {
+        let declared = types.iter().filter(|info| info.is_declared());
+        Self::new(list.into(), declared.map(|info| export_type(info)).collect(), strings(removed))
+    }
+}
+
+fn strings(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.into()).collect()
+}
+
+fn labels(common: &Common) -> Labels {
+    Labels {
+        display_name: common.labels.display_name.map(String::from),
+        tooltip: common.labels.tooltip.map(String::from),
+        category: common.labels.category.map(String::from),
+    }
+}
+
+fn export_type(info: &'static TypeInfo) -> TypeSchema {
+    let variants = info.variants().iter().map(|variant| VariantSchema {
+        name: variant.name().into(),
+        aliases: strings(variant.aliases()),
+        labels: labels(&variant.common),
+        fields: variant.fields().iter().map(|field| export_field(field, true)).collect(),
+        removed: strings(&variant.common.removed),
+    });
+    TypeSchema {
+        name: info.name().into(),
+        aliases: strings(info.aliases()),
+        component: info.is_component(),
+        version: info.version(),
+        labels: labels(&info.common),
+        default: info.create().ok().map(|default| default.view().to_value()),
+        bases: info.bases().map(|base| base.name().into()).collect(),
+        fields: info
+            .fields()
+            .iter()
+            .map(|field| export_field(field, info.default.is_none()))
+            .collect(),
+        removed: strings(&info.common.removed),
+        variants: variants.collect(),
+        migrations: info.declared.migrations.clone(),
+    }
+}
+
+fn export_field(field: &FieldInfo, needs_default: bool) -> FieldSchema {
+    let default = needs_default.then(|| field.fallback()).flatten();
+    FieldSchema {
+        name: field.name().into(),
+        aliases: strings(field.aliases()),
+        ty: field.field_type().clone(),
+        labels: labels(&field.common),
+        flags: field.flags(),
+        computed: matches!(field.slot, Slot::Property(_, None)),
+        range: field.range().cloned(),
+        visible_when: field.visible_when(),
+        default: default.map(|any| ValueRef { any: &*any, info: field.type_info() }.to_value()),
+    }
+}

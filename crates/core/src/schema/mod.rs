@@ -1,0 +1,181 @@
+//! [`Schema`]: everything that files need to know about the components, as plain data.
+
+mod export;
+pub(crate) mod migration;
+pub(crate) mod view;
+
+use crate::{FieldFlags, FieldType, Migration, Range, Value, VisibleWhen};
+use foldhash::HashMap;
+
+/// The names, types, defaults, ranges, flags and versions of a list of components.
+///
+/// Tools work from this alone, so they serve an engine that they were not compiled with.
+#[derive(Debug, Clone, Default)]
+pub struct Schema {
+    list: String,
+    types: Vec<TypeSchema>,
+    removed: Vec<String>,
+    by_name: HashMap<String, usize>,
+}
+
+impl Schema {
+    /// A schema of `types`, for the component list called `list`, in which the components named in
+    /// `removed` are declared as removed.
+    pub fn new(list: String, types: Vec<TypeSchema>, removed: Vec<String>) -> Self {
+        let names = types.iter().enumerate().map(|(index, ty)| (ty.name.clone(), index));
+        let aliases = types
+            .iter()
+            .enumerate()
+            .flat_map(|(index, ty)| ty.aliases.iter().map(move |alias| (alias.clone(), index)));
+        Self { by_name: aliases.chain(names).collect(), list, types, removed }
+    }
+
+    /// Which list this describes: the package and the struct, as in `my-engine/Components`.
+    pub fn list(&self) -> &str {
+        &self.list
+    }
+
+    /// The components in registration order, then the types that they use.
+    pub fn types(&self) -> &[TypeSchema] {
+        &self.types
+    }
+
+    /// The components in registration order.
+    pub fn components(&self) -> impl Iterator<Item = &TypeSchema> {
+        self.types.iter().filter(|ty| ty.component)
+    }
+
+    /// The names of the components that are declared as removed.
+    pub fn removed(&self) -> &[String] {
+        &self.removed
+    }
+
+    /// The type with this name or alias.
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<&TypeSchema> {
+        self.types.get(*self.by_name.get(name)?)
+    }
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.list, &self.types, &self.removed) == (&other.list, &other.types, &other.removed)
+    }
+}
+
+/// A struct or an enum in a [`Schema`].
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TypeSchema {
+    /// The declared name.
+    pub name: String,
+    /// Earlier names.
+    pub aliases: Vec<String>,
+    /// Whether it is a component, as opposed to a `value` type.
+    pub component: bool,
+    /// The version of its stored data, from 1.
+    pub version: u32,
+    /// What an editor shows for it.
+    pub labels: Labels,
+    /// The whole default value, if the type has one.
+    pub default: Option<Value>,
+    /// The names of the types that it embeds with `base`.
+    pub bases: Vec<String>,
+    /// The fields of a struct, inherited ones included.
+    pub fields: Vec<FieldSchema>,
+    /// The names of fields that are declared as removed.
+    pub removed: Vec<String>,
+    /// The variants of an enum. A struct has none.
+    pub variants: Vec<VariantSchema>,
+    /// How older data is brought up to date, oldest first.
+    pub migrations: Vec<Migration>,
+}
+
+impl TypeSchema {
+    /// The variant with this name or alias.
+    pub fn variant(&self, name: &str) -> Option<&VariantSchema> {
+        self.variants.iter().find(|variant| {
+            variant.name == name || variant.aliases.iter().any(|alias| alias == name)
+        })
+    }
+
+    /// The fields of the struct, or of all variants.
+    pub fn all_fields(&self) -> impl Iterator<Item = &FieldSchema> {
+        self.fields.iter().chain(self.variants.iter().flat_map(|variant| &variant.fields))
+    }
+}
+
+/// A variant in a [`Schema`].
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct VariantSchema {
+    /// The declared name.
+    pub name: String,
+    /// Earlier names.
+    pub aliases: Vec<String>,
+    /// What an editor shows for it.
+    pub labels: Labels,
+    /// Its fields.
+    pub fields: Vec<FieldSchema>,
+    /// The names of fields that are declared as removed.
+    pub removed: Vec<String>,
+}
+
+/// A field or property in a [`Schema`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct FieldSchema {
+    /// The declared name.
+    pub name: String,
+    /// Earlier names.
+    pub aliases: Vec<String>,
+    /// What it holds.
+    pub ty: FieldType,
+    /// What an editor shows for it.
+    pub labels: Labels,
+    /// Its flags.
+    pub flags: FieldFlags,
+    /// Whether it is a property with no setter, which no file can set.
+    pub computed: bool,
+    /// The limits of its numbers.
+    pub range: Option<Range>,
+    /// When an editor shows it.
+    pub visible_when: Option<VisibleWhen>,
+    /// Its value when it is left out and its owner has no default.
+    pub default: Option<Value>,
+}
+
+impl FieldSchema {
+    /// A field with no attributes.
+    pub fn new(name: impl Into<String>, ty: FieldType) -> Self {
+        Self {
+            name: name.into(),
+            aliases: Vec::new(),
+            ty,
+            labels: Labels::default(),
+            flags: FieldFlags::default(),
+            computed: false,
+            range: None,
+            visible_when: None,
+            default: None,
+        }
+    }
+}
+
+/// The text that an editor shows. A build without the `editor` feature has none.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Labels {
+    /// The label.
+    pub display_name: Option<String>,
+    /// The help text.
+    pub tooltip: Option<String>,
+    /// The group.
+    pub category: Option<String>,
+}
+
+/// Whether fields with these names are those of a tuple struct or tuple variant.
+pub(crate) fn spelt_by_position<'a>(mut names: impl Iterator<Item = &'a str>) -> bool {
+    let numeric = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
+    names.next().is_some_and(numeric) && names.all(numeric)
+}

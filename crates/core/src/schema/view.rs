@@ -1,0 +1,145 @@
+//! One view of everything that has fields: structs, variants, tuples and glam types.
+
+use super::{FieldSchema, Schema, TypeSchema, VariantSchema, spelt_by_position};
+use crate::{
+    FieldType, Value,
+    field_type::{AXIS_NAMES, COLUMN_NAMES, INDEX_NAMES},
+};
+
+/// The fields of a type or variant.
+#[derive(Clone, Copy)]
+pub enum Fields<'s> {
+    /// Declared fields, and the names that are declared as removed.
+    Declared(&'s [FieldSchema], &'s [String]),
+    /// The axes or columns of a glam type.
+    Uniform(&'static [&'static str], &'s FieldType),
+    /// The parts of a tuple.
+    Tuple(&'s [FieldType]),
+}
+
+impl<'s> Fields<'s> {
+    /// The fields of `ty`; `None` if it is an enum, a container or a leaf.
+    #[inline]
+    pub fn of(schema: &'s Schema, ty: &'s FieldType) -> Option<Self> {
+        Some(match ty {
+            FieldType::Vector(axis, axes) => Self::Uniform(AXIS_NAMES.get(..*axes)?, axis),
+            FieldType::Quat(axis) => Self::Uniform(&AXIS_NAMES, axis),
+            FieldType::Matrix(column, columns) => {
+                Self::Uniform(COLUMN_NAMES.get(..*columns)?, column)
+            }
+            FieldType::Tuple(parts) => Self::Tuple(parts),
+            FieldType::Named(name) => {
+                Self::of_struct(schema.find(name).filter(|ty| ty.variants.is_empty())?)
+            }
+            _ => return None,
+        })
+    }
+
+    /// The fields of a struct.
+    pub fn of_struct(ty: &'s TypeSchema) -> Self {
+        Self::Declared(&ty.fields, &ty.removed)
+    }
+
+    /// The fields of a variant.
+    pub fn of_variant(variant: &'s VariantSchema) -> Self {
+        Self::Declared(&variant.fields, &variant.removed)
+    }
+
+    /// How many there are.
+    #[inline]
+    pub fn count(self) -> usize {
+        match self {
+            Self::Declared(fields, _) => fields.len(),
+            Self::Uniform(names, _) => names.len(),
+            Self::Tuple(parts) => parts.len(),
+        }
+    }
+
+    /// The name of a field.
+    #[inline]
+    pub fn name(self, index: usize) -> &'s str {
+        match self {
+            Self::Declared(fields, _) => &fields[index].name,
+            Self::Uniform(names, _) => names[index],
+            Self::Tuple(_) => INDEX_NAMES.get(index).unwrap_or(&"?"),
+        }
+    }
+
+    /// The names of all fields.
+    pub fn names(self) -> impl Iterator<Item = &'s str> {
+        (0..self.count()).map(move |index| self.name(index))
+    }
+
+    /// The type of a field.
+    #[inline]
+    pub fn ty(self, index: usize) -> &'s FieldType {
+        match self {
+            Self::Declared(fields, _) => &fields[index].ty,
+            Self::Uniform(_, ty) => ty,
+            Self::Tuple(parts) => &parts[index],
+        }
+    }
+
+    /// The attributes of a declared field.
+    #[inline]
+    pub fn declared(self, index: usize) -> Option<&'s FieldSchema> {
+        if let Self::Declared(fields, _) = self { fields.get(index) } else { None }
+    }
+
+    /// The field with this name or alias.
+    #[inline]
+    pub fn position(self, name: &str) -> Option<usize> {
+        self.names().position(|known| known == name).or_else(|| {
+            (0..self.count()).find(|&i| {
+                self.declared(i)
+                    .is_some_and(|field| field.aliases.iter().any(|alias| alias == name))
+            })
+        })
+    }
+
+    /// Whether `name` is declared as removed.
+    pub fn is_removed(self, name: &str) -> bool {
+        matches!(self, Self::Declared(_, removed) if removed.iter().any(|removed| removed == name))
+    }
+
+    /// Whether a whole value is a [`Value::Tuple`].
+    #[inline]
+    pub fn is_positional(self) -> bool {
+        match self {
+            Self::Declared(..) => spelt_by_position(self.names()),
+            _ => self.count() > 0,
+        }
+    }
+
+    /// A field of a whole or partial value.
+    pub fn part(self, value: &Value, index: usize) -> Option<&Value> {
+        match value {
+            Value::Tuple(parts) => parts.get(index),
+            _ => value.field(self.name(index)),
+        }
+    }
+}
+
+/// The default of a struct, enum or glam type, if it has one.
+pub fn default_of(schema: &Schema, ty: &FieldType) -> Option<Value> {
+    fn unit_vector(axis: &FieldType, axes: usize, one_at: usize) -> Option<Value> {
+        let part = |index| match axis {
+            FieldType::Bool => Some(Value::Bool(false)),
+            _ => axis.coerce(&Value::Int(i128::from(index == one_at))).ok(),
+        };
+        (0..axes).map(part).collect::<Option<_>>().map(Value::Tuple)
+    }
+    match ty {
+        FieldType::Named(name) => schema.find(name)?.default.clone(),
+        FieldType::Vector(axis, axes) => unit_vector(axis, *axes, usize::MAX),
+        FieldType::Quat(axis) => unit_vector(axis, 4, 3),
+        FieldType::Matrix(column, columns) => {
+            let FieldType::Vector(axis, axes) = &**column else { return None };
+            (0..*columns)
+                .map(|index| unit_vector(axis, *axes, index))
+                .collect::<Option<_>>()
+                .map(Value::Tuple)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,109 @@
+//! The traits that an ECS implements.
+
+use crate::{Column, EntityId, Source, info::AnyBox};
+use std::{
+    any::{Any, TypeId},
+    fmt::Debug,
+    hash::Hash,
+    ops::Deref,
+};
+
+/// What Muster needs from an ECS. `docs/adapters.md` says how to write one.
+///
+/// The factory checks before it calls: the entities passed to `insert`, `despawn`, `set_parent` and
+/// `set_disabled` are alive, a new parent makes no cycle, and a [`Source`] is of its storage's
+/// type. Every other function answers for a dead entity as for an empty one.
+pub trait Adapter: Sized + 'static {
+    /// The user's world.
+    type World;
+    /// The ECS's own entity handle.
+    type Entity: Copy + Eq + Hash + Debug + Send + Sync + 'static;
+    /// The functions that reach one component type, made by [`Store::storage`].
+    type Storage: Copy + Send + Sync + 'static;
+    /// A shared borrow of a component.
+    type Ref<'w>: Deref<Target = dyn Any>;
+    /// A set of components prepared for spawning many times.
+    type Template: Send + Sync;
+
+    /// The handle that stands for no entity.
+    const NOBODY: Self::Entity;
+
+    /// The adapter-neutral id of an entity.
+    fn id(entity: Self::Entity) -> EntityId;
+    /// The reverse of [`id`](Self::id). Every index below `u32::MAX` at generation 0 must convert.
+    fn entity(id: EntityId) -> Option<Self::Entity>;
+
+    /// Whether the entity is alive.
+    fn contains(world: &Self::World, entity: Self::Entity) -> bool;
+    /// All of the game's entities, disabled ones included, in any order.
+    fn entities(world: &Self::World) -> Vec<Self::Entity>;
+    /// Despawns an entity that has no parent and no children.
+    fn despawn(world: &mut Self::World, entity: Self::Entity);
+    /// Reports the type of each component of the entity, except the adapter's own and the annex.
+    fn component_types(world: &Self::World, entity: Self::Entity, each: &mut dyn FnMut(TypeId));
+    /// The name of a component type that is not registered, if the ECS knows it.
+    fn type_name(_world: &Self::World, _id: TypeId) -> Option<String> {
+        None
+    }
+
+    /// The entity's parent, if that is alive.
+    fn parent(world: &Self::World, entity: Self::Entity) -> Option<Self::Entity>;
+    /// Reports the entity's living children, in order.
+    fn children(world: &Self::World, entity: Self::Entity, each: &mut dyn FnMut(Self::Entity));
+    /// Makes `child` the last child of `parent`, or a root.
+    fn set_parent(world: &mut Self::World, child: Self::Entity, parent: Option<Self::Entity>);
+
+    /// Whether the entity has the marker that keeps it out of queries.
+    fn is_disabled(world: &Self::World, entity: Self::Entity) -> bool;
+    /// Adds or removes that marker, on this entity alone.
+    fn set_disabled(world: &mut Self::World, entity: Self::Entity, disabled: bool);
+
+    /// The storage of [`Annex`](crate::Annex), which Muster keeps on some entities.
+    fn annex() -> Self::Storage;
+    /// Borrows a component.
+    fn get<'w>(
+        storage: &Self::Storage,
+        world: &'w Self::World,
+        entity: Self::Entity,
+    ) -> Option<Self::Ref<'w>>;
+    /// Borrows a component mutably, which counts as a change if the ECS tracks those.
+    fn get_mut<'w>(
+        storage: &Self::Storage,
+        world: &'w mut Self::World,
+        entity: Self::Entity,
+    ) -> Option<&'w mut dyn Any>;
+    /// Adds a component, or replaces it.
+    fn insert(
+        storage: &Self::Storage,
+        world: &mut Self::World,
+        entity: Self::Entity,
+        source: &mut Source<'_>,
+    );
+    /// Takes a component out.
+    fn remove(
+        storage: &Self::Storage,
+        world: &mut Self::World,
+        entity: Self::Entity,
+    ) -> Option<AnyBox>;
+    /// An empty column for the storage's type.
+    fn column(storage: &Self::Storage) -> Column;
+
+    /// Spawns `count` entities, each with one value from every source, and appends them to `spawned`
+    /// in the order of those values.
+    fn spawn(
+        world: &mut Self::World,
+        parts: &mut [(Self::Storage, Source<'_>)],
+        count: usize,
+        spawned: &mut Vec<Self::Entity>,
+    );
+    /// Prepares one value from every source for [`spawn_template`](Self::spawn_template).
+    fn template(parts: &mut [(Self::Storage, Source<'_>)]) -> Self::Template;
+    /// Spawns an entity with clones of a template's components.
+    fn spawn_template(world: &mut Self::World, template: &Self::Template) -> Self::Entity;
+}
+
+/// An adapter that can store the component `T`.
+pub trait Store<T>: Adapter {
+    /// The functions that reach `T`.
+    fn storage() -> Self::Storage;
+}

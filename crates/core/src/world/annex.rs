@@ -1,0 +1,89 @@
+//! [`Annex`]: what Muster itself keeps on an entity.
+
+use crate::{Adapter, OwnedValue, Source, world::source::Origin};
+use std::{any::Any, sync::Arc};
+
+type Note = Arc<dyn Any + Send + Sync>;
+
+/// Muster's own component: the archetype that an entity came from, its disabled components, and
+/// scene data that this build does not know. An adapter only stores it.
+#[derive(Clone, Default)]
+pub struct Annex {
+    /// Inline, since every prefab's entity has one note, and spawning it must not allocate.
+    first: Option<Note>,
+    /// The entity itself is disabled, whatever its ancestors are.
+    pub(crate) switched_off: bool,
+    /// The entity waits in a pool.
+    #[doc(hidden)]
+    pub idle: bool,
+    rest: Option<Box<Rest>>,
+}
+
+#[derive(Clone, Default)]
+struct Rest {
+    notes: Vec<Note>,
+    parked: Vec<OwnedValue>,
+}
+
+impl Annex {
+    /// The disabled components.
+    #[inline]
+    pub(crate) fn parked(&self) -> &[OwnedValue] {
+        self.rest.as_ref().map_or(&[], |rest| &rest.parked)
+    }
+
+    pub(crate) fn parked_mut(&mut self) -> &mut Vec<OwnedValue> {
+        &mut self.rest.get_or_insert_default().parked
+    }
+
+    pub(crate) fn find_parked(&mut self, info: &crate::TypeInfo) -> Option<&mut OwnedValue> {
+        self.rest.as_mut()?.parked.iter_mut().find(|parked| parked.info == info)
+    }
+}
+
+/// For the crates above core, which keep at most one note of each type on an entity.
+#[doc(hidden)]
+impl Annex {
+    pub fn note<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        let mut notes = self.first.iter().chain(self.rest.iter().flat_map(|rest| &rest.notes));
+        notes.find(|note| note.is::<T>()).cloned()?.downcast().ok()
+    }
+
+    pub fn set_note<T: Any + Send + Sync>(&mut self, note: Arc<T>) {
+        if self.first.as_ref().is_none_or(|first| first.is::<T>()) {
+            self.first = Some(note);
+        } else {
+            let notes = &mut self.rest.get_or_insert_default().notes;
+            notes.retain(|known| !known.is::<T>());
+            notes.push(note);
+        }
+    }
+
+    #[inline]
+    pub fn read<A: Adapter, R>(
+        world: &A::World,
+        entity: A::Entity,
+        read: impl FnOnce(&Annex) -> R,
+    ) -> Option<R> {
+        A::get(&A::annex(), world, entity)?.downcast_ref().map(read)
+    }
+
+    #[inline]
+    pub fn existing<A: Adapter>(world: &mut A::World, entity: A::Entity) -> Option<&mut Annex> {
+        A::get_mut(&A::annex(), world, entity)?.downcast_mut()
+    }
+
+    /// Changes the annex of a living entity, which gets one if it has none.
+    pub fn change<A: Adapter>(
+        world: &mut A::World,
+        entity: A::Entity,
+        change: impl FnOnce(&mut Annex),
+    ) {
+        if let Some(annex) = Self::existing::<A>(world, entity) {
+            return change(annex);
+        }
+        let mut annex = Annex::default();
+        change(&mut annex);
+        A::insert(&A::annex(), world, entity, &mut Source(Origin::Once(Some(Box::new(annex)))));
+    }
+}

@@ -1,0 +1,352 @@
+//! [`ComponentFactory`]: components by name, on the user's own world.
+
+use super::source::Origin;
+use crate::{
+    Adapter, Annex, ComponentList, Error, ErrorKind, Hook, ListFor, OwnedValue, Path, Source,
+    TypeInfo, TypeRegistry, Value, ValueMut, ValueRef, list::Collector,
+};
+use std::{
+    any::{Any, TypeId},
+    fmt,
+    sync::Arc,
+};
+
+/// Adds, finds and removes components by name, in a world of the adapter `A`.
+///
+/// It holds no world and no entity, so one factory serves any number of worlds and threads. Clones
+/// share everything. A disabled component still counts as there: only typed queries miss it.
+pub struct ComponentFactory<A: Adapter> {
+    registry: &'static TypeRegistry,
+    /// In the order of `registry.components()`.
+    storages: Arc<[A::Storage]>,
+}
+
+/// A component type: its name or alias, or its description, which saves hashing the name.
+#[derive(Debug, Clone, Copy)]
+pub enum ComponentKey<'a> {
+    /// A name or an alias.
+    Name(&'a str),
+    /// A description from the registry.
+    Type(&'a TypeInfo),
+}
+
+impl<'a> From<&'a str> for ComponentKey<'a> {
+    #[inline]
+    fn from(name: &'a str) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<'a> From<&'a String> for ComponentKey<'a> {
+    #[inline]
+    fn from(name: &'a String) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<'a> From<&'a TypeInfo> for ComponentKey<'a> {
+    #[inline]
+    fn from(info: &'a TypeInfo) -> Self {
+        Self::Type(info)
+    }
+}
+
+impl<A: Adapter> ComponentFactory<A> {
+    /// The factory for the list `L`. `L::factory::<A>()` says the same.
+    ///
+    /// # Panics
+    /// As [`ComponentList::registry`] does.
+    #[track_caller]
+    pub fn new<L: ComponentList + ListFor<A>>() -> Self {
+        let storages =
+            Collector::<A>::run::<L>().entries.into_iter().map(|entry| entry.2).collect();
+        Self { registry: L::registry(), storages }
+    }
+
+    /// The registry of the factory's list.
+    #[inline]
+    pub fn registry(&self) -> &'static TypeRegistry {
+        self.registry
+    }
+
+    /// The description and the storage of a component type.
+    #[doc(hidden)]
+    #[inline]
+    pub fn find(&self, key: ComponentKey<'_>) -> Result<(&'static TypeInfo, &A::Storage), Error> {
+        let (index, name) = match key {
+            ComponentKey::Name(name) => (self.registry.index_by_name(name), name),
+            ComponentKey::Type(info) => (self.registry.index_by_id(info.id()), info.name),
+        };
+        let known = self.registry.components();
+        match index {
+            Some(index) => Ok((known[index], &self.storages[index])),
+            None => Err(Error::unknown("component", name, known.iter().map(|info| info.name))),
+        }
+    }
+
+    /// Adds a default component. It is an error if the entity has one, whose data that would lose.
+    #[inline]
+    pub fn add<'k>(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        component: impl Into<ComponentKey<'k>>,
+    ) -> Result<(), Error> {
+        let (info, storage) = self.find(component.into())?;
+        alive::<A>(world, entity)?;
+        if borrow::<A>(info, storage, world, entity).is_some() {
+            return Err(Error::new(
+                ErrorKind::AlreadyPresent,
+                format!("entity {entity:?} has a `{}` already", info.name),
+            ));
+        }
+        A::insert(storage, world, entity, &mut Source(Origin::Default));
+        Ok(())
+    }
+
+    /// Adds a component with this value, or replaces the one that is there.
+    pub fn insert(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        value: OwnedValue,
+    ) -> Result<(), Error> {
+        let (info, storage) = self.find(value.info.into())?;
+        alive::<A>(world, entity)?;
+        match Annex::existing::<A>(world, entity).and_then(|annex| annex.find_parked(info)) {
+            Some(parked) => *parked = value,
+            None => A::insert(storage, world, entity, &mut Source(Origin::Once(Some(value.any)))),
+        }
+        Ok(())
+    }
+
+    /// Whether the entity has the component. An unknown name or a dead entity is an error, so that
+    /// a typo is never a silent `false`.
+    pub fn has<'k>(
+        &self,
+        world: &A::World,
+        entity: A::Entity,
+        component: impl Into<ComponentKey<'k>>,
+    ) -> Result<bool, Error> {
+        let (info, storage) = self.find(component.into())?;
+        alive::<A>(world, entity).map(|()| borrow::<A>(info, storage, world, entity).is_some())
+    }
+
+    /// Takes a component out, unless its `on_remove` hook vetoes that.
+    pub fn remove<'k>(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        component: impl Into<ComponentKey<'k>>,
+    ) -> Result<OwnedValue, Error> {
+        let (info, storage) = self.find(component.into())?;
+        if has_veto(info) {
+            veto(self.get_mut(world, entity, info)?)?;
+        }
+        let removed = A::remove(storage, world, entity).map(|any| OwnedValue { any, info });
+        removed
+            .or_else(|| unpark::<A>(world, entity, info))
+            .ok_or_else(|| missing::<A>(world, entity, info))
+    }
+
+    /// Borrows a component.
+    #[inline]
+    pub fn get<'w, 'k>(
+        &self,
+        world: &'w A::World,
+        entity: A::Entity,
+        component: impl Into<ComponentKey<'k>>,
+    ) -> Result<ComponentRef<'w, A>, Error> {
+        let (info, storage) = self.find(component.into())?;
+        borrow::<A>(info, storage, world, entity).ok_or_else(|| missing::<A>(world, entity, info))
+    }
+
+    /// Borrows a component for writing.
+    #[inline]
+    pub fn get_mut<'w, 'k>(
+        &self,
+        world: &'w mut A::World,
+        entity: A::Entity,
+        component: impl Into<ComponentKey<'k>>,
+    ) -> Result<ValueMut<'w>, Error> {
+        let (info, storage) = self.find(component.into())?;
+        if A::get(storage, world, entity).is_some() {
+            let any = A::get_mut(storage, world, entity);
+            return any.map(|any| ValueMut::erased(any, info)).ok_or_else(|| absent(entity, info));
+        }
+        alive::<A>(world, entity)?;
+        let parked = Annex::existing::<A>(world, entity).and_then(|annex| annex.find_parked(info));
+        parked.map(OwnedValue::view_mut).ok_or_else(|| absent(entity, info))
+    }
+
+    /// The registered components of an entity, in registration order.
+    pub fn components(
+        &self,
+        world: &A::World,
+        entity: A::Entity,
+    ) -> Result<Vec<&'static TypeInfo>, Error> {
+        alive::<A>(world, entity)?;
+        let mut found = Vec::new();
+        let mut note = |id| found.extend(self.registry.index_by_id(id));
+        A::component_types(world, entity, &mut note);
+        Annex::read::<A, _>(world, entity, |annex| {
+            annex.parked().iter().for_each(|parked| note(parked.info.id()))
+        });
+        found.sort_unstable();
+        found.dedup();
+        Ok(found.into_iter().map(|index| self.registry.components()[index]).collect())
+    }
+
+    /// The components of an entity that are not in the list, which Muster can neither show, save
+    /// nor clone.
+    pub fn unregistered(&self, world: &A::World, entity: A::Entity) -> Vec<TypeId> {
+        let mut found = Vec::new();
+        A::component_types(world, entity, &mut |id| {
+            found.extend(self.registry.index_by_id(id).is_none().then_some(id))
+        });
+        found
+    }
+
+    /// Runs a hook of every enabled component of the entity that has it, in registration order.
+    #[doc(hidden)]
+    pub fn run_hook(&self, world: &mut A::World, entity: A::Entity, hook: Hook) {
+        for &index in self.registry.with_hooks() {
+            let info = self.registry.components()[index];
+            if has_hook(info, hook)
+                && let Some(any) = A::get_mut(&self.storages[index], world, entity)
+            {
+                run_hook(ValueMut::erased(any, info), hook);
+            }
+        }
+    }
+}
+
+impl<A: Adapter> Clone for ComponentFactory<A> {
+    fn clone(&self) -> Self {
+        Self { registry: self.registry, storages: Arc::clone(&self.storages) }
+    }
+}
+
+impl<A: Adapter> fmt::Debug for ComponentFactory<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ComponentFactory").field(self.registry).finish()
+    }
+}
+
+#[inline]
+pub(super) fn alive<A: Adapter>(world: &A::World, entity: A::Entity) -> Result<(), Error> {
+    match A::contains(world, entity) {
+        true => Ok(()),
+        false => {
+            Err(Error::new(ErrorKind::NoSuchEntity, format!("entity {entity:?} is not alive")))
+        }
+    }
+}
+
+#[cold]
+fn absent(entity: impl fmt::Debug, info: &TypeInfo) -> Error {
+    Error::new(ErrorKind::MissingComponent, format!("entity {entity:?} has no `{}`", info.name))
+}
+
+#[cold]
+pub(super) fn missing<A: Adapter>(world: &A::World, entity: A::Entity, info: &TypeInfo) -> Error {
+    alive::<A>(world, entity).err().unwrap_or_else(|| absent(entity, info))
+}
+
+#[inline]
+fn borrow<'w, A: Adapter>(
+    info: &'static TypeInfo,
+    storage: &A::Storage,
+    world: &'w A::World,
+    entity: A::Entity,
+) -> Option<ComponentRef<'w, A>> {
+    if let Some(guard) = A::get(storage, world, entity) {
+        return Some(ComponentRef { guard, info, parked: None });
+    }
+    let guard = A::get(&A::annex(), world, entity)?;
+    let parked =
+        guard.downcast_ref::<Annex>()?.parked().iter().position(|parked| parked.info == info)?;
+    Some(ComponentRef { guard, info, parked: Some(parked) })
+}
+
+pub(super) fn unpark<A: Adapter>(
+    world: &mut A::World,
+    entity: A::Entity,
+    info: &TypeInfo,
+) -> Option<OwnedValue> {
+    let annex = Annex::existing::<A>(world, entity)?;
+    let index = annex.parked().iter().position(|parked| parked.info == info)?;
+    Some(annex.parked_mut().remove(index))
+}
+
+pub(crate) fn has_hook(info: &TypeInfo, hook: Hook) -> bool {
+    info.declared.hooks.iter().any(|known| known.0 == hook)
+        || info.bases().any(|base| has_hook(base, hook))
+}
+
+fn has_veto(info: &TypeInfo) -> bool {
+    info.declared.on_remove.is_some() || info.bases().any(has_veto)
+}
+
+/// Runs the hooks of the bases, then the type's own.
+pub(super) fn run_hook(mut value: ValueMut<'_>, hook: Hook) {
+    let info = value.info;
+    for field in info.base_fields() {
+        value.reborrow().into_field(field).into_iter().for_each(|base| run_hook(base, hook));
+    }
+    info.declared.hooks.iter().filter(|known| known.0 == hook).for_each(|known| known.1(value.any));
+}
+
+fn veto(mut value: ValueMut<'_>) -> Result<(), Error> {
+    let info = value.info;
+    for field in info.base_fields() {
+        value.reborrow().into_field(field).map_or(Ok(()), veto)?;
+    }
+    let outcome = info.declared.on_remove.map_or(Ok(()), |hook| hook(value.any));
+    outcome.map_err(|reason| {
+        Error::new(ErrorKind::Refused, format!("`{}` cannot be removed: {reason}", info.name))
+    })
+}
+
+/// A component borrowed from a world.
+pub struct ComponentRef<'w, A: Adapter> {
+    guard: A::Ref<'w>,
+    info: &'static TypeInfo,
+    /// If the component is disabled, `guard` holds the annex, and this is its place there.
+    parked: Option<usize>,
+}
+
+impl<A: Adapter> ComponentRef<'_, A> {
+    /// The component, for reading.
+    #[inline]
+    pub fn view(&self) -> ValueRef<'_> {
+        match self.parked.and_then(|index| self.guard.downcast_ref::<Annex>()?.parked().get(index))
+        {
+            Some(parked) => parked.view(),
+            None => ValueRef { any: &*self.guard, info: self.info },
+        }
+    }
+
+    /// Short for [`ValueRef::get`] on the view.
+    #[inline]
+    pub fn get<'p, T: Any + Clone>(&self, path: impl Into<Path<'p>>) -> Result<T, Error> {
+        self.view().get(path)
+    }
+
+    /// Short for [`ValueRef::get_value`] on the view.
+    pub fn get_value<'p>(&self, path: impl Into<Path<'p>>) -> Result<Value, Error> {
+        self.view().get_value(path)
+    }
+
+    /// Whether the component itself is enabled, whatever its entity is.
+    #[inline]
+    pub fn is_enabled(&self) -> bool {
+        self.parked.is_none()
+    }
+}
+
+impl<A: Adapter> fmt::Debug for ComponentRef<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view().fmt(f)
+    }
+}

@@ -1,0 +1,237 @@
+//! Muster's adapter for [`hecs`]. Depend on `muster-reflect`, which re-exports it.
+
+mod storage;
+
+pub use hecs;
+
+use hecs::{BuiltEntityClone, ColumnBatchType, Entity, EntityBuilder, EntityBuilderClone, World};
+use muster_core::{Adapter, Annex, AnyBox, Column, EntityId, Reflect, Source, Store, TypeInfo};
+use std::any::{Any, TypeId};
+use storage::Storage;
+
+/// The adapter for a [`hecs::World`].
+#[derive(Debug, Clone, Copy)]
+pub struct Hecs;
+
+/// An entity's parent. hecs has no hierarchy of its own; change this one through
+/// [`ComponentFactory::set_parent`](muster_core::ComponentFactory::set_parent).
+#[derive(Debug)]
+pub struct Parent(Entity);
+
+impl Parent {
+    /// The parent. It is dead if the game despawned it with `World::despawn`.
+    pub fn get(&self) -> Entity {
+        self.0
+    }
+}
+
+/// An entity's children.
+#[derive(Debug)]
+pub struct Children(Vec<Entity>);
+
+impl Children {
+    /// The children in order, with any that the game despawned with `World::despawn`.
+    pub fn get(&self) -> &[Entity] {
+        &self.0
+    }
+}
+
+/// Marks an entity that is disabled, by itself or through an ancestor.
+#[derive(Debug)]
+pub struct Disabled;
+
+/// The query `Q` without disabled entities: `world.query::<Enabled<&Health>>()`.
+pub type Enabled<Q> = hecs::Without<Q, &'static Disabled>;
+
+impl Reflect<Hecs> for Entity {
+    type Scalar = muster_core::__private::NotANumber;
+
+    fn type_info() -> &'static TypeInfo {
+        muster_core::entity_info::<Hecs>()
+    }
+}
+
+impl<T: hecs::Component + Default + Clone> Store<T> for Hecs {
+    fn storage() -> &'static Storage {
+        const { &Storage::of::<T>() }
+    }
+}
+
+/// Below this many entities, setting up a column batch costs more than it saves.
+const SMALLEST_BATCH: u32 = 16;
+
+impl Adapter for Hecs {
+    type World = World;
+    type Entity = Entity;
+    type Storage = &'static Storage;
+    type Ref<'w> = hecs::Ref<'w, dyn Any>;
+    type Template = BuiltEntityClone;
+
+    const NOBODY: Entity = Entity::DANGLING;
+
+    // hecs counts generations from 1.
+    #[inline]
+    fn id(entity: Entity) -> EntityId {
+        EntityId::from_bits(entity.to_bits().get() - (1 << 32))
+    }
+
+    #[inline]
+    fn entity(id: EntityId) -> Option<Entity> {
+        Entity::from_bits(id.to_bits().checked_add(1 << 32)?)
+    }
+
+    #[inline]
+    fn contains(world: &World, entity: Entity) -> bool {
+        world.contains(entity)
+    }
+
+    fn entities(world: &World) -> Vec<Entity> {
+        world.iter().map(|entity| entity.entity()).collect()
+    }
+
+    fn despawn(world: &mut World, entity: Entity) {
+        let _ = world.despawn(entity);
+    }
+
+    fn component_types(world: &World, entity: Entity, each: &mut dyn FnMut(TypeId)) {
+        let own = [
+            TypeId::of::<Parent>(),
+            TypeId::of::<Children>(),
+            TypeId::of::<Disabled>(),
+            TypeId::of::<Annex>(),
+        ];
+        if let Ok(entity) = world.entity(entity) {
+            entity.component_types().filter(|id| !own.contains(id)).for_each(each);
+        }
+    }
+
+    #[inline]
+    fn parent(world: &World, entity: Entity) -> Option<Entity> {
+        Some(world.get::<&Parent>(entity).ok()?.0).filter(|parent| world.contains(*parent))
+    }
+
+    fn children(world: &World, entity: Entity, each: &mut dyn FnMut(Entity)) {
+        if let Ok(children) = world.get::<&Children>(entity) {
+            children
+                .0
+                .iter()
+                .copied()
+                .filter(|child| Self::parent(world, *child) == Some(entity))
+                .for_each(each);
+        }
+    }
+
+    fn set_parent(world: &mut World, child: Entity, parent: Option<Entity>) {
+        // From the back, as a subtree is taken apart last child first.
+        if let Some(old) = Self::parent(world, child)
+            && let Ok(siblings) = world.query_one_mut::<&mut Children>(old)
+            && let Some(index) = siblings.0.iter().rposition(|sibling| *sibling == child)
+        {
+            siblings.0.remove(index);
+        }
+        let Some(parent) = parent else {
+            let _ = world.remove_one::<Parent>(child);
+            return;
+        };
+        let _ = world.insert_one(child, Parent(parent));
+        if let Ok(mut siblings) = world.get::<&mut Children>(parent) {
+            // Before the list grows, it sheds children that the game despawned itself.
+            if siblings.0.len() == siblings.0.capacity() {
+                siblings.0.retain(|sibling| world.contains(*sibling));
+                let living = siblings.0.len();
+                siblings.0.reserve(living);
+            }
+            return siblings.0.push(child);
+        }
+        let _ = world.insert_one(parent, Children(vec![child]));
+    }
+
+    #[inline]
+    fn is_disabled(world: &World, entity: Entity) -> bool {
+        world.satisfies::<&Disabled>(entity)
+    }
+
+    fn set_disabled(world: &mut World, entity: Entity, disabled: bool) {
+        if disabled {
+            let _ = world.insert_one(entity, Disabled);
+        } else {
+            let _ = world.remove_one::<Disabled>(entity);
+        }
+    }
+
+    #[inline]
+    fn annex() -> &'static Storage {
+        <Self as Store<Annex>>::storage()
+    }
+
+    #[inline]
+    fn get<'w>(
+        storage: &&'static Storage,
+        world: &'w World,
+        entity: Entity,
+    ) -> Option<Self::Ref<'w>> {
+        (storage.get)(world.entity(entity).ok()?)
+    }
+
+    #[inline]
+    fn get_mut<'w>(
+        storage: &&'static Storage,
+        world: &'w mut World,
+        entity: Entity,
+    ) -> Option<&'w mut dyn Any> {
+        (storage.get_mut)(world, entity)
+    }
+
+    #[inline]
+    fn insert(
+        storage: &&'static Storage,
+        world: &mut World,
+        entity: Entity,
+        source: &mut Source<'_>,
+    ) {
+        (storage.insert)(world, entity, source);
+    }
+
+    fn remove(storage: &&'static Storage, world: &mut World, entity: Entity) -> Option<AnyBox> {
+        (storage.remove)(world, entity)
+    }
+
+    fn column(storage: &&'static Storage) -> Column {
+        (storage.column)()
+    }
+
+    fn spawn(
+        world: &mut World,
+        parts: &mut [(&'static Storage, Source<'_>)],
+        count: usize,
+        spawned: &mut Vec<Entity>,
+    ) {
+        spawned.reserve(count);
+        if let Ok(size) = u32::try_from(count)
+            && (SMALLEST_BATCH..u32::MAX).contains(&size)
+        {
+            let mut types = ColumnBatchType::new();
+            parts.iter().for_each(|(storage, _)| _ = types.add_dynamic((storage.type_info)()));
+            let batch = types.into_batch(size);
+            parts.iter_mut().for_each(|(storage, source)| (storage.fill)(&batch, source, count));
+            let batch = batch.build().expect("every column was filled");
+            return spawned.extend(world.spawn_column_batch(batch));
+        }
+        let mut builder = EntityBuilder::new();
+        for _ in 0..count {
+            parts.iter_mut().for_each(|(storage, source)| (storage.build)(&mut builder, source));
+            spawned.push(world.spawn(builder.build()));
+        }
+    }
+
+    fn template(parts: &mut [(&'static Storage, Source<'_>)]) -> BuiltEntityClone {
+        let mut builder = EntityBuilderClone::new();
+        parts.iter_mut().for_each(|(storage, source)| (storage.template)(&mut builder, source));
+        builder.build()
+    }
+
+    #[inline]
+    fn spawn_template(world: &mut World, template: &BuiltEntityClone) -> Entity {
+        world.spawn(template)
+    }
+}
