@@ -36,6 +36,14 @@ pub enum ErrorKind {
     AlreadyPresent,
     /// The change would make an entity its own ancestor.
     Cycle,
+    /// A pool that may not grow has nothing left.
+    PoolEmpty,
+    /// The lease was released already.
+    DoubleRelease,
+    /// The lease is of another pool, or its entity has been released since.
+    StaleLease,
+    /// An entity has a component that is not in the list.
+    Unregistered,
     /// The declarations contradict each other, such as two types with one name.
     BadRegistration,
 }

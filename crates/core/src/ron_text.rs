@@ -65,12 +65,18 @@ fn write_variant(out: &mut String, name: &str, fields: &Value) {
         let _ = write!(out, ": {text}}}");
         return;
     }
+    write_variant_name(out, name);
+    out.push_str(&text);
+}
+
+/// Appends the name of a variant.
+#[inline]
+pub fn write_variant_name(out: &mut String, name: &str) {
     // A raw name keeps a variant called `None` apart from an option.
     if matches!(name, "None" | "Some" | "true" | "false" | "inf" | "NaN" | "null") {
         out.push_str("r#");
     }
     out.push_str(name);
-    out.push_str(&text);
 }
 
 fn write_items<T>(
@@ -106,10 +112,11 @@ fn write_quoted(out: &mut String, text: &str, quote: char) {
     if text.bytes().all(|b| (b' '..0x7f).contains(&b) && b != b'\\' && b != quote as u8) {
         out.push_str(text);
     } else {
+        // Controls are spelt by number, as a reader takes `a\tree.obj` for a Windows path.
+        let plain_newlines = !looks_like_path(text);
         for c in text.chars() {
             match c {
-                '\n' => out.push_str("\\n"),
-                // `\t` and `\r` are spelt by number, as a reader takes `a\tree.obj` for a Windows path.
+                '\n' if plain_newlines => out.push_str("\\n"),
                 c if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}') => {
                     let _ = write!(out, "\\u{{{:x}}}", c as u32);
                 }
@@ -145,4 +152,13 @@ pub fn non_finite_name(float: &Value) -> String {
 pub fn duration_text(duration: Duration) -> String {
     let digits = format!("{}.{:09}", duration.as_secs(), duration.subsec_nanos());
     format!("{}s", digits.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// Whether `text` ends like a file name, and has no space before its first control character.
+pub fn looks_like_path(text: &str) -> bool {
+    let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
+    (2..=10).contains(&extension.len())
+        && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && !extension.bytes().all(|byte| byte.is_ascii_digit())
+        && !text.split(char::is_control).next().unwrap_or(text).contains(' ')
 }

@@ -1,11 +1,71 @@
-//! Muster.
+//! Component reflection for game engines. A component gets a block and a line in one file; that
+//! makes it spawnable by name, editable by path, and saved.
+//!
+//! ```
+//! use muster::{Format, Hecs, Library, SceneSaver, hecs::World, prelude::*};
+//!
+//! #[derive(Clone, Default)]
+//! struct Health {
+//!     current: f32,
+//! }
+//!
+//! reflect_type!(Health, { reflect_field!(current, "Current", range = 0.0..=100.0); });
+//! register_components! { struct Components { gameplay: [Health] } }
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let factory = Components::factory::<Hecs>();
+//! let orc = ("Orc.ron", r#"Archetype(components: { "Health": (current: 80.0) })"#);
+//! let prefabs = Library::from_texts([orc], factory.registry().schema()).compile(&factory)?;
+//!
+//! let mut world = World::new();
+//! let orc = prefabs.spawn(&mut world, "Orc")?;
+//! factory.get_mut(&mut world, orc, "Health")?.set("current", 55.0)?;
+//! assert_eq!(world.get::<&Health>(orc)?.current, 55.0);
+//!
+//! let saved = SceneSaver::new(&factory).save(&world, Format::Json)?;
+//! assert!(String::from_utf8(saved.bytes)?.contains("\"current\": 55.0"));
+//! # Ok(()) }
+//! ```
+//!
+//! | to | start at |
+//! |---|---|
+//! | declare components | [`reflect_type!`], [`reflect_field!`], [`register_components!`] |
+//! | list types and fields | [`TypeRegistry`], [`TypeInfo`], [`Schema`] |
+//! | read, write and call by name | [`ComponentFactory`], [`ValueRef`], [`ValueMut`] |
+//! | spawn archetypes | [`Library`], [`Prefab`], [`Pool`] |
+//! | save and load | [`SceneSaver`], [`SceneLoader`], [`Tagged`] |
+//! | change components safely | [`reflect_migration!`], [`SchemaGuard`], [`Upgrade`] |
+//!
+//! The features are `hecs` and `editor`, which are on by default, and `bevy`.
+//!
+//! # Limitations
+//! A reflected type is `Clone + Send + Sync + 'static`, and not `#[repr(packed)]`. A foreign type can
+//! be reflected by only one crate of a program. Shared pointers, trait objects and `Result` are not
+//! field types: skip such a field, or reach it through a property.
+
 pub use muster_core::*;
+pub use muster_data::*;
+pub use muster_runtime::*;
+
 #[cfg(feature = "hecs")]
-pub use muster_hecs::{Hecs, hecs};
-/// p
+pub use muster_hecs::Hecs;
+
+/// The `hecs` crate, with the components and the query that the adapter adds to it.
+#[cfg(feature = "hecs")]
+pub mod hecs {
+    #[doc(no_inline)]
+    pub use muster_hecs::hecs::*;
+    pub use muster_hecs::{Children, Disabled, Enabled, Parent};
+}
+
+#[cfg(feature = "bevy")]
+pub use {bevy_ecs, bevy_math, muster_bevy::Bevy};
+
+/// The macros, and the traits that have methods to call.
 pub mod prelude {
     pub use muster_core::{
-        reflect_field, reflect_method, reflect_migration, reflect_property, reflect_trait,
-        reflect_type, reflect_variant, register_components,
+        ComponentList as _, reflect_field, reflect_method, reflect_migration, reflect_property,
+        reflect_trait, reflect_type, reflect_variant, register_components,
     };
+    pub use muster_data::{GetText as _, SetText as _};
 }

@@ -27,8 +27,9 @@ struct Rest {
 
 impl Annex {
     /// The disabled components.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn parked(&self) -> &[OwnedValue] {
+    pub fn parked(&self) -> &[OwnedValue] {
         self.rest.as_ref().map_or(&[], |rest| &rest.parked)
     }
 

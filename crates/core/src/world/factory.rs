@@ -161,6 +161,20 @@ impl<A: Adapter> ComponentFactory<A> {
         borrow::<A>(info, storage, world, entity).ok_or_else(|| missing::<A>(world, entity, info))
     }
 
+    /// The same, by the component's place in the registry.
+    #[doc(hidden)]
+    #[inline]
+    pub fn get_at<'w>(
+        &self,
+        world: &'w A::World,
+        entity: A::Entity,
+        index: usize,
+    ) -> Result<ComponentRef<'w, A>, Error> {
+        let info = self.registry.components()[index];
+        borrow::<A>(info, &self.storages[index], world, entity)
+            .ok_or_else(|| missing::<A>(world, entity, info))
+    }
+
     /// Borrows a component for writing.
     #[inline]
     pub fn get_mut<'w, 'k>(

@@ -81,7 +81,7 @@ impl<A: Adapter> ComponentFactory<A> {
                     "entity {original:?} has a component that is not registered{name}, which its clone would lack; \
                      register it, or call `clone_registered`"
                 );
-                return Err(Error::new(ErrorKind::UnknownName, message));
+                return Err(Error::new(ErrorKind::Unregistered, message));
             }
         }
         self.clone_registered(world, entity)

@@ -1,0 +1,203 @@
+//! Muster's adapter for [`bevy_ecs`]. Depend on `muster-reflect` with its `bevy` feature, which
+//! re-exports it.
+//!
+//! It uses Bevy's own `ChildOf`, `Children` and `Disabled`, and does not need `bevy_reflect`.
+
+mod storage;
+
+use bevy_ecs::{
+    component::{Component, Mutable},
+    entity::{Entity, EntityGeneration, EntityIndex},
+    entity_disabling::Disabled,
+    hierarchy::{ChildOf, Children},
+    observer::{ObservedBy, Observer},
+    resource::IsResource,
+    system::SystemIdMarker,
+    world::World,
+};
+use muster_core::{Adapter, AnyBox, Column, EntityId, Reflect, Source, Store, TypeInfo};
+use std::any::{Any, TypeId};
+use storage::{AnnexSlot, Prepared, Storage};
+
+/// The adapter for a [`bevy_ecs::world::World`]. A component derives Bevy's `Component` as usual,
+/// and is not `immutable`.
+#[derive(Debug, Clone, Copy)]
+pub struct Bevy;
+
+impl Reflect<Bevy> for Entity {
+    type Scalar = muster_core::__private::NotANumber;
+
+    fn type_info() -> &'static TypeInfo {
+        muster_core::entity_info::<Bevy>()
+    }
+}
+
+impl<T: Component<Mutability = Mutable> + Default + Clone> Store<T> for Bevy {
+    fn storage() -> &'static Storage {
+        const { &Storage::of::<T>() }
+    }
+}
+
+/// Stands for the components that were made at run time, and so have no Rust type.
+struct Untyped;
+
+impl Adapter for Bevy {
+    type World = World;
+    type Entity = Entity;
+    type Storage = &'static Storage;
+    type Ref<'w> = &'w dyn Any;
+    type Template = Vec<Prepared>;
+
+    const NOBODY: Entity = Entity::PLACEHOLDER;
+
+    #[inline]
+    fn id(entity: Entity) -> EntityId {
+        EntityId::new(entity.index_u32(), entity.generation().to_bits())
+    }
+
+    #[inline]
+    fn entity(id: EntityId) -> Option<Entity> {
+        Some(Entity::from_index_and_generation(
+            EntityIndex::from_raw_u32(id.index())?,
+            EntityGeneration::from_bits(id.generation()),
+        ))
+    }
+
+    #[inline]
+    fn contains(world: &World, entity: Entity) -> bool {
+        world.get_entity(entity).is_ok()
+    }
+
+    // Bevy keeps resources, observers and one-shot systems on entities too.
+    fn entities(world: &World) -> Vec<Entity> {
+        let game = world.iter_entities().filter(|entity| {
+            !(entity.contains::<IsResource>()
+                || entity.contains::<Observer>()
+                || entity.contains::<SystemIdMarker>())
+        });
+        game.map(|entity| entity.id()).collect()
+    }
+
+    fn despawn(world: &mut World, entity: Entity) {
+        let _ = world.try_despawn(entity);
+    }
+
+    fn component_types(world: &World, entity: Entity, each: &mut dyn FnMut(TypeId)) {
+        let own = [
+            TypeId::of::<ChildOf>(),
+            TypeId::of::<Children>(),
+            TypeId::of::<Disabled>(),
+            TypeId::of::<ObservedBy>(),
+            TypeId::of::<AnnexSlot>(),
+        ];
+        let Ok(entity) = world.get_entity(entity) else { return };
+        let infos =
+            entity.archetype().iter_components().filter_map(|id| world.components().get_info(id));
+        infos
+            .map(|info| info.type_id().unwrap_or(TypeId::of::<Untyped>()))
+            .filter(|id| !own.contains(id))
+            .for_each(each);
+    }
+
+    // Bevy has names only with its `debug` feature, and otherwise says so in angle brackets.
+    fn type_name(world: &World, id: TypeId) -> Option<String> {
+        let components = world.components();
+        Some(components.get_name(components.get_id(id)?)?.to_string())
+            .filter(|name| !name.starts_with('<'))
+    }
+
+    #[inline]
+    fn parent(world: &World, entity: Entity) -> Option<Entity> {
+        world.get::<ChildOf>(entity).map(ChildOf::parent)
+    }
+
+    fn children(world: &World, entity: Entity, each: &mut dyn FnMut(Entity)) {
+        world.get::<Children>(entity).into_iter().flatten().copied().for_each(each);
+    }
+
+    fn set_parent(world: &mut World, child: Entity, parent: Option<Entity>) {
+        let Ok(mut child) = world.get_entity_mut(child) else { return };
+        match parent {
+            Some(parent) => child.insert(ChildOf(parent)),
+            None => child.remove::<ChildOf>(),
+        };
+    }
+
+    #[inline]
+    fn is_disabled(world: &World, entity: Entity) -> bool {
+        world.get::<Disabled>(entity).is_some()
+    }
+
+    fn set_disabled(world: &mut World, entity: Entity, disabled: bool) {
+        let Ok(mut entity) = world.get_entity_mut(entity) else { return };
+        if disabled {
+            entity.insert(Disabled)
+        } else {
+            entity.remove::<Disabled>()
+        };
+    }
+
+    #[inline]
+    fn annex() -> &'static Storage {
+        &Storage::ANNEX
+    }
+
+    #[inline]
+    fn get<'w>(
+        storage: &&'static Storage,
+        world: &'w World,
+        entity: Entity,
+    ) -> Option<&'w dyn Any> {
+        (storage.get)(world, entity)
+    }
+
+    #[inline]
+    fn get_mut<'w>(
+        storage: &&'static Storage,
+        world: &'w mut World,
+        entity: Entity,
+    ) -> Option<&'w mut dyn Any> {
+        (storage.get_mut)(world, entity)
+    }
+
+    fn insert(
+        storage: &&'static Storage,
+        world: &mut World,
+        entity: Entity,
+        source: &mut Source<'_>,
+    ) {
+        (storage.insert)(world, entity, source);
+    }
+
+    fn remove(storage: &&'static Storage, world: &mut World, entity: Entity) -> Option<AnyBox> {
+        (storage.remove)(world, entity)
+    }
+
+    fn column(storage: &&'static Storage) -> Column {
+        (storage.column)()
+    }
+
+    // Bevy has no safe way to insert a bundle that is put together at run time, so it is one
+    // component at a time.
+    fn spawn(
+        world: &mut World,
+        parts: &mut [(&'static Storage, Source<'_>)],
+        count: usize,
+        spawned: &mut Vec<Entity>,
+    ) {
+        for _ in 0..count {
+            let entity = *spawned.push_mut(world.spawn_empty().id());
+            parts.iter_mut().for_each(|(storage, source)| (storage.insert)(world, entity, source));
+        }
+    }
+
+    fn template(parts: &mut [(&'static Storage, Source<'_>)]) -> Vec<Prepared> {
+        parts.iter_mut().map(|(storage, source)| (storage.prepare)(source)).collect()
+    }
+
+    fn spawn_template(world: &mut World, template: &Vec<Prepared>) -> Entity {
+        let entity = world.spawn_empty().id();
+        template.iter().for_each(|insert| insert(world, entity));
+        entity
+    }
+}

@@ -1,0 +1,79 @@
+//! Archetypes: from files, through inheritance, to prefabs.
+
+mod file;
+pub(crate) mod library;
+pub(crate) mod overrides;
+pub(crate) mod prefab;
+mod resolve;
+
+pub(crate) use file::ArchetypeFile;
+
+use crate::Location;
+use muster_core::{Schema, Value};
+use std::sync::Arc;
+
+/// An archetype with its inheritance resolved: whole values for a tree of entities.
+#[derive(Debug, Clone)]
+pub struct Archetype {
+    pub(crate) name: String,
+    pub(crate) category: Option<String>,
+    pub(crate) entities: Vec<ArchetypeEntity>,
+    pub(crate) schema: Arc<Schema>,
+}
+
+impl Archetype {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its category, or else that of the last ancestor that has one.
+    pub fn category(&self) -> Option<&str> {
+        self.category.as_deref()
+    }
+
+    /// The root, then its descendants depth first. A reference in a value is a place in this list.
+    pub fn entities(&self) -> &[ArchetypeEntity] {
+        &self.entities
+    }
+}
+
+/// The root of an [`Archetype`], or one of its descendants.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ArchetypeEntity {
+    /// The names from the root down, such as `arm/hand`. Empty for the root.
+    pub path: String,
+    /// The parent's place among the archetype's entities.
+    pub parent: Option<usize>,
+    /// Each component's name and whole value, in registration order.
+    pub components: Vec<(String, Value)>,
+}
+
+impl ArchetypeEntity {
+    /// The last name of the path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The value of a component.
+    pub fn component(&self, name: &str) -> Option<&Value> {
+        self.components.iter().find(|component| component.0 == name).map(|component| &component.1)
+    }
+}
+
+/// One value of a resolved archetype, and where it came from.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// The entity's place among the archetype's entities.
+    pub entity: usize,
+    /// The component.
+    pub component: String,
+    /// The path within the component, such as `position.y`. Empty for the component itself.
+    pub path: String,
+    /// The value. For an enum it is the variant alone, and its fields follow.
+    pub value: Value,
+    /// Where it was set; several places for a list that was edited, and none for a default.
+    pub set_at: Vec<Location>,
+}

@@ -1,0 +1,313 @@
+//! [`Prefab`]: an archetype compiled for one adapter, ready to spawn.
+
+use super::{Archetype, overrides::split_target};
+use crate::{Diagnostic, Diagnostics, Library, Overrides};
+use foldhash::HashMap;
+use muster_core::{
+    __private::Part, Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Rules, Source,
+    TypeInfo, Value, ValueRef,
+};
+use std::{fmt, sync::Arc};
+
+/// The note on an entity that says which entity of which archetype it was spawned as.
+pub(crate) struct Instance {
+    pub archetype: Arc<Archetype>,
+    pub index: usize,
+}
+
+/// A component from a whole value. Only what differs from its `Default` is written, so the skipped
+/// state inside that default survives.
+pub(crate) fn instantiate(info: &'static TypeInfo, whole: &Value) -> Result<OwnedValue, Error> {
+    let mut component = info.create()?;
+    if let Some(changes) = component.view().to_value().diff(whole) {
+        component.view_mut().with_rules(Rules::Stored).set_value("", &changes)?;
+    }
+    Ok(component)
+}
+
+struct Member<A: Adapter> {
+    /// A reference in these is the place of a member, until a spawn remaps it.
+    components: Vec<(A::Storage, OwnedValue)>,
+    /// The components that hold such references.
+    linked: Vec<&'static TypeInfo>,
+    annex: Annex,
+    template: A::Template,
+}
+
+fn parts<'a, A: Adapter>(
+    components: &'a [(A::Storage, OwnedValue)],
+    annex: &'a Annex,
+) -> Vec<Part<'a, A>> {
+    let values =
+        components.iter().map(|(storage, value)| (*storage, Source::cloning(value.view())));
+    values.chain([(A::annex(), Source::cloning_annex(annex))]).collect()
+}
+
+/// An archetype as typed components. Spawning one parses nothing and hashes no name. Clones share
+/// everything.
+pub struct Prefab<A: Adapter> {
+    factory: ComponentFactory<A>,
+    archetype: Arc<Archetype>,
+    members: Arc<[Member<A>]>,
+}
+
+impl<A: Adapter> Prefab<A> {
+    /// Compiles an archetype. It fails if the factory lacks one of its components, or a property's
+    /// setter refuses a value.
+    pub fn new(
+        factory: &ComponentFactory<A>,
+        archetype: impl Into<Arc<Archetype>>,
+    ) -> Result<Self, Error> {
+        let archetype: Arc<Archetype> = archetype.into();
+        let member = |(index, entity): (usize, &super::ArchetypeEntity)| {
+            let component = |(name, value): &(String, Value)| {
+                let (info, storage) = factory.find(name.into())?;
+                Ok((*storage, instantiate(info, value)?))
+            };
+            let components: Vec<_> =
+                entity.components.iter().map(component).collect::<Result<_, Error>>()?;
+            let links = |value: &&OwnedValue| {
+                value.type_info().holds_entities()
+                    && value
+                        .view()
+                        .references()
+                        .iter()
+                        .any(|found| matches!(found.1, muster_core::Reference::Entity(_)))
+            };
+            let linked = components
+                .iter()
+                .map(|component| &component.1)
+                .filter(links)
+                .map(OwnedValue::type_info)
+                .collect();
+            let mut annex = Annex::default();
+            annex.set_note(Arc::new(Instance { archetype: Arc::clone(&archetype), index }));
+            let template = A::template(&mut parts::<A>(&components, &annex));
+            Ok(Member { components, linked, annex, template })
+        };
+        let members =
+            archetype.entities.iter().enumerate().map(member).collect::<Result<_, Error>>()?;
+        Ok(Self { factory: factory.clone(), archetype, members })
+    }
+
+    /// The archetype that this was compiled from.
+    pub fn archetype(&self) -> &Archetype {
+        &self.archetype
+    }
+
+    /// The factory that this was compiled with.
+    pub fn factory(&self) -> &ComponentFactory<A> {
+        &self.factory
+    }
+
+    /// Spawns the root with all its descendants, and returns the root. It can fail only if a
+    /// property's setter refuses a reference to one of them, and then nothing is left behind.
+    #[inline]
+    pub fn spawn(&self, world: &mut A::World) -> Result<A::Entity, Error> {
+        match &*self.members {
+            [only] if only.linked.is_empty() => Ok(A::spawn_template(world, &only.template)),
+            _ => self.spawn_all(world).map(|entities| entities[0]),
+        }
+    }
+
+    /// The same, returning all the entities in the order of [`Archetype::entities`].
+    pub fn spawn_all(&self, world: &mut A::World) -> Result<Vec<A::Entity>, Error> {
+        let entities: Vec<_> =
+            self.members.iter().map(|member| A::spawn_template(world, &member.template)).collect();
+        let connected = self.connect(world, &entities);
+        self.keep_if(connected, world, &entities).map(|()| entities)
+    }
+
+    /// Spawns `count` instances, much faster than one at a time, and returns their roots.
+    pub fn spawn_batch(&self, world: &mut A::World, count: usize) -> Result<Vec<A::Entity>, Error> {
+        let mut spawned = Vec::new();
+        for member in &*self.members {
+            A::spawn(
+                world,
+                &mut parts::<A>(&member.components, &member.annex),
+                count,
+                &mut spawned,
+            );
+        }
+        if self.members.len() > 1 || !self.members[0].linked.is_empty() {
+            let mut instance = Vec::new();
+            let connected = (0..count).try_for_each(|first| {
+                instance.clear();
+                instance.extend(spawned[first..].iter().step_by(count));
+                self.connect(world, &instance)
+            });
+            self.keep_if(connected, world, &spawned)?;
+        }
+        spawned.truncate(count);
+        Ok(spawned)
+    }
+
+    /// Spawns with some values replaced. If one is refused, nothing is spawned.
+    pub fn spawn_with(
+        &self,
+        world: &mut A::World,
+        overrides: &Overrides,
+    ) -> Result<A::Entity, Error> {
+        // A rehearsal on copies, so that a bad override never reaches the world.
+        let mut rehearsed: Vec<(usize, OwnedValue)> = Vec::new();
+        let mut plan = Vec::with_capacity(overrides.0.len());
+        for (target, value) in &overrides.0 {
+            let (child, component, path) = split_target(target);
+            let paths = || self.archetype.entities.iter().map(|entity| &*entity.path);
+            let member = paths()
+                .position(|known| known == child)
+                .ok_or_else(|| Error::unknown("child", child, paths().skip(1)))?;
+            let info = self.factory.find(component.into())?.0;
+            let copy = match rehearsed
+                .iter()
+                .position(|copy| copy.0 == member && copy.1.type_info() == info)
+            {
+                Some(index) => &mut rehearsed[index].1,
+                None => {
+                    let original = self.components(member).find(|value| value.type_info() == info);
+                    &mut rehearsed
+                        .push_mut((
+                            member,
+                            original.map_or_else(
+                                || info.create(),
+                                |value| Ok(value.to_owned_value()),
+                            )?,
+                        ))
+                        .1
+                }
+            };
+            copy.view_mut().with_rules(Rules::Archetype).set_value(path, value)?;
+            plan.push((member, info, path, value));
+        }
+        let entities = self.spawn_all(world)?;
+        let applied = plan.into_iter().try_for_each(|(member, info, path, value)| {
+            if !self.factory.has(world, entities[member], info)? {
+                self.factory.add(world, entities[member], info)?;
+            }
+            self.factory
+                .get_mut(world, entities[member], info)?
+                .with_rules(Rules::Archetype)
+                .set_value(path, value)
+        });
+        self.keep_if(applied, world, &entities).map(|()| entities[0])
+    }
+
+    fn components(&self, member: usize) -> impl Iterator<Item = ValueRef<'_>> {
+        self.members[member].components.iter().map(|component| component.1.view())
+    }
+
+    /// Puts the prefab's values back into an instance that still has its components. Without heap
+    /// fields this allocates nothing.
+    #[doc(hidden)]
+    pub fn reset(&self, world: &mut A::World, entities: &[A::Entity]) -> Result<(), Error> {
+        for (member, &entity) in entities.iter().enumerate() {
+            self.components(member).try_for_each(|value| {
+                self.factory.get_mut(world, entity, value.type_info())?.copy_from(value)
+            })?;
+        }
+        self.link(world, entities)
+    }
+
+    fn connect(&self, world: &mut A::World, entities: &[A::Entity]) -> Result<(), Error> {
+        for (&entity, planned) in entities.iter().zip(&self.archetype.entities).skip(1) {
+            A::set_parent(world, entity, planned.parent.map(|parent| entities[parent]));
+        }
+        self.link(world, entities)
+    }
+
+    fn link(&self, world: &mut A::World, entities: &[A::Entity]) -> Result<(), Error> {
+        let live =
+            |place: EntityId| entities.get(place.index() as usize).map(|&entity| A::id(entity));
+        for (member, &entity) in self.members.iter().zip(entities) {
+            member.linked.iter().try_for_each(|&info| {
+                self.factory.get_mut(world, entity, info)?.remap_entities(live)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn keep_if(
+        &self,
+        outcome: Result<(), Error>,
+        world: &mut A::World,
+        entities: &[A::Entity],
+    ) -> Result<(), Error> {
+        // Some are gone already, with their parents.
+        outcome.inspect_err(|_| {
+            entities.iter().for_each(|&entity| _ = self.factory.despawn(world, entity))
+        })
+    }
+}
+
+impl<A: Adapter> Clone for Prefab<A> {
+    fn clone(&self) -> Self {
+        Self {
+            factory: self.factory.clone(),
+            archetype: Arc::clone(&self.archetype),
+            members: Arc::clone(&self.members),
+        }
+    }
+}
+
+impl<A: Adapter> fmt::Debug for Prefab<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Prefab").field(&self.archetype.name).finish()
+    }
+}
+
+/// Every archetype of a [`Library`], compiled.
+pub struct Prefabs<A: Adapter>(HashMap<String, Prefab<A>>);
+
+impl Library {
+    /// Compiles each archetype once. It fails if any of them has an error.
+    pub fn compile<A: Adapter>(
+        &self,
+        factory: &ComponentFactory<A>,
+    ) -> Result<Prefabs<A>, Diagnostics> {
+        let (mut prefabs, mut problems) = (HashMap::default(), Vec::new());
+        for name in self.names() {
+            match self.get(name).map(|archetype| Prefab::new(factory, archetype)) {
+                Ok(Ok(prefab)) => _ = prefabs.insert(name.to_owned(), prefab),
+                Ok(Err(error)) => problems.push(self.refused(name, &error)),
+                Err(found) => problems.extend(found),
+            }
+        }
+        Diagnostics::from_iter(problems).or(Prefabs(prefabs)).map(|compiled| compiled.0)
+    }
+
+    /// The engine's refusal of a value, at the place that set it.
+    fn refused(&self, name: &str, error: &Error) -> Diagnostic {
+        let values = self.provenance(name).unwrap_or_default();
+        let culprit = values.iter().find(|value| {
+            format!("{}.{}", value.component, value.path).starts_with(error.path())
+                && !value.set_at.is_empty()
+        });
+        let found = Diagnostic::error(format!("the engine refuses `{name}`: {error}"));
+        culprit
+            .and_then(|value| value.set_at.last())
+            .into_iter()
+            .fold(found, |found, at| found.at(at.clone()))
+    }
+}
+
+impl<A: Adapter> Prefabs<A> {
+    /// The prefab of an archetype. Keep it to spawn without looking up the name.
+    pub fn get(&self, name: &str) -> Result<&Prefab<A>, Error> {
+        self.0.get(name).ok_or_else(|| {
+            let mut known: Vec<_> = self.0.keys().map(String::as_str).collect();
+            known.sort_unstable();
+            Error::unknown("archetype", name, known)
+        })
+    }
+
+    /// Spawns an archetype by name, and returns its root.
+    pub fn spawn(&self, world: &mut A::World, name: &str) -> Result<A::Entity, Error> {
+        self.get(name)?.spawn(world)
+    }
+}
+
+impl<A: Adapter> fmt::Debug for Prefabs<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Prefabs({})", self.0.len())
+    }
+}

@@ -1,0 +1,210 @@
+//! Inheritance: from the files of an archetype and its ancestors to whole values.
+
+use super::{Archetype, ArchetypeEntity, ArchetypeFile, Provenance, file::Spec};
+use crate::{
+    Diagnostic, Library, Location,
+    merge::{Layer, Merger},
+};
+use foldhash::{HashMap, HashSet};
+use muster_core::{__private::hint, FieldType};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// Children multiply, so a few small files could otherwise ask for billions of entities.
+pub(super) const MOST_ENTITIES: usize = 100_000;
+
+/// One file's say about an entity.
+#[derive(Clone, Copy)]
+struct Voice<'a> {
+    spec: &'a Spec,
+    file: &'a ArchetypeFile,
+    /// The entity that this file's `Root` is.
+    root: usize,
+}
+
+pub(super) struct Resolver<'a> {
+    library: &'a Library,
+    paths: Vec<String>,
+    /// For each entity: its parent, and its voices in the order in which they apply.
+    entities: Vec<(Option<usize>, Vec<Voice<'a>>)>,
+    pub problems: Vec<Diagnostic>,
+    pub provenance: Option<Vec<Provenance>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        Self {
+            library,
+            paths: Vec::new(),
+            entities: Vec::new(),
+            problems: Vec::new(),
+            provenance: None,
+        }
+    }
+
+    /// `file` and its ancestors have no errors, no cycle, and a bounded depth and size.
+    pub fn resolve(&mut self, file: &'a ArchetypeFile) -> Archetype {
+        self.grow(vec![Voice { spec: &file.spec, file, root: 0 }]);
+        let category =
+            self.entities[0].1.iter().rev().find_map(|voice| voice.file.category.clone());
+        let entities = (0..self.entities.len()).map(|index| self.entity(index)).collect();
+        Archetype {
+            name: file.name.clone(),
+            category,
+            entities,
+            schema: Arc::clone(&self.library.schema),
+        }
+    }
+
+    /// Lays out the tree, depth first.
+    fn grow(&mut self, root: Vec<Voice<'a>>) {
+        let (file, mut pending) = (root[0].file, vec![(String::new(), None, root)]);
+        while let Some((path, parent, own)) = pending.pop() {
+            let index = self.entities.len();
+            if index == MOST_ENTITIES {
+                let message = format!(
+                    "`{}` has more than {MOST_ENTITIES} entities, counting its children's children",
+                    file.name
+                );
+                return self.problems.push(
+                    Diagnostic::error(message)
+                        .at(Location::new(&file.source, file.name_span))
+                        .help("place fewer children, or spawn them from code"),
+                );
+            }
+            let (mut voices, mut applied) = (Vec::new(), HashSet::default());
+            own.into_iter()
+                .for_each(|voice| self.linearise(voice, index, &mut applied, &mut voices));
+            let children = self.children(&voices).into_iter().rev();
+            pending.extend(children.map(|(name, own)| {
+                (
+                    if parent.is_some() { format!("{path}/{name}") } else { name.into() },
+                    Some(index),
+                    own,
+                )
+            }));
+            self.paths.push(path);
+            self.entities.push((parent, voices));
+        }
+    }
+
+    /// Each ancestor once, before its descendants: so in a diamond the shared base never undoes a branch.
+    fn linearise(
+        &self,
+        voice: Voice<'a>,
+        entity: usize,
+        applied: &mut HashSet<&'a str>,
+        voices: &mut Vec<Voice<'a>>,
+    ) {
+        for (name, _) in &voice.spec.extends {
+            if applied.insert(name)
+                && let Some(file) = self.library.file(name)
+            {
+                self.linearise(
+                    Voice { spec: &file.spec, file, root: entity },
+                    entity,
+                    applied,
+                    voices,
+                );
+            }
+        }
+        voices.push(voice);
+    }
+
+    /// Children merge by name, and keep the order in which they first appear.
+    fn children(&mut self, voices: &[Voice<'a>]) -> Vec<(&'a str, Vec<Voice<'a>>)> {
+        let (mut children, mut places) =
+            (Vec::<(&str, Vec<Voice<'a>>)>::new(), HashMap::<&str, usize>::default());
+        for voice in voices {
+            for (name, span) in &voice.spec.remove_children {
+                match places.remove(&**name) {
+                    Some(place) => children[place].1.clear(),
+                    None if children.iter().any(|child| child.0 == name) => {}
+                    None => {
+                        let help =
+                            hint(name, &children.iter().map(|child| child.0).collect::<Vec<_>>())
+                                .unwrap_or("delete it".into());
+                        self.nothing_to_remove(
+                            Location::new(&voice.file.source, *span),
+                            &format!("child `{name}`"),
+                            help,
+                        );
+                    }
+                }
+            }
+            for (name, spec) in &voice.spec.children {
+                let place = *places.entry(name).or_insert(children.len());
+                if place == children.len() {
+                    children.push((name, Vec::new()));
+                }
+                children[place].1.push(Voice { spec, ..*voice });
+            }
+        }
+        children.retain(|child| !child.1.is_empty());
+        children
+    }
+
+    fn nothing_to_remove(&mut self, at: Location, what: &str, help: String) {
+        self.problems.push(
+            Diagnostic::warning(format!("no parent has the {what}, so nothing is removed"))
+                .at(at)
+                .help(help),
+        );
+    }
+
+    fn entity(&mut self, index: usize) -> ArchetypeEntity {
+        let (schema, (parent, voices)) = (&*self.library.schema, &self.entities[index]);
+        let (parent, mut layers, mut strays) =
+            (*parent, BTreeMap::<usize, Vec<Layer<'_>>>::new(), Vec::new());
+        for voice in voices {
+            for &(component, span) in &voice.spec.remove {
+                match layers.get_mut(&component) {
+                    Some(layers) => layers.clear(),
+                    // With no parent of its own it is a mix-in, which removes what its siblings bring.
+                    None if voice.spec.extends.is_empty()
+                        && std::ptr::eq(voice.spec, &voice.file.spec) => {}
+                    None => strays.push((Location::new(&voice.file.source, span), component)),
+                }
+            }
+            for (component, patch) in &voice.spec.components {
+                layers.entry(*component).or_default().push(Layer {
+                    patch,
+                    file: &voice.file.source,
+                    root: &self.paths[voice.root],
+                });
+            }
+        }
+        let (mut merger, mut components) = (Merger::new(schema), Vec::new());
+        merger.entities = &self.paths;
+        for (ty, layers) in layers
+            .iter()
+            .filter(|entry| !entry.1.is_empty())
+            .map(|(component, layers)| (&schema.types()[*component], layers))
+        {
+            merger.trace = self.provenance.is_some().then(Default::default);
+            let Some(value) =
+                merger.merge(&FieldType::Named(ty.name.clone()), ty.default.as_ref(), layers)
+            else {
+                continue;
+            };
+            components.push((ty.name.clone(), value));
+            if let (Some(all), Some((_, traces))) = (&mut self.provenance, merger.trace.take()) {
+                all.extend(traces.into_iter().map(|(path, value, set_at)| Provenance {
+                    entity: index,
+                    component: ty.name.clone(),
+                    path: path.trim_start_matches('.').into(),
+                    value,
+                    set_at,
+                }));
+            }
+        }
+        self.problems.append(&mut merger.problems);
+        for (at, component) in strays {
+            self.nothing_to_remove(
+                at,
+                &format!("component `{}`", schema.types()[component].name),
+                "delete it".into(),
+            );
+        }
+        ArchetypeEntity { path: self.paths[index].clone(), parent, components }
+    }
+}

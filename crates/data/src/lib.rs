@@ -1,0 +1,42 @@
+//! Muster's files: archetypes, scenes and schemas. Depend on `muster-reflect`, which re-exports all
+//! of it.
+
+mod archetype;
+mod assets;
+mod diagnostic;
+mod merge;
+mod migrate;
+mod portable;
+mod read;
+mod scene;
+mod schema;
+mod sink;
+mod source;
+mod spark;
+mod syntax;
+mod tagged;
+mod text;
+mod upgrade;
+
+pub use archetype::{
+    Archetype, ArchetypeEntity, Provenance,
+    library::Library,
+    overrides::Overrides,
+    prefab::{Prefab, Prefabs},
+};
+pub use assets::{Checked, check_files, convertible_files};
+pub use diagnostic::{Diagnostic, Diagnostics, Location};
+pub use scene::{
+    Format,
+    document::Scene,
+    load::{Loaded, SceneLoader, unknown_data},
+    save::{Saved, SceneSaver},
+};
+pub use schema::{
+    file::read_schema,
+    guard::{SchemaGuard, SchemaUpdate, assert_schema_is_current},
+};
+pub use spark::archetype::SparkArchetype;
+pub use tagged::{Tagged, TaggedSeed};
+pub use text::{GetText, SetText};
+pub use upgrade::Upgrade;

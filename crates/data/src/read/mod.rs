@@ -1,0 +1,286 @@
+//! The checker: from the tree and a [`Schema`] to typed, partial values.
+//!
+//! A spelling with one meaning is read, with a warning if it is not the file's own syntax or the
+//! declared name. Anything else is an error that names its cause.
+
+mod collections;
+pub(crate) mod component;
+mod header;
+mod leaf;
+pub(crate) mod patch;
+mod record;
+
+use crate::{
+    sink::Sink,
+    source::Span,
+    syntax::{Dialect, Kind, Node},
+};
+use muster_core::{
+    __private::{Fields, Segment, fold, hint},
+    FieldSchema, FieldType, Range, Schema, Value,
+};
+use patch::{Part, Patch};
+
+/// What the text is, which decides what it may hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// Entities are `Root` and `Child(…)`.
+    Archetype,
+    /// Entities are ids. Values out of range and unknown names are kept, with a warning.
+    Scene { strict: bool },
+    /// Text for a live value, or a default in a schema file. The caller applies the rules.
+    Plain,
+}
+
+/// What the field that a value is in declares about it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Within<'s> {
+    pub name: &'s str,
+    pub range: Option<&'s Range>,
+    pub asset: bool,
+}
+
+impl<'s> Within<'s> {
+    pub fn enter(self, field: Option<&'s FieldSchema>) -> Self {
+        field.map_or(self, |field| Self {
+            name: &field.name,
+            range: field.range.as_ref(),
+            asset: self.asset || field.flags.asset_path,
+        })
+    }
+}
+
+/// A field that this build does not know, and the path of the struct that it was in.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct UnknownField {
+    pub path: Vec<Segment>,
+    pub name: String,
+    pub value: Value,
+}
+
+pub(crate) struct Reader<'s, 'k> {
+    pub schema: &'s Schema,
+    pub sink: &'k mut Sink,
+    pub dialect: Dialect,
+    pub mode: Mode,
+    /// For an upgrade: an archetype's component with no `@` is at version 1.
+    pub assume_old: bool,
+    /// A scene's unknown fields, innermost path segment first until the component is done.
+    unknown_fields: Vec<UnknownField>,
+    /// A scene's value had a variant that this build does not know.
+    unknown_variant: bool,
+    /// A JSON object's key is text whatever it stands for.
+    in_key: bool,
+    /// A value has parts that only merging can check: a reference, or a field that may be missing.
+    pub needs_merge: bool,
+    depth: usize,
+}
+
+impl<'s, 'k> Reader<'s, 'k> {
+    pub fn new(schema: &'s Schema, sink: &'k mut Sink, dialect: Dialect, mode: Mode) -> Self {
+        Self {
+            schema,
+            sink,
+            dialect,
+            mode,
+            assume_old: false,
+            unknown_fields: Vec::new(),
+            unknown_variant: false,
+            in_key: false,
+            needs_merge: false,
+            depth: 0,
+        }
+    }
+
+    /// `None` after a mistake, which has been reported.
+    pub fn value(
+        &mut self,
+        node: &Node<'_>,
+        ty: &'s FieldType,
+        within: Within<'s>,
+    ) -> Option<Patch> {
+        if node.is_error() {
+            return None;
+        }
+        // A type that holds itself can be entered without end, with no bracket to show for it.
+        if self.depth > 2 * crate::syntax::DEEPEST {
+            return self.expected(node, within, &ty.to_string());
+        }
+        self.depth += 1;
+        let part = self.part(node, ty, within);
+        self.depth -= 1;
+        Some(Patch { span: node.span, part: part? })
+    }
+
+    fn part(&mut self, node: &Node<'_>, ty: &'s FieldType, within: Within<'s>) -> Option<Part> {
+        match ty {
+            FieldType::Option(inner) => self.option(node, inner, within),
+            FieldType::List(_) | FieldType::Array(..) | FieldType::Set(_) | FieldType::Map(..) => {
+                self.collection(node, ty, within)
+            }
+            FieldType::Named(name) => self.named(node, self.schema.find(name)?, within),
+            FieldType::Entity => self.entity(node, within),
+            _ => match Fields::of(self.schema, ty) {
+                Some(fields) => self.builtin_record(node, ty, fields, within),
+                None => self.leaf(node, ty, within).map(Part::Leaf),
+            },
+        }
+    }
+
+    fn option(
+        &mut self,
+        node: &Node<'_>,
+        inner: &'s FieldType,
+        within: Within<'s>,
+    ) -> Option<Part> {
+        if node.is_none()
+            || matches!(&node.kind, Kind::Word(word) if ["none", "NONE", "nil", "NULL", "Null"].contains(&&**word))
+        {
+            if !node.is_word(self.none_word()) {
+                self.respell(node.span, self.none_word());
+            }
+            return Some(Part::Leaf(Value::Option(None)));
+        }
+        self.needs_merge = true;
+        let wrapped = node.wrapped_in("Some");
+        let patch = self.value(wrapped.unwrap_or(node), inner, within)?;
+        if wrapped.is_none()
+            && self.is_typed_ron()
+            && !self.sink.file.text.trim_start().starts_with("#![")
+        {
+            self.sink
+                .warning(
+                    node.span,
+                    "an optional value is written inside `Some(…)`; this is read as if it were",
+                )
+                .set_help("put `Some(` before it, and `)` after");
+        }
+        Some(Part::Some(Box::new(patch)))
+    }
+
+    /// Whether JSON's spellings deserve a warning. A RON scene may have them from data that it kept.
+    fn is_typed_ron(&self) -> bool {
+        self.dialect == Dialect::Ron && self.mode == Mode::Archetype
+    }
+
+    fn is_scene(&self) -> bool {
+        matches!(self.mode, Mode::Scene { .. })
+    }
+
+    /// Warns that the text at `span` is read as `meant`.
+    #[cold]
+    pub fn respell(&mut self, span: Span, meant: &str) {
+        let typed: String = self.sink.file.slice(span).chars().take(40).collect();
+        self.sink
+            .once(false, span, format!("`{typed}` is read as `{meant}`"))
+            .set_help(format!("write `{meant}`"));
+    }
+
+    #[cold]
+    fn expected<T>(&mut self, node: &Node<'_>, within: Within<'_>, what: &str) -> Option<T> {
+        self.expected_with(node, within, what, None)
+    }
+
+    #[cold]
+    fn expected_with<T>(
+        &mut self,
+        node: &Node<'_>,
+        within: Within<'_>,
+        what: &str,
+        help: Option<String>,
+    ) -> Option<T> {
+        if !node.is_error() {
+            let subject = if within.name.is_empty() {
+                "expected".into()
+            } else {
+                format!("`{}` needs", within.name)
+            };
+            let error =
+                self.sink.error(node.span, format!("{subject} {what}, found {}", node.describe()));
+            if let Some(help) = help {
+                error.set_help(help);
+            }
+        }
+        None
+    }
+
+    /// The one of `known` that a name means: by an alias, or in another letter case. The exact name
+    /// has been tried. Each entry is a declared name with its aliases.
+    #[cold]
+    pub fn by_other_name<'n>(
+        &mut self,
+        node: &Node<'_>,
+        typed: &str,
+        known: impl Iterator<Item = (&'n str, &'n [String])>,
+    ) -> Option<usize> {
+        let (folded, known): (_, Vec<_>) = (fold(typed), known.collect());
+        let alias =
+            known.iter().position(|(_, aliases)| aliases.iter().any(|alias| alias == typed));
+        let mut alike = (0..known.len()).filter(|&i| {
+            fold(known[i].0) == folded || known[i].1.iter().any(|alias| fold(alias) == folded)
+        });
+        let index = alias.or_else(|| alike.next().filter(|_| alike.next().is_none()))?;
+        let name = known[index].0;
+        let (message, help) = match fold(name) == folded {
+            true => (
+                format!("`{typed}` is read as `{name}`"),
+                format!("write `{name}`, or run `muster upgrade`"),
+            ),
+            false => (
+                format!("`{typed}` is an old name of `{name}`"),
+                "`muster upgrade` rewrites it".into(),
+            ),
+        };
+        self.sink.once(false, node.span, message).set_help(help);
+        let respelt = self.sink.file.slice(node.span).replacen(typed, name, 1);
+        self.sink.upgrade(node.span, respelt);
+        Some(index)
+    }
+
+    /// Reports a name that nothing has. Returns whether its data is to be kept.
+    #[cold]
+    fn unknown(
+        &mut self,
+        span: Span,
+        message: String,
+        typed: &str,
+        known: &[&str],
+        better_help: Option<String>,
+    ) -> bool {
+        let keep = self.mode == Mode::Scene { strict: false };
+        let found = match self.is_scene() {
+            true => self.sink.once(
+                !keep,
+                span,
+                format!(
+                    "{message}{}",
+                    if keep { "; its data is kept, and saved again" } else { "" }
+                ),
+            ),
+            false => self.sink.error(span, message),
+        };
+        if let Some(help) = better_help.or_else(|| hint(typed, known)) {
+            found.set_help(help);
+        }
+        keep
+    }
+
+    /// The node as plain data, for keeping.
+    fn keep(&mut self, node: &Node<'_>) -> Option<Value> {
+        let errors = self.sink.errors;
+        let report = |span: &Span| {
+            if errors == 0 {
+                self.sink.error(*span, "this is not a value of any type");
+            }
+        };
+        node.to_untyped().inspect_err(report).ok()
+    }
+
+    /// Runs `read`, and notes that any unknown fields in it are inside `segment`.
+    fn inside<T>(&mut self, segment: impl Fn() -> Segment, read: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.unknown_fields.len();
+        let result = read(self);
+        self.unknown_fields[first..].iter_mut().for_each(|unknown| unknown.path.push(segment()));
+        result
+    }
+}

@@ -1,0 +1,94 @@
+//! Scene data that this build does not know, kept on its entity until the next save.
+
+use crate::read::UnknownField;
+use muster_core::{__private::Segment, EntityId, Value};
+use std::sync::Arc;
+
+/// The note on an entity that has such data.
+pub(super) struct Kept {
+    /// Whole components, by their key as written.
+    pub components: Vec<(String, Value)>,
+    pub fields: Vec<KeptFields>,
+    /// Which of the unknown components are disabled.
+    pub disabled: Vec<String>,
+    /// The ids of the file that it came from.
+    pub ids: Arc<FileIds>,
+}
+
+/// The unknown fields of a known component.
+pub(super) struct KeptFields {
+    pub component: String,
+    /// The component as it was loaded, by which a list element is found again after it has moved.
+    pub loaded: Value,
+    pub fields: Vec<UnknownField>,
+}
+
+/// Unknown data may hold entity ids, and nothing tells them from other numbers. So a save gives the
+/// entities of such a file the ids that they had in it, and gives none of those to another entity.
+pub(super) struct FileIds {
+    pub of_entity: foldhash::HashMap<EntityId, u64>,
+    /// Every number in the file's unknown data that could be an id.
+    pub numbers: foldhash::HashSet<u64>,
+}
+
+/// Puts an unknown field back into `now`. `false` if the struct that it was in is gone.
+pub(super) fn put_back(
+    now: &mut Value,
+    loaded: &Value,
+    path: &[Segment],
+    unknown: &UnknownField,
+) -> bool {
+    let next = |now: Option<&mut Value>, loaded: Option<&Value>| {
+        now.zip(loaded).is_some_and(|(now, loaded)| put_back(now, loaded, &path[1..], unknown))
+    };
+    match (now, loaded, path.first()) {
+        (Value::Option(Some(now)), Value::Option(Some(loaded)), _) => {
+            put_back(now, loaded, path, unknown)
+        }
+        (Value::Variant(name, now), Value::Variant(old, loaded), _) => {
+            name == old && put_back(now, loaded, path, unknown)
+        }
+        (now @ Value::Struct(_), _, None) => {
+            now.set_field(unknown.name.clone(), unknown.value.clone())
+        }
+        (Value::Struct(now), _, Some(Segment::Name(name))) => next(
+            now.iter_mut().find(|field| field.0 == *name).map(|field| &mut field.1),
+            loaded.field(name),
+        ),
+        (Value::Tuple(now), Value::Tuple(loaded), Some(Segment::Name(name))) => {
+            name.parse().is_ok_and(|index: usize| next(now.get_mut(index), loaded.get(index)))
+        }
+        (Value::Map(now), Value::Map(loaded), Some(Segment::Key(key))) => next(
+            now.iter_mut().find(|entry| entry.0 == *key).map(|entry| &mut entry.1),
+            loaded.iter().find(|entry| entry.0 == *key).map(|entry| &entry.1),
+        ),
+        (Value::List(now), Value::List(loaded), Some(Segment::Key(Value::Int(index)))) => {
+            let index = *index as usize;
+            find_element(now, loaded, index)
+                .is_some_and(|found| next(now.get_mut(found), loaded.get(index)))
+        }
+        _ => false,
+    }
+}
+
+/// Where the element that was loaded at `index` is now.
+fn find_element(now: &[Value], loaded: &[Value], index: usize) -> Option<usize> {
+    // Fields that were put back already do not count as a change.
+    let same = |old: &Value, new: &Value| new.diff(old).is_none();
+    let old = loaded.get(index)?;
+    if now.get(index).is_some_and(|new| same(old, new)) && now.len() == loaded.len() {
+        return Some(index);
+    }
+    let twins_before = loaded[..index].iter().filter(|other| *other == old).count();
+    let moved = (0..now.len()).filter(|&at| same(old, &now[at])).nth(twins_before);
+    // Or it was edited where it stood, and no other element has moved there.
+    let edited = || {
+        now.get(index).is_some_and(|new| !loaded.iter().any(|other| same(other, new)))
+            && now
+                .iter()
+                .zip(loaded)
+                .take(index)
+                .all(|(new, old)| same(old, new) || now.len() == loaded.len())
+    };
+    moved.or_else(|| edited().then_some(index))
+}

@@ -1,0 +1,356 @@
+//! One save: which entities, under which ids, with what in them.
+
+use crate::{
+    Diagnostic, Diagnostics,
+    read::component::key,
+    scene::{
+        Data, Header, Rare, Stored, Writer,
+        kept::{FileIds, Kept, put_back},
+        plan::Plan,
+        values::{each_entity, remap},
+    },
+    sink::Sink,
+    source::{SourceFile, Span},
+};
+use foldhash::{HashMap, HashSet};
+use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, Value, ValueRef};
+use std::{any::TypeId, cell::OnceCell, sync::Arc};
+
+pub(super) struct Job<'a, A: Adapter> {
+    pub factory: &'a ComponentFactory<A>,
+    pub world: &'a A::World,
+    /// Roots by their slot in the world, each followed by its descendants; with the place of the parent.
+    pub order: Vec<(A::Entity, Option<usize>)>,
+    /// Made only if something refers to an entity.
+    places: OnceCell<HashMap<EntityId, usize>>,
+    /// The id of each place, if that is not the place itself.
+    ids: Option<Vec<u64>>,
+    /// For each type that is not registered: on how many entities it is, and the first of them.
+    unregistered: Vec<(TypeId, usize, u64)>,
+    sink: Sink,
+}
+
+impl<'a, A: Adapter> Job<'a, A> {
+    pub fn new(
+        factory: &'a ComponentFactory<A>,
+        world: &'a A::World,
+        chosen: Option<&[A::Entity]>,
+    ) -> Result<Self, Error> {
+        let mut roots = chosen.map_or_else(|| A::entities(world), <[_]>::to_vec);
+        match chosen.map(|chosen| chosen.iter().copied().collect::<HashSet<_>>()) {
+            None => roots.retain(|&entity| A::parent(world, entity).is_none()),
+            Some(chosen) => {
+                if let Some(dead) = roots.iter().find(|&&entity| !A::contains(world, entity)) {
+                    return Err(Error::new(
+                        ErrorKind::NoSuchEntity,
+                        format!("entity {dead:?} is not alive, so it cannot be saved"),
+                    ));
+                }
+                let ancestors = |entity| {
+                    std::iter::successors(A::parent(world, entity), |&above| {
+                        A::parent(world, above)
+                    })
+                };
+                roots.retain(|&entity| !ancestors(entity).any(|above| chosen.contains(&above)));
+            }
+        }
+        roots.sort_unstable_by_key(|&entity| std::cmp::Reverse(A::id(entity)));
+        roots.dedup();
+
+        let (mut order, mut files) = (Vec::with_capacity(roots.len()), Vec::<Arc<FileIds>>::new());
+        let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None)).collect();
+        while let Some((entity, parent)) = pending.pop() {
+            let (idle, kept) =
+                Annex::read::<A, _>(world, entity, |annex| (annex.idle, annex.note::<Kept>()))
+                    .unwrap_or_default();
+            if idle {
+                continue;
+            }
+            files.extend(
+                kept.map(|kept| Arc::clone(&kept.ids))
+                    .filter(|ids| !files.iter().any(|known| Arc::ptr_eq(known, ids))),
+            );
+            let first = pending.len();
+            A::children(world, entity, &mut |child| pending.push((child, Some(order.len()))));
+            pending[first..].reverse();
+            order.push((entity, parent));
+        }
+        let sink = Sink::new(&SourceFile::synthetic("the saved scene", String::new()));
+        let mut job = Self {
+            factory,
+            world,
+            order,
+            places: OnceCell::new(),
+            ids: None,
+            unregistered: Vec::new(),
+            sink,
+        };
+        job.keep_ids(&files);
+        Ok(job)
+    }
+
+    /// Gives entities the ids that unknown data may know them by. See [`FileIds`].
+    fn keep_ids(&mut self, files: &[Arc<FileIds>]) {
+        if files.is_empty() {
+            return;
+        }
+        let (mut taken, mut ids) = (HashSet::<u64>::default(), vec![None; self.order.len()]);
+        for file in files {
+            let wanted =
+                self.order.iter().zip(&mut ids).filter_map(|((entity, _), id)| {
+                    Some((*file.of_entity.get(&A::id(*entity))?, id))
+                });
+            wanted.filter(|(old, _)| !taken.contains(old)).for_each(|(old, id)| *id = Some(old));
+            if file.of_entity.values().any(|old| taken.contains(old) && file.numbers.contains(old))
+            {
+                let message = "unknown data from two loads is saved together, and their ids overlap; if a number in it is an entity's id, that now means another entity";
+                self.sink.once(false, Span::default(), message.into()).set_help("save each loaded scene to a file of its own, or save with a build that knows the data");
+            }
+            taken.extend(file.of_entity.values().chain(&file.numbers));
+        }
+        let mut fresh = (0..).filter(|id| !taken.contains(id));
+        self.ids = Some(
+            ids.into_iter().map(|id| id.or_else(|| fresh.next()).unwrap_or_default()).collect(),
+        );
+    }
+
+    pub fn keeps_ids(&self) -> bool {
+        self.ids.is_some()
+    }
+
+    #[inline]
+    fn id(&self, place: usize) -> u64 {
+        self.ids.as_ref().map_or(place as u64, |ids| ids[place])
+    }
+
+    fn place_of(&self, entity: EntityId) -> Option<usize> {
+        let all = || {
+            self.order
+                .iter()
+                .enumerate()
+                .map(|(place, (entity, _))| (A::id(*entity), place))
+                .collect()
+        };
+        self.places.get_or_init(all).get(&entity).copied()
+    }
+
+    /// The places in the registry of an entity's components. `last` remembers the entity before,
+    /// which mostly has the same.
+    pub fn components(&mut self, place: usize, last: &mut Shape) -> Result<(), Error> {
+        let entity = self.order[place].0;
+        last.scratch.clear();
+        A::component_types(self.world, entity, &mut |id| last.scratch.push(id));
+        Annex::read::<A, _>(self.world, entity, |annex| {
+            last.scratch.extend(annex.parked().iter().map(|parked| parked.type_info().id()))
+        });
+        if last.scratch != last.types {
+            std::mem::swap(&mut last.scratch, &mut last.types);
+            let schema = self.factory.registry().schema();
+            let components = self.factory.components(self.world, entity)?;
+            last.indices = components
+                .into_iter()
+                .filter_map(|info| schema.types().element_offset(schema.find(info.name())?))
+                .collect();
+            last.unregistered = self.factory.unregistered(self.world, entity);
+        }
+        for &id in &last.unregistered {
+            match self.unregistered.iter_mut().find(|known| known.0 == id) {
+                Some(known) => known.1 += 1,
+                None => self.unregistered.push((id, 1, self.id(place))),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn write(&mut self, writer: &mut dyn Writer) -> Result<(), Diagnostics> {
+        let registry = self.factory.registry();
+        let plans: Vec<OnceCell<Option<Plan>>> =
+            registry.components().iter().map(|_| OnceCell::new()).collect();
+        let (mut shape, mut guards, mut stored) = (Shape::default(), Vec::new(), Vec::new());
+        for place in 0..self.order.len() {
+            self.components(place, &mut shape)?;
+            let (entity, kept) = (self.order[place].0, self.kept(place));
+            guards.clear();
+            stored.clear();
+            for &index in &shape.indices {
+                let guard = self.factory.get_at(self.world, entity, index)?;
+                let plan = plans[index]
+                    .get_or_init(|| Plan::new(registry, index))
+                    .as_ref()
+                    .filter(|_| kept.is_none());
+                if plan.is_none() {
+                    let value = self.stored_value(place, guard.view())?;
+                    stored.push(self.with_kept_fields(place, index, value, true, kept.as_deref()));
+                }
+                guards.push((guard, plan));
+            }
+            let disabled = guards
+                .iter()
+                .filter(|guard| !guard.0.is_enabled())
+                .map(|guard| guard.0.view().type_info().name().to_owned());
+            let header = self.header(
+                place,
+                Rare { disabled_components: disabled.collect(), ..Rare::default() },
+                kept.as_deref(),
+            );
+            self.add_kept_components(place, &mut stored, kept.as_deref());
+            let (mut rest, mut data) = (stored.iter(), Vec::with_capacity(guards.len()));
+            data.extend(guards.iter().filter_map(|(guard, plan)| {
+                plan.map(|plan| Data::Live(plan, guard.view()))
+                    .or_else(|| rest.next().map(Data::Stored))
+            }));
+            data.extend(rest.map(Data::Stored));
+            writer.entity(&header, &data).map_err(|why| {
+                Diagnostic::error(format!("cannot save entity {entity:?}: {why}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn kept(&self, place: usize) -> Option<Arc<Kept>> {
+        self.ids.as_ref().and_then(|_| {
+            Annex::read::<A, _>(self.world, self.order[place].0, Annex::note::<Kept>)?
+        })
+    }
+
+    #[inline]
+    pub fn header(&self, place: usize, mut rare: Rare, kept: Option<&Kept>) -> Header {
+        let (entity, parent) = self.order[place];
+        rare.disabled = self.factory.is_switched_off(self.world, entity);
+        rare.disabled_components.extend(kept.iter().flat_map(|kept| kept.disabled.clone()));
+        Header {
+            id: self.id(place),
+            parent: parent.map(|parent| self.id(parent)),
+            rare: rare.boxed(),
+        }
+    }
+
+    /// A component's saved fields, with its references as the file's ids.
+    fn stored_value(&mut self, place: usize, component: ValueRef<'_>) -> Result<Value, Error> {
+        if !component.type_info().holds_entities() {
+            return Ok(component.to_saved_value());
+        }
+        self.report_leaving(place, component.type_info().name(), &component.to_saved_value());
+        // On a typed copy, so that sets and maps come out in the order of the new ids.
+        let mut copy = component.to_owned_value();
+        copy.view_mut().remap_entities(|id| Some(EntityId::new(self.place_of(id)? as u32, 0)))?;
+        let mut value = copy.view().to_saved_value();
+        remap(&mut value, |place| Some(EntityId::from_bits(self.id(place.index() as usize))));
+        Ok(value)
+    }
+
+    /// The same, for a partial value that refers to live entities.
+    pub fn with_file_ids(&mut self, place: usize, name: &str, mut value: Value) -> Value {
+        self.report_leaving(place, name, &value);
+        let leaves = |value: &Value| matches!(value, Value::Entity(Some(id)) if self.place_of(*id).is_none());
+        value.walk_mut(&mut |part| match part {
+            Value::Option(inner) if inner.as_deref().is_some_and(leaves) => *inner = None,
+            // Two references to nobody would be one key, or one element of a set, twice.
+            Value::List(items) => items.retain(|item| !leaves(item)),
+            Value::Map(entries) => entries.retain(|entry| !leaves(&entry.0)),
+            _ => {}
+        });
+        remap(&mut value, |id| Some(EntityId::from_bits(self.id(self.place_of(id)?))));
+        value
+    }
+
+    fn report_leaving(&mut self, place: usize, name: &str, value: &Value) {
+        each_entity(value, &mut |target| {
+            if self.place_of(target).is_none() {
+                let alive = A::entity(target).is_some_and(|target| A::contains(self.world, target));
+                let (why, help) = if alive {
+                    ("is not being saved", "save that entity too")
+                } else {
+                    ("is dead", "clear a reference when its target is despawned")
+                };
+                let message = format!(
+                    "`{name}` of entity {} refers to {target:?}, which {why}, so the reference is saved as nobody",
+                    self.id(place)
+                );
+                self.sink.warning(Span::default(), message).set_help(help);
+            }
+        });
+    }
+
+    pub fn with_kept_fields(
+        &mut self,
+        place: usize,
+        index: usize,
+        mut value: Value,
+        whole: bool,
+        kept: Option<&Kept>,
+    ) -> Stored {
+        let info = self.factory.registry().components()[index];
+        let kept =
+            kept.and_then(|kept| kept.fields.iter().find(|kept| kept.component == info.name()));
+        for (kept, field) in
+            kept.iter().flat_map(|kept| kept.fields.iter().map(move |field| (kept, field)))
+        {
+            if !put_back(&mut value, &kept.loaded, &field.path, field) {
+                let message = format!(
+                    "the unknown field `{}` = {} in `{}` of entity {} is not saved, as what held it is gone",
+                    field.name,
+                    field.value,
+                    info.name(),
+                    self.id(place)
+                );
+                self.sink.warning(Span::default(), message);
+            }
+        }
+        Stored {
+            key: key(info.name(), info.version()),
+            value,
+            regular: (whole && kept.is_none()).then_some(index),
+        }
+    }
+
+    pub fn add_kept_components(
+        &mut self,
+        place: usize,
+        components: &mut Vec<Stored>,
+        kept: Option<&Kept>,
+    ) {
+        for (key, value) in kept.iter().flat_map(|kept| &kept.components) {
+            let name = key.split('@').next().unwrap_or(key);
+            if self.factory.has(self.world, self.order[place].0, name) == Ok(true) {
+                let message = format!(
+                    "entity {} was given a `{name}`, which is saved instead of the `{key}` that this build could not read: {value}",
+                    self.id(place)
+                );
+                self.sink.warning(Span::default(), message);
+            } else {
+                components.push(Stored { key: key.clone(), value: value.clone(), regular: None });
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Diagnostics {
+        for (number, &(id, count, first)) in (1..).zip(&self.unregistered) {
+            let name = A::type_name(self.world, id).map_or_else(
+                || {
+                    format!(
+                        "type {number} of {}; the ECS does not name it",
+                        self.unregistered.len()
+                    )
+                },
+                |name| format!("`{name}`"),
+            );
+            let message = format!(
+                "a component that is not registered ({name}) is not saved; {count} of the entities have it, the first with id {first}"
+            );
+            self.sink.warning(Span::default(), message).set_help(
+                "if it holds state, give it a block and a line in `component_reflection.rs`",
+            );
+        }
+        self.sink.finish().into_iter().collect()
+    }
+}
+
+/// The components of one entity.
+#[derive(Default)]
+pub(super) struct Shape {
+    pub indices: Vec<usize>,
+    unregistered: Vec<TypeId>,
+    types: Vec<TypeId>,
+    scratch: Vec<TypeId>,
+}

@@ -1,0 +1,162 @@
+//! Reading an entity of a RON or JSON scene straight into typed columns. It gives up at anything
+//! that a save would not have written, and never reports: the general reader does that.
+
+use crate::scene::plan::{Cell, Columns, Field, FieldKind};
+use muster_core::Value;
+
+pub(in crate::scene) struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+    json: bool,
+}
+
+/// The entity's id, its parent's, and the length of its text.
+pub(in crate::scene) fn entity(
+    text: &str,
+    json: bool,
+    columns: &mut Columns<'_>,
+) -> Option<(u64, Option<u64>, usize)> {
+    let mut cursor = Cursor { text, at: 0, json };
+    let [open, close] = if json { *b"{}" } else { *b"()" };
+    cursor.eat(open)?;
+    cursor.key("id")?;
+    let id = cursor.token().parse().ok()?;
+    cursor.eat(b',')?;
+    cursor.key("parent")?;
+    let parent = match (cursor.token(), json) {
+        ("null", true) | ("None", false) => None,
+        ("Some", false) => {
+            cursor.eat(b'(')?;
+            Some(cursor.token().parse().ok().filter(|_| cursor.eat(b')').is_some())?)
+        }
+        (digits, _) => Some(digits.parse().ok()?),
+    };
+    cursor.eat(b',')?;
+    cursor.key("components")?;
+    cursor.items(*b"{}", |cursor| {
+        let index = columns.find(cursor.string()?)?;
+        cursor.eat(b':')?;
+        let (plan, mut component) = columns.push(index)?;
+        // Fields may be missing, but are in order, so none is there twice.
+        let mut fields = plan.fields.iter();
+        cursor.items([open, close], |cursor| {
+            let name = cursor.name()?;
+            let field = fields.find(|field| field.info.name() == name)?;
+            field.set(&mut component, cursor.cell(field)?)
+        })
+    })?;
+    cursor.eat(b',');
+    cursor.eat(close).map(|()| (id, parent, cursor.at))
+}
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    fn rest(&mut self) -> &'a [u8] {
+        let bytes = self.text.as_bytes();
+        while matches!(bytes.get(self.at), Some(b' ' | b'\n' | b'\r' | b'\t')) {
+            self.at += 1;
+        }
+        &bytes[self.at..]
+    }
+
+    #[inline]
+    fn eat(&mut self, mark: u8) -> Option<()> {
+        (self.rest().first() == Some(&mark)).then(|| self.at += 1)
+    }
+
+    /// A number or a bare name.
+    #[inline]
+    fn token(&mut self) -> &'a str {
+        let length = self.rest().iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'-' | b'+' | b'_')).count();
+        self.at += length;
+        &self.text[self.at - length..self.at]
+    }
+
+    /// Text with no escape in it.
+    #[inline]
+    fn string(&mut self) -> Option<&'a str> {
+        self.eat(b'"')?;
+        let (start, rest) = (self.at, &self.text.as_bytes()[self.at..]);
+        let length = rest
+            .iter()
+            .position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))
+            .filter(|&end| rest[end] == b'"')?;
+        self.at += length + 1;
+        Some(&self.text[start..start + length])
+    }
+
+    #[inline]
+    fn word(&mut self) -> Option<&'a str> {
+        if self.json { self.string() } else { Some(self.token()) }
+    }
+
+    #[inline]
+    fn name(&mut self) -> Option<&'a str> {
+        self.word().filter(|_| self.eat(b':').is_some())
+    }
+
+    fn key(&mut self, wanted: &str) -> Option<()> {
+        (self.name()? == wanted).then_some(())
+    }
+
+    #[inline]
+    fn items(
+        &mut self,
+        [open, close]: [u8; 2],
+        mut item: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        self.eat(open)?;
+        while self.eat(close).is_none() {
+            item(self)?;
+            if self.eat(b',').is_none() {
+                return self.eat(close);
+            }
+        }
+        Some(())
+    }
+
+    /// One with a point or an exponent: `1,5` must get its message.
+    #[inline]
+    fn float(&mut self) -> Option<f32> {
+        let digits = self.token();
+        let x: f32 = digits.parse().ok()?;
+        (x.is_finite()
+            && (x != 0.0 || matches!(digits, "0.0" | "-0.0"))
+            && digits.bytes().any(|byte| matches!(byte, b'.' | b'e')))
+        .then_some(x)
+    }
+
+    #[inline]
+    fn cell(&mut self, field: &Field) -> Option<Cell<'a>> {
+        Some(match &field.kind {
+            FieldKind::Floats(floats) => {
+                let (mut all, mut count) = ([0.0; 4], 0);
+                let mut float = |cursor: &mut Self| {
+                    (*all.get_mut(count)?, count) = (cursor.float()?, count + 1);
+                    Some(())
+                };
+                if floats.count() == 1 {
+                    float(self)
+                } else {
+                    self.items(if self.json { *b"[]" } else { *b"()" }, float)
+                }?;
+                (count == floats.count()).then_some(Cell::Floats(all, count))?
+            }
+            FieldKind::Bool => Cell::Bool(self.token().parse().ok()?),
+            FieldKind::Text => Cell::Text(self.string()?),
+            FieldKind::Integer => Cell::Other(Value::Int(self.token().parse().ok()?)),
+            FieldKind::Choice(_) => {
+                let name = self.word()?;
+                Cell::Choice(
+                    field
+                        .info
+                        .type_info()
+                        .variants()
+                        .iter()
+                        .position(|variant| variant.name() == name)?,
+                )
+            }
+            FieldKind::Other => return None,
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Operations on plain values that scenes need.
+
+use crate::syntax::DEEPEST;
+use muster_core::{__private::Fields, EntityId, FieldType, Schema, Value};
+
+/// Takes out the fields that are `serialized = false`.
+pub(crate) fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
+    match (ty, value) {
+        (FieldType::Named(name), Value::Variant(variant, value)) => {
+            if let Some(variant) = schema.find(name).and_then(|ty| ty.variant(variant)) {
+                saved_fields(schema, Fields::of_variant(variant), value);
+            }
+        }
+        (FieldType::Option(inner), Value::Option(Some(value))) => saved_only(schema, inner, value),
+        (
+            FieldType::List(element) | FieldType::Array(element, _) | FieldType::Set(element),
+            Value::List(items),
+        ) => {
+            items.iter_mut().for_each(|item| saved_only(schema, element, item));
+        }
+        (FieldType::Map(key_type, value_type), Value::Map(entries)) => {
+            entries.iter_mut().for_each(|(key, value)| {
+                saved_only(schema, key_type, key);
+                saved_only(schema, value_type, value);
+            })
+        }
+        (_, value) => Fields::of(schema, ty)
+            .into_iter()
+            .for_each(|fields| saved_fields(schema, fields, value)),
+    }
+}
+
+fn saved_fields(schema: &Schema, fields: Fields<'_>, value: &mut Value) {
+    let saved = |index: usize| fields.declared(index).is_none_or(|field| field.flags.serialized);
+    if let Value::Tuple(parts) = value {
+        if (0..fields.count()).all(saved) {
+            return parts
+                .iter_mut()
+                .zip(0..fields.count())
+                .for_each(|(part, index)| saved_only(schema, fields.ty(index), part));
+        }
+        *value = Value::fields(fields.names().map(String::from).zip(std::mem::take(parts)));
+    }
+    if let Value::Struct(parts) = value {
+        parts.retain(|(name, _)| fields.position(name).is_none_or(saved));
+        for (name, part) in parts {
+            fields
+                .position(name)
+                .into_iter()
+                .for_each(|index| saved_only(schema, fields.ty(index), part));
+        }
+    }
+}
+
+/// Writes the partial value `over` onto the partial value `under`.
+pub(crate) fn overlay(under: &mut Value, over: Value) {
+    match (under, over) {
+        (Value::Struct(fields), Value::Struct(changes)) => {
+            for (name, change) in changes {
+                match fields.iter_mut().find(|field| field.0 == name) {
+                    Some(field) => overlay(&mut field.1, change),
+                    None => fields.push((name, change)),
+                }
+            }
+        }
+        (Value::Variant(name, under), Value::Variant(other, over)) if *name == other => {
+            overlay(under, *over)
+        }
+        (Value::Option(Some(under)), Value::Option(Some(over))) => overlay(under, *over),
+        (under, over) => *under = over,
+    }
+}
+
+/// Replaces each entity in the value; `None` means nobody.
+pub(crate) fn remap(value: &mut Value, mut map: impl FnMut(EntityId) -> Option<EntityId>) {
+    value.walk_mut(&mut |part| {
+        if let Value::Entity(Some(id)) = *part {
+            *part = Value::Entity(map(id));
+        }
+    });
+}
+
+/// Calls `visit` on the value and on everything in it.
+pub(crate) fn walk(value: &Value, visit: &mut dyn FnMut(&Value)) {
+    visit(value);
+    match value {
+        Value::Option(Some(inner)) | Value::Variant(_, inner) => walk(inner, visit),
+        Value::Struct(fields) => fields.iter().for_each(|field| walk(&field.1, visit)),
+        Value::Tuple(items) | Value::List(items) => items.iter().for_each(|item| walk(item, visit)),
+        Value::Map(entries) => {
+            entries.iter().flat_map(|(key, value)| [key, value]).for_each(|part| walk(part, visit))
+        }
+        _ => {}
+    }
+}
+
+pub(crate) fn each_entity(value: &Value, visit: &mut dyn FnMut(EntityId)) {
+    walk(value, &mut |part| {
+        if let Value::Entity(Some(id)) = part {
+            visit(*id);
+        }
+    });
+}
+
+/// Refuses what could be written but not read back.
+pub(crate) fn check_storable(value: &Value) -> Result<(), String> {
+    fn check(value: &Value, room: usize) -> Result<(), String> {
+        let room = room
+            .checked_sub(1)
+            .ok_or_else(|| format!("it is nested more than {} deep", DEEPEST - 8))?;
+        match value {
+            Value::Unreflected => {
+                Err("it holds a variant that its `reflect_type!` block leaves out".into())
+            }
+            Value::Option(Some(inner)) | Value::Variant(_, inner) => check(inner, room),
+            Value::Struct(fields) => fields.iter().try_for_each(|field| check(&field.1, room)),
+            Value::Tuple(items) | Value::List(items) => {
+                items.iter().try_for_each(|item| check(item, room))
+            }
+            Value::Map(entries) => entries
+                .iter()
+                .flat_map(|(key, value)| [key, value])
+                .try_for_each(|part| check(part, room.saturating_sub(1))),
+            _ => Ok(()),
+        }
+    }
+    check(value, DEEPEST - 8)
+}

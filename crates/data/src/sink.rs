@@ -1,0 +1,117 @@
+//! Where the readers of one file put what they find.
+
+use crate::{
+    Diagnostic, Location,
+    source::{SourceFile, Span},
+};
+use foldhash::HashMap;
+use std::sync::Arc;
+
+/// After this many errors, or warnings, in one file, the rest are only counted.
+const MOST_KEPT: usize = 500;
+
+pub(crate) struct Sink {
+    pub file: Arc<SourceFile>,
+    /// Goes before each message: which entity of a binary file is being read.
+    pub context: String,
+    /// Changes to the text that bring it to today's names and versions, if they are wanted.
+    pub upgrades: Option<Vec<(Span, String)>>,
+    pub errors: usize,
+    warnings: usize,
+    kept: Vec<Diagnostic>,
+    /// Takes the help of a diagnostic that is not kept.
+    discarded: Option<Diagnostic>,
+    /// For each message given to `once`: where it is kept, and how often it came.
+    repeats: HashMap<String, (Option<usize>, usize)>,
+}
+
+impl Sink {
+    pub fn new(file: &Arc<SourceFile>) -> Self {
+        Self {
+            file: Arc::clone(file),
+            context: String::new(),
+            upgrades: None,
+            errors: 0,
+            warnings: 0,
+            kept: Vec::new(),
+            discarded: None,
+            repeats: HashMap::default(),
+        }
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        Location::new(&self.file, span)
+    }
+
+    pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
+        *count += 1;
+        if *count <= MOST_KEPT {
+            self.kept.push_mut(diagnostic)
+        } else {
+            self.discarded.insert(diagnostic)
+        }
+    }
+
+    #[cold]
+    pub fn report(
+        &mut self,
+        error: bool,
+        span: Span,
+        message: impl std::fmt::Display,
+    ) -> &mut Diagnostic {
+        let diagnostic =
+            Diagnostic::error(format!("{}{message}", self.context)).at(self.locate(span));
+        self.push(if error { diagnostic } else { diagnostic.lenient() })
+    }
+
+    pub fn error(&mut self, span: Span, message: impl std::fmt::Display) -> &mut Diagnostic {
+        self.report(true, span, message)
+    }
+
+    pub fn warning(&mut self, span: Span, message: impl std::fmt::Display) -> &mut Diagnostic {
+        self.report(false, span, message)
+    }
+
+    /// Reports something that a scene may say on each of thousands of entities: once, with a count.
+    pub fn once(&mut self, error: bool, span: Span, message: String) -> &mut Diagnostic {
+        if let Some((_, count)) = self.repeats.get_mut(&message) {
+            *count += 1;
+            return self.discarded.insert(Diagnostic::error(""));
+        }
+        let room = if error { self.errors } else { self.warnings } < MOST_KEPT;
+        self.repeats.insert(message.clone(), (room.then_some(self.kept.len()), 1));
+        self.report(error, span, message)
+    }
+
+    pub fn twice(&mut self, span: Span, first: Span, what: impl std::fmt::Display) {
+        let first = self.locate(first);
+        self.error(span, format!("{what} is given twice"))
+            .relate(first, "already given here")
+            .set_help("keep one of the two");
+    }
+
+    pub fn upgrade(&mut self, span: Span, text: impl Into<String>) {
+        if let Some(upgrades) = &mut self.upgrades {
+            upgrades.push((span, text.into()));
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        for (index, count) in self.repeats.into_values().filter(|repeat| repeat.1 > 1) {
+            if let Some(first) = index.and_then(|index| self.kept.get_mut(index)) {
+                first.message_mut().push_str(&format!(" ({count} times in this file)"));
+            }
+        }
+        for (count, what) in [(self.errors, "errors"), (self.warnings, "warnings")] {
+            if count > MOST_KEPT {
+                let rest = Diagnostic::in_file(
+                    &self.file.path,
+                    format!("{} more {what} are not shown", count - MOST_KEPT),
+                );
+                self.kept.push(if what == "errors" { rest } else { rest.lenient() });
+            }
+        }
+        self.kept
+    }
+}

@@ -1,0 +1,221 @@
+//! Text files: decoding them, and finding lines in them.
+
+use crate::{Diagnostic, Location};
+use std::{
+    fs,
+    io::{self, Write},
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+
+/// Spans are 32 bits wide, and UTF-16 grows by half when it is decoded.
+const LARGEST_FILE: u64 = 2 << 30;
+
+/// A range of bytes in a file's decoded text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end.max(self.end) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Encoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16 { big_endian: bool, mark: bool },
+}
+
+#[derive(Debug)]
+pub(crate) struct SourceFile {
+    pub path: PathBuf,
+    pub text: String,
+    /// The text was made from binary data, so its lines mean nothing to a user.
+    pub synthetic: bool,
+    encoding: Encoding,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Self::with(path.into(), text.into(), Encoding::Utf8, false)
+    }
+
+    pub fn synthetic(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
+        Self::with(path.into(), text, Encoding::Utf8, true)
+    }
+
+    fn with(path: PathBuf, text: String, encoding: Encoding, synthetic: bool) -> Arc<Self> {
+        Arc::new(Self { path, text, synthetic, encoding, line_starts: OnceLock::new() })
+    }
+
+    pub fn read(path: &Path) -> Result<Arc<Self>, Diagnostic> {
+        Self::decode(path, read_bytes(path)?)
+    }
+
+    /// Takes UTF-8 and UTF-16, with or without a byte-order mark. Any other encoding would be a guess.
+    pub fn decode(path: &Path, mut bytes: Vec<u8>) -> Result<Arc<Self>, Diagnostic> {
+        let encoding = match bytes[..] {
+            _ if bytes.len() as u64 > LARGEST_FILE => return Err(too_large(path)),
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+                return Err(
+                    Diagnostic::in_file(path, "this file is UTF-32").help("save it as UTF-8")
+                );
+            }
+            [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8WithMark,
+            [0xff, 0xfe, ..] => Encoding::Utf16 { big_endian: false, mark: true },
+            [0xfe, 0xff, ..] => Encoding::Utf16 { big_endian: true, mark: true },
+            [1..0x80, 0, ..] => Encoding::Utf16 { big_endian: false, mark: false },
+            [0, 1..0x80, ..] => Encoding::Utf16 { big_endian: true, mark: false },
+            _ => Encoding::Utf8,
+        };
+        let (text, damage) = match encoding {
+            Encoding::Utf16 { big_endian, mark } => {
+                utf16(&bytes[usize::from(mark) * 2..], big_endian)
+            }
+            _ => {
+                bytes.drain(..if encoding == Encoding::Utf8 { 0 } else { 3 });
+                match String::from_utf8(bytes) {
+                    Ok(text) => (text, None),
+                    Err(error) => (
+                        String::from_utf8_lossy(error.as_bytes()).into(),
+                        Some(error.utf8_error().valid_up_to()),
+                    ),
+                }
+            }
+        };
+        let file = Self::with(path.into(), text, encoding, false);
+        let Some(at) = damage else { return Ok(file) };
+        let expected = if matches!(encoding, Encoding::Utf16 { .. }) { "UTF-16" } else { "UTF-8" };
+        Err(Diagnostic::error(format!("this file is not valid {expected}"))
+            .at(Location::new(&file, Span::new(at, at + '\u{fffd}'.len_utf8())))
+            .help("it was probably saved as ANSI or Latin-1; choose UTF-8 in your editor's \"Save as\""))
+    }
+
+    /// `text` in the encoding that this file came in.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        match self.encoding {
+            Encoding::Utf8 => text.into(),
+            Encoding::Utf8WithMark => format!("\u{feff}{text}").into(),
+            Encoding::Utf16 { big_endian, mark } => {
+                let units = mark.then_some(0xfeff).into_iter().chain(text.encode_utf16());
+                units
+                    .flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
+                    .collect()
+            }
+        }
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span.range()).unwrap_or_default()
+    }
+
+    /// The number of the line that holds `offset`, from 1, and that line without its end.
+    pub fn line_at(&self, offset: u32) -> (usize, Span) {
+        let bytes = self.text.as_bytes();
+        let starts = self.line_starts.get_or_init(|| {
+            let ends = (0..bytes.len()).filter(|&i| {
+                bytes[i] == b'\n' || bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n')
+            });
+            [0].into_iter().chain(ends.map(|end| end as u32 + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        let (start, end) = (
+            starts[line - 1] as usize,
+            starts.get(line).map_or(bytes.len(), |&next| next as usize),
+        );
+        (line, Span::new(start, start + self.text[start..end].trim_end_matches(['\r', '\n']).len()))
+    }
+}
+
+fn utf16(bytes: &[u8], big_endian: bool) -> (String, Option<usize>) {
+    let (pairs, odd) = bytes.as_chunks::<2>();
+    let units =
+        pairs.iter().copied().map(if big_endian { u16::from_be_bytes } else { u16::from_le_bytes });
+    let (mut text, mut damage) = (String::new(), None);
+    for decoded in char::decode_utf16(units).map(Result::ok).chain(odd.iter().map(|_| None)) {
+        damage = damage.or(decoded.is_none().then_some(text.len()));
+        text.push(decoded.unwrap_or('\u{fffd}'));
+    }
+    (text, damage)
+}
+
+fn too_large(path: &Path) -> Diagnostic {
+    Diagnostic::in_file(path, "this file is larger than 2 GiB, the most that can be read")
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let failed =
+        |error: io::Error| Diagnostic::in_file(path, format!("cannot read this file: {error}"));
+    match fs::metadata(path).map_err(failed)?.len() {
+        0..=LARGEST_FILE => fs::read(path).map_err(failed),
+        _ => Err(too_large(path)),
+    }
+}
+
+/// Replaces the file whole or not at all: a crash or a full disk leaves the old one.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let write = || {
+        // Through a symbolic link, not over it.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = atomic_write_file::AtomicWriteFile::open(&target)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().map_err(|error| Diagnostic::in_file(path, format!("cannot write this file: {error}")))
+}
+
+/// The extension in lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The files under a folder, sorted. Hidden ones, such as editors' lock files, are left out, and a
+/// folder that is reached twice through links is read once.
+pub(crate) fn files_under(folder: &Path, problems: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
+    let (mut files, mut pending, mut seen) =
+        (Vec::new(), vec![folder.to_owned()], foldhash::HashSet::default());
+    while let Some(folder) = pending.pop() {
+        let mut read = || -> io::Result<()> {
+            if !seen.insert(fs::canonicalize(&folder)?) {
+                return Ok(());
+            }
+            let mut entries = fs::read_dir(&folder)?.collect::<io::Result<Vec<_>>>()?;
+            entries.sort_by_cached_key(fs::DirEntry::file_name);
+            for entry in entries
+                .iter()
+                .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+            {
+                let (kind, path) = (entry.file_type()?, entry.path());
+                if kind.is_dir() || kind.is_symlink() && path.is_dir() {
+                    &mut pending
+                } else {
+                    &mut files
+                }
+                .push(path);
+            }
+            Ok(())
+        };
+        if let Err(error) = read() {
+            problems
+                .push(Diagnostic::in_file(&folder, format!("cannot read this folder: {error}")));
+        }
+    }
+    files.sort();
+    files
+}

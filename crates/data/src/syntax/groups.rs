@@ -1,0 +1,238 @@
+//! Parsing brackets and the items between them.
+
+use super::{Bracket, DEEPEST, Dialect, Group, Item, Kind, Node, Parser};
+use crate::source::Span;
+
+impl<'a> Parser<'a, '_> {
+    /// The parser is at an opening bracket.
+    pub(super) fn group(&mut self, name: Option<Node<'a>>, streamed: bool) -> Node<'a> {
+        let (opener, start) =
+            (self.next_char(), name.as_ref().map_or(self.at, |name| name.span.start as usize));
+        let (bracket, closer) = match self.peek() {
+            Some(b'(') => (Bracket::Round, b')'),
+            Some(b'[') => (Bracket::Square, b']'),
+            _ => (Bracket::Curly, b'}'),
+        };
+        if self.open.len() >= DEEPEST {
+            self.give_up(
+                opener,
+                &format!("brackets are nested more than {DEEPEST} deep"),
+                "flatten the data",
+            );
+            return self.node(start, Kind::Error);
+        }
+        self.at += 1;
+        self.open.push(closer);
+        let mut items = Vec::new();
+        let closed = self.items(&mut items, closer, streamed && bracket == Bracket::Square);
+        self.open.pop();
+        if !closed && !self.gave_up {
+            self.unclosed(opener, closer, &mut items);
+        }
+        if bracket == Bracket::Round && self.dialect == Dialect::Ron {
+            self.doubt_commas(&items);
+        }
+        self.node(start, Kind::Group(Group { name: name.map(Box::new), bracket, items }))
+    }
+
+    /// Reads items up to and including `closer`. `false` if that never comes.
+    fn items(&mut self, items: &mut Vec<Item<'a>>, closer: u8, streamed: bool) -> bool {
+        loop {
+            self.skip_gap();
+            match self.peek() {
+                None => return false,
+                Some(byte) if byte == closer => {
+                    self.at += 1;
+                    return true;
+                }
+                Some(byte @ (b')' | b']' | b'}')) => {
+                    if self.belongs_to_outer_group(byte) {
+                        return false;
+                    }
+                    let message =
+                        format!("expected `{}`, found `{}`", closer as char, byte as char);
+                    self.sink
+                        .error(self.next_char(), message)
+                        .set_help("each closing bracket must match the last one that was opened");
+                    self.at += 1;
+                    // Either it stands for the right bracket, or it is one too many.
+                    let extra = self.open.contains(&byte)
+                        || self
+                            .rest()
+                            .trim_start_matches([',', ' ', '\t', '\r', '\n'])
+                            .starts_with(closer as char);
+                    if !extra {
+                        return true;
+                    }
+                    self.at += usize::from(self.peek() == Some(b','));
+                }
+                Some(b',') => {
+                    self.sink
+                        .error(self.next_char(), "a value is missing before this comma")
+                        .set_help("write the value, or remove the comma");
+                    self.at += 1;
+                }
+                Some(_) => self.item_and_comma(items, streamed),
+            }
+        }
+    }
+
+    /// Whether a bracket that does not close this group closes one round it: it starts a line, or
+    /// the group that it would close began on this line.
+    fn belongs_to_outer_group(&self, closer: u8) -> bool {
+        let before =
+            &self.text[self.text.floor_char_boundary(self.at.saturating_sub(400))..self.at];
+        let line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let opener = match closer {
+            b')' => '(',
+            b']' => '[',
+            _ => '{',
+        };
+        self.open.contains(&closer)
+            && (line.trim().is_empty()
+                || line.matches(opener).count() > line.matches(closer as char).count())
+    }
+
+    fn item_and_comma(&mut self, items: &mut Vec<Item<'a>>, streamed: bool) {
+        let (errors, rest, at) = (self.sink.errors, self.rest(), self.at);
+        let mut end = match self
+            .stream
+            .as_mut()
+            .filter(|_| streamed)
+            .and_then(|stream| stream.quickly(rest, at))
+        {
+            Some(length) => {
+                self.at += length;
+                self.at
+            }
+            None => {
+                let item = self.item();
+                let end = item.value.span.end as usize;
+                match &mut self.stream {
+                    Some(stream) if streamed => stream.element(item.value, self.sink),
+                    _ => items.push(item),
+                }
+                end
+            }
+        };
+        for orphan in std::mem::take(&mut self.orphans) {
+            end = orphan.value.span.end as usize;
+            match &mut self.stream {
+                Some(stream) if streamed => stream.element(orphan.value, self.sink),
+                _ => items.push(orphan),
+            }
+        }
+        self.skip_gap();
+        match self.peek() {
+            Some(b',') => self.at += 1,
+            None | Some(b')' | b']' | b'}') => {}
+            Some(b';') => {
+                self.sink.warning(self.next_char(), "`;` is read as a comma").set_help("write `,`");
+                self.at += 1;
+            }
+            Some(_) if self.sink.errors > errors && !streamed => {}
+            Some(_) => self.missing_comma(items, end),
+        }
+    }
+
+    fn missing_comma(&mut self, items: &mut [Item<'a>], end: usize) {
+        let same_line = !self.text.get(end..self.at).unwrap_or_default().contains(['\n', '\r']);
+        let line = self.rest_of_line();
+        let junk = &line[..line.find([',', ')', ']', '}']).unwrap_or(line.len())];
+        // `Big Orc`, `models/orc.obj` and `5 kg` are one bad value, not two good ones.
+        if same_line
+            && !junk.contains([':', '(', '[', '{', '"'])
+            && let Some(Item { key: Some(_), value }) = items.last_mut()
+        {
+            self.at += junk.len();
+            let span = Span::new(value.span.start as usize, self.at);
+            let help = match value.kind {
+                Kind::Number(_) => {
+                    "write a plain number, with no spaces, units or arithmetic".into()
+                }
+                _ => {
+                    format!("text goes in double quotes: {:?}", self.text[span.range()].trim_end())
+                }
+            };
+            self.sink.error(span, "this is not one value").set_help(help);
+            value.kind = Kind::Error;
+            self.at += usize::from(self.peek() == Some(b','));
+        } else {
+            self.sink
+                .error(Span::new(end, end), "a comma is missing here")
+                .set_help("add `,` after this value");
+        }
+    }
+
+    fn item(&mut self) -> Item<'a> {
+        let first = self.value(false);
+        self.skip_gap();
+        match self.peek() {
+            Some(b':') => {}
+            Some(b'=') => {
+                _ = self.sink.warning(self.next_char(), "`=` is read as `:`").set_help("write `:`")
+            }
+            _ => return Item { key: None, value: first },
+        }
+        self.at += 1;
+        self.skip_gap();
+        let mut value = self.value(
+            self.stream.is_some() && self.open.len() == 1 && first.name() == Some("entities"),
+        );
+        if self.decimal_comma(&value) {
+            while self.decimal_comma_tail() {}
+            value.kind = Kind::Error;
+        }
+        Item { key: Some(first), value }
+    }
+
+    /// Passes over the further groups of `1,000,000`.
+    fn decimal_comma_tail(&mut self) -> bool {
+        let digits = self.rest().strip_prefix(',').map_or(0, |after| {
+            after.bytes().take_while(|b| b.is_ascii_digit() || *b == b'.').count()
+        });
+        self.at += if digits > 0 { digits + 1 } else { 0 };
+        digits > 0
+    }
+
+    /// Reports an unclosed bracket. Items that are indented no further than its line were meant for
+    /// the group round it, and go there.
+    fn unclosed(&mut self, opener: Span, closer: u8, items: &mut Vec<Item<'a>>) {
+        let file = std::sync::Arc::clone(&self.sink.file);
+        let indent = |offset: u32| {
+            let line = file.line_at(offset).1;
+            let depth = file.slice(line).bytes().take_while(u8::is_ascii_whitespace).count();
+            (depth, line.start as usize + depth == offset as usize)
+        };
+        let outer = indent(opener.start).0;
+        let stray = items
+            .iter()
+            .position(|item| matches!(indent(item.span().start), (depth, true) if depth <= outer));
+        if let Some(stray) = stray.filter(|_| !self.open.is_empty()) {
+            self.orphans = items.split_off(stray);
+        }
+        let after = items.last().map_or(opener, Item::span).end;
+        let help =
+            format!("add `{}`, probably after line {}", closer as char, file.line_at(after).0);
+        self.sink
+            .error(opener, format!("this `{}` is never closed", file.slice(opener)))
+            .set_help(help);
+    }
+
+    /// `(1,5, 2)` is three numbers, but was more likely typed for two.
+    fn doubt_commas(&mut self, items: &[Item<'a>]) {
+        let whole = |item: &Item<'_>| {
+            item.key.is_none()
+                && matches!(&item.value.kind, Kind::Number(digits) if !digits.contains('.'))
+        };
+        if items.len() < 3 || !items.iter().all(whole) {
+            return;
+        }
+        let tight = |pair: &&[Item<'_>]| pair[0].value.span.end + 1 == pair[1].value.span.start;
+        if let Some(pair) = items.windows(2).find(tight)
+            && !items.windows(2).all(|pair| tight(&pair))
+        {
+            self.sink.warning(pair[0].span().to(pair[1].span()), "this is read as two numbers").set_help("a fraction is written with a point, as in 1.5; otherwise put a space after the comma");
+        }
+    }
+}

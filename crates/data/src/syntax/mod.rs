@@ -1,0 +1,181 @@
+//! The syntax of hand-edited files: a tree in which every node knows its place in the text.
+//!
+//! The `ron` crate keeps no spans or comments, stops at the first error and accepts duplicate keys,
+//! so RON has a parser here. It reads JSON too, which is all but a subset. Edits splice the text,
+//! so whatever lies between the nodes survives.
+
+mod groups;
+pub(crate) mod number;
+mod parser;
+mod strings;
+pub(crate) mod toml;
+mod untyped;
+
+pub(crate) use parser::{DEEPEST, Parser, Stream};
+
+use crate::source::Span;
+use std::borrow::Cow;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Ron,
+    Json,
+    Toml,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bracket {
+    Round,
+    Square,
+    Curly,
+}
+
+/// Which escapes like `\t` a string was typed with. They may be the backslashes of a Windows path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Escapes {
+    None,
+    Newline,
+    Other,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node<'a> {
+    pub span: Span,
+    pub kind: Kind<'a>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Kind<'a> {
+    /// Already reported.
+    Error,
+    Number(Cow<'a, str>),
+    Text(Cow<'a, str>, Escapes),
+    Char(char),
+    /// A bare name, with its `r#` if it has one.
+    Word(Cow<'a, str>),
+    Group(Group<'a>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Group<'a> {
+    /// The `Some` of `Some(1)`.
+    pub name: Option<Box<Node<'a>>>,
+    pub bracket: Bracket,
+    pub items: Vec<Item<'a>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Item<'a> {
+    pub key: Option<Node<'a>>,
+    pub value: Node<'a>,
+}
+
+impl<'a> Item<'a> {
+    pub fn span(&self) -> Span {
+        self.key.as_ref().unwrap_or(&self.value).span.to(self.value.span)
+    }
+
+    /// The key, if it is a name.
+    pub fn name(&self) -> Option<&str> {
+        self.key.as_ref()?.name()
+    }
+}
+
+impl Group<'_> {
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_ref()?.name()
+    }
+
+    pub fn is_keyed(&self) -> bool {
+        self.items.iter().any(|item| item.key.is_some())
+    }
+}
+
+impl<'a> Node<'a> {
+    /// The text of a bare or quoted name.
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Word(word) => Some(word.strip_prefix("r#").unwrap_or(word)),
+            Kind::Text(text, _) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn group(&self) -> Option<&Group<'a>> {
+        if let Kind::Group(group) = &self.kind { Some(group) } else { None }
+    }
+
+    pub fn is_error(&self) -> bool {
+        matches!(self.kind, Kind::Error)
+    }
+
+    pub fn is_word(&self, word: &str) -> bool {
+        matches!(&self.kind, Kind::Word(found) if found == word)
+    }
+
+    /// `None`, or JSON's `null`.
+    pub fn is_none(&self) -> bool {
+        self.is_word("None") || self.is_word("null")
+    }
+
+    /// The only item of `Name(value)` or `{"Name": value}`.
+    pub fn wrapped_in(&self, name: &str) -> Option<&Node<'a>> {
+        match self.group()? {
+            Group { name: Some(word), items, .. }
+                if word.is_word(name)
+                    && let [Item { key: None, value }] = &items[..] =>
+            {
+                Some(value)
+            }
+            Group { name: None, bracket: Bracket::Curly, items }
+                if let [item] = &items[..]
+                    && item.name() == Some(name) =>
+            {
+                Some(&item.value)
+            }
+            _ => None,
+        }
+    }
+
+    /// What this is, for "found …".
+    pub fn describe(&self) -> String {
+        let short = |text: &str| text.chars().take(40).collect::<String>();
+        match &self.kind {
+            Kind::Error => "a mistake".into(),
+            Kind::Number(digits) => format!("the number {}", short(digits)),
+            Kind::Text(text, _) => format!("the text {:?}", short(text)),
+            Kind::Char(c) => format!("the character {c:?}"),
+            Kind::Word(word) => format!("`{}`", short(word)),
+            Kind::Group(group) => match (group.name(), group.bracket) {
+                (Some(name), _) => format!("`{}(…)`", short(name)),
+                (_, Bracket::Square) => "a list".into(),
+                (_, Bracket::Curly) => "`{…}`".into(),
+                (_, Bracket::Round) => "`(…)`".into(),
+            },
+        }
+    }
+
+    /// The same tree, owning its text, with every span set to `span`.
+    pub fn moved_to(self, span: Span) -> Node<'static> {
+        let own = |text: Cow<'_, str>| Cow::Owned(text.into_owned());
+        let kind = match self.kind {
+            Kind::Error => Kind::Error,
+            Kind::Number(digits) => Kind::Number(own(digits)),
+            Kind::Text(text, _) => Kind::Text(own(text), Escapes::None),
+            Kind::Char(c) => Kind::Char(c),
+            Kind::Word(word) => Kind::Word(own(word)),
+            Kind::Group(Group { name, bracket, items }) => {
+                let item = |Item { key, value }| Item {
+                    key: key.map(|key| key.moved_to(span)),
+                    value: value.moved_to(span),
+                };
+                Kind::Group(Group {
+                    name: name.map(|name| Box::new(name.moved_to(span))),
+                    bracket,
+                    items: items.into_iter().map(item).collect(),
+                })
+            }
+        };
+        Node { span, kind }
+    }
+}

@@ -1,0 +1,239 @@
+//! [`Pool`]: instances of a prefab that are reused.
+
+use muster_core::{__private::Hook, Adapter, Annex, Error, ErrorKind};
+use muster_data::Prefab;
+use std::{
+    fmt,
+    hash::BuildHasher,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+/// What [`Pool::acquire`] does when every instance is in use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WhenEmpty {
+    /// Spawns one more.
+    Grow,
+    /// Returns [`ErrorKind::PoolEmpty`].
+    Refuse,
+}
+
+/// One use of a pooled instance. The entity outlives the use, so keep this, and ask
+/// [`Pool::entity`] whenever the use may have ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Lease {
+    pool: u64,
+    slot: usize,
+    turn: u64,
+}
+
+struct Slot<E> {
+    /// In the order of the archetype's entities. Empty until the instance is spawned again.
+    entities: Vec<E>,
+    /// The structure that the instance was spawned with.
+    structure: u64,
+    turn: u64,
+    in_use: bool,
+}
+
+/// Instances of one prefab, in one world, that wait disabled until they are acquired.
+///
+/// An acquired instance always equals a fresh spawn. Its values are reset in place, which allocates
+/// nothing unless they have heap fields. If the game changed its structure (components, children or
+/// parents), it is despawned on release and spawned again when it is needed.
+pub struct Pool<A: Adapter> {
+    prefab: Prefab<A>,
+    when_empty: WhenEmpty,
+    id: u64,
+    slots: Vec<Slot<A::Entity>>,
+    free: Vec<usize>,
+    /// The slot of each root.
+    by_root: foldhash::HashMap<A::Entity, usize>,
+}
+
+impl<A: Adapter> Pool<A> {
+    /// Spawns `capacity` disabled instances. No hook runs until one is acquired.
+    pub fn new(
+        prefab: &Prefab<A>,
+        world: &mut A::World,
+        capacity: usize,
+        when_empty: WhenEmpty,
+    ) -> Result<Self, Error> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        let mut pool = Self {
+            prefab: prefab.clone(),
+            when_empty,
+            id,
+            slots: Vec::new(),
+            free: Vec::new(),
+            by_root: Default::default(),
+        };
+        match (0..capacity).try_for_each(|_| pool.grow(world)) {
+            Ok(()) => {
+                pool.free.reverse();
+                Ok(pool)
+            }
+            Err(error) => {
+                pool.despawn(world);
+                Err(error)
+            }
+        }
+    }
+
+    /// How many instances the pool has, in use or not.
+    pub fn capacity(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// How many can be acquired before the pool is empty.
+    pub fn available(&self) -> usize {
+        self.free.len()
+    }
+
+    /// Resets an instance, enables it, and runs its `on_acquire` hooks, parents first.
+    pub fn acquire(&mut self, world: &mut A::World) -> Result<Lease, Error> {
+        if self.free.is_empty() && self.when_empty == WhenEmpty::Grow {
+            self.grow(world)?;
+        }
+        let Some(&index) = self.free.last() else {
+            let message = format!(
+                "all {} instances of `{}` are in use",
+                self.slots.len(),
+                self.prefab.archetype().name()
+            );
+            return Err(Error::new(ErrorKind::PoolEmpty, message));
+        };
+        if !self.is_intact(world, index) {
+            self.discard(world, index);
+            self.respawn(world, index)?;
+        }
+        let (factory, slot) = (self.prefab.factory(), &mut self.slots[index]);
+        self.prefab.reset(world, &slot.entities)?;
+        Annex::change::<A>(world, slot.entities[0], |annex| annex.idle = false);
+        // Children first: each waits for the root, so all are enabled together, in order.
+        slot.entities
+            .iter()
+            .rev()
+            .try_for_each(|&entity| factory.set_enabled(world, entity, true))?;
+        slot.entities.iter().for_each(|&entity| factory.run_hook(world, entity, Hook::Acquire));
+        (slot.turn, slot.in_use) = (slot.turn + 1, true);
+        self.free.pop();
+        Ok(Lease { pool: self.id, slot: index, turn: slot.turn })
+    }
+
+    /// Runs the instance's `on_release` hooks, and disables it. It is fine if the game has despawned it.
+    pub fn release(&mut self, world: &mut A::World, lease: Lease) -> Result<(), Error> {
+        if self.slot(lease).is_some_and(|slot| !slot.in_use) {
+            return Err(Error::new(ErrorKind::DoubleRelease, "this lease was released already"));
+        }
+        let (root, factory) = (self.entity(lease)?, self.prefab.factory());
+        self.slots[lease.slot]
+            .entities
+            .iter()
+            .for_each(|&entity| factory.run_hook(world, entity, Hook::Release));
+        if A::contains(world, root) {
+            factory.set_enabled(world, root, false)?;
+            Annex::change::<A>(world, root, |annex| annex.idle = true);
+            if A::parent(world, root).is_some() {
+                A::set_parent(world, root, None);
+            }
+        }
+        if !self.is_intact(world, lease.slot) {
+            self.discard(world, lease.slot);
+        }
+        self.slots[lease.slot].in_use = false;
+        self.free.push(lease.slot);
+        Ok(())
+    }
+
+    /// The root of a leased instance. A lease that has been released is an error.
+    pub fn entity(&self, lease: Lease) -> Result<A::Entity, Error> {
+        self.slot(lease).filter(|slot| slot.in_use).map(|slot| slot.entities[0]).ok_or_else(|| {
+            let why = if lease.pool == self.id {
+                "is stale: its instance has been released since"
+            } else {
+                "is of another pool"
+            };
+            Error::new(ErrorKind::StaleLease, format!("this lease {why}"))
+        })
+    }
+
+    /// The current lease of a root that a query found; `None` if it is not this pool's, or is idle.
+    pub fn lease_of(&self, root: A::Entity) -> Option<Lease> {
+        let slot = *self.by_root.get(&root)?;
+        self.slots[slot].in_use.then_some(Lease {
+            pool: self.id,
+            slot,
+            turn: self.slots[slot].turn,
+        })
+    }
+
+    /// Despawns the idle instances. Those in use stay, as ordinary entities.
+    pub fn despawn(mut self, world: &mut A::World) {
+        std::mem::take(&mut self.free).into_iter().for_each(|index| self.discard(world, index));
+    }
+
+    fn slot(&self, lease: Lease) -> Option<&Slot<A::Entity>> {
+        self.slots.get(lease.slot).filter(|slot| lease.pool == self.id && slot.turn == lease.turn)
+    }
+
+    fn grow(&mut self, world: &mut A::World) -> Result<(), Error> {
+        let index = self.slots.len();
+        self.slots.push(Slot { entities: Vec::new(), structure: 0, turn: 0, in_use: false });
+        self.respawn(world, index).inspect_err(|_| _ = self.slots.pop())?;
+        // Room for all of them, so that a release never allocates.
+        self.free.reserve(self.slots.len() - self.free.len());
+        self.free.push(index);
+        Ok(())
+    }
+
+    fn respawn(&mut self, world: &mut A::World, index: usize) -> Result<(), Error> {
+        let entities = self.prefab.spawn_all(world)?;
+        self.prefab.factory().start_disabled(world, entities[0]);
+        Annex::change::<A>(world, entities[0], |annex| annex.idle = true);
+        self.by_root.insert(entities[0], index);
+        (self.slots[index].structure, self.slots[index].entities) =
+            (structure::<A>(world, &entities), entities);
+        Ok(())
+    }
+
+    fn is_intact(&self, world: &A::World, index: usize) -> bool {
+        let slot = &self.slots[index];
+        !slot.entities.is_empty() && slot.structure == structure::<A>(world, &slot.entities)
+    }
+
+    fn discard(&mut self, world: &mut A::World, index: usize) {
+        for entity in std::mem::take(&mut self.slots[index].entities) {
+            self.by_root.remove(&entity);
+            // It may be gone already.
+            let _ = self.prefab.factory().despawn(world, entity);
+        }
+    }
+}
+
+/// A hash of which entities are alive, their component types, their parents and their children.
+fn structure<A: Adapter>(world: &A::World, entities: &[A::Entity]) -> u64 {
+    let hasher = foldhash::quality::FixedState::default();
+    entities.iter().fold(0, |mut hash, &entity| {
+        let mut types = 0_u64;
+        A::component_types(world, entity, &mut |id| {
+            types = types.wrapping_add(hasher.hash_one(id))
+        });
+        A::children(world, entity, &mut |child| hash = hasher.hash_one((hash, child)));
+        let parked = Annex::read::<A, _>(world, entity, |annex| annex.parked().len());
+        hasher.hash_one((hash, types, parked, A::parent(world, entity)))
+    })
+}
+
+impl<A: Adapter> fmt::Debug for Pool<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Pool({}: {} of {} available)",
+            self.prefab.archetype().name(),
+            self.available(),
+            self.capacity()
+        )
+    }
+}

@@ -1,0 +1,115 @@
+//! `muster convert`.
+
+use crate::{
+    Failure, Outcome,
+    args::{Convert, SceneFormat},
+    output::{self, count},
+    project::Project,
+};
+use indicatif::{ProgressBar, ProgressStyle};
+use muster::{Diagnostic, Diagnostics, Format, Scene, SparkArchetype, convertible_files};
+use std::{collections::HashMap, path::Path};
+
+fn is_spark_archetype(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("archetype"))
+}
+
+pub fn run(args: &Convert, project: &Project) -> Outcome {
+    let usage = |message: &str| Err(Failure::Usage(message.into()));
+    if !args.settings.is_empty() && !is_spark_archetype(&args.input) {
+        return usage("--set is for converting one .archetype file");
+    }
+    match (args.input.is_dir(), args.to, Format::of_path(&args.output)) {
+        (true, ..) => folder(args, project),
+        (_, Some(_), _) => {
+            usage("--to is for a folder; one file gets the format of OUT's extension")
+        }
+        (_, _, None) => usage("OUT must end in .ron, .json, .toml or .bin"),
+        _ => Ok(file(&args.input, &args.output, args, project)
+            .map(|warnings| output::diagnostics(&warnings))?),
+    }
+}
+
+/// Converts one file, and returns its warnings.
+fn file(
+    input: &Path,
+    output: &Path,
+    args: &Convert,
+    project: &Project,
+) -> Result<Diagnostics, Diagnostics> {
+    if !is_spark_archetype(input) {
+        let (scene, warnings) = Scene::read(input, &project.schema, args.strict)?;
+        return scene.write(output).map(|()| warnings);
+    }
+    let (mut archetype, warnings) = SparkArchetype::read(input, &project.schema)?;
+    let refused = args
+        .settings
+        .iter()
+        .filter_map(|setting| setting.split_once('='))
+        .filter_map(|(target, value)| archetype.set(target, value).err());
+    let refused: Diagnostics = refused.flatten().collect();
+    match Format::of_path(output) {
+        _ if refused.has_errors() => return Err(refused),
+        Some(Format::Ron) => archetype.write(output)?,
+        // An archetype is only ever RON, so another format gets the scene that it spawns.
+        _ => Scene::of_archetype(&*archetype.resolve()?, 1).write(output)?,
+    }
+    Ok(warnings)
+}
+
+/// Converts every file that can be, and reports the rest.
+fn folder(args: &Convert, project: &Project) -> Outcome {
+    let format = match args.to {
+        None | Some(SceneFormat::Ron) => Format::Ron,
+        Some(SceneFormat::Json) => Format::Json,
+        Some(SceneFormat::Toml) => Format::Toml,
+        Some(SceneFormat::Bin) => Format::Binary,
+    };
+    let inputs = convertible_files(&args.input)?;
+    if inputs.is_empty() {
+        return Err(Diagnostic::in_file(
+            &args.input,
+            "this folder has no scene and no .archetype file",
+        )
+        .into());
+    }
+    let (mut targets, mut plan) = (HashMap::new(), Vec::new());
+    for input in &inputs {
+        let extension = if is_spark_archetype(input) { Format::Ron } else { format }.extension();
+        let output = args
+            .output
+            .join(input.strip_prefix(&args.input).unwrap_or(input))
+            .with_extension(extension);
+        if let Some(other) = targets.insert(output.clone(), input) {
+            let message =
+                format!("this and {} would both become {}", other.display(), output.display());
+            return Err(Diagnostic::in_file(input, message)
+                .help("rename one of them, or convert them one at a time")
+                .into());
+        }
+        plan.push((input, output));
+    }
+
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let (progress, mut failed) = (ProgressBar::new(plan.len() as u64).with_style(style), 0);
+    for (number, (input, output)) in (1..).zip(&plan) {
+        progress.set_message(input.display().to_string().escape_debug().to_string());
+        if progress.is_hidden() {
+            output::status(&format!(
+                "[{number}/{}] {} -> {}",
+                plan.len(),
+                input.display(),
+                output.display()
+            ));
+        }
+        let found = file(input, output, args, project)
+            .inspect_err(|_| failed += 1)
+            .unwrap_or_else(|errors| errors);
+        progress.suspend(|| output::diagnostics(&found));
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+    output::status(&format!("converted {} of {}", plan.len() - failed, count(plan.len(), "file")));
+    if failed > 0 { Err(Failure::Reported) } else { Ok(()) }
+}

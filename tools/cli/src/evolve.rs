@@ -1,0 +1,40 @@
+//! `muster schema` and `muster upgrade`.
+
+use crate::{
+    Outcome,
+    args::{self, Common},
+    output::{self, count},
+    project::Project,
+};
+use muster::{Schema, SchemaGuard, Upgrade};
+
+pub fn schema(args: &args::Schema, common: &Common, linked: &Schema) -> Outcome {
+    let path = common.schema.clone().unwrap_or_else(|| common.assets.join("schema.ron"));
+    let guard =
+        SchemaGuard::new(linked, &common.assets).file(&path).accept_breaking(args.accept_breaking);
+    let update = if args.check { guard.check().map(|()| None) } else { guard.update().map(Some) }?;
+    let lines = match update.filter(|update| update.changed) {
+        Some(update) => [update.notes, vec![format!("wrote {}", path.display())]].concat(),
+        None => vec![format!("{} is up to date", path.display())],
+    };
+    output::text(&(lines.join("\n") + "\n"))
+}
+
+pub fn upgrade(args: &args::Upgrade, project: &Project) -> Outcome {
+    let upgrade = Upgrade::plan(&project.assets, &args.paths, &project.schema, args.assume_old)?;
+    if !args.dry_run {
+        upgrade.apply()?;
+    }
+    let (verb, mut out) = (if args.dry_run { "would upgrade" } else { "upgraded" }, String::new());
+    for (path, reasons) in upgrade.files() {
+        out += &format!("{verb} {}\n", path.display());
+        for reason in reasons {
+            let line = reason
+                .location()
+                .and_then(|at| at.position())
+                .map(|(line, _)| format!("line {line}: "));
+            out += &format!("  {}{}\n", line.unwrap_or_default(), reason.message());
+        }
+    }
+    output::text(&format!("{out}{verb} {}\n", count(upgrade.files().len(), "file")))
+}

@@ -1,0 +1,62 @@
+//! Standard output and standard error.
+
+use crate::Outcome;
+use muster::Diagnostic;
+use std::io::{ErrorKind, Write};
+
+/// Writes a result as it is. A reader that has closed the pipe has all that it wants.
+pub fn bytes(bytes: &[u8]) -> Outcome {
+    let mut out = std::io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error(format!("cannot write to standard output: {error}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Names come from files, and their control characters must not reach a terminal.
+fn harmless(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+pub fn text(text: &str) -> Outcome {
+    bytes(harmless(text).as_bytes())
+}
+
+/// A line on standard error.
+pub fn status(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", harmless(line));
+}
+
+pub fn diagnostics(found: &[Diagnostic]) {
+    let mut err = anstream::stderr().lock();
+    for one in found {
+        let _ = err.write_all(format!("{}\n\n", one.styled()).as_bytes());
+    }
+}
+
+/// `1 error`, `2 errors`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Rows with their columns lined up. A very wide cell does not widen its column.
+pub fn table(rows: &[Vec<String>], indent: &str) -> String {
+    let width = |column: usize| {
+        rows.iter()
+            .filter_map(|row| Some(row.get(column)?.chars().count()))
+            .filter(|width| *width <= 48)
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).filter(|(cell, width)| **width > 0 || !cell.is_empty());
+        format!(
+            "{indent}{}\n",
+            cells.map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>().trim_end()
+        )
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,54 @@
+//! `muster show`.
+
+use crate::{Outcome, output, project::Project};
+use muster::{Archetype, Location, Provenance, Value};
+
+pub fn run(name: &str, project: &Project) -> Outcome {
+    let (library, archetype) = project.archetype(name)?;
+    let all = library.provenance(name)?;
+    let mut rest = &all[..];
+    let mut out = format!(
+        "{name}{}\n",
+        archetype.category().map(|category| format!(" ({category})")).unwrap_or_default()
+    );
+    for (index, entity) in archetype.entities().iter().enumerate() {
+        out.extend((index > 0).then(|| format!("\nchild {}\n", entity.path)));
+        let mut rows = Vec::new();
+        for (component, _) in &entity.components {
+            let (values, after) = rest.split_at(
+                rest.iter()
+                    .take_while(|value| value.entity == index && value.component == *component)
+                    .count(),
+            );
+            rows.push(vec![component.clone()]);
+            rows.extend(values.iter().map(|value| row(value, &archetype)));
+            rest = after;
+        }
+        out += &output::table(&rows, "  ");
+    }
+    output::text(&out)
+}
+
+fn row(found: &Provenance, archetype: &Archetype) -> Vec<String> {
+    // A reference is shown as a file spells it.
+    let mut value = found.value.clone();
+    value.walk_mut(&mut |part| {
+        if let Value::Entity(Some(place)) = part
+            && let Some(target) = archetype.entities().get(place.index() as usize)
+        {
+            *part = match &*target.path {
+                "" => Value::variant("Root"),
+                path => Value::Variant("Child".into(), Box::new(Value::Tuple(vec![path.into()]))),
+            };
+        }
+    });
+    let line = |at: &Location| {
+        format!("{}:{}", at.path().display(), at.position().map_or(1, |(line, _)| line))
+    };
+    let origin = if found.set_at.is_empty() {
+        "default".into()
+    } else {
+        found.set_at.iter().map(line).collect::<Vec<_>>().join(", ")
+    };
+    vec![format!("  {}", found.path), value.to_string(), origin]
+}

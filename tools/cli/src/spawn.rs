@@ -1,0 +1,89 @@
+//! `muster spawn`.
+
+use crate::{
+    Failure, Outcome,
+    args::{Spawn, TextFormat},
+    output,
+    project::Project,
+};
+use muster::{
+    ComponentFactory, FieldType, Format, Hecs, Prefab, Scene, SceneSaver, Schema, TypeSchema,
+    hecs::World,
+};
+use std::collections::BTreeSet;
+
+/// The scene is built in memory before it is printed.
+const MOST_ENTITIES: usize = 1_000_000;
+
+pub fn run(args: &Spawn, project: &Project, factory: &ComponentFactory<Hecs>) -> Outcome {
+    let (archetype, warnings) = project.archetype(&args.name)?.1.with_settings(&args.settings)?;
+    output::diagnostics(&warnings);
+    if args.count.saturating_mul(archetype.entities().len()) > MOST_ENTITIES {
+        return Err(Failure::Usage(format!(
+            "--count {} would print more than {MOST_ENTITIES} entities",
+            args.count
+        )));
+    }
+    let format = match args.format {
+        TextFormat::Ron => Format::Ron,
+        TextFormat::Json => Format::Json,
+        TextFormat::Toml => Format::Toml,
+    };
+
+    let used: BTreeSet<&str> = archetype
+        .entities()
+        .iter()
+        .flat_map(|entity| &entity.components)
+        .map(|component| &*component.0)
+        .collect();
+    let absent: Vec<_> = used
+        .into_iter()
+        .filter(|name| !is_linked(name, &project.schema, factory.registry().schema()))
+        .collect();
+    if !absent.is_empty() {
+        output::status(&format!(
+            "note: only in the schema, and not linked into this binary: {}. No world was made; these are the resolved values.",
+            absent.join(", ")
+        ));
+        return output::bytes(&Scene::of_archetype(&archetype, args.count).to_bytes(format)?);
+    }
+    let mut world = World::new();
+    Prefab::new(factory, archetype)?.spawn_batch(&mut world, args.count)?;
+    let saved = SceneSaver::new(factory).save(&world, format)?;
+    output::diagnostics(&saved.warnings);
+    output::bytes(&saved.bytes)
+}
+
+/// Whether the binary has this component with the same fields, at any depth.
+fn is_linked(name: &str, schema: &Schema, linked: &Schema) -> bool {
+    let outline = |ty: &TypeSchema| {
+        let fields: Vec<_> = ty
+            .all_fields()
+            .map(|field| (field.name.clone(), field.ty.clone(), field.flags.serialized))
+            .collect();
+        (
+            ty.name.clone(),
+            ty.component,
+            ty.version,
+            fields,
+            ty.variants
+                .iter()
+                .map(|variant| (variant.name.clone(), variant.fields.len()))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let (mut pending, mut seen) = (vec![FieldType::Named(name.into())], BTreeSet::new());
+    while let Some(ty) = pending.pop() {
+        pending.extend(ty.parts().into_iter().cloned());
+        if let FieldType::Named(name) = ty
+            && let Some(ours) = schema.find(&name)
+            && seen.insert(name.clone())
+        {
+            if linked.find(&name).map(outline) != Some(outline(ours)) {
+                return false;
+            }
+            pending.extend(ours.all_fields().map(|field| field.ty.clone()));
+        }
+    }
+    true
+}
