@@ -25,7 +25,7 @@ use storage::{AnnexSlot, Prepared, Storage};
 pub struct Bevy;
 
 impl Reflect<Bevy> for Entity {
-    type Scalar = muster_core::__private::NotANumber;
+    type Scalar = ();
 
     fn type_info() -> &'static TypeInfo {
         muster_core::entity_info::<Bevy>()

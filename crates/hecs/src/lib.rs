@@ -44,7 +44,7 @@ pub struct Disabled;
 pub type Enabled<Q> = hecs::Without<Q, &'static Disabled>;
 
 impl Reflect<Hecs> for Entity {
-    type Scalar = muster_core::__private::NotANumber;
+    type Scalar = ();
 
     fn type_info() -> &'static TypeInfo {
         muster_core::entity_info::<Hecs>()

@@ -69,3 +69,18 @@ pub mod prelude {
     };
     pub use muster_data::{GetText as _, SetText as _};
 }
+
+/// Compiles and runs the manual's examples.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident $path:literal)*) => { $(#[doc = include_str!($path)] mod $name {})* };
+    }
+    pages! {
+        readme "../../../README.md"
+        components "../../../docs/components.md"
+        values "../../../docs/values.md"
+        scenes "../../../docs/scenes.md"
+        evolution "../../../docs/evolution.md"
+    }
+}

@@ -23,12 +23,15 @@ pub fn run(args: &Check, project: Result<Project, Diagnostics>) -> Outcome {
     } else {
         output::diagnostics(&found);
         let errors = found.iter().filter(|one| one.is_error()).count();
-        let (files, errors, warnings) = (
-            [count(archetypes, "archetype"), count(scenes, "scene")],
-            count(errors, "error"),
-            count(found.len() - errors, "warning"),
-        );
-        output::status(&format!("checked {}: {errors}, {warnings}", files.join(" and ")));
+        let counts = [(errors, "error"), (found.len() - errors, "warning")];
+        let counts: Vec<_> =
+            counts.iter().filter(|one| one.0 > 0).map(|one| count(one.0, one.1)).collect();
+        let verdict = if counts.is_empty() { "all fine".into() } else { counts.join(", ") };
+        output::status(&format!(
+            "checked {} and {}: {verdict}",
+            count(archetypes, "archetype"),
+            count(scenes, "scene")
+        ));
     }
     if found.has_errors() { Err(Failure::Reported) } else { Ok(()) }
 }

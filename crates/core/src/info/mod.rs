@@ -23,8 +23,7 @@ pub type AnyBox = Box<dyn Any + Send + Sync>;
     note = "give the type a `reflect_type!(TheType, value, {{ … }})` block, or leave the field out with `reflect_field!(the_field, skip)`"
 )]
 pub trait Reflect<M = ()>: Any + Clone + Send + Sync {
-    /// The number type that a `range` on such a field is written in.
-    #[doc(hidden)]
+    /// The number type that a `range` on such a field is written in; any other type for none.
     type Scalar;
 
     /// The description of this type.

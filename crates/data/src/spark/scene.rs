@@ -8,7 +8,7 @@ use crate::{
     syntax::{Bracket, Dialect, Item, Kind, Node, Parser},
 };
 use foldhash::HashSet;
-use muster_core::{__private::hint, Schema};
+use muster_core::{__private::closest, Schema};
 
 /// Their field names in legacy files: the component, the old name, the current one.
 const LEGACY_FIELDS: [(&str, &str, &str); 3] = [
@@ -97,16 +97,20 @@ impl Importer<'_> {
                 Some(index) => found[index].replace(&item.value).into_iter().for_each(|first| {
                     self.sink.twice(item.value.span, first.span, format_args!("`{name}`"))
                 }),
-                None => {
-                    _ = self
-                        .sink
-                        .once(
-                            false,
-                            item.span(),
-                            format!("`{name}` is not part of {what}, so it is left out"),
-                        )
-                        .set_help(hint(name, &keys).unwrap_or_default())
-                }
+                None => _ = self
+                    .sink
+                    .once(
+                        false,
+                        item.span(),
+                        format!(
+                            "`{name}` of {what} is not read by SparkEngine either, and is left out"
+                        ),
+                    )
+                    .set_help(
+                        closest(name, keys)
+                            .map(|key| format!("did you mean `{key}`?"))
+                            .unwrap_or_default(),
+                    ),
             }
         }
         Some(found)
