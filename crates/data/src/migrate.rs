@@ -3,7 +3,7 @@
 
 use crate::{
     source::Span,
-    syntax::{Bracket, Group, Item, Kind, Node, number::Number},
+    syntax::{Bracket, Escapes, Group, Item, Kind, Node, number::Number},
 };
 use muster_core::{__private::fold, FieldType, MigrationFn, MigrationStep, TypeSchema, Value};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -168,6 +168,19 @@ fn take<'a>(owner: &mut Node<'a>, path: &[&str]) -> Option<Item<'a>> {
     }
 }
 
+/// A key spelt like the others of its group: JSON's are text.
+fn new_key(group: &Group<'_>, name: &str, span: Span) -> Node<'static> {
+    let name = name.to_owned().into();
+    Node {
+        span,
+        kind: if group.bracket == Bracket::Curly {
+            Kind::Text(name, Escapes::None)
+        } else {
+            Kind::Word(name)
+        },
+    }
+}
+
 /// Adds a field, and the structs on the way to it. If it is there, `must_be_new` makes that an error.
 fn put<'a>(
     owner: &mut Node<'a>,
@@ -183,7 +196,7 @@ fn put<'a>(
             Ok(())
         };
     };
-    let key = Some(Node { span, kind: Kind::Word(name.to_string().into()) });
+    let key = Some(new_key(group, name, span));
     match (position(group, name), rest) {
         (Some(_), []) if must_be_new => {
             Err(format!("it has `{name}` already, under both its old and its new name"))
@@ -309,7 +322,7 @@ fn run_function(root: &mut Node<'_>, function: MigrationFn) -> Result<(), String
     for (name, value) in new {
         let index = old.iter().position(|field| field.0 == *name);
         let mut item = index.and_then(|index| items[index].take()).unwrap_or_else(|| Item {
-            key: Some(Node { span, kind: Kind::Word(name.to_string().into()) }),
+            key: Some(new_key(group, name, span)),
             value: Node { span, kind: Kind::Error },
         });
         if index.is_none_or(|index| old[index].1 != *value) {

@@ -1,7 +1,7 @@
 //! Types with no parts: numbers, text, time and entities.
 
 use crate::{
-    Adapter, FieldType, Reflect, TypeInfo, Value,
+    Adapter, EntityId, FieldType, Reflect, TypeInfo, Value,
     info::{
         decl::{NotANumber, make_default},
         shape::{Basics, Leaf, Shape},
@@ -75,6 +75,34 @@ leaf!(
         _ => None,
     }
 );
+
+/// For a component that serves any adapter. `Option<EntityId>` is the way to say "maybe none".
+impl Reflect for EntityId {
+    type Scalar = NotANumber;
+
+    fn type_info() -> &'static TypeInfo {
+        const NOBODY: EntityId = EntityId::new(u32::MAX, u32::MAX);
+        static INFO: Lazy<TypeInfo> = Lazy::new(|| {
+            let leaf = Leaf {
+                read: |any| {
+                    Some(Value::Entity(Some(*any.downcast_ref()?).filter(|id| *id != NOBODY)))
+                },
+                write: |any, value| {
+                    let Value::Entity(id) = value else { return None };
+                    *any.downcast_mut()? = id.unwrap_or(NOBODY);
+                    Some(())
+                },
+            };
+            TypeInfo::new(
+                Basics::of::<EntityId>(),
+                FieldType::Entity,
+                Some(|| Box::new(NOBODY)),
+                Shape::Leaf(leaf),
+            )
+        });
+        &INFO
+    }
+}
 
 fn code_units(text: &std::ffi::OsStr) -> Vec<Value> {
     #[cfg(windows)]

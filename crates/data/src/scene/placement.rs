@@ -226,7 +226,7 @@ pub(super) fn overrides(
         (Some((_, given, loaded)), _) => {
             let mut overrides = saved(given);
             saved(loaded).diff(&now).into_iter().for_each(|change| overlay(&mut overrides, change));
-            Some(overrides)
+            Some(saved(&overrides))
         }
         (None, Some(base)) => saved(base).diff(&now),
         (None, None) => Some(now),

@@ -3,7 +3,7 @@
 use crate::syntax::DEEPEST;
 use muster_core::{__private::Fields, EntityId, FieldType, Schema, Value};
 
-/// Takes out the fields that are `serialized = false`.
+/// Takes out the fields that are `serialized = false`, and puts the rest in declared order.
 pub(crate) fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
     match (ty, value) {
         (FieldType::Named(name), Value::Variant(variant, value)) => {
@@ -43,6 +43,7 @@ fn saved_fields(schema: &Schema, fields: Fields<'_>, value: &mut Value) {
     }
     if let Value::Struct(parts) = value {
         parts.retain(|(name, _)| fields.position(name).is_none_or(saved));
+        parts.sort_by_key(|(name, _)| fields.position(name).unwrap_or(usize::MAX));
         for (name, part) in parts {
             fields
                 .position(name)

@@ -56,11 +56,13 @@ impl<'a> Parser<'a, '_> {
                         .set_help("each closing bracket must match the last one that was opened");
                     self.at += 1;
                     // Either it stands for the right bracket, or it is one too many.
-                    let extra = self.open.contains(&byte)
-                        || self
-                            .rest()
-                            .trim_start_matches([',', ' ', '\t', '\r', '\n'])
-                            .starts_with(closer as char);
+                    let line = self.sink.file.slice(self.sink.file.line_at(self.at as u32).1);
+                    let line = &line[..line.floor_char_boundary(400)];
+                    let (openers, closers) = (
+                        line.matches(['(', '[', '{']).count(),
+                        line.matches([')', ']', '}']).count(),
+                    );
+                    let extra = self.open.contains(&byte) || (1..closers).contains(&openers);
                     if !extra {
                         return true;
                     }

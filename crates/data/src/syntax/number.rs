@@ -32,11 +32,12 @@ impl<'a> Number<'a> {
             number.plain &= *prefix != b'X';
             digits = &unsigned[2..];
         }
+        let word = digits.strip_suffix("f32").or(digits.strip_suffix("f64")).unwrap_or(digits);
         if let Some(name) =
-            ["inf", "NaN", "Infinity"].into_iter().find(|name| digits.eq_ignore_ascii_case(name))
+            ["inf", "NaN", "Infinity"].into_iter().find(|name| word.eq_ignore_ascii_case(name))
         {
             return Some(Self {
-                plain: number.plain && digits == name && name.len() == 3,
+                plain: number.plain && word == name && name.len() == 3,
                 digits: name.into(),
                 ..number
             })

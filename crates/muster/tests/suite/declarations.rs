@@ -75,7 +75,10 @@ fn field_types_are_deduced_and_their_names_parse_back() {
 #[test]
 fn the_registry_finds_by_name_alias_and_id_and_keeps_the_order() {
     let registry = Components::registry();
-    assert_eq!(names(registry.components()), ["Body", "Bag", "Marker", "Everything", "Links"]);
+    assert_eq!(
+        names(registry.components()),
+        ["Body", "Bag", "Marker", "Flat", "Everything", "Links"]
+    );
     assert_eq!(registry.by_name("RigidBody"), registry.by_id(TypeId::of::<Body>()));
     assert_eq!(registry.group_of(registry.by_name("Bag").unwrap()), Some("gameplay/inventory"));
     assert!(!registry.by_name("Item").unwrap().is_component(), "a field's type registers itself");
@@ -184,7 +187,7 @@ mod unusual {
 fn paths_generics_foreign_types_cfg_and_included_lists() {
     let registry = unusual::Extra::registry();
     assert_eq!(
-        names(&registry.components()[4..]),
+        names(&registry.components()[5..]),
         ["Links", "Fuse", "Countdown", "Nested", "Uses"]
     );
     assert_eq!(registry.group_of(registry.by_name("Uses").unwrap()), Some("mod/deep/deeper"));

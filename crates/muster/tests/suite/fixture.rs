@@ -115,6 +115,31 @@ pub struct Links {
     pub threat: BTreeMap<Entity, f32>,
 }
 
+/// Has only the kinds of field that a scene streams.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Flat {
+    pub x: f32,
+    pub at: Vec3,
+    pub turn: Quat,
+    pub flag: bool,
+    pub signed: i64,
+    pub unsigned: u64,
+    pub text: String,
+    pub kind: Kind,
+    pub cache: u8,
+}
+
+reflect_type!(Flat, {
+    reflect_field!(x);
+    reflect_field!(at);
+    reflect_field!(turn);
+    reflect_field!(flag);
+    reflect_field!(signed);
+    reflect_field!(unsigned);
+    reflect_field!(text);
+    reflect_field!(kind);
+    reflect_field!(cache, serialized = false);
+});
 reflect_type!(Body, category = "Physics", alias = "RigidBody", removed = "drag", {
     reflect_field!(position, "Position", range = -1e3..=1e3, replicated);
     reflect_field!(
@@ -212,7 +237,7 @@ register_components! {
         physics: [Body],
         gameplay: {
             inventory: [Bag],
-            other: [Marker, Everything, Links],
+            other: [Marker, Flat, Everything, Links],
         },
     }
     removed = ["Stamina"];

@@ -1,6 +1,19 @@
 //! The library's tests, through its public interface. One binary, to link once.
 
 mod access;
+mod archetypes;
+mod conformance;
 mod declarations;
+#[rustfmt::skip] // It would spread each line of a block over five.
 mod fixture;
+mod frozen;
+mod guard;
+mod levels;
+mod migrations;
 mod objects;
+mod round_trips;
+mod scenes;
+mod strategies;
+mod support;
+mod syntax;
+mod unknown_data;

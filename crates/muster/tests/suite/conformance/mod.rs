@@ -1,0 +1,189 @@
+//! What must hold on every adapter. Each case is generic, and is listed once, at the end.
+
+mod components;
+mod entities;
+mod pools;
+
+use muster::{Adapter, ComponentFactory, EntityId, Library, ListFor, Prefab, prelude::*};
+use std::cell::RefCell;
+
+/// What the suite needs beyond the adapter: the ECS's own way to do a few things.
+pub trait TestWorld: Adapter<World: Default> {
+    fn spawn_empty(world: &mut Self::World) -> Self::Entity;
+    fn add_unregistered(world: &mut Self::World, entity: Self::Entity);
+    /// The health of each entity that the game's typed query sees, sorted.
+    fn query_health(world: &mut Self::World) -> Vec<u32>;
+    /// The upkeep that a game does once a frame.
+    fn end_frame(_world: &mut Self::World) {}
+}
+
+thread_local! {
+    static LOG: RefCell<Option<Vec<&'static str>>> = const { RefCell::new(None) };
+}
+
+fn log(event: &'static str) {
+    LOG.with_borrow_mut(|log| log.iter_mut().for_each(|log| log.push(event)));
+}
+
+/// The hooks that run during `action`.
+fn hooks_of<T>(action: impl FnOnce() -> T) -> String {
+    LOG.set(Some(Vec::new()));
+    action();
+    LOG.take().unwrap().join(" ")
+}
+
+macro_rules! components {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, PartialEq, Default)]
+        #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component))]
+        $item
+    )*};
+}
+
+components! {
+    pub struct Health { points: u32, locked: bool, scratch: u8 }
+    pub struct Engine;
+    pub struct Turbo { engine: Engine }
+    pub struct Aim { target: Option<EntityId> }
+    pub struct Squad { ranks: std::collections::BTreeMap<String, Vec<EntityId>>, banners: Vec<String> }
+    pub struct Unregistered;
+}
+
+reflect_type!(
+    Health,
+    on_acquire = |_| log("health+"),
+    on_release = |_| log("health-"),
+    on_enable = |_| log("health:on"),
+    on_disable = |_| log("health:off"),
+    on_clone = |copy| copy.scratch += 1,
+    on_remove = |health| if health.locked { Err("it is locked") } else { Ok(()) },
+    {
+        reflect_field!(points);
+        reflect_field!(locked);
+        reflect_field!(scratch, skip);
+    }
+);
+reflect_type!(Engine, on_acquire = |_| log("engine+"), on_disable = |_| log("engine:off"));
+reflect_type!(Turbo, on_acquire = |_| log("turbo+"), {
+    reflect_field!(engine, base);
+});
+reflect_type!(Aim, {
+    reflect_field!(target);
+});
+reflect_type!(Squad, {
+    reflect_field!(ranks);
+    reflect_field!(banners, asset_path);
+});
+register_components! { pub struct Parts { all: [Turbo, Health, Engine, Aim, Squad] } }
+
+struct Game<A: TestWorld> {
+    factory: ComponentFactory<A>,
+    world: A::World,
+}
+
+impl<A: TestWorld> Game<A> {
+    fn new() -> Self
+    where
+        Parts: ListFor<A>,
+    {
+        Self { factory: Parts::factory::<A>(), world: A::World::default() }
+    }
+
+    fn spawn(&mut self, points: u32, parent: Option<A::Entity>) -> A::Entity {
+        let entity = A::spawn_empty(&mut self.world);
+        self.put(entity, Health { points, ..Health::default() });
+        self.factory.set_parent(&mut self.world, entity, parent).map(|()| entity).unwrap()
+    }
+
+    fn put<T: muster::Reflect>(&mut self, entity: A::Entity, component: T) {
+        self.factory.insert(&mut self.world, entity, muster::OwnedValue::new(component)).unwrap();
+    }
+
+    fn read<T: muster::Reflect>(&self, entity: A::Entity) -> T {
+        self.factory.get(&self.world, entity, T::type_info()).unwrap().get("").unwrap()
+    }
+
+    fn aim(&self, entity: A::Entity) -> Option<A::Entity> {
+        A::entity(self.read::<Aim>(entity).target?)
+    }
+
+    fn visible(&mut self) -> Vec<u32> {
+        A::query_health(&mut self.world)
+    }
+
+    /// A ship that aims at its gun, which aims back. It has no heap field.
+    fn ship(&self) -> Prefab<A> {
+        let text = r#"(components: { "Health": (points: 9), "Turbo": (), "Aim": (target: Some(Child("gun"))) },
+            children: { "gun": (components: { "Health": (points: 1), "Aim": (target: Some(Root)) }) })"#;
+        Prefab::new(
+            &self.factory,
+            Library::from_texts([("Ship.ron", text)], self.factory.registry().schema())
+                .get("Ship")
+                .unwrap(),
+        )
+        .unwrap()
+    }
+}
+
+fn sorted(points: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut points: Vec<_> = points.collect();
+    points.sort_unstable();
+    points
+}
+
+impl TestWorld for muster::Hecs {
+    fn spawn_empty(world: &mut Self::World) -> Self::Entity {
+        world.spawn(())
+    }
+
+    fn add_unregistered(world: &mut Self::World, entity: Self::Entity) {
+        world.insert_one(entity, Unregistered).unwrap();
+    }
+
+    fn query_health(world: &mut Self::World) -> Vec<u32> {
+        sorted(
+            world
+                .query_mut::<muster::hecs::Enabled<&Health>>()
+                .into_iter()
+                .map(|health| health.points),
+        )
+    }
+}
+
+#[cfg(feature = "bevy")]
+impl TestWorld for muster::Bevy {
+    fn spawn_empty(world: &mut Self::World) -> Self::Entity {
+        world.spawn_empty().id()
+    }
+
+    fn add_unregistered(world: &mut Self::World, entity: Self::Entity) {
+        world.entity_mut(entity).insert(Unregistered);
+    }
+
+    fn query_health(world: &mut Self::World) -> Vec<u32> {
+        sorted(world.query::<&Health>().iter(world).map(|health| health.points))
+    }
+
+    fn end_frame(world: &mut Self::World) {
+        world.clear_trackers();
+    }
+}
+
+macro_rules! suite {
+    ($($module:ident: $($case:ident)+;)+) => {
+        mod on_hecs {
+            $($(#[test] fn $case() { super::$module::$case(super::Game::<muster::Hecs>::new()) })+)+
+        }
+        #[cfg(feature = "bevy")]
+        mod on_bevy {
+            $($(#[test] fn $case() { super::$module::$case(super::Game::<muster::Bevy>::new()) })+)+
+        }
+    };
+}
+
+suite! {
+    components: are_added_found_and_removed_by_name a_veto_stops_a_removal_but_not_a_despawn a_disabled_one_is_hidden_only_from_queries;
+    entities: form_a_hierarchy_without_cycles are_disabled_with_their_children are_cloned_with_their_references
+        are_traced_and_swept are_spawned_from_prefabs are_saved_and_loaded_into_a_busy_world;
+    pools: reset_what_they_reuse run_hooks_in_order refuse_or_grow_and_catch_bad_leases replace_what_the_game_rebuilt allocate_nothing_when_steady;
+}

@@ -1,0 +1,54 @@
+//! Components that the binary was never compiled with.
+
+use crate::*;
+use serde_json::json;
+
+const SCHEMA: &str = r#"Schema(format: 1, list: "other/Components",
+    components: [
+        (name: "Mana", version: 2, aliases: ["Magic"], migrations: [(from: 1, steps: [Scale("pool", 10.0)])], fields: [
+            (name: "pool", ty: "u32", default: Some(50), max: Some(999)),
+            (name: "school", ty: "School", default: Some(Fire)),
+            (name: "focus", ty: "Option<Entity>", default: Some(None)),
+        ]),
+        (name: "Transform", fields: [(name: "x", ty: "f32", default: Some(0.0))]),
+    ],
+    values: [(name: "School", variants: [(name: "Fire"), (name: "Ice")])],
+)"#;
+
+#[test]
+fn every_command_works_from_the_schema() {
+    let wizard = r#"(components: { "Magic@1": (pool: 7, focus: Some(Child("orb"))) }, children: { "orb": () })"#;
+    let project = Project::new(&[
+        ("assets/schema.ron", SCHEMA),
+        ("assets/Wizard.ron", wizard),
+        ("assets/Dot.ron", r#"(components: { "Transform": (x: 2.0) })"#),
+    ]);
+    let spawned = project
+        .run("spawn Wizard --format json --count 2 --set Mana.school=Ice")
+        .expect(0, &["only in the schema", "Mana"]);
+    project.write("scene.json", &spawned.out);
+    assert_eq!(
+        spawned.entities()[2]["components"],
+        json!({"Mana@2": {"pool": 70, "school": "Ice", "focus": 3}})
+    );
+    let namesake = project.run("spawn Dot --format json").expect(0, &["only in the schema"]);
+    assert_eq!(
+        namesake.entities()[0]["components"],
+        json!({"Transform": {"x": 2.0}}),
+        "the linked `Transform` is another type"
+    );
+
+    project.run("spawn Wizard --set Mana.pool=1000").expect(1, &["999 or less"]);
+    assert!(
+        project.run("describe Magic").out.contains("Ice")
+            && project.run("show Wizard").out.contains("70")
+    );
+    project.run("convert scene.json scene.bin --strict").expect(0, &[]);
+    project.run("check scene.bin --strict").expect(0, &["all fine"]);
+    project.run("upgrade").expect(0, &[]);
+    assert_eq!(
+        project.read("assets/Wizard.ron").unwrap(),
+        wizard.replace("Magic@1", "Mana@2").replace('7', "70")
+    );
+    project.run("schema").expect(1, &["`other/Components`"]);
+}
