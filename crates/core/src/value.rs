@@ -225,7 +225,8 @@ macro_rules! conversions {
 
 conversions! {
     bool => Value::Bool;
-    i8, i16, i32, i64, i128, u8, u16, u32, u64 => |n| Value::Int(i128::from(n));
+    i128 => Value::Int;
+    i8, i16, i32, i64, u8, u16, u32, u64 => |n| Value::Int(i128::from(n));
     isize, usize => |n| Value::Int(n as i128);
     u128 => |n| i128::try_from(n).map_or(Value::BigUInt(n), Value::Int);
     f32 => Value::F32;

@@ -183,28 +183,15 @@ pub fn check_files(assets: &Path, paths: &[PathBuf], schema: &Schema, strict: bo
     };
     let (archetypes, scenes) = (of_kind(FileKind::Archetype), of_kind(FileKind::Scene));
 
-    let mut read = read_files(&archetypes, schema);
-    let names: HashSet<String> = read.iter().map(|file| file.name.clone()).collect();
-    if !paths.is_empty() {
-        let (given, mut others): (HashSet<_>, _) = (
-            archetypes.iter().map(|path| identity(path)).collect(),
-            archetype_paths(assets, &mut Vec::new()),
-        );
-        let inside = others.iter().any(|path| given.contains(&identity(path)));
-        others.retain(|path| !given.contains(&identity(path)));
-        // A file from elsewhere stands in for the asset of its name; two assets with one name clash.
-        read.extend(
-            read_files(&others, schema)
-                .into_iter()
-                .filter(|file| inside || !names.contains(&file.name)),
-        );
-    }
-    let library = Library::new(read, schema.clone(), Vec::new());
+    let (library, names) = library_with(assets, &archetypes, !paths.is_empty(), schema, false);
     match paths {
         [] => problems.extend(library.diagnostics()),
         _ => problems.extend(names.iter().flat_map(|name| library.diagnostics_of(name))),
     }
-    problems.extend(scenes.iter().flat_map(|path| Scene::check(path, schema, &library, strict)));
+    problems.extend(scenes.iter().flat_map(|path| {
+        Scene::check(path, schema, &library, strict)
+            .map_or_else(|problem| vec![problem], crate::sink::Sink::finish)
+    }));
     problems.extend(
         of_kind(FileKind::Schema).iter().filter_map(|path| read_schema(path).err()).flatten(),
     );
@@ -213,4 +200,29 @@ pub fn check_files(assets: &Path, paths: &[PathBuf], schema: &Schema, strict: bo
         archetypes: archetypes.len(),
         scenes: scenes.len(),
     }
+}
+
+/// A library of some files, and with `and_assets` of the assets folder's too; and the former's names.
+pub(crate) fn library_with(
+    assets: &Path,
+    archetypes: &[PathBuf],
+    and_assets: bool,
+    schema: &Schema,
+    assume_old: bool,
+) -> (Library, HashSet<String>) {
+    let mut read = read_files(archetypes, schema, assume_old);
+    let names: HashSet<String> = read.iter().map(|file| file.name.clone()).collect();
+    if and_assets {
+        let given: HashSet<_> = archetypes.iter().map(|path| identity(path)).collect();
+        let mut others = archetype_paths(assets, &mut Vec::new());
+        let inside = others.iter().any(|path| given.contains(&identity(path)));
+        others.retain(|path| !given.contains(&identity(path)));
+        // A file from elsewhere stands in for the asset of its name; two assets with one name clash.
+        read.extend(
+            read_files(&others, schema, assume_old)
+                .into_iter()
+                .filter(|file| inside || !names.contains(&file.name)),
+        );
+    }
+    (Library::new(read, schema.clone(), Vec::new()), names)
 }

@@ -38,6 +38,8 @@ pub(crate) struct Merger<'a> {
     schema: &'a Schema,
     /// The entities that a link can name, by their path from the root.
     pub entities: &'a [String],
+    /// The name of the archetype that has them.
+    pub archetype: &'a str,
     pub problems: Vec<Diagnostic>,
     /// The path being merged, and what has been traced so far, if that is wanted.
     pub trace: Option<(String, Vec<Trace>)>,
@@ -45,7 +47,7 @@ pub(crate) struct Merger<'a> {
 
 impl<'a> Merger<'a> {
     pub fn new(schema: &'a Schema) -> Self {
-        Self { schema, entities: &[], problems: Vec::new(), trace: None }
+        Self { schema, entities: &[], archetype: "", problems: Vec::new(), trace: None }
     }
 
     /// The whole value. `None` if a field is missing, or if there is neither a base nor a layer.
@@ -98,11 +100,17 @@ impl<'a> Merger<'a> {
                         None
                     }
                 });
-                Some(Value::Option(Some(Box::new(self.merge(
-                    inner,
-                    base,
-                    &inside.collect::<Vec<_>>(),
-                )?))))
+                let (first, some) =
+                    (self.trace.as_ref().map_or(0, |trace| trace.1.len()), |value| {
+                        Value::Option(Some(Box::new(value)))
+                    });
+                let merged = self.merge(inner, base, &inside.collect::<Vec<_>>())?;
+                if let Some((path, traces)) = &mut self.trace
+                    && let Some(own) = traces.get_mut(first).filter(|own| own.0 == *path)
+                {
+                    own.1 = some(own.1.clone());
+                }
+                Some(some(merged))
             }
             _ => {
                 let start = layers.iter().rposition(|layer| {
@@ -148,12 +156,13 @@ impl<'a> Merger<'a> {
                 .filter_map(|entity| Some(entity.strip_prefix(layer.root)?.trim_start_matches('/')))
                 .filter(|path| !path.is_empty())
                 .collect();
-            let help = hint(path, &known).unwrap_or("add it under `children`".into());
-            let help = format!(
-                "{help} If an archetype that extends this one removes the child, it must set this field too"
+            let help = hint(path, &known).unwrap_or(
+                "add it under `children`; an archetype that removes it must set this field too"
+                    .into(),
             );
+
             self.problems.push(
-                Diagnostic::error(format!("there is no child `{path}`"))
+                Diagnostic::error(format!("`{}` has no child `{path}`", self.archetype))
                     .at(layer.location())
                     .help(help),
             );

@@ -67,9 +67,15 @@ pub(crate) fn portable(value: &Value, lacks: Lacks) -> Value {
             let keys: Option<Vec<_>> =
                 entries.iter().map(|(key, _)| part(key).as_str().map(String::from)).collect();
             let values = entries.iter().map(|entry| part(&entry.1));
-            match keys.filter(|keys| !matches!(&keys[..], [only] if [ESCAPE_KEY, "Append", "Remove", "Edit"].contains(&&**only))) {
+            match keys.filter(|keys| !matches!(&keys[..], [only] if only == ESCAPE_KEY)) {
                 Some(keys) => Value::fields(keys.into_iter().zip(values)),
-                None => Value::List(entries.iter().zip(values).map(|(entry, value)| Value::List(vec![part(&entry.0), value])).collect()),
+                None => Value::List(
+                    entries
+                        .iter()
+                        .zip(values)
+                        .map(|(entry, value)| Value::List(vec![part(&entry.0), value]))
+                        .collect(),
+                ),
             }
         }
         _ => value.clone(),

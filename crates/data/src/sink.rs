@@ -16,6 +16,12 @@ pub(crate) struct Sink {
     pub context: String,
     /// Changes to the text that bring it to today's names and versions, if they are wanted.
     pub upgrades: Option<Vec<(Span, String)>>,
+    /// For each component whose migration depends on that, by where its text starts: whether it is
+    /// inherited. Placing archetypes fills it in, and an upgrade hands it to the reader.
+    pub inherits: HashMap<u32, bool>,
+    /// Names that no component has, in any spelling.
+    pub strangers: foldhash::HashSet<String>,
+    pub first_comment: Option<Span>,
     pub errors: usize,
     warnings: usize,
     kept: Vec<Diagnostic>,
@@ -31,6 +37,9 @@ impl Sink {
             file: Arc::clone(file),
             context: String::new(),
             upgrades: None,
+            inherits: HashMap::default(),
+            strangers: Default::default(),
+            first_comment: None,
             errors: 0,
             warnings: 0,
             kept: Vec::new(),
@@ -82,6 +91,11 @@ impl Sink {
         let room = if error { self.errors } else { self.warnings } < MOST_KEPT;
         self.repeats.insert(message.clone(), (room.then_some(self.kept.len()), 1));
         self.report(error, span, message)
+    }
+
+    /// Whether [`once`](Self::once) has had this message, so that its help need not be worked out.
+    pub fn has_said(&self, message: &str) -> bool {
+        self.repeats.contains_key(message)
     }
 
     pub fn twice(&mut self, span: Span, first: Span, what: impl std::fmt::Display) {

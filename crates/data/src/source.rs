@@ -76,6 +76,10 @@ impl SourceFile {
                     Diagnostic::in_file(path, "this file is UTF-32").help("save it as UTF-8")
                 );
             }
+            _ if bytes.starts_with(crate::scene::binary::MAGIC) => {
+                return Err(Diagnostic::in_file(path, "this is a binary scene")
+                    .help("give it the extension .bin"));
+            }
             [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8WithMark,
             [0xff, 0xfe, ..] => Encoding::Utf16 { big_endian: false, mark: true },
             [0xfe, 0xff, ..] => Encoding::Utf16 { big_endian: true, mark: true },
@@ -118,6 +122,12 @@ impl SourceFile {
                     .collect()
             }
         }
+    }
+
+    /// The span of `part`, which is a slice of the text.
+    pub fn span_of(&self, part: &str) -> Span {
+        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
+        Span::new(start, start + part.len())
     }
 
     pub fn slice(&self, span: Span) -> &str {

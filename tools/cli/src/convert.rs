@@ -73,22 +73,13 @@ fn folder(args: &Convert, project: &Project) -> Outcome {
         )
         .into());
     }
-    let (mut targets, mut plan) = (HashMap::new(), Vec::new());
-    for input in &inputs {
+    let target = |input: &Path| {
         let extension = if is_spark_archetype(input) { Format::Ron } else { format }.extension();
-        let output = args
-            .output
-            .join(input.strip_prefix(&args.input).unwrap_or(input))
-            .with_extension(extension);
-        if let Some(other) = targets.insert(output.clone(), input) {
-            let message =
-                format!("this and {} would both become {}", other.display(), output.display());
-            return Err(Diagnostic::in_file(input, message)
-                .help("rename one of them, or convert them one at a time")
-                .into());
-        }
-        plan.push((input, output));
-    }
+        args.output.join(input.strip_prefix(&args.input).unwrap_or(input)).with_extension(extension)
+    };
+    let plan: Vec<_> = inputs.iter().map(|input| (input, target(input))).collect();
+    let mut claims = HashMap::<&Path, usize>::new();
+    plan.iter().for_each(|(_, output)| *claims.entry(output).or_default() += 1);
 
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -103,9 +94,19 @@ fn folder(args: &Convert, project: &Project) -> Outcome {
                 output.display()
             ));
         }
-        let found = file(input, output, args, project)
-            .inspect_err(|_| failed += 1)
-            .unwrap_or_else(|errors| errors);
+        let clash = || {
+            Diagnostic::in_file(
+                input,
+                format!("another file would become {} too", output.display()),
+            )
+            .help("rename one of them, or convert them one at a time")
+        };
+        let converted = if claims[&**output] > 1 {
+            Err(clash().into())
+        } else {
+            file(input, output, args, project)
+        };
+        let found = converted.inspect_err(|_| failed += 1).unwrap_or_else(|errors| errors);
         progress.suspend(|| output::diagnostics(&found));
         progress.inc(1);
     }

@@ -147,7 +147,11 @@ fn rewrite(any: &mut dyn Any, info: &'static TypeInfo, remap: Remap<'_>) -> Resu
                 let mut copy = (info.basics.clone)(any).ok_or_else(lost)?;
                 rewrite(&mut *copy, info, remap).map(|()| copy)
             };
-            for (key, value) in (keyed.entries)(any) {
+            // In order, so that it is always the same one that stays when keys merge.
+            let mut entries = (keyed.entries)(any);
+            entries
+                .sort_by_cached_key(|entry| ValueRef { any: entry.0, info: keyed.key }.to_value());
+            for (key, value) in entries {
                 let value =
                     keyed.value.map_or(Ok(Box::new(()) as AnyBox), |info| copy(value, info))?;
                 (keyed.insert)(&mut *rebuilt, copy(key, keyed.key)?, value);

@@ -119,11 +119,7 @@ impl<'a> ValueMut<'a> {
         self.info.expect(source.info).map(|()| (self.info.basics.assign)(self.any, source.any))
     }
 
-    fn modify(
-        &mut self,
-        path: Path<'_>,
-        change: &mut dyn FnMut(&mut dyn Any, &'static TypeInfo, Checks) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    fn modify(&mut self, path: Path<'_>, change: walk::Change<'_>) -> Result<(), Error> {
         let root = self.info.name;
         let segments = path.segments(self.info).map_err(|error| error.inside(root))?;
         walk::modify(self.any, self.info, &segments, self.rules.into(), change)

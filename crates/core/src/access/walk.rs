@@ -70,7 +70,8 @@ fn next_move(any: &dyn Any, info: &'static TypeInfo, segment: &Segment) -> Resul
 }
 
 type Read<'f> = &'f mut dyn FnMut(ValueRef<'_>) -> Result<(), Error>;
-type Change<'f> = &'f mut dyn FnMut(&mut dyn Any, &'static TypeInfo, Checks) -> Result<(), Error>;
+pub(super) type Change<'f> =
+    &'f mut dyn FnMut(&mut dyn Any, &'static TypeInfo, Checks) -> Result<(), Error>;
 
 /// Lends the value at the end of the path to `read`.
 pub(super) fn visit(at: ValueRef<'_>, segments: &[Segment], read: Read<'_>) -> Result<(), Error> {

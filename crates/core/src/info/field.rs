@@ -9,6 +9,7 @@ use crate::{FieldType, Range, Value, ValueRef};
 use once_cell::race::OnceRef;
 use std::{any::Any, fmt};
 
+type MakeValues = fn() -> Vec<Value>;
 pub type Getter = fn(&dyn Any) -> Option<AnyBox>;
 pub type Setter = fn(&mut dyn Any, AnyBox) -> Option<Result<AnyBox, String>>;
 
@@ -83,7 +84,7 @@ pub struct FieldInfo {
     pub(crate) offset: Option<usize>,
     pub(crate) flags: FieldFlags,
     pub(crate) range: Option<Range>,
-    pub(crate) visible_when: Option<(&'static str, fn() -> Vec<Value>)>,
+    pub(crate) visible_when: Option<(&'static str, MakeValues)>,
     pub(crate) default: Option<fn() -> AnyBox>,
     /// The way to the base that declares the field; empty for a type's own field.
     pub(crate) route: Vec<Step>,

@@ -31,8 +31,10 @@ impl<A: Adapter> ComponentFactory<A> {
         if self.get(world, entity, info)?.is_enabled() == enabled {
             return Ok(());
         }
+        // One that was parked before the game inserted another is stale, and goes.
+        let parked = unpark::<A>(world, entity, info);
         let moved = match enabled {
-            true => unpark::<A>(world, entity, info),
+            true => parked,
             false => A::remove(storage, world, entity).map(|any| OwnedValue { any, info }),
         };
         let mut moved = moved.ok_or_else(|| missing::<A>(world, entity, info))?;

@@ -113,7 +113,11 @@ impl<A: Adapter> ComponentFactory<A> {
     ) -> Result<(), Error> {
         let (info, storage) = self.find(value.info.into())?;
         alive::<A>(world, entity)?;
-        match Annex::existing::<A>(world, entity).and_then(|annex| annex.find_parked(info)) {
+        let live = A::get(storage, world, entity).is_some();
+        match Annex::existing::<A>(world, entity)
+            .filter(|_| !live)
+            .and_then(|annex| annex.find_parked(info))
+        {
             Some(parked) => *parked = value,
             None => A::insert(storage, world, entity, &mut Source(Origin::Once(Some(value.any)))),
         }
@@ -145,7 +149,7 @@ impl<A: Adapter> ComponentFactory<A> {
         }
         let removed = A::remove(storage, world, entity).map(|any| OwnedValue { any, info });
         removed
-            .or_else(|| unpark::<A>(world, entity, info))
+            .or(unpark::<A>(world, entity, info))
             .ok_or_else(|| missing::<A>(world, entity, info))
     }
 

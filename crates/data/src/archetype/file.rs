@@ -16,6 +16,8 @@ pub(crate) struct Spec {
     pub extends: Vec<(String, Span)>,
     /// Components, by their place in the schema's types.
     pub components: Vec<(usize, Patch)>,
+    /// The components that read differently if no parent has them.
+    pub if_first: Vec<(usize, Patch)>,
     pub remove: Vec<(usize, Span)>,
     pub children: Vec<(String, Spec)>,
     pub remove_children: Vec<(String, Span)>,
@@ -56,9 +58,9 @@ pub(crate) struct ArchetypeFile {
 }
 
 impl ArchetypeFile {
-    pub fn read(source: Arc<SourceFile>, schema: &Schema) -> Self {
+    pub fn read(source: Arc<SourceFile>, schema: &Schema, assume_old: bool) -> Self {
         let mut sink = Sink::new(&source);
-        let mut file = Self::read_into(&source, schema, &mut sink, false);
+        let mut file = Self::read_into(&source, schema, &mut sink, assume_old);
         file.problems = sink.finish();
         file
     }
@@ -131,13 +133,6 @@ fn spec(
     reader: &mut Reader<'_, '_>,
     [extends, components, remove, children, remove_children]: [Option<&crate::syntax::Node<'_>>; 5],
 ) -> Spec {
-    let known = |component| {
-        if let Component::Known { index, patch, .. } = component {
-            Some((index, patch))
-        } else {
-            None
-        }
-    };
     let children = children
         .and_then(|node| reader.section(node, "children", "{ \"name\": (components: { … }) }"));
     reader.needs_merge |= remove.is_some() || remove_children.is_some() || children.is_some();
@@ -145,12 +140,18 @@ fn spec(
         .names(remove, "remove")
         .into_iter()
         .filter_map(|(name, span)| Some((reader.listed_component(&name, span)?, span)));
+    let mut spec = Spec { remove: removed.collect(), ..Spec::default() };
+    for component in reader.components(components) {
+        if let Component::Known { index, patch, if_first, .. } = component {
+            spec.components.push((index, patch));
+            spec.if_first.extend(if_first.map(|patch| (index, patch)));
+        }
+    }
     Spec {
-        remove: removed.collect(),
         extends: reader.names(extends, "extends"),
-        components: reader.components(components).into_iter().filter_map(known).collect(),
         children: children.map_or_else(Vec::new, |group| child_specs(reader, group)),
         remove_children: reader.names(remove_children, "remove_children"),
+        ..spec
     }
 }
 

@@ -40,7 +40,8 @@ impl Library {
     /// Like [`load`](Self::load), but an error fails only the archetypes that it touches.
     pub fn open(assets: impl AsRef<Path>, schema: &Schema) -> Self {
         let mut problems = Vec::new();
-        let files = read_files(&assets::archetype_paths(assets.as_ref(), &mut problems), schema);
+        let files =
+            read_files(&assets::archetype_paths(assets.as_ref(), &mut problems), schema, false);
         Self::new(files, schema.clone(), problems)
     }
 
@@ -51,7 +52,7 @@ impl Library {
     ) -> Self {
         let files = texts
             .into_iter()
-            .map(|(path, text)| ArchetypeFile::read(SourceFile::new(path, text), schema));
+            .map(|(path, text)| ArchetypeFile::read(SourceFile::new(path, text), schema, false));
         Self::new(files.collect(), schema.clone(), Vec::new())
     }
 
@@ -262,16 +263,35 @@ impl Library {
         self.files.get(*self.by_name.get(name)?)
     }
 
+    /// Each use of a component text that reads differently if it is inherited, and whether it is.
+    pub(crate) fn inherited_uses(&self) -> Vec<(Location, bool)> {
+        let uses = |file| {
+            let mut resolver = Resolver::new(self);
+            resolver.resolve(file);
+            resolver.inherited_uses
+        };
+        self.files
+            .iter()
+            .zip(&self.sound)
+            .filter(|file| *file.1)
+            .flat_map(|file| uses(file.0))
+            .collect()
+    }
+
     /// The same files under a schema that differs only in its defaults.
     pub(crate) fn with_defaults_of(&self, schema: Schema) -> Self {
         Self::new(self.files.clone(), schema, Vec::new())
     }
 }
 
-pub(crate) fn read_files(paths: &[PathBuf], schema: &Schema) -> Vec<ArchetypeFile> {
+pub(crate) fn read_files(
+    paths: &[PathBuf],
+    schema: &Schema,
+    assume_old: bool,
+) -> Vec<ArchetypeFile> {
     let read = |path: &PathBuf| match SourceFile::read(path) {
         Ok(source) if extension(path) == "archetype" => spark::archetype::read(source, schema),
-        Ok(source) => ArchetypeFile::read(source, schema),
+        Ok(source) => ArchetypeFile::read(source, schema, assume_old),
         Err(problem) => ArchetypeFile::unreadable(path, problem),
     };
     paths.iter().map(read).collect()

@@ -108,7 +108,7 @@ impl Archetype {
             descend(&mut reader, span, &mut whole, &named, &segments, Within::default())?;
         let patch = read_argument(&mut reader, &file, equals + 1, slot_type, within)?;
         let mut merger = Merger::new(&schema);
-        merger.entities = &paths;
+        (merger.entities, merger.archetype) = (&paths, &self.name);
         let merged = merger.merge(
             slot_type,
             Some(&*slot).filter(|slot| **slot != Value::Unreflected),

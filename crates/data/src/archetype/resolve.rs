@@ -28,6 +28,7 @@ pub(super) struct Resolver<'a> {
     entities: Vec<(Option<usize>, Vec<Voice<'a>>)>,
     pub problems: Vec<Diagnostic>,
     pub provenance: Option<Vec<Provenance>>,
+    pub inherited_uses: Vec<(Location, bool)>,
 }
 
 impl<'a> Resolver<'a> {
@@ -38,6 +39,7 @@ impl<'a> Resolver<'a> {
             entities: Vec::new(),
             problems: Vec::new(),
             provenance: None,
+            inherited_uses: Vec::new(),
         }
     }
 
@@ -46,7 +48,8 @@ impl<'a> Resolver<'a> {
         self.grow(vec![Voice { spec: &file.spec, file, root: 0 }]);
         let category =
             self.entities[0].1.iter().rev().find_map(|voice| voice.file.category.clone());
-        let entities = (0..self.entities.len()).map(|index| self.entity(index)).collect();
+        let entities =
+            (0..self.entities.len()).map(|index| self.entity(index, &file.name)).collect();
         Archetype {
             name: file.name.clone(),
             category,
@@ -151,7 +154,7 @@ impl<'a> Resolver<'a> {
         );
     }
 
-    fn entity(&mut self, index: usize) -> ArchetypeEntity {
+    fn entity(&mut self, index: usize, name: &str) -> ArchetypeEntity {
         let (schema, (parent, voices)) = (&*self.library.schema, &self.entities[index]);
         let (parent, mut layers, mut strays) =
             (*parent, BTreeMap::<usize, Vec<Layer<'_>>>::new(), Vec::new());
@@ -166,7 +169,17 @@ impl<'a> Resolver<'a> {
                 }
             }
             for (component, patch) in &voice.spec.components {
-                layers.entry(*component).or_default().push(Layer {
+                let (layers, if_first) = (
+                    layers.entry(*component).or_default(),
+                    voice.spec.if_first.iter().find(|other| other.0 == *component),
+                );
+                self.inherited_uses.extend(
+                    if_first.map(|_| {
+                        (Location::new(&voice.file.source, patch.span), !layers.is_empty())
+                    }),
+                );
+                let patch = if_first.filter(|_| layers.is_empty()).map_or(patch, |other| &other.1);
+                layers.push(Layer {
                     patch,
                     file: &voice.file.source,
                     root: &self.paths[voice.root],
@@ -174,7 +187,7 @@ impl<'a> Resolver<'a> {
             }
         }
         let (mut merger, mut components) = (Merger::new(schema), Vec::new());
-        merger.entities = &self.paths;
+        (merger.entities, merger.archetype) = (&self.paths, name);
         for (ty, layers) in layers
             .iter()
             .filter(|entry| !entry.1.is_empty())

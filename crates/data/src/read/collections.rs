@@ -4,7 +4,7 @@ use super::{
     Reader, Within,
     patch::{Entry, Part, Patch},
 };
-use crate::syntax::{Bracket, Dialect, Item, Node};
+use crate::syntax::{Bracket, Item, Node};
 use muster_core::{__private::Segment, FieldType, Value};
 
 impl<'s> Reader<'s, '_> {
@@ -53,11 +53,11 @@ impl<'s> Reader<'s, '_> {
         Some(Part::Items { keeps: true, remove: remove?, add: add? })
     }
 
-    /// `{"Append": …}` is how JSON spells an edit, so there a map with only that key is saved as a
-    /// list of pairs. In RON it is a map.
+    /// `{"Append": …}` is how JSON spells an edit, which only a level's overrides can have. Anywhere
+    /// else it is a map with that key.
     fn may_be_edit(&self, node: &Node<'_>, ty: &FieldType) -> bool {
         !matches!(ty, FieldType::Map(..))
-            || self.dialect != Dialect::Ron
+            || self.may_inherit && self.is_scene()
             || node.group().is_some_and(|group| group.name.is_some())
     }
 
@@ -107,7 +107,7 @@ impl<'s> Reader<'s, '_> {
                 .set_help("its length is fixed");
             return None;
         }
-        let element = ty.parts()[0];
+        let (element, first_unknown) = (ty.parts()[0], self.unknown_fields.len());
         let mut read = |(index, item): (usize, &Item<'_>)| {
             let value = self.inside(
                 || Segment::Key(index.into()),
@@ -119,6 +119,7 @@ impl<'s> Reader<'s, '_> {
         let entries: Vec<_> = entries.into_iter().collect::<Option<_>>()?;
         if matches!(ty, FieldType::Set(_)) {
             self.no_repeats(entries.iter().map(|entry| &entry.value), element);
+            self.index_as_sorted(&entries, element, first_unknown);
         }
         Some(entries)
     }
@@ -164,6 +165,22 @@ impl<'s> Reader<'s, '_> {
         let entries: Vec<_> = entries.into_iter().collect::<Option<_>>()?;
         self.no_repeats(entries.iter().flat_map(|entry| &entry.key), key_type);
         Some(entries)
+    }
+
+    /// A set is kept sorted, so the unknown fields of its elements must go by that order.
+    fn index_as_sorted(&mut self, entries: &[Entry], element: &FieldType, first_unknown: usize) {
+        if self.unknown_fields.len() == first_unknown {
+            return;
+        }
+        let values: Vec<_> =
+            entries.iter().map(|entry| entry.value.to_partial(self.schema, element)).collect();
+        let mut sorted: Vec<_> = values.iter().collect();
+        sorted.sort();
+        for unknown in &mut self.unknown_fields[first_unknown..] {
+            if let Some(Segment::Key(Value::Int(index))) = unknown.path.last_mut() {
+                *index = sorted.partition_point(|other| **other < values[*index as usize]) as i128;
+            }
+        }
     }
 
     fn no_repeats<'p>(&mut self, keys: impl Iterator<Item = &'p Patch>, ty: &FieldType) {

@@ -8,7 +8,7 @@ use crate::{
     syntax::{Escapes, Item, Kind, Node},
     upgrade::splice,
 };
-use muster_core::{FieldType, TypeSchema, Value};
+use muster_core::{__private::hint, FieldType, TypeSchema, Value};
 
 /// One entry of a `components` map.
 #[derive(Debug, Clone)]
@@ -17,6 +17,8 @@ pub(crate) enum Component {
         /// Its place in the schema's types.
         index: usize,
         patch: Patch,
+        /// What to use instead if nothing is inherited: the same with a migration's `set` steps.
+        if_first: Option<Patch>,
         unknown_fields: Vec<UnknownField>,
     },
     /// A scene's component that this build cannot read: its key as written, and its data.
@@ -89,14 +91,15 @@ impl<'s> Reader<'s, '_> {
         let types = self.schema.types();
         match self.schema.find(typed).filter(|ty| ty.component && ty.name == typed) {
             Some(ty) => types.element_offset(ty),
-            None if self.is_removed(typed) => None,
+            None if self.is_removed(typed) || self.sink.strangers.contains(typed) => None,
             None => {
                 let found = self.by_other_name(
                     key,
                     typed,
                     self.schema.components().map(|ty| (&*ty.name, &*ty.aliases)),
-                )?;
-                types.element_offset(self.schema.components().nth(found)?)
+                );
+                self.sink.strangers.extend(found.is_none().then(|| typed.to_owned()));
+                types.element_offset(self.schema.components().nth(found?)?)
             }
         }
     }
@@ -114,15 +117,16 @@ impl<'s> Reader<'s, '_> {
 
     /// Reports an unknown component. Returns whether its data is to be kept.
     fn no_such_component(&mut self, span: Span, typed: &str) -> bool {
-        let known: Vec<_> = self.schema.components().map(|ty| &*ty.name).collect();
-        let help = match muster_core::__private::hint(typed, &known) {
-            _ if self.schema.find(typed).is_some() => {
-                format!("`{typed}` is a value inside components, not a component")
-            }
-            Some(hint) => hint,
-            None => "`muster describe` lists the components".into(),
-        };
-        self.unknown(span, format!("there is no component `{typed}`"), typed, &known, Some(help))
+        let schema = self.schema;
+        self.unknown(span, format!("there is no component `{typed}`"), || {
+            Some(match hint(typed, &schema.components().map(|ty| &*ty.name).collect::<Vec<_>>()) {
+                _ if schema.find(typed).is_some() => {
+                    format!("`{typed}` is a value inside components, not a component")
+                }
+                Some(hint) => hint,
+                None => "`muster describe` lists the components".into(),
+            })
+        })
     }
 
     fn component(
@@ -146,17 +150,25 @@ impl<'s> Reader<'s, '_> {
                 ty.name, ty.version
             );
             let help = Some("it comes from a newer build; get that build's schema, or correct the number after `@`".into());
-            return self.unknown(key.span, message, "", &[], help).then(|| whole(self))?;
+            return self.unknown(key.span, message, || help).then(|| whole(self))?;
         }
         let (migrated, earlier_upgrades) =
             (version < ty.version, self.sink.upgrades.as_ref().map(Vec::len));
+        // Whether the component is inherited shows only once all files are read. An upgrade is told.
+        let decided = self.sink.inherits.get(&node.span.start).copied();
+        let undecided = migrated && self.may_inherit && decided.is_none();
         let today = match migrated {
-            true => &migrate(node, ty, version)
+            true => &migrate(node, self.schema, ty, version, decided.unwrap_or(undecided))
                 .inspect_err(|why| _ = self.sink.error(key.span, &why.0).set_help(&why.1))
                 .ok()?,
             false => node,
         };
+        let context = self.sink.context.len();
+        self.sink
+            .context
+            .extend(migrated.then(|| format!("after the migration from version {version}, ")));
         let patch = self.component_value(today, ty);
+        self.sink.context.truncate(context);
         if migrated {
             let message = format!(
                 "`{}` was written for version {version}, and is migrated to version {}",
@@ -185,7 +197,16 @@ impl<'s> Reader<'s, '_> {
             return whole(self);
         }
         unknown_fields.iter_mut().for_each(|unknown| unknown.path.reverse());
-        Some(Component::Known { index, patch: patch?, unknown_fields })
+        let with_sets =
+            undecided.then(|| migrate(node, self.schema, ty, version, false).ok()).flatten();
+        let if_first = with_sets
+            .filter(|with_sets| patch.is_some() && with_sets.to_untyped() != today.to_untyped())
+            .and_then(|with_sets| self.component_value(&with_sets, ty));
+        self.unknown_fields.clear();
+        if if_first.is_some() && self.sink.upgrades.is_some() {
+            self.sink.error(key.span, "the migration depends on whether this is inherited, and what it extends has errors").set_help("mend what `muster check` reports first");
+        }
+        Some(Component::Known { index, patch: patch?, if_first, unknown_fields })
     }
 
     fn component_value(&mut self, node: &Node<'_>, ty: &'s TypeSchema) -> Option<Patch> {
@@ -207,7 +228,7 @@ impl<'s> Reader<'s, '_> {
                 .component_value(node, ty);
             patch.filter(|_| sink.errors == 0).map(|patch| patch.to_partial(self.schema, &named))
         };
-        let differs = |old: &u32| match migrate(node, ty, *old) {
+        let differs = |old: &u32| match migrate(node, self.schema, ty, *old, false) {
             Ok(migrated) => {
                 migrated.to_untyped() != node.to_untyped() && reading(&migrated) != reading(node)
             }

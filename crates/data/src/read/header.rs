@@ -45,7 +45,7 @@ impl Reader<'_, '_> {
                         None if self.schema.find(typed).is_some()
                             && keys.contains(&"components") =>
                         {
-                            Some("a component goes inside `components: { … }`".into())
+                            Some("a component goes inside `components: { … }`; is there a `}` too many above?".into())
                         }
                         None if ["parent", "parents", "base", "inherits"].contains(&typed)
                             && keys.contains(&"extends") =>

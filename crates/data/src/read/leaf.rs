@@ -92,7 +92,7 @@ impl Reader<'_, '_> {
             None => nan_with_payload(text, ty).or_else(|| {
                 let help = match text.replacen(',', ".", 1) {
                     fixed if Number::parse(&fixed).is_some() => {
-                        format!("write {fixed} with a decimal point and no quotes")
+                        format!("write {fixed} with a decimal point")
                     }
                     _ if text.ends_with('%') => "write a fraction, such as 0.5 for 50%".into(),
                     _ => format!(

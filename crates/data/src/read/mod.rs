@@ -16,7 +16,7 @@ use crate::{
     syntax::{Dialect, Kind, Node},
 };
 use muster_core::{
-    __private::{Fields, Segment, fold, hint},
+    __private::{Fields, Segment, fold},
     FieldSchema, FieldType, Range, Schema, Value,
 };
 use patch::{Part, Patch};
@@ -43,7 +43,12 @@ pub(crate) struct Within<'s> {
 impl<'s> Within<'s> {
     pub fn enter(self, field: Option<&'s FieldSchema>) -> Self {
         field.map_or(self, |field| Self {
-            name: &field.name,
+            // The `0` of a tuple says less than the name of the field that holds it.
+            name: if field.name.starts_with(|c: char| c.is_ascii_digit()) {
+                self.name
+            } else {
+                &field.name
+            },
             range: field.range.as_ref(),
             asset: self.asset || field.flags.asset_path,
         })
@@ -65,6 +70,8 @@ pub(crate) struct Reader<'s, 'k> {
     pub mode: Mode,
     /// For an upgrade: an archetype's component with no `@` is at version 1.
     pub assume_old: bool,
+    /// The components being read are an archetype's, or a placed entity's overrides.
+    pub may_inherit: bool,
     /// A scene's unknown fields, innermost path segment first until the component is done.
     unknown_fields: Vec<UnknownField>,
     /// A scene's value had a variant that this build does not know.
@@ -84,6 +91,7 @@ impl<'s, 'k> Reader<'s, 'k> {
             dialect,
             mode,
             assume_old: false,
+            may_inherit: mode == Mode::Archetype,
             unknown_fields: Vec::new(),
             unknown_variant: false,
             in_key: false,
@@ -224,7 +232,7 @@ impl<'s, 'k> Reader<'s, 'k> {
         let (message, help) = match fold(name) == folded {
             true => (
                 format!("`{typed}` is read as `{name}`"),
-                format!("write `{name}`, or run `muster upgrade`"),
+                format!("write `{name}`; in Muster's own files, `muster upgrade` does"),
             ),
             false => (
                 format!("`{typed}` is an old name of `{name}`"),
@@ -242,26 +250,17 @@ impl<'s, 'k> Reader<'s, 'k> {
     fn unknown(
         &mut self,
         span: Span,
-        message: String,
-        typed: &str,
-        known: &[&str],
-        better_help: Option<String>,
+        mut message: String,
+        help: impl FnOnce() -> Option<String>,
     ) -> bool {
         let keep = self.mode == Mode::Scene { strict: false };
-        let found = match self.is_scene() {
-            true => self.sink.once(
-                !keep,
-                span,
-                format!(
-                    "{message}{}",
-                    if keep { "; its data is kept, and saved again" } else { "" }
-                ),
-            ),
+        message += if keep { "; its data is kept, and saved again" } else { "" };
+        let help = (!self.sink.has_said(&message)).then(help).flatten().unwrap_or_default();
+        match self.is_scene() {
+            true => self.sink.once(!keep, span, message),
             false => self.sink.error(span, message),
-        };
-        if let Some(help) = better_help.or_else(|| hint(typed, known)) {
-            found.set_help(help);
         }
+        .set_help(help);
         keep
     }
 
@@ -270,7 +269,12 @@ impl<'s, 'k> Reader<'s, 'k> {
         let errors = self.sink.errors;
         let report = |span: &Span| {
             if errors == 0 {
-                self.sink.error(*span, "this is not a value of any type");
+                self.sink
+                    .error(
+                        *span,
+                        "this is not a value that any type can hold, so it cannot be kept",
+                    )
+                    .set_help("correct it, or remove it");
             }
         };
         node.to_untyped().inspect_err(report).ok()

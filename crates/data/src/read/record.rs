@@ -9,8 +9,8 @@ use crate::{
     upgrade::splice,
 };
 use muster_core::{
-    __private::{Fields, Segment, closest, fold},
-    FieldType, TypeSchema,
+    __private::{Fields, Segment, closest, fold, hint},
+    FieldType, MigrationStep, Schema, TypeSchema,
 };
 
 type Given = Vec<(usize, Patch)>;
@@ -60,16 +60,26 @@ impl<'s> Reader<'s, '_> {
     ) -> Option<Part> {
         self.needs_merge |= matches!(ty, FieldType::Tuple(_));
         // `Vec3(1, 2, 3)`, `vec3(…)` and `Vector3::new(…)` can only mean one thing.
+        let kinds: &[&str] = match ty {
+            FieldType::Vector(..) => &["vec", "float"],
+            FieldType::Quat(_) => &["quat"],
+            FieldType::Matrix(..) => &["mat", "affine"],
+            _ => &[],
+        };
         let constructor = |name: &str| {
-            ["vec", "quat", "mat", "affine", "float"]
-                .iter()
-                .any(|kind| name.to_lowercase().contains(kind))
-                && (!name.contains("::") || name.ends_with("::new"))
+            let name = name
+                .strip_suffix("::new")
+                .unwrap_or(name)
+                .rsplit("::")
+                .next()
+                .unwrap_or(name)
+                .to_lowercase();
+            let size = |name: &str| name.chars().rfind(char::is_ascii_digit);
+            kinds.iter().any(|kind| name.contains(kind))
+                && (size(&name).is_none() || size(&name) == size(&ty.to_string()))
         };
         match node.group() {
-            Some(group)
-                if !matches!(ty, FieldType::Tuple(_)) && group.name().is_some_and(constructor) =>
-            {
+            Some(group) if group.name().is_some_and(constructor) => {
                 self.fields(node, Some(group), fields, ty, within)
             }
             None if fields.count() == 0 && node.is_none() => Some(Vec::new()),
@@ -284,32 +294,16 @@ impl<'s> Reader<'s, '_> {
         fields: Fields<'s>,
         owner: &dyn std::fmt::Display,
     ) -> bool {
-        let (known, folded): (Vec<_>, _) = (fields.names().collect(), fold(typed));
-        let elsewhere = self
-            .schema
-            .components()
-            .filter(|ty| ty.fields.iter().any(|field| fold(&field.name) == folded));
-        let elsewhere: Vec<_> = elsewhere.map(|ty| &*ty.name).take(4).collect();
-        let help = match (closest(typed, known.iter().copied()), &elsewhere[..]) {
-            _ if self.schema.find(typed).is_some_and(|ty| ty.component) => {
-                Some(format!("`{typed}` is a component; is a `)` missing above?"))
-            }
-            (_, []) => None,
-            (Some(near), _) => Some(format!(
-                "did you mean `{near}`? `{typed}` is a field of {}",
-                elsewhere.join(", ")
-            )),
-            (None, _) => Some(format!("`{typed}` is a field of {}", elsewhere.join(", "))),
-        };
-        let message = format!("{owner} has no field `{typed}`");
+        let (schema, message) = (self.schema, format!("{owner} has no field `{typed}`"));
         // A vector or tuple is saved by position, so it has nowhere to keep another field.
         if fields.is_positional() {
-            self.sink
-                .error(key.span, message)
-                .set_help(format!("its fields are `{}`", known.join("`, `")));
+            self.sink.error(key.span, message).set_help(format!(
+                "its fields are `{}`",
+                fields.names().collect::<Vec<_>>().join("`, `")
+            ));
             return false;
         }
-        self.unknown(key.span, message, typed, &known, help)
+        self.unknown(key.span, message, || field_help(schema, typed, fields, &owner.to_string()))
     }
 
     /// Passes over something that the engine declares as removed.
@@ -341,7 +335,8 @@ impl<'s> Reader<'s, '_> {
             }
         };
         let spelt = if word.is_none() { "None" } else { word.name().unwrap_or_default() };
-        let typed = spelt.rsplit([':', '.']).next().unwrap_or(spelt);
+        let typed =
+            spelt.rsplit([':', '.']).next().filter(|name| !name.is_empty()).unwrap_or(spelt);
         let known = ty.variants.iter().map(|variant| (&*variant.name, &*variant.aliases));
         let Some(index) = ty
             .variants
@@ -349,13 +344,10 @@ impl<'s> Reader<'s, '_> {
             .position(|variant| variant.name == typed)
             .or_else(|| self.by_other_name(word, typed, known))
         else {
-            self.unknown_variant |= self.unknown(
-                word.span,
-                format!("{} has no variant `{typed}`", ty.name),
-                typed,
-                &names(),
-                None,
-            );
+            self.unknown_variant |=
+                self.unknown(word.span, format!("{} has no variant `{typed}`", ty.name), || {
+                    hint(typed, &names())
+                });
             return None;
         };
         let (variant, quoted) = (&ty.variants[index], matches!(word.kind, Kind::Text(..)));
@@ -363,6 +355,16 @@ impl<'s> Reader<'s, '_> {
             self.respell(word.span, &variant.name);
         }
         self.needs_merge |= !variant.fields.is_empty();
+        if variant.fields.is_empty()
+            && node.group().is_some_and(|group| {
+                payload.is_none() && !group.items.is_empty() && !group.is_keyed()
+            })
+        {
+            self.sink
+                .error(node.span, format!("`{}` takes no values", variant.name))
+                .set_help(format!("write just `{}`", variant.name));
+            return None;
+        }
         let given = match (payload, node.group()) {
             (Some(payload), _) if payload.is_none() && variant.fields.is_empty() => Vec::new(),
             (Some(payload), _) => {
@@ -398,5 +400,31 @@ fn example(fields: Fields<'_>, found: &Node<'_>) -> String {
                 .join(", ")
         ),
         _ => format!("name each field, as in `({}: …)`", names.join(": …, ")),
+    }
+}
+
+/// What a field that its owner lacks was likely meant to be.
+fn field_help(schema: &Schema, typed: &str, fields: Fields<'_>, owner: &str) -> Option<String> {
+    let (known, folded): (Vec<_>, _) = (fields.names().collect(), fold(typed));
+    let ends_it = |step: &MigrationStep| matches!(step, MigrationStep::Rename { from: old, .. } | MigrationStep::Drop { path: old } if fold(old) == folded);
+    if let Some(earlier) = schema
+        .find(owner)
+        .and_then(|ty| ty.migrations.iter().find(|migration| migration.steps.iter().any(ends_it)))
+    {
+        return Some(format!(
+            "it was a field in version {0}; write \"{owner}@{0}\" to have it migrated",
+            earlier.from
+        ));
+    }
+    let elsewhere =
+        schema.components().filter(|ty| ty.fields.iter().any(|field| fold(&field.name) == folded));
+    let elsewhere = elsewhere.map(|ty| &*ty.name).take(4).collect::<Vec<_>>().join(", ");
+    match closest(typed, known.iter().copied()) {
+        _ if schema.find(typed).is_some_and(|ty| ty.component) => {
+            Some(format!("`{typed}` is a component; is a `)` missing above?"))
+        }
+        _ if elsewhere.is_empty() => hint(typed, &known),
+        Some(near) => Some(format!("did you mean `{near}`? `{typed}` is a field of {elsewhere}")),
+        None => Some(format!("`{typed}` is a field of {elsewhere}")),
     }
 }

@@ -5,14 +5,12 @@ use super::{
     draft::{Body, Content, Draft, Row},
     kept::put_back,
     placement,
-    values::{remap, saved_only},
+    values::{remap, saved_only, unlike_edits},
+    write_scene,
 };
 use crate::{
-    Archetype, Diagnostic, Diagnostics, Library,
-    read::component::key,
-    sink::Sink,
-    source::{read_bytes, write_atomically},
-    syntax::Dialect,
+    Archetype, Diagnostic, Diagnostics, Library, read::component::key, sink::Sink,
+    source::read_bytes, syntax::Dialect,
 };
 use muster_core::{EntityId, FieldType, Schema};
 use std::path::Path;
@@ -36,6 +34,10 @@ impl<'s> Scene<'s> {
         let (path, mut draft) = (path.as_ref(), Draft::new(schema, strict, None));
         let mut sink = draft.read(path, read_bytes(path)?.into(), None)?;
         let scene = Self::from_draft(draft, &mut sink);
+        if let Some(span) = sink.first_comment {
+            sink.warning(span, "a scene's comments are not carried into a converted file")
+                .set_help("keep the original, or copy them over");
+        }
         Diagnostics::from_iter(sink.finish()).or(scene)
     }
 
@@ -52,15 +54,11 @@ impl<'s> Scene<'s> {
         schema: &Schema,
         library: &Library,
         strict: bool,
-    ) -> Vec<Diagnostic> {
+    ) -> Result<Sink, Diagnostic> {
         let mut draft = Draft::new(schema, strict, None);
-        let checked = read_bytes(path).and_then(|bytes| draft.read(path, bytes.into(), None)).map(
-            |mut sink| {
-                placement::expand(&mut draft, Some(library), &mut sink);
-                sink.finish()
-            },
-        );
-        checked.unwrap_or_else(|problem| vec![problem])
+        let mut sink = draft.read(path, read_bytes(path)?.into(), None)?;
+        placement::expand(&mut draft, Some(library), &mut sink);
+        Ok(sink)
     }
 
     fn from_draft(draft: Draft<'s>, sink: &mut Sink) -> Self {
@@ -75,6 +73,16 @@ impl<'s> Scene<'s> {
                     matches!(known.content, Content::Whole(_)),
                 );
                 saved_only(schema, &FieldType::Named(ty.name.clone()), &mut value);
+                if !whole {
+                    unlike_edits(&mut value);
+                }
+                if matches!(known.content, Content::Override(_, Some(_))) {
+                    let message = format!(
+                        "the migration of `{}` depends on whether its archetype has one",
+                        ty.name
+                    );
+                    sink.once(true, known.span, message).set_help("run `muster upgrade` on this level first; or have the engine load it, and save it as a level");
+                }
                 if !known.unknown_fields.is_empty() {
                     let loaded = value.clone();
                     for lost in known
@@ -161,6 +169,6 @@ impl<'s> Scene<'s> {
 
     /// Writes the scene in the format of the path's extension, atomically.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostics> {
-        Ok(write_atomically(path.as_ref(), &self.to_bytes(Format::required(path.as_ref())?)?)?)
+        Ok(write_scene(path.as_ref(), &self.to_bytes(Format::required(path.as_ref())?)?)?)
     }
 }

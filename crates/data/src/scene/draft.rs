@@ -1,6 +1,11 @@
 //! A scene that has been read and checked, but is not yet in any world.
 
-use super::{Format, Header, Rare, VERSION, binary, plan::Columns, text::quick};
+use super::{
+    Format, Header, Rare, VERSION, binary,
+    plan::Columns,
+    text::quick,
+    values::{each_entity, possible_ids},
+};
 use crate::{
     Diagnostic,
     assets::{FileKind, kind_of_ron},
@@ -11,7 +16,7 @@ use crate::{
     spark,
     syntax::{self, Dialect, Kind, Node, Parser, Stream},
 };
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use muster_core::{FieldType, Schema, Value};
 use std::{path::Path, sync::Arc};
 
@@ -54,8 +59,8 @@ pub(super) struct Known {
 
 pub(super) enum Content {
     Whole(Value),
-    /// An override, which waits for its archetype.
-    Override(Patch),
+    /// An override, which waits for its archetype; and what to use if that lacks the component.
+    Override(Patch, Option<Patch>),
 }
 
 impl<'a> Draft<'a> {
@@ -90,10 +95,6 @@ impl<'a> Draft<'a> {
             self.link(&mut sink);
             return Ok(sink);
         };
-        if bytes.starts_with(binary::MAGIC) {
-            return Err(Diagnostic::in_file(path, "this is a binary scene")
-                .help("give it the extension .bin"));
-        }
         let mut sink = Sink::new(&SourceFile::decode(path, bytes.into_owned())?);
         if is_spark {
             self.dialect = dialect;
@@ -276,15 +277,16 @@ impl<'a> Draft<'a> {
                 .set_help("add `archetype`, or delete this");
         }
 
+        reader.may_inherit = rare.is_placed();
         let components = reader.components(components);
         let mut parts = Parts { file: sink.file.clone(), known: Vec::new(), unknown: Vec::new() };
         for component in components {
             match component {
                 Component::Unknown(key, value) => parts.unknown.push((key, value)),
-                Component::Known { index, patch, unknown_fields } => {
+                Component::Known { index, patch, if_first, unknown_fields } => {
                     let span = patch.span;
                     let content = if rare.is_placed() {
-                        Some(Content::Override(patch))
+                        Some(Content::Override(patch, if_first))
                     } else {
                         merged(self.schema, index, None, &patch, &parts.file, sink)
                             .map(Content::Whole)
@@ -297,6 +299,16 @@ impl<'a> Draft<'a> {
                     }));
                 }
             }
+        }
+        let has = |name: &&String| {
+            parts.known.iter().any(|known| self.schema.types()[known.index].name == **name)
+                || parts.unknown.iter().any(|unknown| unknown.0.split('@').next() == Some(name))
+        };
+        if let Some(node) = disabled_components.filter(|_| !rare.is_placed() && sink.errors == 0)
+            && let Some(name) = rare.disabled_components.iter().find(|name| !has(name))
+        {
+            sink.warning(node.span, format!("the entity has no `{name}` to disable"))
+                .set_help("add it under `components`, or remove it here");
         }
         parts.known.sort_by_key(|known| known.index);
         parts.unknown.sort();
@@ -326,11 +338,8 @@ impl<'a> Draft<'a> {
             }
         }
         // Ids that something refers to, even in vain, must not be handed out.
-        let mut used: foldhash::HashSet<u64> = foldhash::HashSet::default();
-        if !self.without_id.is_empty() {
-            used.extend(self.rows.iter().flat_map(|row| row.header.parent));
-            self.each_reference(&mut |_, _, id| _ = used.insert(id));
-        }
+        let used =
+            if self.without_id.is_empty() { HashSet::default() } else { self.mentioned_ids() };
         let mut fresh = (0..).filter(|id| !used.contains(id));
         for &index in &self.without_id {
             self.rows[index].header.id =
@@ -341,20 +350,30 @@ impl<'a> Draft<'a> {
             self.check_parents(sink);
             self.each_reference(&mut |row, known, id| {
                 if !self.by_id.contains_key(&id) {
-                    let message = format!("`{}` of entity {} refers to entity {id}, which is not in this scene, so it will point at nobody", self.schema.types()[known.index].name, row.header.id);
+                    let message = format!("`{}` of entity {} refers to entity {id}, which is not in this scene, so it will point at nobody (in a map, one entry with such a key stays)", self.schema.types()[known.index].name, row.header.id);
                     sink.report(self.strict, known.span, message).set_help("correct the id, or write no reference");
                 }
             });
         }
     }
 
-    pub(super) fn each_reference(&self, visit: &mut dyn FnMut(&Row, &Known, u64)) {
+    /// Every id that something refers to, or that unknown data may.
+    pub(super) fn mentioned_ids(&self) -> HashSet<u64> {
+        let mut ids: HashSet<u64> = self.rows.iter().flat_map(|row| row.header.parent).collect();
+        self.each_reference(&mut |_, _, id| _ = ids.insert(id));
+        for row in &self.rows {
+            if let Body::Parts(parts) = &row.body {
+                parts.unknown_values().for_each(|value| possible_ids(value, &mut ids));
+            }
+        }
+        ids
+    }
+
+    fn each_reference(&self, visit: &mut dyn FnMut(&Row, &Known, u64)) {
         for row in &self.rows {
             let Body::Parts(parts) = &row.body else { continue };
             for known in &parts.known {
-                super::values::each_entity(&known.value(self.schema), &mut |id| {
-                    visit(row, known, id.to_bits())
-                });
+                each_entity(&known.value(self.schema), &mut |id| visit(row, known, id.to_bits()));
             }
         }
     }
@@ -406,12 +425,20 @@ impl<'a> Draft<'a> {
     }
 }
 
+impl Parts {
+    pub fn unknown_values(&self) -> impl Iterator<Item = &Value> {
+        let fields =
+            self.known.iter().flat_map(|known| &known.unknown_fields).map(|field| &field.value);
+        self.unknown.iter().map(|component| &component.1).chain(fields)
+    }
+}
+
 impl Known {
     /// The whole value, or the overrides.
     pub fn value(&self, schema: &Schema) -> std::borrow::Cow<'_, Value> {
         match &self.content {
             Content::Whole(value) => std::borrow::Cow::Borrowed(value),
-            Content::Override(patch) => {
+            Content::Override(patch, _) => {
                 std::borrow::Cow::Owned(patch.component_value(schema, self.index))
             }
         }

@@ -58,10 +58,18 @@ pub(super) fn put_back(
         (Value::Tuple(now), Value::Tuple(loaded), Some(Segment::Name(name))) => {
             name.parse().is_ok_and(|index: usize| next(now.get_mut(index), loaded.get(index)))
         }
-        (Value::Map(now), Value::Map(loaded), Some(Segment::Key(key))) => next(
-            now.iter_mut().find(|entry| entry.0 == *key).map(|entry| &mut entry.1),
-            loaded.iter().find(|entry| entry.0 == *key).map(|entry| &entry.1),
-        ),
+        (Value::Map(now), Value::Map(loaded), Some(Segment::Key(key))) => {
+            // Keys that are entities may have been renumbered out of order.
+            let find = |map: &[(Value, Value)]| {
+                map.binary_search_by(|entry| entry.0.cmp(key))
+                    .ok()
+                    .or_else(|| map.iter().position(|entry| entry.0 == *key))
+            };
+            next(
+                find(now).map(|index| &mut now[index].1),
+                find(loaded).map(|index| &loaded[index].1),
+            )
+        }
         (Value::List(now), Value::List(loaded), Some(Segment::Key(Value::Int(index)))) => {
             let index = *index as usize;
             find_element(now, loaded, index)
@@ -79,16 +87,19 @@ fn find_element(now: &[Value], loaded: &[Value], index: usize) -> Option<usize> 
     if now.get(index).is_some_and(|new| same(old, new)) && now.len() == loaded.len() {
         return Some(index);
     }
+    if now.len() == loaded.len()
+        && now.get(index).is_some_and(|new| !loaded.iter().any(|other| same(other, new)))
+        && !now.iter().any(|new| same(old, new))
+    {
+        // Edited where it stood. That is a guess unless its neighbours stayed too.
+        let stayed = |at: usize| {
+            at == index
+                || now.get(at).is_none_or(|new| {
+                    same(&loaded[at], new) || !loaded.iter().any(|other| same(other, new))
+                })
+        };
+        return (stayed(index.saturating_sub(1)) && stayed(index + 1)).then_some(index);
+    }
     let twins_before = loaded[..index].iter().filter(|other| *other == old).count();
-    let moved = (0..now.len()).filter(|&at| same(old, &now[at])).nth(twins_before);
-    // Or it was edited where it stood, and no other element has moved there.
-    let edited = || {
-        now.get(index).is_some_and(|new| !loaded.iter().any(|other| same(other, new)))
-            && now
-                .iter()
-                .zip(loaded)
-                .take(index)
-                .all(|(new, old)| same(old, new) || now.len() == loaded.len())
-    };
-    moved.or_else(|| edited().then_some(index))
+    (0..now.len()).filter(|&at| same(old, &now[at])).nth(twins_before)
 }

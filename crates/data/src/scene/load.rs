@@ -6,7 +6,7 @@ use super::{
     kept::{FileIds, Kept, KeptFields},
     placement::{self, Expanded},
     plan::Columns,
-    values::{remap, saved_only, walk},
+    values::{possible_ids, remap, saved_only},
 };
 use crate::{
     Diagnostic, Diagnostics, Library, archetype::prefab::instantiate, sink::Sink,
@@ -15,7 +15,6 @@ use crate::{
 use foldhash::HashMap;
 use muster_core::{
     Adapter, Annex, ComponentFactory, EntityId, Error, FieldType, OwnedValue, Source, TypeInfo,
-    Value,
 };
 use std::{borrow::Cow, path::Path, sync::Arc};
 
@@ -289,12 +288,7 @@ fn attach_notes<A: Adapter>(
     }
 
     let rows = draft.rows.iter().zip(entities).filter_map(|(row, &entity)| match &row.body {
-        Body::Parts(parts)
-            if !parts.unknown.is_empty()
-                || parts.known.iter().any(|known| !known.unknown_fields.is_empty()) =>
-        {
-            Some((row, parts, entity))
-        }
+        Body::Parts(parts) if parts.unknown_values().next().is_some() => Some((row, parts, entity)),
         _ => None,
     });
     let rows: Vec<_> = rows.collect();
@@ -308,15 +302,9 @@ fn attach_notes<A: Adapter>(
         .map(|(row, &entity)| (A::id(entity), row.header.id))
         .collect();
     let mut numbers = foldhash::HashSet::default();
-    for (_, parts, _) in &rows {
-        let fields =
-            parts.known.iter().flat_map(|known| &known.unknown_fields).map(|field| &field.value);
-        for value in parts.unknown.iter().map(|component| &component.1).chain(fields) {
-            walk(value, &mut |part| {
-                numbers.extend(if let Value::Int(n) = part { u64::try_from(*n).ok() } else { None })
-            });
-        }
-    }
+    rows.iter()
+        .flat_map(|row| row.1.unknown_values())
+        .for_each(|value| possible_ids(value, &mut numbers));
     let ids = Arc::new(FileIds { of_entity, numbers });
     for (row, parts, entity) in rows {
         let fields =

@@ -15,9 +15,14 @@ pub(crate) mod save;
 pub(crate) mod text;
 pub(crate) mod values;
 
-use crate::{Diagnostic, source::extension, syntax::Dialect};
+use crate::{
+    Diagnostic,
+    assets::{FileKind, kind_of_ron},
+    source::{extension, write_atomically},
+    syntax::Dialect,
+};
 use muster_core::{Schema, Value, ValueRef};
-use std::path::Path;
+use std::{fs::File, io::Read, path::Path};
 
 /// The version of the scene format.
 const VERSION: u32 = 1;
@@ -75,6 +80,20 @@ impl Format {
             Some(dialect) => Box::new(text::TextWriter::new(dialect, compact)),
             None => Box::new(binary::BinaryWriter::new(schema)),
         }
+    }
+}
+
+/// Writes atomically, but never over an archetype or a schema.
+fn write_scene(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|old| old.take(4096).read_to_end(&mut start));
+    match kind_of_ron(&String::from_utf8_lossy(&start)) {
+        Some(FileKind::Archetype | FileKind::Schema) => Err(Diagnostic::in_file(
+            path,
+            "this file is not a scene, so a scene does not replace it",
+        )
+        .help("choose another name, or delete the file first")),
+        _ => write_atomically(path, bytes),
     }
 }
 

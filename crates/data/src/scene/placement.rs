@@ -54,8 +54,8 @@ pub(super) fn expand(
         }
     }
     // A child that the file does not mention gets an id that nothing refers to, even in vain.
-    let mut used: HashSet<u64> = draft.by_id.keys().copied().collect();
-    draft.each_reference(&mut |_, _, id| _ = used.insert(id));
+    let mut used = draft.mentioned_ids();
+    used.extend(draft.by_id.keys());
     let (mut fresh, mut expanded) = ((0..).filter(|id| !used.contains(id)), Vec::new());
     for &root in &placed {
         let (Some(name), span) = (rare(&draft.rows[root]).archetype, draft.rows[root].span) else {
@@ -64,8 +64,12 @@ pub(super) fn expand(
         let archetype = match library.map(|library| library.get(&name)) {
             Some(Ok(archetype)) => archetype,
             Some(Err(why)) => {
-                let help =
-                    why.iter().find(|found| found.is_error()).map(crate::Diagnostic::summary);
+                let help = why.iter().find(|found| found.is_error()).map(|first| {
+                    first.location().map_or_else(
+                        || first.summary(),
+                        |at| format!("first mend the error at {at}"),
+                    )
+                });
                 sink.once(true, span, format!("the archetype `{name}` cannot be placed"))
                     .set_help(help.unwrap_or_default());
                 continue;
@@ -113,6 +117,22 @@ pub(super) fn expand(
                 base_values(&archetype, index, &ids),
                 sink,
             );
+            for (name, value) in archetype.entities[index]
+                .components
+                .iter()
+                .filter(|component| placed.overrides.iter().all(|given| given.0 != component.0))
+            {
+                each_entity(value, &mut |place| {
+                    if ids[place.index() as usize].is_none() {
+                        let message = format!(
+                            "`{name}` refers to the child `{}`, which this level removes, so it will point at nobody",
+                            archetype.entities[place.index() as usize].path
+                        );
+                        sink.report(draft.strict, draft.rows[row].span, message)
+                            .set_help("override that field, or keep the child");
+                    }
+                });
+            }
             expanded.push(Expanded {
                 row,
                 instance: Instance { archetype: Arc::clone(&archetype), index },
@@ -121,8 +141,11 @@ pub(super) fn expand(
         }
     }
     let failed = sink.errors > 0;
-    for ((parent, name), row) in stubs.into_iter().filter(|_| !failed) {
-        let siblings = expanded.iter().find(|one| Some(one.row) == parent).map(|one| {
+    let mut stubs: Vec<_> = stubs.into_iter().filter(|_| !failed).collect();
+    stubs.sort_unstable_by_key(|stub| stub.1);
+    let by_row: HashMap<_, _> = expanded.iter().map(|one| (Some(one.row), one)).collect();
+    for ((parent, name), row) in stubs {
+        let siblings = by_row.get(&parent).map(|one| {
             one.instance
                 .archetype
                 .entities
@@ -172,13 +195,21 @@ fn fill(schema: &Schema, row: &mut Row, mut base: Vec<(String, Value)>, sink: &m
         }
     }
     for known in &mut parts.known {
-        let (name, overrides) =
-            (&schema.types()[known.index].name, known.value(schema).into_owned());
+        let name = &schema.types()[known.index].name;
         let inherited = base
             .iter()
             .position(|component| component.0 == *name)
             .map(|index| base.remove(index).1);
-        if let Content::Override(patch) = &known.content
+        if let Content::Override(patch, if_first) = &mut known.content
+            && let Some(if_first) = if_first.take()
+        {
+            sink.inherits.insert(patch.span.start, inherited.is_some());
+            if inherited.is_none() {
+                *patch = if_first;
+            }
+        }
+        let overrides = known.value(schema).into_owned();
+        if let Content::Override(patch, _) = &known.content
             && let Some(whole) =
                 merged(schema, known.index, inherited.as_ref(), patch, &parts.file, sink)
         {

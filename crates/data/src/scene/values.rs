@@ -3,7 +3,8 @@
 use crate::syntax::DEEPEST;
 use muster_core::{__private::Fields, EntityId, FieldType, Schema, Value};
 
-/// Takes out the fields that are `serialized = false`, and puts the rest in declared order.
+/// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
+/// and maps are sorted, and keys that have become equal, as references to nobody do, merge.
 pub(crate) fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
     match (ty, value) {
         (FieldType::Named(name), Value::Variant(variant, value)) => {
@@ -17,12 +18,25 @@ pub(crate) fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
             Value::List(items),
         ) => {
             items.iter_mut().for_each(|item| saved_only(schema, element, item));
+            if matches!(ty, FieldType::Set(_)) {
+                items.sort();
+                items.dedup();
+            }
         }
         (FieldType::Map(key_type, value_type), Value::Map(entries)) => {
-            entries.iter_mut().for_each(|(key, value)| {
+            for (key, value) in &mut *entries {
                 saved_only(schema, key_type, key);
                 saved_only(schema, value_type, value);
-            })
+            }
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.dedup_by(|a, b| a.0 == b.0);
+        }
+        // An `Edit` of a collection.
+        (_, Value::Variant(_, edit)) => {
+            if let Some(mut added) = edit.take_field("append") {
+                saved_only(schema, ty, &mut added);
+                edit.set_field("append", added);
+            }
         }
         (_, value) => Fields::of(schema, ty)
             .into_iter()
@@ -82,7 +96,7 @@ pub(crate) fn remap(value: &mut Value, mut map: impl FnMut(EntityId) -> Option<E
 }
 
 /// Calls `visit` on the value and on everything in it.
-pub(crate) fn walk(value: &Value, visit: &mut dyn FnMut(&Value)) {
+fn walk(value: &Value, visit: &mut dyn FnMut(&Value)) {
     visit(value);
     match value {
         Value::Option(Some(inner)) | Value::Variant(_, inner) => walk(inner, visit),
@@ -126,4 +140,25 @@ pub(crate) fn check_storable(value: &Value) -> Result<(), String> {
         }
     }
     check(value, DEEPEST - 8)
+}
+
+/// In overrides, a map whose only key is `Append` would read as an edit. This spells it as pairs.
+pub(crate) fn unlike_edits(overrides: &mut Value) {
+    overrides.walk_mut(&mut |part| {
+        if let Value::Map(entries) = part
+            && let [(key, value)] = &entries[..]
+            && matches!(key.as_str(), Some("Append" | "Remove" | "Edit"))
+        {
+            *part = Value::List(vec![Value::Tuple(vec![key.clone(), value.clone()])]);
+        }
+    });
+}
+
+/// Adds every number in the value that could be an entity's id.
+pub(crate) fn possible_ids(value: &Value, ids: &mut foldhash::HashSet<u64>) {
+    walk(value, &mut |part| match part {
+        Value::Int(number) => ids.extend(u64::try_from(*number)),
+        Value::Entity(Some(id)) => _ = ids.insert(id.to_bits()),
+        _ => {}
+    });
 }

@@ -1,5 +1,6 @@
 //! Whether data that was stored under one schema is read whole under another.
 
+use crate::migrate::{after, below, lookup};
 use foldhash::HashSet;
 use muster_core::{
     __private::{Fields, closest},
@@ -55,12 +56,6 @@ fn join(path: &str, name: &str) -> String {
     if path.is_empty() { name.into() } else { format!("{path}.{name}") }
 }
 
-/// What follows `prefix` in `path`, if the path is that or inside it.
-fn below<'p>(path: &'p str, prefix: &str) -> Option<&'p str> {
-    path.strip_prefix(prefix)
-        .filter(|rest| rest.is_empty() || rest.starts_with('.') || prefix.is_empty())
-}
-
 impl<'a> Comparison<'a> {
     fn report(&mut self, cause: String, fix: String) {
         self.found.push(Break { owner: self.component.name.clone(), cause, fix });
@@ -105,6 +100,17 @@ impl<'a> Comparison<'a> {
         if new.version < old.version {
             return self.report(format!("the version of `{name}` went down from {} to {}, so saved data would be taken for newer", old.version, new.version), format!("keep `version = {}`", old.version));
         }
+        for edited in old
+            .migrations
+            .iter()
+            .filter(|was| new.migrations.iter().any(|now| now.from == was.from && now != *was))
+        {
+            let cause = format!(
+                "the migration of `{name}` from version {} was changed, so old data would be read differently",
+                edited.from
+            );
+            self.report(cause, "put its steps back, and make the change in a new version".into());
+        }
         for from in
             old.migrations.iter().map(|migration| migration.from).chain(old.version..new.version)
         {
@@ -129,19 +135,14 @@ impl<'a> Comparison<'a> {
         // What a Rust function does cannot be followed, so it is trusted.
         if !self.steps.iter().any(|step| matches!(step, MigrationStep::Run { .. })) {
             self.root = T::Named(new.name.clone());
+            self.steps_make_sense();
             self.named(old, new, "");
         }
     }
 
     /// Where the migration puts what was at `path`; `None` if it drops it.
     fn migrated(&self, path: &str) -> Option<String> {
-        self.steps.iter().try_fold(path.to_owned(), |path, step| match step {
-            MigrationStep::Rename { from, to } if let Some(rest) = below(&path, from) => {
-                Some(format!("{to}{rest}"))
-            }
-            MigrationStep::Drop { path: dropped } if below(&path, dropped).is_some() => None,
-            _ => Some(path),
-        })
+        self.steps.iter().try_fold(path.to_owned(), |path, step| after(step, path))
     }
 
     /// Whether a step's path means what was at `path`, under its old name or its new.
@@ -155,21 +156,75 @@ impl<'a> Comparison<'a> {
     }
 
     fn new_type_at(&self, path: &str) -> Option<T> {
-        path.split('.').try_fold(self.root.clone(), |mut ty, name| {
-            while let T::Option(inner) = ty {
-                ty = *inner;
+        lookup(self.new, &self.root, path).map(|found| found.0.clone())
+    }
+
+    /// Whether old data has something at `path` when the step at `step` comes to run.
+    fn is_there(&self, path: &str, step: usize) -> bool {
+        let mut path = path.to_owned();
+        for earlier in self.steps[..step].iter().rev() {
+            match earlier {
+                MigrationStep::Rename { from, to } if let Some(rest) = below(&path, to) => {
+                    path = format!("{from}{rest}")
+                }
+                MigrationStep::Rename { to, .. } | MigrationStep::Set { path: to, .. }
+                    if below(to, &path).or(below(&path, to)).is_some() =>
+                {
+                    return true;
+                }
+                MigrationStep::Rename { from: gone, .. } | MigrationStep::Drop { path: gone }
+                    if below(&path, gone).is_some() =>
+                {
+                    return false;
+                }
+                _ => {}
             }
-            match (&ty, Fields::of(self.new, &ty)) {
-                (_, Some(fields)) => fields.position(name).map(|index| fields.ty(index).clone()),
-                (T::Named(of), None) => self
-                    .new
-                    .find(of)?
-                    .all_fields()
-                    .find(|field| field.name == name)
-                    .map(|field| field.ty.clone()),
-                _ => ty.parts().pop().filter(|_| name == "*").cloned(),
-            }
-        })
+        }
+        lookup(self.old, &T::Named(self.component.name.clone()), &path).is_some()
+    }
+
+    /// A step that finds nothing is a typo, which would leave the values as they were.
+    fn steps_make_sense(&mut self) {
+        for (index, step) in self.steps.clone().into_iter().enumerate() {
+            let today = |path: &str| {
+                self.steps[index..]
+                    .iter()
+                    .try_fold(path.to_owned(), |path, step| after(step, path))
+                    .and_then(|path| self.new_type_at(&path))
+            };
+            let is_integer = |ty: T| {
+                std::iter::successors(Some(&ty), |ty| ty.parts().pop())
+                    .any(|ty| ty.integer_bounds().is_some())
+            };
+            let (cause, fix) = match step {
+                MigrationStep::Rename { from: path, .. }
+                | MigrationStep::Scale { path, .. }
+                | MigrationStep::MapVariant { path, .. }
+                    if !self.is_there(path, index) =>
+                {
+                    (
+                        format!(
+                            "has a step on `{path}`, which stored data does not have at that point"
+                        ),
+                        "correct the path, or the order of the steps",
+                    )
+                }
+                MigrationStep::Rename { to, .. } if self.is_there(to, index) => (
+                    format!("moves a field to `{to}`, which stored data has already"),
+                    "`drop` or `rename` that one first",
+                ),
+                MigrationStep::Scale { path, factor }
+                    if factor.fract() != 0.0 && today(path).is_some_and(is_integer) =>
+                {
+                    (
+                        format!("scales `{path}` by {factor}, which may not give a whole number"),
+                        "make the field a float, or round in `run(your_function)`",
+                    )
+                }
+                _ => continue,
+            };
+            self.report(format!("the migration of `{}` {cause}", self.component.name), fix.into());
+        }
     }
 
     /// `place` names the field for a message.
@@ -184,6 +239,7 @@ impl<'a> Comparison<'a> {
             return;
         }
         let mapped = self.steps.iter().any(|step| matches!(step, MigrationStep::MapVariant { path: at, .. } if self.is_about(at, path)));
+        let scaled = self.steps.iter().any(|step| matches!(step, MigrationStep::Scale { path: at, .. } if self.is_about(at, path.trim_end_matches(".*")) || self.is_about(at, path)));
         let star = join(path, "*");
         match (old, new) {
             (T::Named(a), T::Named(b))
@@ -214,6 +270,8 @@ impl<'a> Comparison<'a> {
                 .enumerate()
                 .for_each(|(i, (a, b))| self.types(a, b, &join(path, &i.to_string()), place)),
             (_, T::Named(_)) if mapped => {}
+            // A change of units, such as whole centimetres to metres, is meant to round.
+            (_, T::F32 | T::F64) if scaled && old.integer_bounds().is_some() => {}
             _ if widens(old, new) => {}
             _ => {
                 let fix = format!("keep {old}, or {}", self.by_migration("run(your_function)"));
@@ -255,6 +313,15 @@ impl<'a> Comparison<'a> {
             return self.report(
                 format!("`{}` changed between a struct and an enum", old.name),
                 self.by_migration("run(your_function)"),
+            );
+        }
+        if old.default.is_some() && new.default.is_none() && old.variants.is_empty() {
+            self.report(
+                format!(
+                    "`{}` lost its default, which files that leave a field out rely on",
+                    old.name
+                ),
+                "keep its `Default`".into(),
             );
         }
         self.fields(
@@ -329,17 +396,16 @@ impl<'a> Comparison<'a> {
         }
         let here = self.migrated(path).unwrap_or_default();
         let inherits = |field: &FieldSchema| {
-            [&field.name].into_iter().chain(&field.aliases).any(|name| old.position(name).is_some())
+            [&field.name].into_iter().chain(&field.aliases).any(|name| {
+                old.position(name).is_some_and(|index| old_fields[index].default.is_none())
+            })
         };
         for field in new_fields.iter().filter(|field| {
             !(has_default || field.computed || field.default.is_some() || inherits(field))
         }) {
             if !self.supplies(&join(&here, &field.name)) {
                 self.report(
-                    format!(
-                        "`{owner}.{}` is new and has no default, so stored data lacks it",
-                        field.name
-                    ),
+                    format!("`{owner}.{}` has no default, but stored data may lack it", field.name),
                     "add `default = …` to its line".into(),
                 );
             }

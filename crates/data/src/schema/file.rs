@@ -50,23 +50,25 @@ pub(super) fn parse(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
     Diagnostics::from_iter(sink.finish()).or(())?;
 
     let options = Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    let stored: stored::File = options.from_str(&file.text).map_err(|error| {
-        let line = file
-            .text
-            .split_inclusive('\n')
-            .take(error.span.start.line.saturating_sub(1))
-            .map(str::len)
-            .sum::<usize>();
-        let at = line
-            + file.text[line..]
-                .chars()
-                .take(error.span.start.col.saturating_sub(1))
-                .map(char::len_utf8)
+    let stored: stored::File = options
+        .from_str(&file.text.replace("\r\n", " \n").replace('\r', "\n"))
+        .map_err(|error| {
+            let line = file
+                .text
+                .split_inclusive('\n')
+                .take(error.span.start.line.saturating_sub(1))
+                .map(str::len)
                 .sum::<usize>();
-        Diagnostic::error(format!("this is not a schema: {}", error.code))
-            .at(Location::new(file, Span::new(at, at)))
-            .help(REGENERATE)
-    })?;
+            let at = line
+                + file.text[line..]
+                    .chars()
+                    .take(error.span.start.col.saturating_sub(1))
+                    .map(char::len_utf8)
+                    .sum::<usize>();
+            Diagnostic::error(format!("this is not a schema: {}", error.code))
+                .at(Location::new(file, Span::new(at, at)))
+                .help(REGENERATE)
+        })?;
     let build = |types: Option<&Schema>| {
         let all = stored
             .components
@@ -88,7 +90,13 @@ pub(super) fn parse(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
 }
 
 fn damaged(file: &Arc<SourceFile>, name: &str, why: &str) -> Diagnostic {
-    let at = file.text.find(&format!("name: {name:?}")).unwrap_or(0);
+    let quoted = format!("{name:?}");
+    let at = file
+        .text
+        .match_indices(&quoted)
+        .map(|found| found.0)
+        .find(|&at| file.text[..at].trim_end().ends_with("name:"))
+        .unwrap_or(0);
     Diagnostic::error(format!("the schema of `{name}` is damaged: {why}"))
         .at(Location::new(file, Span::new(at, at)))
         .help(REGENERATE)
@@ -159,21 +167,31 @@ impl Builder<'_> {
                 Value::fields(parts)
             });
         }
-        match self.types.and_then(|types| types.find(&ty.name)) {
-            Some(found)
-                if found.component != component
-                    || self.types.is_some_and(|types| {
-                        types.types().iter().filter(|other| other.name == ty.name).count() > 1
-                    }) =>
-            {
-                Err("two types have its name".into())
-            }
-            _ if ty.version == 0 => Err("versions start at 1".into()),
-            _ => Ok(ty),
+        let claims = |name: &String| {
+            self.types
+                .iter()
+                .flat_map(|types| types.types())
+                .filter(|other| other.name == *name || other.aliases.contains(name))
+                .count()
+        };
+        let shared =
+            [&ty.name].into_iter().chain(&ty.aliases).find(|name| claims(name) > 1).cloned();
+        match shared {
+            Some(name) => Err(format!("two types have the name or alias `{name}`")),
+            None if ty.version == 0 => Err("versions start at 1".into()),
+            None => Ok(ty),
         }
     }
 
     fn fields(&self, stored: &[stored::Field]) -> Result<Vec<FieldSchema>, String> {
+        let mut names = foldhash::HashSet::default();
+        if let Some(name) = stored
+            .iter()
+            .flat_map(|field| [&field.name].into_iter().chain(&field.aliases))
+            .find(|name| !names.insert(*name))
+        {
+            return Err(format!("two fields have the name or alias `{name}`"));
+        }
         stored
             .iter()
             .map(|field| {
@@ -207,6 +225,9 @@ impl Builder<'_> {
             min: self.value(stored.min.as_ref(), number)?,
             max: self.value(stored.max.as_ref(), number)?,
         };
+        if range.min.as_ref().is_some_and(|min| !range.contains(min)) {
+            return Err("`min` is above `max`".into());
+        }
         field.range = Some(range).filter(|range| *range != Range::default());
         field.default = self.value(stored.default.as_ref(), &field.ty)?;
         (field.aliases, field.computed, field.labels) = (

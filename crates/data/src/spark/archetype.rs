@@ -1,6 +1,6 @@
 //! `.archetype`: lines of `key = value`, with positional parameters.
 
-use super::{entry, find_field, group, text, value};
+use super::{entry, find_component, find_field, group, text, value};
 use crate::{
     Diagnostic, Diagnostics, Library,
     archetype::ArchetypeFile,
@@ -27,12 +27,6 @@ fn parameters(component: &str) -> &'static [&'static str] {
     }
 }
 
-/// The span of `part`, which is a slice of the file's text.
-fn span_of(file: &SourceFile, part: &str) -> Span {
-    let start = part.as_ptr() as usize - file.text.as_ptr() as usize;
-    Span::new(start, start + part.len())
-}
-
 pub(crate) fn read(source: Arc<SourceFile>, schema: &Schema) -> ArchetypeFile {
     let (mut file, mut sink) = (ArchetypeFile::empty(&source), Sink::new(&source));
     let (mut name, mut category, mut components) = (None, None, Vec::new());
@@ -45,10 +39,22 @@ pub(crate) fn read(source: Arc<SourceFile>, schema: &Schema) -> ArchetypeFile {
         let Some((key, given)) =
             line.split_once('=').map(|(key, given)| (key.trim(), given.trim()))
         else {
-            sink.error(span_of(&source, line), "this line has no `=`")
+            sink.error(source.span_of(line), "this line has no `=`")
                 .set_help("write `key = value`, or start a comment with `//`");
             continue;
         };
+        if let Some(at) = given.find(" //").or(given.find(" #")) {
+            // SparkEngine takes it as part of the value, which a name can bear and a parameter cannot.
+            let span = source.span_of(&given[at + 1..]);
+            sink.report(key == "component", span, "this is not a comment, but part of the value")
+                .set_help("a comment is a line of its own that starts with `//`");
+            if key == "component" {
+                continue;
+            }
+        } else if given.starts_with('"') {
+            sink.warning(source.span_of(given), "the quotes are part of the value")
+                .set_help("remove them, unless that is meant");
+        }
         let slot = match key {
             "name" => &mut name,
             "category" => &mut category,
@@ -57,18 +63,18 @@ pub(crate) fn read(source: Arc<SourceFile>, schema: &Schema) -> ArchetypeFile {
                 continue;
             }
             _ => {
-                sink.error(span_of(&source, key), format!("there is no key `{key}`"))
+                sink.error(source.span_of(key), format!("there is no key `{key}`"))
                     .set_help(hint(key, &["name", "category", "component"]).unwrap_or_default());
                 continue;
             }
         };
         if let Some(earlier) = slot.replace(given) {
-            sink.warning(span_of(&source, earlier), format!("a later `{key}` replaces this one"))
+            sink.warning(source.span_of(earlier), format!("a later `{key}` replaces this one"))
                 .set_help("remove one of the two");
         }
     }
     match name.filter(|name| !name.is_empty()) {
-        Some(name) => (file.name, file.name_span) = (name.into(), span_of(&source, name)),
+        Some(name) => (file.name, file.name_span) = (name.into(), source.span_of(name)),
         None => {
             _ = sink
                 .error(
@@ -121,11 +127,12 @@ fn component(given: &str, schema: &Schema, sink: &mut Sink) -> Item<'static> {
     let (name, list) = given
         .split_once(':')
         .map_or((given, &given[given.len()..]), |(name, list)| (name.trim(), list));
-    let (mut fields, known) = (Vec::new(), parameters(name));
+    let ty = find_component(schema, name);
+    let (mut fields, known) = (Vec::new(), parameters(ty.map_or(name, |ty| &ty.name)));
     for (index, parameter) in
         list.split('/').map(str::trim).enumerate().filter(|(_, parameter)| !parameter.is_empty())
     {
-        let (span, Some(ty)) = (span_of(&file, parameter), schema.find(name)) else { break };
+        let (span, Some(ty)) = (file.span_of(parameter), ty) else { break };
         let Some(field) = known.get(index).and_then(|field| find_field(ty, field)) else {
             let takes = if known.is_empty() {
                 "no parameters".into()
@@ -139,7 +146,7 @@ fn component(given: &str, schema: &Schema, sink: &mut Sink) -> Item<'static> {
         };
         fields.push(entry(span, &field.name, value(schema, field, parameter, span, sink)));
     }
-    entry(span_of(&file, name), name, group(span_of(&file, given), fields))
+    entry(file.span_of(name), name, group(file.span_of(given), fields))
 }
 
 /// Their data is at version 1 of every component.
@@ -148,7 +155,7 @@ fn check(components: Vec<Item<'_>>, schema: &Schema, sink: &mut Sink) -> Vec<(us
         group(Span::default(), components),
         Reader::new(schema, sink, Dialect::Ron, Mode::Archetype),
     );
-    reader.assume_old = true;
+    (reader.assume_old, reader.may_inherit) = (true, false);
     let known = |component| {
         if let Component::Known { index, patch, .. } = component {
             Some((index, patch))
@@ -251,7 +258,7 @@ impl<'s> SparkArchetype<'s> {
             .peekable();
         let mut comments_before = |out: &mut String, offset: u32, indent: &str| {
             while let Some(comment) =
-                comments.next_if(|comment| span_of(source, comment).start < offset)
+                comments.next_if(|comment| source.span_of(comment).start < offset)
             {
                 let _ = writeln!(out, "{indent}{comment}");
             }

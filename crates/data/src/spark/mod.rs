@@ -27,6 +27,11 @@ fn group(span: Span, items: Vec<Item<'_>>) -> Node<'_> {
     Node { span, kind: Kind::Group(Group { name: None, bracket: Bracket::Round, items }) }
 }
 
+/// The component that the checker will take the name for.
+fn find_component<'s>(schema: &'s Schema, name: &str) -> Option<&'s TypeSchema> {
+    schema.find(name).or_else(|| schema.components().find(|ty| fold(&ty.name) == fold(name)))
+}
+
 /// Our field for one of theirs: `maxHealth` is `max_health`.
 fn find_field<'s>(ty: &'s TypeSchema, name: &str) -> Option<&'s FieldSchema> {
     let folded = fold(name);

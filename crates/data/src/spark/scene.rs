@@ -1,6 +1,6 @@
 //! `.sparkscene`, in its current and its legacy layout.
 
-use super::{entry, find_field, group, number, text, value};
+use super::{entry, find_component, find_field, group, number, text, value};
 use crate::{
     scene::draft::Draft,
     sink::Sink,
@@ -8,7 +8,10 @@ use crate::{
     syntax::{Bracket, Dialect, Item, Kind, Node, Parser},
 };
 use foldhash::HashSet;
-use muster_core::{__private::closest, Schema};
+use muster_core::{
+    __private::{closest, fold},
+    Schema,
+};
 
 /// Their field names in legacy files: the component, the old name, the current one.
 const LEGACY_FIELDS: [(&str, &str, &str); 3] = [
@@ -51,7 +54,10 @@ pub(crate) fn read(draft: &mut Draft<'_>, sink: &mut Sink) {
         );
         // Their hierarchy lives in `Transform`, so linking gives both ends one.
         if (entity.parent.is_some() || parents.contains(&id))
-            && entity.components.iter().all(|component| component.name() != Some("Transform"))
+            && entity
+                .components
+                .iter()
+                .all(|component| component.name().map(fold).as_deref() != Some("transform"))
         {
             entity.components.push(entry(span, "Transform", group(span, Vec::new())));
         }
@@ -136,7 +142,8 @@ impl Importer<'_> {
                 .set_help("write `\"version\": 1`, or `\"sceneVersion\": 1` for the legacy layout"),
             (Some(node), _) if !matches!(&node.kind, Kind::Number(digits) if digits == "1") => self
                 .sink
-                .error(node.span, format!("the version must be 1, found {}", node.describe())),
+                .error(node.span, format!("the version must be 1, found {}", node.describe()))
+                .set_help("write the whole number 1; no other version is known"),
             (_, None) => self.sink.error(start, "this scene has no `entities`"),
             (_, Some(entities)) => return self.items(entities, Bracket::Square, "`entities`"),
         };
@@ -260,7 +267,9 @@ impl Importer<'_> {
             name = current;
         }
         // The checker reports what is unknown, and keeps it.
-        let Some(field) = self.schema.find(component).and_then(|ty| find_field(ty, name)) else {
+        let Some(field) =
+            find_component(self.schema, component).and_then(|ty| find_field(ty, name))
+        else {
             return Some(item.clone());
         };
         let scalar = |node: &Node<'_>| match &node.kind {

@@ -8,7 +8,22 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn group(&mut self, name: Option<Node<'a>>, streamed: bool) -> Node<'a> {
         let (opener, start) =
             (self.next_char(), name.as_ref().map_or(self.at, |name| name.span.start as usize));
-        let (bracket, closer) = match self.peek() {
+        let mark = self.peek();
+        self.at += 1;
+        self.rest_of_group(name, Span::new(start, opener.start as usize), opener, mark, streamed)
+    }
+
+    /// Parses on from an opening bracket, `mark`. `before` is the span of the name before it.
+    fn rest_of_group(
+        &mut self,
+        name: Option<Node<'a>>,
+        before: Span,
+        opener: Span,
+        mark: Option<u8>,
+        streamed: bool,
+    ) -> Node<'a> {
+        let start = before.start as usize;
+        let (bracket, closer) = match mark {
             Some(b'(') => (Bracket::Round, b')'),
             Some(b'[') => (Bracket::Square, b']'),
             _ => (Bracket::Curly, b'}'),
@@ -21,12 +36,11 @@ impl<'a> Parser<'a, '_> {
             );
             return self.node(start, Kind::Error);
         }
-        self.at += 1;
         self.open.push(closer);
         let mut items = Vec::new();
         let closed = self.items(&mut items, closer, streamed && bracket == Bracket::Square);
         self.open.pop();
-        if !closed && !self.gave_up {
+        if !closed && !self.gave_up && opener.start < opener.end {
             self.unclosed(opener, closer, &mut items);
         }
         if bracket == Bracket::Round && self.dialect == Dialect::Ron {
@@ -181,6 +195,25 @@ impl<'a> Parser<'a, '_> {
         let mut value = self.value(
             self.stream.is_some() && self.open.len() == 1 && first.name() == Some("entities"),
         );
+        // In `a: b: 1`, the bracket before `b` is missing.
+        if self.peek() == Some(b':') && value.name().is_some() && value.span.end as usize == self.at
+        {
+            let (mark, here) = (
+                if matches!(value.kind, Kind::Word(_)) { b'(' } else { b'{' },
+                Span { end: value.span.start, ..value.span },
+            );
+            let message =
+                format!("a value is missing before this name, or an opening `{}`", mark as char);
+            self.sink.error(value.span, message).set_help(format!(
+                "add `{}` after the `:` before it, or a value and a comma",
+                mark as char
+            ));
+            self.at = here.start as usize;
+            value = Node {
+                kind: Kind::Error,
+                ..self.rest_of_group(None, here, here, Some(mark), false)
+            };
+        }
         if self.decimal_comma(&value) {
             while self.decimal_comma_tail() {}
             value.kind = Kind::Error;

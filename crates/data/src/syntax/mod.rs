@@ -148,6 +148,9 @@ impl<'a> Node<'a> {
             Kind::Word(word) => format!("`{}`", short(word)),
             Kind::Group(group) => match (group.name(), group.bracket) {
                 (Some(name), _) => format!("`{}(…)`", short(name)),
+                (_, Bracket::Square) if group.is_keyed() => {
+                    "`[…]` with a `name: value` in it, as if its `]` were missing".into()
+                }
                 (_, Bracket::Square) => "a list".into(),
                 (_, Bracket::Curly) => "`{…}`".into(),
                 (_, Bracket::Round) => "`(…)`".into(),

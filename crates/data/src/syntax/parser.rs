@@ -76,6 +76,9 @@ impl<'a, 's> Parser<'a, 's> {
         } else if self.peek().is_some() && !self.decimal_comma(&node) && errors == self.sink.errors
         {
             let help = match self.peek() {
+                _ if start > 0 || self.sink.file.path.as_os_str().is_empty() => {
+                    "give one value; a vector has commas between its numbers".into()
+                }
                 Some(b':') => format!("the whole file goes inside brackets, as in `{example}`"),
                 _ => "a file holds one value; is there a closing bracket too many above?".into(),
             };
@@ -130,6 +133,9 @@ impl<'a, 's> Parser<'a, 's> {
     fn skip_unusual(&mut self) -> bool {
         let (rest, start) = (self.rest(), self.at);
         let first = rest.chars().next().unwrap_or_default();
+        if rest.starts_with("//") || rest.starts_with("/*") {
+            self.sink.first_comment.get_or_insert(Span::new(start, start + 2));
+        }
         if rest.starts_with("//") {
             self.at += self.rest_of_line().len();
         } else if rest.starts_with("/*") {
@@ -192,6 +198,14 @@ impl<'a, 's> Parser<'a, 's> {
             Some('(' | '[' | '{') => self.group(None, streamed),
             Some('"') => self.string(),
             Some('\'') => self.single_quoted(),
+            Some('`') if rest.starts_with("```") => {
+                self.give_up(
+                    self.next_char(),
+                    "this is a Markdown code fence",
+                    "remove the lines of backticks",
+                );
+                self.node(start, Kind::Error)
+            }
             Some('“' | '”' | '„' | '‘' | '’' | '«' | '`') => self.curly_quoted(),
             Some('0'..='9' | '-' | '+' | '.' | '−' | '–') => self.number(),
             Some('r') if rest[1..].trim_start_matches('#').starts_with('"') => self.raw_string(),
@@ -263,6 +277,16 @@ impl<'a, 's> Parser<'a, 's> {
             self.at += joint.len();
         }
         let word = self.node(start, Kind::Word(Cow::Borrowed(&self.text[start..self.at])));
+        if self.peek() == Some(b'"') {
+            self.at += 1;
+            self.sink
+                .error(Span::new(start, self.at), "this text has no opening quote")
+                .set_help("add `\"` before it");
+            return self.node(
+                start,
+                Kind::Text(self.text[start..self.at - 1].into(), super::Escapes::None),
+            );
+        }
         if matches!(self.peek(), Some(b':' | b',' | b')')) {
             return word;
         }

@@ -166,7 +166,10 @@ fn escape(
         '0' if dialect == Dialect::Ron => '\0',
         'b' if dialect != Dialect::Ron => '\u{8}',
         'f' if dialect != Dialect::Ron => '\u{c}',
-        'x' => return hex(rest, 2).map(|byte| text.push(byte as u8)),
+        'x' => {
+            *escapes = Escapes::Other;
+            return hex(rest, 2).map(|byte| text.push(byte as u8));
+        }
         '\n' | '\r' => {
             *rest = rest.trim_start_matches([' ', '\t', '\n', '\r']);
             return Some(());
@@ -195,7 +198,7 @@ impl Escapes {
     pub(super) fn of(letter: char) -> Self {
         match letter {
             'n' => Self::Newline,
-            't' | 'r' | '0' | 'b' | 'f' | 'e' => Self::Other,
+            't' | 'r' | '0' | 'b' | 'f' | 'e' | 'x' => Self::Other,
             _ => Self::None,
         }
     }

@@ -12,10 +12,24 @@ pub(crate) const ESCAPE_KEY: &str = "$ron";
 
 pub(crate) fn parse<'a>(text: &'a str, sink: &mut Sink) -> Node<'a> {
     let (table, errors) = DeTable::parse_recoverable(text);
-    for error in &errors {
+    let old_mac = text.contains('\r') && !text.contains('\n');
+    let comment = text.lines().find_map(|line| {
+        line.rsplit(['"', '\''])
+            .next()
+            .and_then(|rest| rest.find('#').map(|at| &rest[at..]))
+            .or(line.trim_start().starts_with('#').then_some(line))
+    });
+    sink.first_comment = comment.map(|comment| sink.file.span_of(comment));
+    for error in errors.iter().take(if old_mac { 1 } else { usize::MAX }) {
         let span = error.span().map_or_else(Span::default, |span| Span::new(span.start, span.end));
         let line = sink.file.slice(sink.file.line_at(span.start).1);
         let help = match line {
+            _ if old_mac => {
+                "its lines end in a bare carriage return, which TOML forbids; save it with LF or CRLF"
+            }
+            _ if line.contains('@') && !line.contains('"') => {
+                "a key with `@` in it goes in double quotes"
+            }
             _ if ["<<<<<<<", "=======", ">>>>>>>"]
                 .iter()
                 .any(|marker| line.starts_with(marker)) =>

@@ -3,14 +3,15 @@
 pub(crate) mod splice;
 
 use crate::{
-    Diagnostic, Diagnostics, Format, Scene,
+    Diagnostic, Diagnostics, Format, Library, Scene,
     archetype::ArchetypeFile,
-    assets::{FileKind, expand},
+    assets::{FileKind, expand, library_with},
     sink::Sink,
     source::{SourceFile, Span, extension, read_bytes, write_atomically},
     syntax::Dialect,
 };
-use muster_core::Schema;
+use foldhash::HashMap;
+use muster_core::{MigrationStep, Schema};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -46,7 +47,35 @@ impl Upgrade {
         assume_old: bool,
     ) -> Result<Self, Diagnostics> {
         let (mut problems, mut files) = (Vec::new(), Vec::new());
-        for (path, kind) in expand(assets, paths, &mut problems) {
+        let found = expand(assets, paths, &mut problems);
+        let archetypes: Vec<_> = found
+            .iter()
+            .filter(|file| file.1 == FileKind::Archetype)
+            .map(|file| file.0.clone())
+            .collect();
+        let has_set = schema
+            .components()
+            .flat_map(|ty| &ty.migrations)
+            .flat_map(|migration| &migration.steps)
+            .any(|step| matches!(step, MigrationStep::Set { .. }));
+        // A `set` step is written into a file only where the component is not inherited.
+        let library = has_set
+            .then(|| library_with(assets, &archetypes, !paths.is_empty(), schema, assume_old).0);
+        let uses = library.as_ref().map(Library::inherited_uses).unwrap_or_default();
+        for (path, kind) in found {
+            let mut inherits = HashMap::default();
+            for (at, inherited) in uses.iter().filter(|one| one.0.path() == path) {
+                if inherits.insert(at.span.start, *inherited) == Some(!inherited) {
+                    let help =
+                        "migrate this component by hand, and write today's version after its `@`";
+                    problems.push(Diagnostic::error("some archetypes inherit this component and some get it here, so the migration's `set` cannot be written in").at(at.clone()).help(help));
+                }
+            }
+            if let Some(library) = library.as_ref().filter(|_| kind == FileKind::Scene)
+                && let Ok(checked) = Scene::check(&path, schema, library, false)
+            {
+                inherits = checked.inherits;
+            }
             let planned = match (kind, Format::of_path(&path).map(Format::dialect)) {
                 (FileKind::Schema, _) => continue,
                 (_, None) if paths.contains(&path) => Err(Diagnostic::in_file(
@@ -58,7 +87,7 @@ impl Upgrade {
                 (_, None) => continue,
                 (_, Some(None)) => binary(&path, schema),
                 (_, Some(Some(dialect))) => {
-                    Text { kind, dialect, schema, assume_old }.upgrade(&path)
+                    Text { kind, dialect, schema, assume_old }.upgrade(&path, inherits)
                 }
             };
             match planned {
@@ -112,9 +141,13 @@ struct Reading {
 }
 
 impl Text<'_> {
-    fn read(&self, file: &Arc<SourceFile>) -> Result<Reading, Diagnostics> {
+    fn read(
+        &self,
+        file: &Arc<SourceFile>,
+        inherits: HashMap<u32, bool>,
+    ) -> Result<Reading, Diagnostics> {
         let mut sink = Sink::new(file);
-        sink.upgrades = Some(Vec::new());
+        (sink.upgrades, sink.inherits) = (Some(Vec::new()), inherits);
         let meaning = match self.kind {
             FileKind::Archetype => {
                 ArchetypeFile::read_into(file, self.schema, &mut sink, self.assume_old)
@@ -131,16 +164,28 @@ impl Text<'_> {
         })
     }
 
-    fn upgrade(&self, path: &Path) -> Result<Option<Changed>, Diagnostics> {
+    fn upgrade(
+        &self,
+        path: &Path,
+        inherits: HashMap<u32, bool>,
+    ) -> Result<Option<Changed>, Diagnostics> {
         let original = SourceFile::read(path)?;
-        let Reading { meaning, mut edits, warnings } = self.read(&original)?;
+        let Reading { meaning, mut edits, warnings } = self.read(&original, inherits)?;
         if edits.is_empty() {
             return Ok(None);
         }
         let mut file = Arc::clone(&original);
         for _ in 0..MOST_PASSES {
+            if self.dialect == Dialect::Toml {
+                edits.extend(
+                    edits
+                        .iter()
+                        .flat_map(|edit| splice::repeats_of_toml_key(&file, edit))
+                        .collect::<Vec<_>>(),
+                );
+            }
             file = SourceFile::new(path, edited(&file.text, edits));
-            match self.read(&file) {
+            match self.read(&file, HashMap::default()) {
                 Ok(again) if again.meaning == meaning && again.edits.is_empty() => {
                     return Ok(Some(Changed {
                         path: path.into(),

@@ -3,7 +3,7 @@
 use crate::{
     scene::text::{write_inline, write_key},
     sink::Sink,
-    source::Span,
+    source::{SourceFile, Span},
     syntax::{Dialect, Group, Item, Kind, Node},
 };
 
@@ -207,4 +207,30 @@ fn insert(
         Span { start: at, end: at },
         if group.items.is_empty() { text.trim_end_matches([',', ' ']).to_owned() } else { text },
     );
+}
+
+/// TOML spells a key again in each header and dotted key that goes through it, while the tree has
+/// only the first. These are the same edit for the others, up to the next entity.
+pub(super) fn repeats_of_toml_key(
+    file: &SourceFile,
+    (span, text): &(Span, String),
+) -> Vec<(Span, String)> {
+    let (line, rest) = (file.line_at(span.start).1, &file.text[span.end as usize..]);
+    let prefix =
+        file.slice(Span { start: line.start, end: span.end }).trim_start_matches(['[', ' ', '\t']);
+    if !rest.starts_with(['.', ']']) || prefix.contains('=') || span.start == span.end {
+        return Vec::new();
+    }
+    let lines = rest
+        .lines()
+        .skip(1)
+        .map(str::trim_start)
+        .take_while(|line| !line.starts_with("[[entities]]"));
+    let after_key = lines
+        .filter_map(|line| line.trim_start_matches(['[', ' ']).strip_prefix(prefix))
+        .filter(|after| after.starts_with(['.', ']']));
+    after_key
+        .map(|after| file.span_of(after).start)
+        .map(|end| (Span { start: end - (span.end - span.start), end }, text.clone()))
+        .collect()
 }

@@ -7,7 +7,7 @@ use muster::{
 };
 use std::fs;
 
-fn changed(name: &str, change: impl FnOnce(&mut TypeSchema)) -> Schema {
+pub fn changed(name: &str, change: impl FnOnce(&mut TypeSchema)) -> Schema {
     let today = Components::registry().schema();
     let mut types = today.types().to_vec();
     change(types.iter_mut().find(|ty| ty.name == name).unwrap());
@@ -54,7 +54,23 @@ fn a_schema_file_holds_the_whole_schema() {
 
 #[test]
 fn a_change_that_would_break_stored_data_is_refused_with_its_fix() {
-    let cases: [(&str, Change, &str); 14] = [
+    let cases: [(&str, Change, &str); 18] = [
+        (
+            "Flat",
+            |ty| migrate(ty, vec![MigrationStep::scale("xx", 2)]),
+            "a step on `xx`, which stored data does not have",
+        ),
+        (
+            "Flat",
+            |ty| migrate(ty, vec![MigrationStep::rename("signed", "unsigned")]),
+            "which stored data has already",
+        ),
+        (
+            "Flat",
+            |ty| migrate(ty, vec![MigrationStep::scale("signed", 0.5)]),
+            "may not give a whole number",
+        ),
+        ("Item", |ty| ty.fields[1].default = None, "`Item.count` has no default"),
         ("Flat", |ty| ty.fields[0].name = "y".into(), "add `alias = \"x\"` to the line of `y`"),
         ("Body", |ty| ty.fields[1].aliases.clear(), "`Body.weight` is gone"),
         ("Body", |ty| ty.removed.clear(), "keep `removed = \"drag\"`"),
@@ -87,6 +103,14 @@ fn a_change_that_would_break_stored_data_is_refused_with_its_fix() {
             "{words} is not in {refused}"
         );
     }
+    let scaled =
+        |factor| changed("Flat", |ty| migrate(ty, vec![MigrationStep::scale("x", factor)]));
+    assert!(
+        update(&scaled(2), &scaled(3))
+            .unwrap_err()
+            .to_string()
+            .contains("from version 1 was changed")
+    );
     let embedded =
         update(Components::registry().schema(), &changed("Marker", |ty| migrate(ty, vec![])));
     assert!(embedded.unwrap_err().to_string().contains("the copy inside `Everything`"));
@@ -116,6 +140,10 @@ fn a_compatible_change_is_written() {
         migrations::new::Components::registry().schema(),
     );
     assert!(update(old, new).unwrap().changed);
+    let mut types = new.types().to_vec();
+    types[0].migrations[1].steps.remove(0);
+    let followed = Schema::new(new.list().into(), types, new.removed().into());
+    assert!(update(old, &followed).unwrap().changed, "with no function, each step is followed");
 }
 
 #[test]

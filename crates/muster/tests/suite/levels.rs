@@ -82,7 +82,36 @@ fn a_missing_archetype_is_an_error_and_a_missing_child_keeps_its_data() {
         Format::Ron,
     );
     says(&refused.unwrap_err(), &["error 2: did you mean `Guard`?"]);
+    says(
+        &open(&library, LEVEL.replace("cape", "hat").as_bytes(), Format::Ron).1.warnings,
+        &["warning 2: `hat`, which this level removes"],
+    );
     let (world, loaded) = open(&library, LEVEL.replace("torch", "troch").as_bytes(), Format::Ron);
     says(&loaded.warnings, &["warning 3: did you mean `torch`?"]);
     assert_eq!(world.get::<&Body>(loaded.entities[1]).unwrap().layer, 7);
+}
+
+#[test]
+fn a_level_keeps_an_unreadable_override_and_the_length_of_a_list() {
+    let (factory, library) = (Components::factory::<Hecs>(), library(2, ""));
+    let level = br#"(version: 1, entities: [(id: 0, archetype: "Guard", components: { "Body@3": (spin: 2.5) })])"#;
+    let (mut world, loaded) = open(&library, level, Format::Ron);
+    let dead = [world.spawn(()), world.spawn(())];
+    dead.into_iter().for_each(|entity| world.despawn(entity).unwrap());
+    *world.get::<&mut Links>(loaded.entities[0]).unwrap() =
+        Links { target: None, squad: dead.into(), threat: dead.map(|entity| (entity, 1.0)).into() };
+    world.get::<&mut Bag>(loaded.entities[0]).unwrap().stats.insert("Append".into(), 3);
+    for format in FORMATS {
+        let saved = SceneSaver::new(&factory).as_level().save(&world, format).unwrap();
+        let (again, loaded) = open(&library, &saved.bytes, format);
+        let (links, bag) = (
+            again.get::<&Links>(loaded.entities[0]).unwrap(),
+            again.get::<&Bag>(loaded.entities[0]).unwrap(),
+        );
+        assert_eq!(
+            (saved.warnings.len(), links.squad.len(), links.threat.len(), bag.stats["Append"]),
+            (2, 2, 1, 3)
+        );
+        assert_eq!(muster::unknown_data::<Hecs>(&again, loaded.entities[0]), ["Body@3"]);
+    }
 }

@@ -9,6 +9,7 @@ mod fixture;
 mod frozen;
 mod guard;
 mod levels;
+mod migration_paths;
 mod migrations;
 mod objects;
 mod round_trips;

@@ -90,7 +90,7 @@ pub mod new {
     }
 
     reflect_type!(Weapon, version = 3, alias = "Gun", removed = "note", {
-        reflect_field!(range);
+        reflect_field!(range, alias = "reach");
         reflect_field!(ammo);
         reflect_field!(mode);
         reflect_field!(shots);
@@ -293,6 +293,45 @@ Archetype(
         assert_eq!(
             String::from_utf8_lossy(&fs::read(&path).unwrap()),
             String::from_utf8_lossy(&after)
+        );
+    }
+}
+
+#[test]
+fn a_step_finds_a_field_under_its_alias_and_an_old_name_points_at_its_version() {
+    assert!(
+        weapon_in(scene_of(r#""Gun": (reach: 500)"#).as_bytes(), Format::Ron)
+            .0
+            .starts_with("(range: 5.0,")
+    );
+    says(
+        &archetype(r#""Weapon@3": (range_cm: 35)"#).diagnostics(),
+        &["error 1: write \"Weapon@1\" to have it migrated"],
+    );
+}
+
+#[test]
+fn toml_is_upgraded_however_its_tables_are_laid_out() {
+    let layouts = [
+        "[entities.components.Gun] # a gun\nrange_cm = 35\n[[entities.components.Gun.shots]]\ndmg = 4\n[[entities.components.Gun.shots]]\ndmg = 5\n",
+        "components.Gun.range_cm = 35 # a gun\ncomponents.Gun.vintage = true\ncomponents.Gun.shots = [{dmg = 4}, {dmg = 5}]\n",
+    ];
+    for layout in layouts {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = [folder.path().join("save.toml")];
+        fs::write(&paths[0], format!("version = 1\n[[entities]]\nid = 0\n{layout}")).unwrap();
+        Upgrade::plan(folder.path(), &paths, new::Components::registry().schema(), false)
+            .unwrap()
+            .apply()
+            .unwrap();
+        let upgraded = fs::read_to_string(&paths[0]).unwrap();
+        let (weapon, warnings) = weapon_in(upgraded.as_bytes(), Format::Toml);
+        assert!(
+            warnings == 0
+                && weapon.contains("0.35")
+                && weapon.contains("[(damage: 4), (damage: 5)]")
+                && upgraded.contains("# a gun"),
+            "{upgraded}"
         );
     }
 }

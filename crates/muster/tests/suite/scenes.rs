@@ -208,3 +208,31 @@ fn a_deep_hierarchy_needs_no_deep_stack() {
         .unwrap();
     assert_eq!((loaded.entities.len(), world.len()), (30_001, 0));
 }
+
+#[test]
+fn a_component_that_the_game_inserts_replaces_a_disabled_one() {
+    let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+    let entity = world.spawn(());
+    for x in [1.0, 2.0] {
+        world.insert_one(entity, Flat { x, ..Flat::default() }).unwrap();
+        factory.set_component_enabled(&mut world, entity, "Flat", false).unwrap();
+    }
+    assert!(text(save(&factory, &world, Format::Ron)).contains("x: 2.0"));
+    world.insert_one(entity, Flat::default()).unwrap();
+    factory.remove(&mut world, entity, "Flat").unwrap();
+    assert_eq!(factory.has(&world, entity, "Flat"), Ok(false));
+}
+
+#[cfg(feature = "bevy")]
+#[test]
+fn a_cycle_that_the_game_closed_itself_fails_the_save() {
+    use bevy_ecs::prelude::*;
+    let (factory, mut world) = (crate::conformance::Parts::factory::<muster::Bevy>(), World::new());
+    let first = world.spawn_empty().id();
+    let (second, leaf) = (world.spawn(ChildOf(first)).id(), world.spawn(ChildOf(first)).id());
+    world.entity_mut(first).insert(ChildOf(second));
+    let saver = || SceneSaver::new(&factory);
+    for saver in [saver(), saver().only([leaf]), saver().only([first, second])] {
+        says(&saver.save(&world, Format::Ron).unwrap_err(), &["error 0: their own ancestors"]);
+    }
+}

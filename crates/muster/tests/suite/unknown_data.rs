@@ -115,3 +115,47 @@ fn a_reference_inside_unknown_data_still_finds_its_target() {
         );
     }
 }
+
+#[test]
+fn an_unknown_field_never_moves_to_another_element() {
+    let factory = Components::factory::<Hecs>();
+    let (world, loaded) = load(
+        &factory,
+        scene_of(
+            r#""Bag": (items: [(id: "a", count: 1, rune: "x"), (id: "b", count: 1), (id: "c", count: 1)])"#,
+        ),
+        Format::Ron,
+    );
+    world.get::<&mut Bag>(loaded.entities[0]).unwrap().items = vec![item("b", 2), item("c", 1)];
+    let saved = SceneSaver::new(&factory).save(&world, Format::Ron).unwrap();
+    says(&saved.warnings, &["warning 0: `rune` = \"x\""]);
+    assert!(!text(saved.bytes).contains("rune"));
+
+    let schema = crate::guard::changed("Bag", |ty| ty.fields[0].ty = "Set<Item>".parse().unwrap());
+    let file = tempfile::Builder::new().suffix(".ron").tempfile().unwrap();
+    std::fs::write(
+        &file,
+        scene_of(r#""Bag": (items: [(id: "b", count: 1, rune: 2), (id: "a", count: 1, rune: 1)])"#),
+    )
+    .unwrap();
+    let sorted =
+        text(muster::Scene::read(&file, &schema, false).unwrap().0.to_bytes(Format::Ron).unwrap());
+    assert!(sorted.contains(r#"(id: "a", count: 1, rune: 1)"#), "{sorted}");
+}
+
+#[test]
+fn unknown_json_is_written_as_it_came_and_its_numbers_are_not_given_out_as_ids() {
+    let factory = Components::factory::<Hecs>();
+    let (world, _) = load(
+        &factory,
+        r#"{"version": 1, "entities": [{"components": {"Mod": {"op": {"Remove": {"target": 0}}}}}]}"#,
+        Format::Json,
+    );
+    let saved = text(SceneSaver::new(&factory).compact().save(&world, Format::Json).unwrap().bytes);
+    assert!(
+        saved.contains(
+            r#"{"id":1,"parent":null,"components":{"Mod":{"op":{"Remove":{"target":0}}}}}"#
+        ),
+        "{saved}"
+    );
+}

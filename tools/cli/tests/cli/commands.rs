@@ -125,13 +125,10 @@ fn convert_goes_round_every_format_and_a_failure_writes_nothing() {
     let project =
         Project::new(&[("bad.json", "{\"version\": 1, \"entities\": [7]}"), ("kept.ron", "old")]);
     project.write("level.ron", fs::read(repository("assets/scenes/goblin_camp.ron")).unwrap());
-    for step in [
-        "level.ron first.ron",
-        "first.ron a.json",
-        "a.json a.toml",
-        "a.toml a.bin",
-        "a.bin last.ron",
-    ] {
+    project.run("convert level.ron first.ron").expect(0, &["comments are not carried"]);
+    project.write("Orc.ron", "Archetype()");
+    project.run("convert first.ron Orc.ron").expect(1, &["not a scene"]);
+    for step in ["first.ron a.json", "a.json a.toml", "a.toml a.bin", "a.bin last.ron"] {
         assert_eq!(project.run(&format!("convert {step}")).expect(0, &[]).err, "");
     }
     assert!(

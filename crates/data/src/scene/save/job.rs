@@ -7,13 +7,15 @@ use crate::{
         Data, Header, Rare, Stored, Writer,
         kept::{FileIds, Kept, put_back},
         plan::Plan,
-        values::{each_entity, remap},
+        values::{each_entity, remap, saved_only},
     },
     sink::Sink,
     source::{SourceFile, Span},
 };
 use foldhash::{HashMap, HashSet};
-use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, Value, ValueRef};
+use muster_core::{
+    Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, FieldType, Value, ValueRef,
+};
 use std::{any::TypeId, cell::OnceCell, sync::Arc};
 
 pub(super) struct Job<'a, A: Adapter> {
@@ -37,7 +39,16 @@ impl<'a, A: Adapter> Job<'a, A> {
         chosen: Option<&[A::Entity]>,
     ) -> Result<Self, Error> {
         let mut roots = chosen.map_or_else(|| A::entities(world), <[_]>::to_vec);
-        match chosen.map(|chosen| chosen.iter().copied().collect::<HashSet<_>>()) {
+        // An ECS may let a game close a cycle of parents, which has no root to be saved from.
+        let cycle = || {
+            Error::new(
+                ErrorKind::Cycle,
+                "some entities are their own ancestors, so they cannot be saved",
+            )
+        };
+        let wanted = chosen.map(|chosen| chosen.iter().copied().collect::<HashSet<_>>());
+        let mut unvisited = wanted.as_ref().map_or(roots.len(), HashSet::len);
+        match &wanted {
             None => roots.retain(|&entity| A::parent(world, entity).is_none()),
             Some(chosen) => {
                 if let Some(dead) = roots.iter().find(|&&entity| !A::contains(world, entity)) {
@@ -46,12 +57,21 @@ impl<'a, A: Adapter> Job<'a, A> {
                         format!("entity {dead:?} is not alive, so it cannot be saved"),
                     ));
                 }
-                let ancestors = |entity| {
-                    std::iter::successors(A::parent(world, entity), |&above| {
+                let mut tops = Vec::new();
+                for &entity in &roots {
+                    let mut line = HashSet::from_iter([entity]);
+                    let mut ancestors = std::iter::successors(A::parent(world, entity), |&above| {
                         A::parent(world, above)
-                    })
-                };
-                roots.retain(|&entity| !ancestors(entity).any(|above| chosen.contains(&above)));
+                    });
+                    match ancestors.find(|&above| !line.insert(above) || chosen.contains(&above)) {
+                        None => tops.push(entity),
+                        Some(above) if above == entity || !chosen.contains(&above) => {
+                            return Err(cycle());
+                        }
+                        Some(_) => {}
+                    }
+                }
+                roots = tops;
             }
         }
         roots.sort_unstable_by_key(|&entity| std::cmp::Reverse(A::id(entity)));
@@ -63,6 +83,13 @@ impl<'a, A: Adapter> Job<'a, A> {
             let (idle, kept) =
                 Annex::read::<A, _>(world, entity, |annex| (annex.idle, annex.note::<Kept>()))
                     .unwrap_or_default();
+            let covered = if idle { factory.subtree(world, entity) } else { Vec::new() };
+            let covered = covered.iter().chain((!idle).then_some(&entity));
+            unvisited = unvisited.saturating_sub(
+                covered
+                    .filter(|entity| wanted.as_ref().is_none_or(|wanted| wanted.contains(*entity)))
+                    .count(),
+            );
             if idle {
                 continue;
             }
@@ -74,6 +101,9 @@ impl<'a, A: Adapter> Job<'a, A> {
             A::children(world, entity, &mut |child| pending.push((child, Some(order.len()))));
             pending[first..].reverse();
             order.push((entity, parent));
+        }
+        if unvisited > 0 {
+            return Err(cycle());
         }
         let sink = Sink::new(&SourceFile::synthetic("the saved scene", String::new()));
         let mut job = Self {
@@ -95,17 +125,22 @@ impl<'a, A: Adapter> Job<'a, A> {
             return;
         }
         let (mut taken, mut ids) = (HashSet::<u64>::default(), vec![None; self.order.len()]);
+        let mut given = HashSet::<u64>::default();
         for file in files {
             let wanted =
                 self.order.iter().zip(&mut ids).filter_map(|((entity, _), id)| {
                     Some((*file.of_entity.get(&A::id(*entity))?, id))
                 });
             wanted.filter(|(old, _)| !taken.contains(old)).for_each(|(old, id)| *id = Some(old));
-            if file.of_entity.values().any(|old| taken.contains(old) && file.numbers.contains(old))
-            {
+            let displaced = file
+                .of_entity
+                .values()
+                .any(|old| taken.contains(old) && file.numbers.contains(old));
+            if displaced || !file.numbers.is_disjoint(&given) {
                 let message = "unknown data from two loads is saved together, and their ids overlap; if a number in it is an entity's id, that now means another entity";
                 self.sink.once(false, Span::default(), message.into()).set_help("save each loaded scene to a file of its own, or save with a build that knows the data");
             }
+            given.extend(file.of_entity.values());
             taken.extend(file.of_entity.values().chain(&file.numbers));
         }
         let mut fresh = (0..).filter(|id| !taken.contains(id));
@@ -245,12 +280,10 @@ impl<'a, A: Adapter> Job<'a, A> {
         let leaves = |value: &Value| matches!(value, Value::Entity(Some(id)) if self.place_of(*id).is_none());
         value.walk_mut(&mut |part| match part {
             Value::Option(inner) if inner.as_deref().is_some_and(leaves) => *inner = None,
-            // Two references to nobody would be one key, or one element of a set, twice.
-            Value::List(items) => items.retain(|item| !leaves(item)),
-            Value::Map(entries) => entries.retain(|entry| !leaves(&entry.0)),
             _ => {}
         });
         remap(&mut value, |id| Some(EntityId::from_bits(self.id(self.place_of(id)?))));
+        saved_only(self.factory.registry().schema(), &FieldType::Named(name.into()), &mut value);
         value
     }
 
@@ -264,7 +297,7 @@ impl<'a, A: Adapter> Job<'a, A> {
                     ("is dead", "clear a reference when its target is despawned")
                 };
                 let message = format!(
-                    "`{name}` of entity {} refers to {target:?}, which {why}, so the reference is saved as nobody",
+                    "`{name}` of entity {} refers to {target:?}, which {why}, so the reference is saved as nobody (in a map, one entry with such a key stays)",
                     self.id(place)
                 );
                 self.sink.warning(Span::default(), message).set_help(help);
@@ -312,9 +345,14 @@ impl<'a, A: Adapter> Job<'a, A> {
     ) {
         for (key, value) in kept.iter().flat_map(|kept| &kept.components) {
             let name = key.split('@').next().unwrap_or(key);
-            if self.factory.has(self.world, self.order[place].0, name) == Ok(true) {
+            let known = self
+                .factory
+                .registry()
+                .by_name(name)
+                .map(|info| self::key(info.name(), info.version()));
+            if components.iter().any(|written| Some(&written.key) == known.as_ref()) {
                 let message = format!(
-                    "entity {} was given a `{name}`, which is saved instead of the `{key}` that this build could not read: {value}",
+                    "entity {} has a `{name}` of this build's, which is saved instead of the `{key}` that this build could not read: {value}",
                     self.id(place)
                 );
                 self.sink.warning(Span::default(), message);

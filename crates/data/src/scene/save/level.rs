@@ -6,6 +6,7 @@ use crate::{
     scene::{
         Header, Rare, Stored,
         placement::{Placed, base_values, overrides},
+        values::unlike_edits,
     },
 };
 use muster_core::{Adapter, Annex, EntityId, Error, Value};
@@ -95,7 +96,8 @@ pub(super) fn entities<A: Adapter>(
             )
             .or(has_kept.then_some(Value::EMPTY))
             {
-                let value = job.with_file_ids(place, name, value);
+                let mut value = job.with_file_ids(place, name, value);
+                member.iter().for_each(|_| unlike_edits(&mut value));
                 components.push(job.with_kept_fields(
                     place,
                     index,

@@ -3,8 +3,8 @@
 mod job;
 mod level;
 
-use super::{Format, document::Scene, placement};
-use crate::{Diagnostics, source::write_atomically};
+use super::{Format, document::Scene, placement, write_scene};
+use crate::Diagnostics;
 use job::Job;
 use muster_core::{Adapter, ComponentFactory};
 use std::path::Path;
@@ -80,7 +80,7 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
         path: impl AsRef<Path>,
     ) -> Result<Saved, Diagnostics> {
         let saved = self.save(world, Format::required(path.as_ref())?)?;
-        write_atomically(path.as_ref(), &saved.bytes)?;
+        write_scene(path.as_ref(), &saved.bytes)?;
         Ok(saved)
     }
 }

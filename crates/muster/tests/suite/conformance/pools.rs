@@ -75,7 +75,8 @@ pub fn refuse_or_grow_and_catch_bad_leases<A: TestWorld>(mut game: Game<A>) {
 
 pub fn replace_what_the_game_rebuilt<A: TestWorld>(mut game: Game<A>) {
     let mut pool = pool(&mut game, 1, WhenEmpty::Refuse);
-    let changes: [fn(&mut Game<A>, A::Entity); 6] = [
+    type Change<A> = fn(&mut Game<A>, <A as Adapter>::Entity);
+    let changes: [Change<A>; 6] = [
         |game, root| game.put(root, Engine),
         |game, root| A::add_unregistered(&mut game.world, root),
         |game, root| {

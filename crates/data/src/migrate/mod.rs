@@ -1,11 +1,17 @@
 //! Running migrations. They work on the tree, since the old types are no longer known, and so that
 //! each value keeps its place in the file for messages and for `upgrade`.
 
+mod names;
+
 use crate::{
     source::Span,
     syntax::{Bracket, Escapes, Group, Item, Kind, Node, number::Number},
 };
-use muster_core::{__private::fold, FieldType, MigrationFn, MigrationStep, TypeSchema, Value};
+use muster_core::{
+    __private::fold, FieldType, MigrationFn, MigrationStep, Schema, TypeSchema, Value,
+};
+use names::{Names, Part, bare};
+pub(crate) use names::{after, below, lookup};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The cause and the fix.
@@ -16,13 +22,16 @@ pub(crate) fn made_in(node: &Node<'_>) -> Span {
     Span { start: node.span.start, end: node.span.start }
 }
 
-/// `node`, written for `version`, as today's version spells it.
+/// `node`, written for `version`, as today's version spells it. If it `inherits` the component, `set`
+/// leaves the fields to what it inherits from, and fills only the list elements that it has itself.
 pub(crate) fn migrate<'a>(
     node: &Node<'a>,
+    schema: &Schema,
     ty: &TypeSchema,
     version: u32,
+    inherits: bool,
 ) -> Result<Node<'a>, Failure> {
-    let (mut node, name) = (node.clone(), &ty.name);
+    let (mut node, name, root) = (node.clone(), &ty.name, FieldType::Named(ty.name.clone()));
     for from in version..ty.version {
         let Some(migration) = ty.migrations.iter().find(|migration| migration.from == from) else {
             let help = format!(
@@ -30,7 +39,7 @@ pub(crate) fn migrate<'a>(
             );
             return Err(Failure(format!("`{name}` has no migration from version {from}"), help));
         };
-        for step in &migration.steps {
+        for (done, step) in migration.steps.iter().enumerate() {
             if let MigrationStep::Run { name: function, function: None } = step {
                 let help = "run this command with the engine's own `muster` binary, which links that function".into();
                 return Err(Failure(
@@ -40,7 +49,20 @@ pub(crate) fn migrate<'a>(
                     help,
                 ));
             }
-            run(step, &mut node).map_err(|why| {
+            if inherits && matches!(step, MigrationStep::Set { path, .. } if !path.contains('*')) {
+                continue;
+            }
+            let later = ty
+                .migrations
+                .iter()
+                .filter(|later| later.from > from)
+                .flat_map(|later| &later.steps);
+            let names = Names {
+                schema,
+                root: &root,
+                steps: migration.steps[done..].iter().chain(later).collect(),
+            };
+            run(step, &mut node, &names).map_err(|why| {
                 Failure(
                     format!("cannot migrate `{name}` from version {from}: {why}"),
                     "correct the value, or the version after `@`".into(),
@@ -51,24 +73,23 @@ pub(crate) fn migrate<'a>(
     Ok(node)
 }
 
-fn split(path: &str) -> Vec<&str> {
-    path.split('.').filter(|part| !part.is_empty()).collect()
-}
-
-fn run(step: &MigrationStep, root: &mut Node<'_>) -> Result<(), String> {
+fn run<'s>(step: &'s MigrationStep, root: &mut Node<'_>, names: &Names<'s>) -> Result<(), String> {
+    let split = |path: &'s str| names.split(path);
     match step {
         MigrationStep::Rename { from, to } => {
-            let (from, to) = (split(from), split(to));
+            let (from, to) = (split(from), Part::plain(to));
             let shared = from
                 .iter()
                 .zip(&to)
                 .take(from.len().min(to.len()).saturating_sub(1))
-                .take_while(|(a, b)| a == b)
+                .take_while(|(a, b)| a.name == b.name)
                 .count();
             each(root, &from[..shared], &mut |owner| rename(owner, &from[shared..], &to[shared..]))
         }
         MigrationStep::Scale { path, factor } => {
-            each(root, &split(path), &mut |node| scale(node, *factor))
+            let path = split(path);
+            let ty = path.last().and_then(|part| part.leads_to);
+            each(root, &path, &mut |node| scale(node, ty, *factor))
         }
         MigrationStep::MapVariant { path, from, to } => each(root, &split(path), &mut |node| {
             map_variant(node, from, to);
@@ -76,7 +97,7 @@ fn run(step: &MigrationStep, root: &mut Node<'_>) -> Result<(), String> {
         }),
         MigrationStep::Set { path, value } => {
             let path = split(path);
-            let within = path.iter().rposition(|part| *part == "*").map_or(0, |star| star + 1);
+            let within = path.iter().rposition(|part| part.name == "*").map_or(0, |star| star + 1);
             each(root, &path[..within], &mut |owner| {
                 put(owner, &path[within..], Node::from_ron(value, made_in(owner))?, false)
             })
@@ -109,15 +130,20 @@ fn unwrapped<'n, 'a>(node: &'n mut Node<'a>) -> &'n mut Node<'a> {
     }
 }
 
+/// Whether this is JSON's `{"Variant": …}`. Fields are snake_case, and variants are not.
+fn names_a_variant(group: &Group<'_>) -> bool {
+    matches!(&group.items[..], [only] if group.bracket == Bracket::Curly && only.name().is_some_and(|name| name.starts_with(char::is_uppercase)))
+}
+
 /// The group that holds a node's fields: the node's own, or in JSON the one under a variant's name.
 fn fields_of<'n, 'a>(node: &'n mut Node<'a>) -> Option<&'n mut Group<'a>> {
     let group = group_of(unwrapped(node))?;
-    let variant = matches!(&group.items[..], [only] if group.bracket == Bracket::Curly && only.value.group().is_some()
-        && only.name().is_some_and(|name| name.starts_with(char::is_uppercase) && !name.contains('_')));
+    let variant = names_a_variant(group) && group.items[0].value.group().is_some();
     if variant { group_of(&mut group.items[0].value) } else { Some(group) }
 }
 
-fn position(group: &Group<'_>, name: &str) -> Option<usize> {
+fn position(group: &Group<'_>, part: &Part<'_>) -> Option<usize> {
+    let name = part.name;
     if !group.is_keyed() {
         let index = name
             .parse()
@@ -128,24 +154,24 @@ fn position(group: &Group<'_>, name: &str) -> Option<usize> {
     let by = |same: &dyn Fn(&str) -> bool| {
         group.items.iter().position(|item| item.name().is_some_and(same))
     };
-    by(&|key| key == name).or_else(|| by(&|key| fold(key) == fold(name)))
+    let names = || [name].into_iter().chain(part.other_names.iter().copied());
+    by(&|key| key == name).or_else(|| names().find_map(|name| by(&|key| fold(key) == fold(name))))
 }
 
 type Visit<'f, 'a> = &'f mut dyn FnMut(&mut Node<'a>) -> Result<(), String>;
 
 /// Visits whatever the data has at `path`.
-fn each<'a>(node: &mut Node<'a>, path: &[&str], visit: Visit<'_, 'a>) -> Result<(), String> {
+fn each<'a>(node: &mut Node<'a>, path: &[Part<'_>], visit: Visit<'_, 'a>) -> Result<(), String> {
     match path {
         [] => visit(node),
-        ["*", rest @ ..] => {
-            let node = unwrapped(node);
-            let edit = ["Append", "Remove", "Edit"].iter().any(|name| {
-                node.wrapped_in(name).is_some() || node.group().and_then(Group::name) == Some(name)
-            });
-            let items = group_of(node).into_iter().flat_map(|group| &mut group.items);
-            items
-                .into_iter()
-                .try_for_each(|item| each(&mut item.value, if edit { path } else { rest }, visit))
+        [Part { name: "*", within, .. }, rest @ ..] => {
+            each_element(node, *within, false, &mut |element| each(element, rest, visit))
+        }
+        [Part { name: "key", within: within @ Some(FieldType::Map(..)), .. }, rest @ ..] => {
+            each_element(node, *within, true, &mut |key| each(key, rest, visit))
+        }
+        [part @ Part { name: "0", .. }, rest @ ..] if part.is_only_field => {
+            each(only_field(node), rest, visit)
         }
         [name, rest @ ..] => match fields_of(node) {
             Some(group) if let Some(index) = position(group, name) => {
@@ -156,7 +182,62 @@ fn each<'a>(node: &mut Node<'a>, path: &[&str], visit: Visit<'_, 'a>) -> Result<
     }
 }
 
-fn take<'a>(owner: &mut Node<'a>, path: &[&str]) -> Option<Item<'a>> {
+/// The content of `(x)`, `Name(x)`, JSON's `{"Name": x}`, or JSON's bare `x`.
+fn only_field<'n, 'a>(node: &'n mut Node<'a>) -> &'n mut Node<'a> {
+    let node = unwrapped(node);
+    let wraps = node.group().is_some_and(|group| {
+        group.items.len() == 1
+            && (group.bracket == Bracket::Round && !group.is_keyed() || names_a_variant(group))
+    });
+    if !wraps {
+        return node;
+    }
+    match node {
+        Node { kind: Kind::Group(group), .. } => &mut group.items[0].value,
+        other => other,
+    }
+}
+
+/// Visits the elements of a list, or the values or `keys` of a map, however it is spelt.
+fn each_element<'a>(
+    node: &mut Node<'a>,
+    ty: Option<&FieldType>,
+    keys: bool,
+    visit: Visit<'_, 'a>,
+) -> Result<(), String> {
+    let (node, is_map) = (unwrapped(node), matches!(ty, Some(FieldType::Map(..))));
+    let edit = ["Append", "Remove", "Edit"].into_iter().find(|name| {
+        node.wrapped_in(name).is_some_and(|inner| inner.group().is_some())
+            || node.group().and_then(Group::name) == Some(name)
+    });
+    let Some(group) = group_of(node) else { return Ok(()) };
+    let Some(edit) = edit else {
+        return group.items.iter_mut().try_for_each(|item| {
+            match (&mut item.key, &mut item.value) {
+                (Some(key), _) if keys => visit(key),
+                (None, Node { kind: Kind::Group(pair), .. }) if is_map && pair.items.len() == 2 => {
+                    visit(&mut pair.items[usize::from(!keys)].value)
+                }
+                (_, value) => visit(value),
+            }
+        });
+    };
+    let parts = if edit == "Edit" && group.name.is_none() {
+        group_of(&mut group.items[0].value)
+    } else {
+        Some(group)
+    };
+    parts.into_iter().flat_map(|parts| &mut parts.items).try_for_each(|item| {
+        match edit == "Remove" || item.name() == Some("remove") {
+            // What is removed from a map is a list of its keys.
+            true if is_map && keys => each_element(&mut item.value, None, false, visit),
+            true if is_map => Ok(()),
+            _ => each_element(&mut item.value, ty, keys, visit),
+        }
+    })
+}
+
+fn take<'a>(owner: &mut Node<'a>, path: &[Part<'_>]) -> Option<Item<'a>> {
     let (name, rest) = path.split_first()?;
     let group = fields_of(owner)?;
     let index = position(group, name)?;
@@ -184,20 +265,24 @@ fn new_key(group: &Group<'_>, name: &str, span: Span) -> Node<'static> {
 /// Adds a field, and the structs on the way to it. If it is there, `must_be_new` makes that an error.
 fn put<'a>(
     owner: &mut Node<'a>,
-    path: &[&str],
+    path: &[Part<'_>],
     value: Node<'a>,
     must_be_new: bool,
 ) -> Result<(), String> {
     let span = made_in(owner);
     let (Some((name, rest)), Some(group)) = (path.split_first(), fields_of(owner)) else {
         return if must_be_new {
-            Err(format!("there is no struct to put `{}` in", path.join(".")))
+            Err(format!(
+                "there is no struct to put `{}` in",
+                path.first().map_or("", |part| part.name)
+            ))
         } else {
             Ok(())
         };
     };
+    let (found, name) = (position(group, name), name.name);
     let key = Some(new_key(group, name, span));
-    match (position(group, name), rest) {
+    match (found, rest) {
         (Some(_), []) if must_be_new => {
             Err(format!("it has `{name}` already, under both its old and its new name"))
         }
@@ -222,7 +307,7 @@ fn put<'a>(
     }
 }
 
-fn rename(owner: &mut Node<'_>, from: &[&str], to: &[&str]) -> Result<(), String> {
+fn rename(owner: &mut Node<'_>, from: &[Part<'_>], to: &[Part<'_>]) -> Result<(), String> {
     // In place if it can be, which keeps the field's line and its comments.
     if let ([from], [to], Some(group)) = (from, to, fields_of(owner))
         && let Some(index) = position(group, from)
@@ -230,17 +315,19 @@ fn rename(owner: &mut Node<'_>, from: &[&str], to: &[&str]) -> Result<(), String
         && let Some(Node { kind: Kind::Word(name) | Kind::Text(name, _), .. }) =
             &mut group.items[index].key
     {
-        *name = to.to_string().into();
+        *name = to.name.to_owned().into();
         return Ok(());
     }
     take(owner, from).map_or(Ok(()), |item| put(owner, to, item.value, true))
 }
 
-fn scale(node: &mut Node<'_>, factor: f64) -> Result<(), String> {
+fn scale(node: &mut Node<'_>, ty: Option<&FieldType>, factor: f64) -> Result<(), String> {
+    let node = unwrapped(node);
+    if node.group().is_some() {
+        let element = ty.and_then(|ty| ty.parts().pop()).map(bare);
+        return each_element(node, ty, false, &mut |part| scale(part, element, factor));
+    }
     let digits = match &mut node.kind {
-        Kind::Group(group) => {
-            return group.items.iter_mut().try_for_each(|item| scale(&mut item.value, factor));
-        }
         Kind::Number(digits) | Kind::Word(digits) | Kind::Text(digits, _) => digits,
         _ => return Ok(()),
     };
