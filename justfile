@@ -28,3 +28,23 @@ spawn *args:
 # Check archetypes and scenes.
 check *args:
     @cargo run --quiet -- check "$@"
+
+# Pack the binary, a schema, the guide and shell completions for a designer.
+dist schema="assets/schema.ron":
+    #!/usr/bin/env bash
+    set -euo pipefail
+    cargo build --release -p muster-cli
+    target="${CARGO_TARGET_DIR:-target}"
+    name="muster-{{ os() }}-{{ arch() }}"
+    out="$target/dist/$name"
+    muster="$target/release/muster{{ if os() == "windows" { ".exe" } else { "" } }}"
+    "$muster" describe --schema {{ quote(schema) }} > /dev/null
+    rm -rf "$out"
+    mkdir -p "$out/assets/archetypes" "$out/docs" "$out/completions"
+    cp "$muster" README.md LICENSE-* "$out"
+    cp {{ quote(schema) }} "$out/assets/schema.ron"
+    cp docs/*.md "$out/docs"
+    echo "Start with docs/toolbox.md." > "$out/START.txt"
+    for shell in bash zsh fish powershell; do "$muster" completions "$shell" > "$out/completions/muster.$shell"; done
+    tar -czf "$out.tar.gz" -C "$target/dist" "$name"
+    echo "wrote $out.tar.gz"

@@ -141,7 +141,7 @@ pub(crate) fn expand(
     files
 }
 
-fn identity(path: &Path) -> PathBuf {
+pub(crate) fn identity(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 

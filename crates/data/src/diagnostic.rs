@@ -25,6 +25,11 @@ impl Location {
         &self.file.path
     }
 
+    /// The file's decoded text, and the bytes of it that this place covers.
+    pub fn in_text(&self) -> (&str, std::ops::Range<usize>) {
+        (&self.file.text, self.span.range())
+    }
+
     /// The line and the column, both from 1; the column counts characters. `None` for a problem of
     /// the whole file, or of a binary one.
     pub fn position(&self) -> Option<(usize, usize)> {
@@ -77,6 +82,7 @@ struct Details {
     location: Option<Location>,
     help: Option<String>,
     related: Option<(Location, String)>,
+    fix: Option<(Location, String)>,
 }
 
 impl Diagnostic {
@@ -88,6 +94,7 @@ impl Diagnostic {
             location: None,
             help: None,
             related: None,
+            fix: None,
         }))
     }
 
@@ -154,6 +161,28 @@ impl Diagnostic {
             .map_or_else(|| self.message().into(), |help| format!("{}; {help}", self.message()))
     }
 
+    pub(crate) fn set_fix(&mut self, at: Location, text: String) {
+        self.0.fix = Some((at, text));
+    }
+
+    /// An edit that would likely mend it: a place, and the text for it.
+    pub fn fix(&self) -> Option<(Location, String)> {
+        self.0.fix.clone().or_else(|| {
+            let (at, (name, _)) = (
+                self.location()?,
+                self.suggestion()?.strip_prefix("did you mean `")?.split_once("`?")?,
+            );
+            let typed = at
+                .file
+                .slice(at.span)
+                .trim_matches('"')
+                .split('@')
+                .next()
+                .filter(|typed| self.message().contains(&format!("`{typed}`")))?;
+            Some((Location::new(&at.file, at.file.span_of(typed)), name.into()))
+        })
+    }
+
     /// Where it is.
     pub fn location(&self) -> Option<&Location> {
         self.0.location.as_ref()
@@ -165,7 +194,7 @@ impl Diagnostic {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let Details { error, message, location, help, related } = &*self.0;
+        let Details { error, message, location, help, related, .. } = &*self.0;
         // A message may quote a file, whose control characters must not reach a terminal.
         let help = help.as_ref().map(|help| help.replace(char::is_control, "\u{fffd}"));
         let level = if *error { Level::ERROR } else { Level::WARNING };

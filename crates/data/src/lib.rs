@@ -1,6 +1,11 @@
 //! Muster's files: archetypes, scenes and schemas. Depend on `muster-reflect`, which re-exports all
 //! of it.
 
+#![cfg_attr(
+    not(feature = "toolbox"),
+    allow(dead_code, reason = "the readers collect some things only for the toolbox")
+)]
+
 mod archetype;
 mod assets;
 mod diagnostic;
@@ -16,6 +21,8 @@ mod spark;
 mod syntax;
 mod tagged;
 mod text;
+#[cfg(feature = "toolbox")]
+mod toolbox;
 mod upgrade;
 
 pub use archetype::{
@@ -40,3 +47,13 @@ pub use spark::archetype::SparkArchetype;
 pub use tagged::{Tagged, TaggedSeed};
 pub use text::{GetText, SetText};
 pub use upgrade::Upgrade;
+
+#[cfg(feature = "toolbox")]
+pub use {
+    sink::Subject,
+    toolbox::{
+        Workspace,
+        assist::{Completion, Hover},
+        changes::Changes,
+    },
+};

@@ -10,6 +10,20 @@ use std::sync::Arc;
 /// After this many errors, or warnings, in one file, the rest are only counted.
 const MOST_KEPT: usize = 500;
 
+/// Something that a file can refer to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// An archetype, by its name.
+    Archetype(String),
+    /// A component, by today's name.
+    Component(String),
+    /// A field: its type or variant, and today's name.
+    Field(String, String),
+    /// The text of an `asset_path` field.
+    Asset(String),
+}
+
 pub(crate) struct Sink {
     pub file: Arc<SourceFile>,
     /// Goes before each message: which entity of a binary file is being read.
@@ -22,6 +36,9 @@ pub(crate) struct Sink {
     /// Names that no component has, in any spelling.
     pub strangers: foldhash::HashSet<String>,
     pub first_comment: Option<Span>,
+    /// The repairs that are certain, and what the file refers to, if they are wanted.
+    pub repairs: Option<Vec<(Span, String)>>,
+    pub mentions: Option<Vec<(Span, Subject)>>,
     pub errors: usize,
     warnings: usize,
     kept: Vec<Diagnostic>,
@@ -40,6 +57,8 @@ impl Sink {
             inherits: HashMap::default(),
             strangers: Default::default(),
             first_comment: None,
+            repairs: None,
+            mentions: None,
             errors: 0,
             warnings: 0,
             kept: Vec::new(),
@@ -103,6 +122,29 @@ impl Sink {
         self.error(span, format!("{what} is given twice"))
             .relate(first, "already given here")
             .set_help("keep one of the two");
+    }
+
+    /// Gives the diagnostic just reported at `span` a fix. `check --fix` applies a `certain` one.
+    pub fn fix(&mut self, span: Span, text: impl Into<String>, certain: bool) {
+        let (at, text) = (self.locate(span), text.into());
+        self.repairs
+            .iter_mut()
+            .filter(|_| certain)
+            .for_each(|repairs| repairs.push((span, text.clone())));
+        if let Some(last) = self
+            .kept
+            .last_mut()
+            .filter(|last| last.location().is_some_and(|found| found.span.start == span.start))
+        {
+            last.set_fix(at, text);
+        }
+    }
+
+    #[inline]
+    pub fn mention(&mut self, span: Span, subject: impl FnOnce() -> Subject) {
+        if let Some(mentions) = &mut self.mentions {
+            mentions.push((span, subject()));
+        }
     }
 
     pub fn upgrade(&mut self, span: Span, text: impl Into<String>) {

@@ -36,7 +36,7 @@
 //! | save and load | [`SceneSaver`], [`SceneLoader`], [`Tagged`] |
 //! | change components safely | [`reflect_migration!`], [`SchemaGuard`], [`Upgrade`] |
 //!
-//! The features are `hecs` and `editor`, which are on by default, and `bevy`.
+//! The features are `hecs` and `editor`, which are on by default, `bevy`, and `toolbox`.
 //!
 //! # Limitations
 //! A reflected type is `Clone + Send + Sync + 'static`, and not `#[repr(packed)]`. A foreign type can

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
-/// Spawn, check, inspect and convert a game's archetypes and scenes.
+/// Check, inspect, edit and convert a game's archetypes and scenes.
 #[derive(Parser)]
 #[command(
     name = "muster",
@@ -45,12 +45,104 @@ pub enum Command {
         /// The archetype
         name: String,
     },
+    /// List the places that use an archetype, a component, a field or an asset path
+    Usages(Usages),
+    /// Compare the resolved archetypes of two assets folders
+    Diff {
+        /// The assets folder before a change
+        old: PathBuf,
+        /// The assets folder after it
+        new: PathBuf,
+    },
+    /// Start an archetype, from parents or from components
+    New {
+        /// Its name, which is its file's too
+        name: String,
+        /// A parent; may be repeated
+        #[arg(long, value_name = "ARCHETYPE", value_delimiter = ',')]
+        extends: Vec<String>,
+        /// A component; may be repeated
+        #[arg(long = "component", value_name = "TYPE", value_delimiter = ',')]
+        components: Vec<String>,
+        /// Its category
+        #[arg(long)]
+        category: Option<String>,
+    },
+    /// Set values in an archetype's file, touching nothing else
+    Set {
+        /// The file, or the archetype's name
+        file: PathBuf,
+        /// Such as HealthComponent.max_health=250 or torch/LightComponent.intensity=3
+        #[arg(value_name = "Type.path=VALUE", required = true, value_parser = setting)]
+        settings: Vec<String>,
+    },
+    /// Take values out of an archetype's file, so that they are inherited again
+    Unset {
+        /// The file, or the archetype's name
+        file: PathBuf,
+        /// Such as HealthComponent.max_health, or a whole component
+        #[arg(value_name = "Type.path", required = true)]
+        targets: Vec<String>,
+    },
+    /// Rename an archetype, in every file that uses it
+    Rename {
+        /// Its name now
+        old: String,
+        /// Its new name
+        new: String,
+        /// Say what would change, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Write chosen fields of chosen archetypes as a CSV sheet
+    Export(Export),
+    /// Write the changed cells of a CSV sheet into the archetypes, as overrides
+    Import {
+        /// The sheet
+        file: PathBuf,
+        /// Say what would change, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Convert a scene to another format, or a SparkEngine file to one of ours
     Convert(Convert),
     /// Write the linked components to schema.ron, unless that would break stored data
     Schema(Schema),
     /// Rewrite files to today's names and versions, keeping their comments
     Upgrade(Upgrade),
+    /// Run the language server, on standard input and output
+    Lsp {
+        /// Some editors pass this; it is the only transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print the completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Usages {
+    /// Such as Goblin, Camera, Camera.fov or models/goblin.glb
+    pub name: String,
+}
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// The archetypes [default: all that have one of the fields]
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    /// A field or a whole component; may be repeated
+    #[arg(long = "field", value_name = "Type.path", required = true)]
+    pub fields: Vec<String>,
+    /// Only this archetype and those that extend it
+    #[arg(long, value_name = "ARCHETYPE")]
+    pub extends: Option<String>,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -76,6 +168,15 @@ pub struct Check {
     /// With json, the findings go to standard output as an array
     #[arg(long, value_enum, default_value_t = Findings::Text)]
     pub format: Findings,
+    /// First apply the repairs that are certain
+    #[arg(long)]
+    pub fix: bool,
+    /// Check again whenever a file changes, until Ctrl+C
+    #[arg(long)]
+    pub watch: bool,
+    /// Also check that each asset path is a file under the assets folder, in the same letter case
+    #[arg(long)]
+    pub asset_paths: bool,
     /// Refuse a scene's unknown components and fields, instead of warning
     #[arg(long)]
     pub strict: bool,

@@ -2,23 +2,63 @@
 
 use crate::{
     Failure, Outcome,
-    args::{Check, Findings},
+    args::{Check, Common, Findings},
     output::{self, count},
     project::Project,
+    watch,
 };
 use muster::{Diagnostic, Diagnostics, Location, check_files};
 use serde_json::json;
 
-pub fn run(args: &Check, project: Result<Project, Diagnostics>) -> Outcome {
-    let (found, archetypes, scenes) = match project
-        .map(|project| check_files(&project.assets, &args.paths, &project.schema, args.strict))
-    {
-        Ok(checked) => (checked.diagnostics, checked.archetypes, checked.scenes),
-        Err(problems) => (problems, 0, 0),
+/// Checks now, and again after each change to the assets, the paths or the schema. It never returns.
+pub fn watch(
+    args: &Check,
+    common: &Common,
+    project: impl Fn() -> Result<Project, Diagnostics>,
+) -> Outcome {
+    let fingerprint = || {
+        watch::fingerprint(
+            args.paths.iter().chain([&common.assets]).chain(&common.schema).map(|path| &**path),
+        )
     };
+    loop {
+        let seen = fingerprint();
+        if let Err(Failure::Data(problems)) = run(args, project()) {
+            output::diagnostics(&problems);
+        }
+        output::status("watching for changes");
+        while fingerprint() == seen {
+            std::thread::sleep(watch::INTERVAL);
+        }
+    }
+}
+
+/// What is wrong, and how many archetypes and scenes were checked.
+fn check(args: &Check, project: &Project) -> Result<(Diagnostics, usize, usize), Diagnostics> {
+    if args.fix {
+        let repairs = project.workspace().repair(&args.paths);
+        repairs.apply()?;
+        repairs.notes().iter().for_each(|note| output::status(note));
+    }
+    let checked = check_files(&project.assets, &args.paths, &project.schema, args.strict);
+    let missing = args
+        .asset_paths
+        .then(|| project.workspace().missing_assets(&args.paths))
+        .unwrap_or_default();
+    Ok((
+        checked.diagnostics.into_iter().chain(missing).collect(),
+        checked.archetypes,
+        checked.scenes,
+    ))
+}
+
+pub fn run(args: &Check, project: Result<Project, Diagnostics>) -> Outcome {
+    let (found, archetypes, scenes) = project
+        .and_then(|project| check(args, &project))
+        .unwrap_or_else(|problems| (problems, 0, 0));
     if args.format == Findings::Json {
         output::bytes(
-            format!("{:#}\n", found.iter().map(to_json).collect::<serde_json::Value>()).as_bytes(),
+            format!("{}\n", found.iter().map(to_json).collect::<serde_json::Value>()).as_bytes(),
         )?;
     } else {
         output::diagnostics(&found);

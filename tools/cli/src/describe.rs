@@ -5,7 +5,7 @@ use crate::{
     output::{self, count, table},
     project::Project,
 };
-use muster::{Error, FieldSchema, FieldType, Schema, TypeSchema, Value};
+use muster::{Error, FieldSchema, Schema, TypeSchema, Value};
 
 pub fn run(name: Option<&str>, project: &Project) -> Outcome {
     let schema = &*project.schema;
@@ -13,25 +13,10 @@ pub fn run(name: Option<&str>, project: &Project) -> Outcome {
     let found = schema
         .find(name)
         .or_else(|| schema.types().iter().find(|ty| ty.name.eq_ignore_ascii_case(name)));
-    let mut types =
-        vec![found.ok_or_else(|| {
-            Error::unknown("type", name, schema.types().iter().map(|ty| &*ty.name))
-        })?];
+    let ty = found
+        .ok_or_else(|| Error::unknown("type", name, schema.types().iter().map(|ty| &*ty.name)))?;
     // Then the types that it uses, since their spelling is needed to write it.
-    let mut next = 0;
-    while let Some(ty) = types.get(next) {
-        let mut parts: Vec<_> = ty.all_fields().map(|field| &field.ty).collect();
-        parts.reverse();
-        while let Some(part) = parts.pop() {
-            parts.extend(part.parts());
-            if let FieldType::Named(name) = part
-                && types.iter().all(|known| known.name != *name)
-            {
-                types.extend(schema.find(name));
-            }
-        }
-        next += 1;
-    }
+    let types = schema.types_within(ty, |_| true);
     output::text(&types.into_iter().map(describe).collect::<Vec<_>>().join("\n"))
 }
 

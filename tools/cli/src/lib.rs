@@ -13,14 +13,18 @@ mod args;
 mod check;
 mod convert;
 mod describe;
+mod diff;
+mod edit;
 mod evolve;
+mod lsp;
 mod output;
 mod project;
 mod show;
 mod spawn;
+mod watch;
 
 use args::{Args, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use muster::{ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, ListFor};
 use project::Project;
 use std::process::ExitCode;
@@ -67,7 +71,37 @@ fn dispatch(args: Args, factory: &ComponentFactory<Hecs>) -> Outcome {
     let project = || Project::open(&args.common, factory.registry().schema());
     match &args.command {
         Command::Spawn(spawn) => spawn::run(spawn, &project()?, factory),
+        Command::Check(check) if check.watch => check::watch(check, &args.common, project),
         Command::Check(check) => check::run(check, project()),
+        Command::Usages(usages) => edit::usages(usages, &project()?),
+        Command::Diff { old, new } => {
+            diff::run([old, new], &args.common, factory.registry().schema())
+        }
+        Command::New { name, extends, components, category } => edit::apply(
+            project()?.workspace().create(name, extends, components, category.as_deref()),
+            false,
+        ),
+        Command::Set { file, settings } => {
+            let project = project()?;
+            edit::apply(project.workspace().set(&edit::file_of(file, &project), settings), false)
+        }
+        Command::Unset { file, targets } => {
+            let project = project()?;
+            edit::apply(project.workspace().unset(&edit::file_of(file, &project), targets), false)
+        }
+        Command::Rename { old, new, dry_run } => {
+            edit::apply(project()?.workspace().rename(old, new, true), *dry_run)
+        }
+        Command::Export(export) => edit::export(export, &project()?),
+        Command::Import { file, dry_run } => {
+            edit::apply(project()?.workspace().import(file), *dry_run)
+        }
+        Command::Lsp { .. } => lsp::run(args.common, factory.registry().schema()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Args::command(), "muster", &mut script);
+            output::bytes(&script)
+        }
         Command::Describe { name } => describe::run(name.as_deref(), &project()?),
         Command::Show { name } => show::run(name, &project()?),
         Command::Convert(convert) => convert::run(convert, &project()?),

@@ -39,6 +39,10 @@ impl Project {
         })
     }
 
+    pub fn workspace(&self) -> muster::Workspace<'_> {
+        muster::Workspace::new(&self.assets, &self.schema)
+    }
+
     /// One archetype, after printing the warnings that concern it. Errors elsewhere do not stop it.
     pub fn archetype(&self, name: &str) -> Result<(Library, Arc<Archetype>), Diagnostics> {
         let library = Library::open(&self.assets, &self.schema);

@@ -1,7 +1,7 @@
 //! `muster show`.
 
 use crate::{Outcome, output, project::Project};
-use muster::{Archetype, Location, Provenance, Value};
+use muster::{Archetype, Location, Provenance};
 
 pub fn run(name: &str, project: &Project) -> Outcome {
     let (library, archetype) = project.archetype(name)?;
@@ -30,18 +30,7 @@ pub fn run(name: &str, project: &Project) -> Outcome {
 }
 
 fn row(found: &Provenance, archetype: &Archetype) -> Vec<String> {
-    // A reference is shown as a file spells it.
-    let mut value = found.value.clone();
-    value.walk_mut(&mut |part| {
-        if let Value::Entity(Some(place)) = part
-            && let Some(target) = archetype.entities().get(place.index() as usize)
-        {
-            *part = match &*target.path {
-                "" => Value::variant("Root"),
-                path => Value::Variant("Child".into(), Box::new(Value::Tuple(vec![path.into()]))),
-            };
-        }
-    });
+    let value = archetype.spelt(&found.value);
     let line = |at: &Location| {
         format!("{}:{}", at.path().display(), at.position().map_or(1, |(line, _)| line))
     };

@@ -7,8 +7,7 @@ use crate::{
     project::Project,
 };
 use muster::{
-    ComponentFactory, FieldType, Format, Hecs, Prefab, Scene, SceneSaver, Schema, TypeSchema,
-    hecs::World,
+    ComponentFactory, Format, Hecs, Prefab, Scene, SceneSaver, Schema, TypeSchema, hecs::World,
 };
 use std::collections::BTreeSet;
 
@@ -72,18 +71,6 @@ fn is_linked(name: &str, schema: &Schema, linked: &Schema) -> bool {
                 .collect::<Vec<_>>(),
         )
     };
-    let (mut pending, mut seen) = (vec![FieldType::Named(name.into())], BTreeSet::new());
-    while let Some(ty) = pending.pop() {
-        pending.extend(ty.parts().into_iter().cloned());
-        if let FieldType::Named(name) = ty
-            && let Some(ours) = schema.find(&name)
-            && seen.insert(name.clone())
-        {
-            if linked.find(&name).map(outline) != Some(outline(ours)) {
-                return false;
-            }
-            pending.extend(ours.all_fields().map(|field| field.ty.clone()));
-        }
-    }
-    true
+    let used = schema.find(name).map(|ty| schema.types_within(ty, |_| true)).unwrap_or_default();
+    used.into_iter().all(|ours| linked.find(&ours.name).map(outline) == Some(outline(ours)))
 }

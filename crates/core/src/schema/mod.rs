@@ -50,6 +50,29 @@ impl Schema {
         &self.removed
     }
 
+    /// `ty`, then every type inside it, through the fields that `through` accepts.
+    pub fn types_within<'s>(
+        &'s self,
+        ty: &'s TypeSchema,
+        through: impl Fn(&FieldSchema) -> bool,
+    ) -> Vec<&'s TypeSchema> {
+        let (mut types, mut next) = (vec![ty], 0);
+        while let Some(ty) = types.get(next) {
+            let mut parts: Vec<_> =
+                ty.all_fields().filter(|field| through(field)).map(|field| &field.ty).collect();
+            while let Some(part) = parts.pop() {
+                parts.extend(part.parts());
+                if let FieldType::Named(name) = part
+                    && types.iter().all(|known| known.name != *name)
+                {
+                    types.extend(self.find(name));
+                }
+            }
+            next += 1;
+        }
+        types
+    }
+
     /// The type with this name or alias.
     #[inline]
     pub fn find(&self, name: &str) -> Option<&TypeSchema> {

@@ -141,6 +141,10 @@ fn spec(
         .into_iter()
         .filter_map(|(name, span)| Some((reader.listed_component(&name, span)?, span)));
     let mut spec = Spec { remove: removed.collect(), ..Spec::default() };
+    spec.extends = reader.names(extends, "extends");
+    spec.extends.iter().for_each(|(name, span)| {
+        reader.sink.mention(*span, || crate::sink::Subject::Archetype(name.clone()))
+    });
     for component in reader.components(components) {
         if let Component::Known { index, patch, if_first, .. } = component {
             spec.components.push((index, patch));
@@ -148,7 +152,6 @@ fn spec(
         }
     }
     Spec {
-        extends: reader.names(extends, "extends"),
         children: children.map_or_else(Vec::new, |group| child_specs(reader, group)),
         remove_children: reader.names(remove_children, "remove_children"),
         ..spec

@@ -213,21 +213,34 @@ impl Library {
 
     /// Those of one archetype's file, and of the files that it extends.
     pub fn diagnostics_of(&self, name: &str) -> Diagnostics {
-        let (mut pending, mut seen, mut found) = (vec![name], HashSet::default(), Vec::new());
+        self.ancestry(vec![name])
+            .into_iter()
+            .flat_map(|file| file.problems.iter().cloned())
+            .collect()
+    }
+
+    /// The files of these archetypes, and of all that they extend.
+    pub(crate) fn ancestry<'a>(&'a self, mut pending: Vec<&'a str>) -> Vec<&'a ArchetypeFile> {
+        let (mut seen, mut found) = (HashSet::default(), Vec::new());
         while let Some(name) = pending.pop() {
             if let Some(file) = self.file(name).filter(|_| seen.insert(name)) {
                 let mut parents = Vec::new();
                 file.spec.dependencies(&mut parents);
                 pending.extend(parents.into_iter().map(|parent| &*parent.0));
-                found.extend(file.problems.iter().cloned());
+                found.push(file);
             }
         }
-        found.into_iter().collect()
+        found
     }
 
     /// The names of the archetypes, in the order of their files' paths.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| &*file.name)
+    }
+
+    /// The file of an archetype.
+    pub fn path_of(&self, name: &str) -> Option<&Path> {
+        Some(&self.file(name)?.source.path)
     }
 
     /// The archetype with its inheritance resolved, which is done once.
@@ -259,7 +272,7 @@ impl Library {
         }
     }
 
-    pub(super) fn file(&self, name: &str) -> Option<&ArchetypeFile> {
+    pub(crate) fn file(&self, name: &str) -> Option<&ArchetypeFile> {
         self.files.get(*self.by_name.get(name)?)
     }
 

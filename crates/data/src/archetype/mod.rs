@@ -1,6 +1,6 @@
 //! Archetypes: from files, through inheritance, to prefabs.
 
-mod file;
+pub(crate) mod file;
 pub(crate) mod library;
 pub(crate) mod overrides;
 pub(crate) mod prefab;
@@ -30,6 +30,19 @@ impl Archetype {
     /// Its category, or else that of the last ancestor that has one.
     pub fn category(&self) -> Option<&str> {
         self.category.as_deref()
+    }
+
+    /// One of this archetype's values, with its references as a file spells them: `Root`, `Child(…)`.
+    pub fn spelt(&self, value: &Value) -> Value {
+        let mut value = value.clone();
+        value.walk_mut(&mut |part| {
+            if let Value::Entity(Some(place)) = part
+                && let Some(target) = self.entities.get(place.index() as usize)
+            {
+                *part = crate::read::patch::link(&target.path);
+            }
+        });
+        value
     }
 
     /// The root, then its descendants depth first. A reference in a value is a place in this list.

@@ -43,10 +43,17 @@ impl Overrides {
 }
 
 /// `child/Component.path` as its three parts.
-pub(super) fn split_target(target: &str) -> (&str, &str, &str) {
+pub(crate) fn split_target(target: &str) -> (&str, &str, &str) {
     let (head, path) = target.split_at(target.find(['.', '[']).unwrap_or(target.len()));
     let (entity, component) = head.rsplit_once('/').unwrap_or(("", head));
     (entity, component, path.strip_prefix('.').unwrap_or(path))
+}
+
+/// Where the `=` of a setting is. A map key in the path may hold one too, so the first that ends a
+/// whole path counts.
+pub(crate) fn end_of_target(setting: &str) -> Option<usize> {
+    let ends = || setting.match_indices('=').map(|(at, _)| at);
+    ends().find(|&at| parse_path(split_target(setting[..at].trim()).2).is_ok()).or(ends().next())
 }
 
 impl Archetype {
@@ -65,15 +72,11 @@ impl Archetype {
         Diagnostics::from_iter(found).or(changed)
     }
 
-    fn apply_setting(&mut self, sink: &mut Sink) -> Option<()> {
+    /// Applies the setting that is the text of the sink's file, and returns its value as it was typed.
+    pub(crate) fn apply_setting(&mut self, sink: &mut Sink) -> Option<Value> {
         let (file, schema) = (sink.file.clone(), self.schema.clone());
         let paths: Vec<_> = self.entities.iter().map(|entity| entity.path.clone()).collect();
-        // A map key in the path may hold `=` too, so the first one that ends a whole path counts.
-        let ends = || file.text.match_indices('=').map(|(at, _)| at);
-        let Some(equals) = ends()
-            .find(|&at| parse_path(split_target(file.text[..at].trim()).2).is_ok())
-            .or(ends().next())
-        else {
+        let Some(equals) = end_of_target(&file.text) else {
             sink.error(Span::new(0, file.text.len()), "a setting needs `=` and a value")
                 .set_help("write `Type.path=VALUE`, as in `Transform.position.y=2`");
             return None;
@@ -122,7 +125,7 @@ impl Archetype {
         entity
             .components
             .sort_by_key(|component| schema.types().iter().position(|ty| ty.name == component.0));
-        Some(())
+        Some(patch.to_partial(&schema, slot_type))
     }
 }
 

@@ -91,6 +91,7 @@ impl<'s> Reader<'s, '_> {
                     "a list is written in square brackets; this is read as if it were",
                 )
                 .set_help("write `[` and `]`");
+            self.rebracket(node, ['[', ']']);
         }
         if let FieldType::Array(_, length) = ty
             && *length != items.len()

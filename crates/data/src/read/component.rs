@@ -3,7 +3,7 @@
 use super::{Mode, Reader, UnknownField, Within, patch::Patch};
 use crate::{
     migrate::migrate,
-    sink::Sink,
+    sink::{Sink, Subject},
     source::Span,
     syntax::{Escapes, Item, Kind, Node},
     upgrade::splice,
@@ -47,6 +47,7 @@ impl<'s> Reader<'s, '_> {
             let Some((typed, version)) = self.split_version(key, spelt) else { continue };
             let index = self.find_component(key, typed);
             let name = index.map_or(typed, |index| &self.schema.types()[index].name);
+            self.sink.mention(key.span, || Subject::Component(name.into()));
             if let Some(first) = seen.insert(name, key.span) {
                 self.sink.twice(key.span, first, format_args!("the component `{name}`"));
                 continue;
@@ -109,6 +110,10 @@ impl<'s> Reader<'s, '_> {
         let typed = typed.split('@').next().unwrap_or(typed);
         let index = self
             .find_component(&Node { span, kind: Kind::Text(typed.into(), Escapes::None) }, typed);
+        let schema = self.schema;
+        self.sink.mention(span, || {
+            Subject::Component(index.map_or(typed, |index| &schema.types()[index].name).into())
+        });
         if index.is_none() && !self.is_removed(typed) {
             self.no_such_component(span, typed);
         }

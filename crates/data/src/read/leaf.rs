@@ -143,7 +143,11 @@ impl Reader<'_, '_> {
                     self.sink
                         .error(node.span, message)
                         .set_help(format!("use forward slashes: {fixed}"));
+                    self.sink.fix(node.span, fixed, false);
                     return None;
+                }
+                if within.asset && !text.is_empty() {
+                    self.sink.mention(node.span, || crate::sink::Subject::Asset(text.to_string()));
                 }
                 Some(Value::String(text.to_string()))
             }

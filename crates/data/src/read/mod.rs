@@ -162,6 +162,7 @@ impl<'s, 'k> Reader<'s, 'k> {
                     "an optional value is written inside `Some(…)`; this is read as if it were",
                 )
                 .set_help("put `Some(` before it, and `)` after");
+            self.sink.fix(node.span, format!("Some({})", self.sink.file.slice(node.span)), true);
         }
         Some(Part::Some(Box::new(patch)))
     }
@@ -175,6 +176,20 @@ impl<'s, 'k> Reader<'s, 'k> {
         matches!(self.mode, Mode::Scene { .. })
     }
 
+    /// Offers other brackets for a group that was just warned of.
+    fn rebracket(&mut self, node: &Node<'_>, [open, close]: [char; 2]) {
+        let text = self.sink.file.slice(node.span);
+        if let (Some(at), Some(body)) =
+            (text.find(['(', '[', '{']), text.strip_suffix([')', ']', '}']))
+        {
+            self.sink.fix(
+                node.span,
+                format!("{}{open}{}{close}", &body[..at], &body[at + 1..]),
+                true,
+            );
+        }
+    }
+
     /// Warns that the text at `span` is read as `meant`.
     #[cold]
     pub fn respell(&mut self, span: Span, meant: &str) {
@@ -182,6 +197,7 @@ impl<'s, 'k> Reader<'s, 'k> {
         self.sink
             .once(false, span, format!("`{typed}` is read as `{meant}`"))
             .set_help(format!("write `{meant}`"));
+        self.sink.fix(span, meant, true);
     }
 
     #[cold]
@@ -241,6 +257,7 @@ impl<'s, 'k> Reader<'s, 'k> {
         };
         self.sink.once(false, node.span, message).set_help(help);
         let respelt = self.sink.file.slice(node.span).replacen(typed, name, 1);
+        self.sink.fix(node.span, &*respelt, true);
         self.sink.upgrade(node.span, respelt);
         Some(index)
     }

@@ -46,10 +46,7 @@ impl Patch {
             (parts.first().copied().unwrap_or(ty), parts.last().copied().unwrap_or(ty));
         match &self.part {
             Part::Leaf(value) => value.clone(),
-            Part::Link(path) if path.is_empty() => Value::variant("Root"),
-            Part::Link(path) => {
-                Value::Variant("Child".into(), Box::new(Value::Tuple(vec![path.as_str().into()])))
-            }
+            Part::Link(path) => link(path),
             Part::Fields(given) => Fields::of(schema, ty)
                 .map_or(Value::EMPTY, |fields| partial_fields(schema, fields, given)),
             Part::Variant(index, given) => match ty {
@@ -82,10 +79,12 @@ impl Patch {
                 }
                 let removed =
                     Value::List(remove.iter().map(|gone| gone.to_partial(schema, first)).collect());
-                Value::Variant(
-                    "Edit".into(),
-                    Box::new(Value::fields([("remove", removed), ("append", added)])),
-                )
+                let (name, fields) = match (remove.is_empty(), add.is_empty()) {
+                    (true, _) => ("Append", Value::Tuple(vec![added])),
+                    (_, true) => ("Remove", Value::Tuple(vec![removed])),
+                    _ => ("Edit", Value::fields([("remove", removed), ("append", added)])),
+                };
+                Value::Variant(name.into(), Box::new(fields))
             }
         }
     }
@@ -102,5 +101,13 @@ fn partial_fields(schema: &Schema, fields: Fields<'_>, given: &[(usize, Patch)])
         false => Value::fields(
             given.into_iter().map(|(index, value)| (fields.name(index).to_owned(), value)),
         ),
+    }
+}
+
+/// A reference to the entity at `path` in an archetype.
+pub(crate) fn link(path: &str) -> Value {
+    match path {
+        "" => Value::variant("Root"),
+        path => Value::Variant("Child".into(), Box::new(Value::Tuple(vec![path.into()]))),
     }
 }

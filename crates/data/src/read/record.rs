@@ -5,12 +5,13 @@ use super::{
     patch::{Part, Patch},
 };
 use crate::{
-    syntax::{Bracket, Group, Item, Kind, Node},
+    sink::Subject,
+    syntax::{Bracket, Dialect, Group, Item, Kind, Node},
     upgrade::splice,
 };
 use muster_core::{
     __private::{Fields, Segment, closest, fold, hint},
-    FieldType, MigrationStep, Schema, TypeSchema,
+    FieldType, MigrationStep, Schema, TypeSchema, Value,
 };
 
 type Given = Vec<(usize, Patch)>;
@@ -142,6 +143,7 @@ impl<'s> Reader<'s, '_> {
                     format!("a {owner} is written in round brackets; this is read as if it were"),
                 )
                 .set_help("write `(` and `)`");
+            self.rebracket(node, ['(', ')']);
         }
         if !by_position {
             return Some(self.fields_by_name(group, fields, owner, within));
@@ -206,6 +208,7 @@ impl<'s> Reader<'s, '_> {
                         .set_help("remove it");
                 }
                 (Some(index), declared) => {
+                    self.sink.mention(key.span, || Subject::Field(owner.to_string(), name.into()));
                     if self.is_scene() && declared.is_some_and(|field| !field.flags.serialized) {
                         self.sink.once(false, key.span, format!("scenes do not save `{name}` of {owner}, so it will not be written again"));
                     }
@@ -276,7 +279,10 @@ impl<'s> Reader<'s, '_> {
                 && let Some(axis) =
                     COLOUR.iter().take(fields.count()).position(|name| *name == typed)
             {
-                self.respell(key.span, fields.name(axis));
+                self.respell(
+                    key.span,
+                    &self.sink.file.slice(key.span).replace(typed, fields.name(axis)),
+                );
                 return Some(axis);
             }
             let known = (0..fields.count()).map(|index| {
@@ -352,7 +358,14 @@ impl<'s> Reader<'s, '_> {
         };
         let (variant, quoted) = (&ty.variants[index], matches!(word.kind, Kind::Text(..)));
         if typed != spelt || quoted && payload.is_none() && self.is_typed_ron() {
-            self.respell(word.span, &variant.name);
+            self.respell(
+                word.span,
+                &if self.dialect == Dialect::Ron {
+                    Value::variant(variant.name.clone()).to_string()
+                } else {
+                    format!("{:?}", variant.name)
+                },
+            );
         }
         self.needs_merge |= !variant.fields.is_empty();
         if variant.fields.is_empty()

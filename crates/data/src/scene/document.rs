@@ -48,6 +48,19 @@ impl<'s> Scene<'s> {
         Self::from_draft(draft, sink)
     }
 
+    /// [`check`](Self::check), for the text of `sink`'s file.
+    #[cfg(feature = "toolbox")]
+    pub(crate) fn check_text(
+        schema: &Schema,
+        dialect: Dialect,
+        library: &Library,
+        sink: &mut Sink,
+    ) {
+        let mut draft = Draft::new(schema, false, None);
+        draft.read_text(dialect, sink);
+        placement::expand(&mut draft, Some(library), sink);
+    }
+
     /// Everything that a load would report, short of what the engine's own setters refuse.
     pub(crate) fn check(
         path: &Path,

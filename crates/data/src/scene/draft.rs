@@ -264,6 +264,9 @@ impl<'a> Draft<'a> {
                 .and_then(|node| reader.flag(node, within("disabled")))
                 .unwrap_or(false),
         };
+        if let Some((node, name)) = archetype.zip(rare.archetype.as_ref()) {
+            reader.sink.mention(node.span, || crate::sink::Subject::Archetype(name.clone()));
+        }
         if let (Some(_), Some(child)) = (archetype, child) {
             reader
                 .sink

@@ -31,13 +31,17 @@ pub(crate) fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
             entries.sort_by(|a, b| a.0.cmp(&b.0));
             entries.dedup_by(|a, b| a.0 == b.0);
         }
-        // An `Edit` of a collection.
-        (_, Value::Variant(_, edit)) => {
-            if let Some(mut added) = edit.take_field("append") {
-                saved_only(schema, ty, &mut added);
-                edit.set_field("append", added);
+        // An edit of a collection.
+        (_, Value::Variant(name, edit)) => match &mut **edit {
+            Value::Tuple(added) if name == "Append" => {
+                added.iter_mut().for_each(|added| saved_only(schema, ty, added))
             }
-        }
+            Value::Struct(parts) => parts
+                .iter_mut()
+                .filter(|part| part.0 == "append")
+                .for_each(|part| saved_only(schema, ty, &mut part.1)),
+            _ => {}
+        },
         (_, value) => Fields::of(schema, ty)
             .into_iter()
             .for_each(|fields| saved_fields(schema, fields, value)),

@@ -144,6 +144,7 @@ impl<'a> Parser<'a, '_> {
             None | Some(b')' | b']' | b'}') => {}
             Some(b';') => {
                 self.sink.warning(self.next_char(), "`;` is read as a comma").set_help("write `,`");
+                self.sink.fix(self.next_char(), ",", true);
                 self.at += 1;
             }
             Some(_) if self.sink.errors > errors && !streamed => {}
@@ -177,6 +178,7 @@ impl<'a> Parser<'a, '_> {
             self.sink
                 .error(Span::new(end, end), "a comma is missing here")
                 .set_help("add `,` after this value");
+            self.sink.fix(Span::new(end, end), ",", !same_line);
         }
     }
 
@@ -186,7 +188,8 @@ impl<'a> Parser<'a, '_> {
         match self.peek() {
             Some(b':') => {}
             Some(b'=') => {
-                _ = self.sink.warning(self.next_char(), "`=` is read as `:`").set_help("write `:`")
+                self.sink.warning(self.next_char(), "`=` is read as `:`").set_help("write `:`");
+                self.sink.fix(self.next_char(), ":", true);
             }
             _ => return Item { key: None, value: first },
         }

@@ -73,6 +73,7 @@ impl<'a, 's> Parser<'a, 's> {
             self.sink
                 .warning(self.next_char(), "nothing belongs after the end")
                 .set_help("remove it");
+            self.sink.fix(self.next_char(), "", true);
         } else if self.peek().is_some() && !self.decimal_comma(&node) && errors == self.sink.errors
         {
             let help = match self.peek() {
@@ -149,6 +150,7 @@ impl<'a, 's> Parser<'a, 's> {
             self.sink
                 .warning(self.next_char(), "`#` does not start a comment here; it is read as one")
                 .set_help("write `//`");
+            self.sink.fix(self.next_char(), "//", true);
             self.at += self.rest_of_line().len();
         } else if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| rest.starts_with(marker)) {
             let span = Span::new(start, start + self.rest_of_line().len());
@@ -167,6 +169,7 @@ impl<'a, 's> Parser<'a, 's> {
             self.sink
                 .once(false, self.next_char(), message)
                 .set_help("it may have been pasted from a web page; retype it as a plain space");
+            self.sink.fix(self.next_char(), " ", true);
             self.at += first.len_utf8();
         }
         self.at > start
@@ -328,6 +331,13 @@ impl<'a, 's> Parser<'a, 's> {
                 "a number cannot have a comma in it",
             )
             .set_help(help);
+        if !whole.contains('.') && !fraction.contains('.') {
+            self.sink.fix(
+                Span::new(value.span.start as usize, self.at),
+                format!("{whole}.{fraction}"),
+                false,
+            );
+        }
         true
     }
 }

@@ -24,6 +24,11 @@ impl<'a> Parser<'a, '_> {
                 self.sink
                     .warning(Span::new(start, self.at), "single quotes are read as double quotes")
                     .set_help(format!("write {text:?}"));
+                self.sink.fix(
+                    Span::new(start, self.at),
+                    format!("{text:?}"),
+                    escapes == Escapes::None,
+                );
                 Kind::Text(text, escapes)
             }
         };
@@ -44,6 +49,7 @@ impl<'a> Parser<'a, '_> {
                 "these are typographic quotes, as a word processor makes them",
             )
             .set_help(format!("use straight double quotes: \"{text}\""));
+        self.sink.fix(Span::new(start, self.at), format!("\"{text}\""), end.is_some());
         self.node(start, Kind::Text(text.into(), Escapes::None))
     }
 

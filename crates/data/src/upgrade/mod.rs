@@ -207,7 +207,7 @@ impl Text<'_> {
     }
 }
 
-fn edited(text: &str, mut edits: Vec<(Span, String)>) -> String {
+pub(crate) fn edited(text: &str, mut edits: Vec<(Span, String)>) -> String {
     edits.sort_by_key(|edit| edit.0);
     let (mut out, mut at) = (String::new(), 0);
     for (span, replacement) in edits {

@@ -56,12 +56,12 @@ pub(crate) fn delete(sink: &mut Sink, item: &Item<'_>, dialect: Dialect) {
     sink.upgrade(Span::new(start, file.text.len() - rest.len()), kept);
 }
 
-fn line_end(text: &str) -> &'static str {
+pub(crate) fn line_end(text: &str) -> &'static str {
     if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
 /// The comments between the parts of a value.
-fn comments_in<'t>(text: &'t str, node: &Node<'_>) -> Vec<&'t str> {
+pub(crate) fn comments_in<'t>(text: &'t str, node: &Node<'_>) -> Vec<&'t str> {
     fn leaves(node: &Node<'_>, spans: &mut Vec<Span>) {
         match node.group() {
             Some(group) => group

@@ -1,8 +1,11 @@
 //! The `muster` binary, run as a user runs it.
 
 mod commands;
+mod edits;
 mod inputs;
+mod lsp;
 mod schema_only;
+mod sheets;
 mod spark;
 
 use serde_json::Value;
@@ -85,4 +88,63 @@ fn floats(value: &Value) -> Value {
         Value::Array(items) => items.iter().map(floats).collect(),
         _ => value.as_f64().map_or_else(|| value.clone(), Value::from),
     }
+}
+
+/// An engine that the binary was never compiled with.
+const FOREIGN_SCHEMA: &str = r#"Schema(format: 1, list: "other/Components",
+    components: [
+        (name: "Stats", tooltip: "What it can take", fields: [
+            (name: "max_life", ty: "f32", default: Some(10.0), min: Some(1.0), max: Some(5000.0), tooltip: "Hit points"),
+            (name: "gold", ty: "u32", default: Some(0)),
+            (name: "title", ty: "String", default: Some("")),
+            (name: "flies", ty: "bool", default: Some(false)),
+            (name: "school", ty: "School", default: Some(Fire)),
+        ]),
+        (name: "Look", fields: [
+            (name: "at", ty: "Vec3", default: Some((0.0, 0.0, 0.0))),
+            (name: "model", ty: "String", default: Some(""), asset_path: true),
+            (name: "tags", ty: "List<String>", default: Some([])),
+            (name: "spells", ty: "Map<String, Spell>", default: Some({})),
+            (name: "best", ty: "Option<Spell>", default: Some(None)),
+        ]),
+        (name: "Mana", version: 2, migrations: [(from: 1, steps: [Scale("pool", 10.0)])], fields: [
+            (name: "pool", ty: "u32", default: Some(50)),
+            (name: "regen", ty: "u32", default: Some(1)),
+        ]),
+    ],
+    values: [
+        (name: "School", variants: [(name: "Fire"), (name: "Ice"), (name: "Storm", fields: [(name: "volts", ty: "f32")])]),
+        (name: "Spell", fields: [(name: "cost", ty: "u8", default: Some(1)), (name: "reach", ty: "f32", default: Some(2.0))]),
+    ],
+)"#;
+
+const BASE: &str = r#"Archetype(
+    components: {
+        "Stats": (max_life: 40.0, gold: 3),
+        "Look": (at: (1.0, 2.0, 3.0), model: "art/base.glb", tags: ["a", "b"], spells: { "zap": (cost: 5) }),
+    },
+)
+"#;
+
+const ORC: &str = r#"// An orc.
+Archetype(
+    extends: ["Base"],
+    components: {
+        "Stats": (
+            gold:   7, // loot
+        ),
+    },
+)
+"#;
+
+const LEVEL: &str = "Scene(version: 1, entities: [\n    (archetype: \"Base\", components: { \"Stats\": (gold: 9) }), // here\n])\n";
+
+/// A designer's folder: the foreign schema, two archetypes and a level.
+fn designer() -> Project {
+    Project::new(&[
+        ("assets/schema.ron", FOREIGN_SCHEMA),
+        ("assets/archetypes/Base.ron", BASE),
+        ("assets/archetypes/Orc.ron", ORC),
+        ("assets/scenes/level.ron", LEVEL),
+    ])
 }

@@ -6,20 +6,7 @@ use muster_core::{FieldSchema, FieldType, Schema, TypeSchema, VariantSchema};
 
 /// The layout of `component` and of every type that is saved inside it.
 pub(crate) fn encode(schema: &Schema, component: &TypeSchema) -> Vec<u8> {
-    let (mut types, mut next) = (vec![component], 0);
-    while let Some(ty) = types.get(next) {
-        let mut parts: Vec<_> =
-            ty.all_fields().filter(|field| field.flags.serialized).map(|field| &field.ty).collect();
-        while let Some(part) = parts.pop() {
-            parts.extend(part.parts());
-            if let FieldType::Named(name) = part
-                && types.iter().all(|known| known.name != *name)
-            {
-                types.extend(schema.find(name));
-            }
-        }
-        next += 1;
-    }
+    let types = schema.types_within(component, |field| field.flags.serialized);
     let mut out = Vec::new();
     put_number(&mut out, component.version.into());
     put_number(&mut out, types.len() as u128);

@@ -1,0 +1,205 @@
+//! Finding a target in an archetype's tree, and the edits that put a value there.
+
+use super::target::{Step, Target, is_called};
+use crate::{
+    Archetype,
+    read::component::key,
+    source::{SourceFile, Span},
+    syntax::{Bracket, Group, Item, Node},
+    upgrade::splice,
+};
+use muster_core::{__private::Segment, Value};
+
+pub(super) type Edits = Vec<(Span, String)>;
+
+/// The innermost node on the way to the target's component; and its entry, or else the keys that are
+/// missing from there, outermost first.
+pub(super) fn find_component<'n>(
+    tree: &'n Node<'n>,
+    target: &Target<'_>,
+) -> (&'n Node<'n>, Result<&'n Item<'n>, Vec<String>>) {
+    let children = target
+        .entity
+        .split('/')
+        .filter(|name| !name.is_empty())
+        .flat_map(|name| ["children".into(), format!("{name:?}")]);
+    let keys: Vec<String> = children
+        .chain([
+            "components".into(),
+            format!("{:?}", key(&target.component.name, target.component.version)),
+        ])
+        .collect();
+    let mut node = tree;
+    for (depth, wanted) in keys.iter().enumerate() {
+        let is_it = |typed: &str| match depth {
+            _ if depth + 1 == keys.len() => is_called(
+                &target.component.name,
+                &target.component.aliases,
+                typed.split('@').next().unwrap_or(typed),
+            ),
+            _ if depth % 2 == 1 => format!("{typed:?}") == *wanted,
+            _ => is_called(wanted, &[], typed),
+        };
+        match node
+            .group()
+            .and_then(|group| group.items.iter().find(|item| item.name().is_some_and(is_it)))
+        {
+            Some(item) if depth + 1 == keys.len() => return (node, Ok(item)),
+            Some(item) => node = &item.value,
+            None => return (node, Err(keys[depth..].to_vec())),
+        }
+    }
+    (node, Err(Vec::new()))
+}
+
+/// The group that holds a value's parts: inside `Some(…)`, and inside `Append(…)` for a map.
+pub(super) fn opened<'n>(node: &'n Node<'n>) -> Option<(&'n Node<'n>, &'n Group<'n>)> {
+    let appended = node
+        .wrapped_in("Append")
+        .filter(|inner| inner.group().is_some_and(|group| group.bracket == Bracket::Curly));
+    match (node.wrapped_in("Some").or(appended), node.group()?) {
+        (Some(inner), _) => opened(inner),
+        (None, group) if matches!(group.name(), Some("Append" | "Remove" | "Edit")) => None,
+        (None, group) => Some((node, group)),
+    }
+}
+
+pub(super) fn item_of<'n>(group: &'n Group<'n>, step: &Step<'_>) -> Option<&'n Item<'n>> {
+    match &step.segment {
+        _ if group.is_keyed() => {
+            group.items.iter().find(|item| item.key.as_ref().is_some_and(|key| step.is_key(key)))
+        }
+        Segment::Key(Value::Int(index)) if group.bracket != Bracket::Curly => {
+            group.items.get(usize::try_from(*index).ok()?)
+        }
+        _ => group.items.get(step.position?),
+    }
+}
+
+pub(super) struct Writing<'a> {
+    pub file: &'a SourceFile,
+    /// The archetype as it should become.
+    pub archetype: &'a Archetype,
+    pub leaf: Value,
+}
+
+impl Writing<'_> {
+    pub fn component(
+        &self,
+        tree: &Node<'_>,
+        target: &Target<'_>,
+        whole: &Value,
+        steps: &[Step<'_>],
+    ) -> Edits {
+        match find_component(tree, target) {
+            (_, Ok(item)) => self.value(&item.value, whole, steps),
+            (node, Err(keys)) => {
+                // `components` and `children` hold `{…}`, and a child holds `(…)`.
+                let wrap = |inner: String, key: &String| {
+                    if key.starts_with('"') {
+                        format!("{key}: ({inner})")
+                    } else {
+                        format!("{key}: {{ {inner} }}")
+                    }
+                };
+                let Some((last, outer)) = keys.split_last() else { return Vec::new() };
+                append(
+                    self.file,
+                    node,
+                    &outer.iter().rev().fold(format!("{last}: {}", self.partial(steps)), wrap),
+                )
+            }
+        }
+    }
+
+    /// Edits `node`, which is to become `value` at `steps`.
+    fn value(&self, node: &Node<'_>, value: &Value, steps: &[Step<'_>]) -> Edits {
+        let replace = |value: &Value| {
+            let end = splice::line_end(&self.file.text);
+            let comments: String = splice::comments_in(&self.file.text, node)
+                .iter()
+                .map(|comment| format!("{comment}{end}"))
+                .collect();
+            vec![(node.span, format!("{comments}{value}"))]
+        };
+        let Some((step, rest)) = steps.split_first() else { return replace(&self.leaf) };
+        match opened(node).map(|(inner, group)| (inner, group, item_of(group, step))) {
+            Some((_, _, Some(item))) => self.value(&item.value, step.value, rest),
+            Some((inner, group, None))
+                if group.is_keyed()
+                    || group.items.is_empty() && group.bracket != Bracket::Square =>
+            {
+                match &step.segment {
+                    Segment::Name(name) if !name.starts_with(|c: char| c.is_ascii_digit()) => {
+                        append(self.file, inner, &format!("{name}: {}", self.partial(rest)))
+                    }
+                    Segment::Key(key) if group.bracket == Bracket::Curly => {
+                        append(self.file, inner, &format!("{key}: {}", self.partial(rest)))
+                    }
+                    _ => replace(&self.archetype.spelt(value)),
+                }
+            }
+            _ => replace(&self.archetype.spelt(value)),
+        }
+    }
+
+    /// The least that sets the leaf at `steps`, and inherits the rest.
+    fn partial(&self, steps: &[Step<'_>]) -> Value {
+        let Some((step, rest)) = steps.split_first() else { return self.leaf.clone() };
+        fn around(owner: &Value, fill: &dyn Fn(&Value) -> Value) -> Value {
+            match owner {
+                Value::Option(Some(inner)) => Value::Option(Some(Box::new(around(inner, fill)))),
+                Value::Variant(name, fields) => {
+                    Value::Variant(name.clone(), Box::new(fill(fields)))
+                }
+                _ => fill(owner),
+            }
+        }
+        around(step.owner, &|owner| match (&step.segment, owner) {
+            (Segment::Name(name), _) if !name.starts_with(|c: char| c.is_ascii_digit()) => {
+                Value::fields([(name.clone(), self.partial(rest))])
+            }
+            (Segment::Key(key), Value::Map(_)) => Value::Variant(
+                "Append".into(),
+                Box::new(Value::Tuple(vec![Value::Map(vec![(key.clone(), self.partial(rest))])])),
+            ),
+            // A list or tuple cannot be overridden in part.
+            _ => self.archetype.spelt(owner),
+        })
+    }
+}
+
+/// Adds an entry at the end of a group, laid out like its last.
+pub(super) fn append(file: &SourceFile, node: &Node<'_>, entry: &str) -> Edits {
+    let at = |offset: u32| Span { start: offset, end: offset };
+    let (closer, last) = (node.span.end - 1, node.group().and_then(|group| group.items.last()));
+    let (closer_line, end) = (file.line_at(closer).1, splice::line_end(&file.text));
+    let indent_of =
+        |line: Span| file.slice(line).chars().take_while(|c| c.is_whitespace()).collect::<String>();
+    let alone_on_its_line = file.slice(Span { end: closer, ..closer_line }).trim().is_empty();
+    let Some(last) = last else {
+        return match alone_on_its_line {
+            true => vec![(
+                at(closer_line.start),
+                format!("{}    {entry},{end}", indent_of(closer_line)),
+            )],
+            false if file.slice(node.span).ends_with('}') => {
+                vec![(at(closer), format!(" {entry} "))]
+            }
+            false => vec![(at(closer), entry.into())],
+        };
+    };
+    if !alone_on_its_line {
+        return vec![(at(last.span().end), format!(", {entry}"))];
+    }
+    let has_comma = file.text[last.span().end as usize..].trim_start().starts_with([',', ';']);
+    let line = format!(
+        "{}{entry}{}{end}",
+        indent_of(file.line_at(last.span().start).1),
+        if has_comma { "," } else { "" }
+    );
+    [(at(closer_line.start), line)]
+        .into_iter()
+        .chain((!has_comma).then(|| (at(last.span().end), ",".into())))
+        .collect()
+}

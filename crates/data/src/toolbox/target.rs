@@ -1,0 +1,153 @@
+//! `child/Component.path`, looked up in a resolved archetype.
+
+use crate::{Archetype, archetype::overrides::split_target, syntax::Node};
+use muster_core::{
+    __private::{Fields, Segment, fold, parse_path},
+    FieldSchema, FieldType, Schema, TypeSchema, Value,
+};
+
+pub(super) struct Target<'s> {
+    pub entity: String,
+    pub component: &'s TypeSchema,
+    pub path: Vec<Segment>,
+}
+
+/// One step of a target's path, under today's names.
+pub(super) struct Step<'a> {
+    pub segment: Segment,
+    /// The place of a field among its owner's.
+    pub position: Option<usize>,
+    pub field: Option<&'a FieldSchema>,
+    pub ty: &'a FieldType,
+    /// The value that the step is taken in, and the one that it leads to.
+    pub owner: &'a Value,
+    pub value: &'a Value,
+}
+
+pub(super) fn component<'s>(schema: &'s Schema, typed: &str) -> Option<&'s TypeSchema> {
+    let typed = typed.split('@').next()?;
+    schema
+        .find(typed)
+        .filter(|ty| ty.component)
+        .or_else(|| schema.components().find(|ty| is_called(&ty.name, &ty.aliases, typed)))
+}
+
+pub(super) fn is_called(name: &str, aliases: &[String], typed: &str) -> bool {
+    [name]
+        .into_iter()
+        .chain(aliases.iter().map(String::as_str))
+        .any(|known| fold(known) == fold(typed))
+}
+
+/// The field that the checker would take a name for.
+pub(super) fn field_position(fields: Fields<'_>, typed: &str) -> Option<usize> {
+    let colour = ["r", "g", "b", "a"]
+        .iter()
+        .position(|name| *name == typed)
+        .filter(|at| matches!(fields, Fields::Uniform(..)) && *at < fields.count());
+    let alike = || {
+        (0..fields.count()).find(|&at| {
+            is_called(
+                fields.name(at),
+                fields.declared(at).map_or(&[], |field| &field.aliases),
+                typed,
+            )
+        })
+    };
+    fields.position(typed).or(colour).or_else(alike)
+}
+
+impl<'s> Target<'s> {
+    pub fn parse(schema: &'s Schema, text: &str) -> Option<Self> {
+        let (entity, typed, path) = split_target(text.trim());
+        Some(Self {
+            entity: entity.into(),
+            component: component(schema, typed)?,
+            path: parse_path(path).ok()?,
+        })
+    }
+
+    pub fn whole<'a>(&self, archetype: &'a Archetype) -> Option<&'a Value> {
+        archetype
+            .entities
+            .iter()
+            .find(|entity| entity.path == self.entity)?
+            .component(&self.component.name)
+    }
+
+    /// The path through `whole`, a value of the component, whose type is `named`.
+    pub fn steps<'a>(
+        &self,
+        schema: &'a Schema,
+        named: &'a FieldType,
+        whole: &'a Value,
+    ) -> Option<Vec<Step<'a>>> {
+        let (mut steps, mut ty, mut owner) = (Vec::new(), named, whole);
+        for segment in &self.path {
+            let mut value = owner;
+            while let (FieldType::Option(inner), Value::Option(Some(content))) = (ty, value) {
+                (ty, value) = (inner, content);
+            }
+            let step = |segment, ty, value| Step {
+                segment,
+                position: None,
+                field: None,
+                ty,
+                owner,
+                value,
+            };
+            let step = match (segment, value) {
+                (Segment::Key(Value::Int(index)), Value::List(items)) => step(
+                    segment.clone(),
+                    ty.parts().pop()?,
+                    items.get(usize::try_from(*index).ok()?)?,
+                ),
+                (Segment::Key(key), Value::Map(entries)) => {
+                    let entry = entries.iter().find(|entry| same_key(&entry.0, key))?;
+                    step(Segment::Key(entry.0.clone()), ty.parts().pop()?, &entry.1)
+                }
+                (Segment::Name(typed), _) => {
+                    let (fields, value) = match (ty, value) {
+                        (FieldType::Named(name), Value::Variant(variant, fields)) => {
+                            (Fields::of_variant(schema.find(name)?.variant(variant)?), &**fields)
+                        }
+                        _ => (Fields::of(schema, ty)?, value),
+                    };
+                    let at = field_position(fields, typed)?;
+                    Step {
+                        position: Some(at),
+                        field: fields.declared(at),
+                        ..step(
+                            Segment::Name(fields.name(at).into()),
+                            fields.ty(at),
+                            fields.part(value, at)?,
+                        )
+                    }
+                }
+                _ => return None,
+            };
+            (ty, owner) = (step.ty, step.value);
+            steps.push(step);
+        }
+        Some(steps)
+    }
+}
+
+fn same_key(key: &Value, typed: &Value) -> bool {
+    key == typed || key.to_string() == typed.to_string().trim_matches('"')
+}
+
+impl Step<'_> {
+    /// Whether a key in a file is this step's.
+    pub fn is_key(&self, key: &Node<'_>) -> bool {
+        match (&self.segment, key.name()) {
+            (Segment::Name(name), Some(typed)) => {
+                is_called(name, self.field.map_or(&[], |field| &field.aliases), typed)
+            }
+            (Segment::Key(wanted), _) => {
+                key.to_untyped().is_ok_and(|typed| same_key(wanted, &typed))
+            }
+            _ => false,
+        }
+    }
+}
