@@ -41,12 +41,9 @@ fn check(args: &Check, project: &Project) -> Result<(Diagnostics, usize, usize),
         repairs.notes().iter().for_each(|note| output::status(note));
     }
     let checked = check_files(&project.assets, &args.paths, &project.schema, args.strict);
-    let missing = args
-        .asset_paths
-        .then(|| project.workspace().missing_assets(&args.paths))
-        .unwrap_or_default();
+    let missing = args.asset_paths.then(|| project.workspace().missing_assets(&args.paths));
     Ok((
-        checked.diagnostics.into_iter().chain(missing).collect(),
+        checked.diagnostics.into_iter().chain(missing.into_iter().flatten()).collect(),
         checked.archetypes,
         checked.scenes,
     ))

@@ -27,6 +27,12 @@ pub fn file_of(file: &Path, project: &Project) -> PathBuf {
 pub fn export(args: &crate::args::Export, project: &Project) -> Outcome {
     let sheet = project.workspace().export(&args.names, args.extends.as_deref(), &args.fields)?;
     let Some(path) = &args.out else { return output::bytes(sheet.as_bytes()) };
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
+        let refusal = Diagnostic::in_file(path, "a sheet is written only to a .csv file");
+        return Err(refusal
+            .help("end the name in `.csv`, or leave out `--out` to print the sheet")
+            .into());
+    }
     Ok(std::fs::write(path, sheet)
         .map_err(|error| Diagnostic::in_file(path, format!("cannot write this file: {error}")))?)
 }
@@ -39,6 +45,10 @@ pub fn usages(Usages { name }: &Usages, project: &Project) -> Outcome {
         schema.find(name).filter(|ty| ty.component).map(|ty| Subject::Component(ty.name.clone())),
     );
     match name.split_once('.').map(|(owner, field)| (schema.find(owner), field)) {
+        Some((Some(ty), typed)) if let Some((field, _)) = typed.split_once(['.', '[']) => {
+            let refusal = Diagnostic::error("`usages` finds a whole field, not a part of one");
+            return Err(refusal.help(format!("ask for `{}.{field}`", ty.name)).into());
+        }
         Some((Some(ty), typed)) => {
             let owners = ty
                 .variants

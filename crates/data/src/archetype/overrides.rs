@@ -176,6 +176,18 @@ fn descend<'v, 's>(
                 });
             return descend(reader, span, &mut entries[index].1, value_type, rest, within);
         }
+        (FieldType::Map(key, _), Value::Map(_), Segment::Name(typed)) => {
+            let key = if matches!(**key, FieldType::String | FieldType::Path) {
+                format!("{typed:?}")
+            } else {
+                typed.to_string()
+            };
+            reader
+                .sink
+                .error(span, format!("`{}` is a map, whose keys go in brackets", within.name))
+                .set_help(format!("write `{}[{key}]`", within.name));
+            return None;
+        }
         (FieldType::Named(name), Value::Variant(variant, value), _) => (
             schema.find(name)?.variant(variant).map(Fields::of_variant),
             &mut **value,

@@ -39,17 +39,27 @@ impl<'a> Parser<'a, '_> {
         let (start, opener) = (self.at, self.next_char());
         self.at = opener.end as usize;
         let line = self.rest_of_line();
-        let end =
-            line.char_indices().find(|(_, c)| matches!(c, '”' | '“' | '’' | '‘' | '»' | '`' | '"'));
+        // An apostrophe, or a quote within the text, is not its end.
+        let single = self.text[start..].starts_with(['‘', '’', '`']);
+        let is_quote = |c: char| if single { "‘’`'" } else { "“”»\"" }.contains(c);
+        let closer = line.match_indices(is_quote).find(|(at, quote)| {
+            line[at + quote.len()..]
+                .trim_start()
+                .chars()
+                .next()
+                .is_none_or(|c| ",;:=)]}/".contains(c))
+        });
+        let end = closer.or(line.match_indices(is_quote).next());
         let text = &line[..end.map_or(line.len(), |(at, _)| at)];
-        self.at += text.len() + end.map_or(0, |(_, c)| c.len_utf8());
+        let certain = closer.is_some() && !text.contains(is_quote) && !text.contains(['"', '\\']);
+        self.at += text.len() + end.map_or(0, |(_, quote)| quote.len());
         self.sink
             .error(
                 Span::new(start, self.at),
                 "these are typographic quotes, as a word processor makes them",
             )
-            .set_help(format!("use straight double quotes: \"{text}\""));
-        self.sink.fix(Span::new(start, self.at), format!("\"{text}\""), end.is_some());
+            .set_help(format!("use straight double quotes: {text:?}"));
+        self.sink.fix(Span::new(start, self.at), format!("{text:?}"), certain);
         self.node(start, Kind::Text(text.into(), Escapes::None))
     }
 

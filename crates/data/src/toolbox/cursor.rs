@@ -82,7 +82,7 @@ fn frames(text: &str, offset: usize) -> Option<(Vec<Frame<'_>>, Range<usize>)> {
     while let Some(first) = text[at..].chars().next() {
         let (rest, is_word) = (&text[at..], |c: char| c.is_alphanumeric() || "_.@#-".contains(c));
         let length = match first {
-            '/' if rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
+            '/' if rest.starts_with("//") => rest.find(['\r', '\n']).unwrap_or(rest.len()),
             '/' if rest.starts_with("/*") => rest.find("*/").map_or(rest.len(), |end| end + 2),
             // Text that is not closed yet ends at the cursor, or with its line.
             '"' => string_length(rest).unwrap_or_else(|| {
@@ -101,7 +101,13 @@ fn frames(text: &str, offset: usize) -> Option<(Vec<Frame<'_>>, Range<usize>)> {
             ('(' | '[' | '{', _) => stack.push(Frame { name: word.take(), ..Frame::default() }),
             (')' | ']' | '}', _) => _ = (stack.pop(), word.take()),
             (':', Some(top)) => top.key = word.take(),
-            (',', Some(top)) => {
+            // A line's last value ends its item, even before its comma is typed.
+            (',' | '\n', Some(top))
+                if first == ','
+                    || top.key.is_some()
+                        && (word.is_some() || text[..at].trim_end().ends_with([')', ']', '}']))
+                        && !rest.trim_start().starts_with('(') =>
+            {
                 top.earlier_keys.extend(top.key.take());
                 (top.index, word) = (top.index + 1, None);
             }

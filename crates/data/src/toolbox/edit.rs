@@ -15,8 +15,11 @@ use crate::{
     syntax::{Bracket, Dialect, Item, Node, Parser},
     upgrade::{edited, splice},
 };
-use muster_core::{__private::Segment, FieldType, Schema};
-use std::{path::Path, sync::Arc};
+use muster_core::{
+    __private::{Segment, fold},
+    FieldType, Schema, Value,
+};
+use std::{cmp::Reverse, path::Path, sync::Arc};
 
 impl Workspace<'_> {
     /// Applies settings such as `Transform.position.y=2` to an archetype's file. A component that the
@@ -28,7 +31,20 @@ impl Workspace<'_> {
     /// Takes values such as `Transform.position`, or whole components, out of an archetype's file,
     /// so that they are inherited again.
     pub fn unset<S: AsRef<str>>(&self, path: &Path, targets: &[S]) -> Result<Changes, Diagnostics> {
-        self.edit(path, targets, |editor, target| editor.unset(target))
+        // From the back, so that each index means the list as it was.
+        let order = |target: &&str| {
+            let path =
+                Target::parse(self.schema, target).map(|target| target.path).unwrap_or_default();
+            let indices = path.iter().filter_map(|segment| match segment {
+                Segment::Key(Value::Int(index)) => Some(*index),
+                _ => None,
+            });
+            Reverse((indices.collect::<Vec<_>>(), path.len(), fold(target)))
+        };
+        let mut targets: Vec<&str> = targets.iter().map(AsRef::as_ref).collect();
+        targets.sort_by_cached_key(order);
+        targets.dedup_by_key(|target| order(target));
+        self.edit(path, &targets, |editor, target| editor.unset(target))
     }
 
     fn edit<S: AsRef<str>>(
@@ -204,8 +220,9 @@ impl<'a> Editor<'a> {
             let (node, group) = opened(&trail[trail.len() - 1].1.value).ok_or_else(not_here)?;
             trail.push((node, item_of(group, step).ok_or_else(not_here)?));
         }
-        // A struct or vector that would be left empty goes too.
+        // A field that would be left empty goes too; an element of a list or map stays.
         while trail.len() > 2
+            && trail[trail.len() - 2].0.group().is_some_and(|group| group.bracket == Bracket::Round)
             && trail[trail.len() - 1].0.group().is_some_and(|group| {
                 group.items.len() == 1 && group.name.is_none() && group.bracket == Bracket::Round
             })

@@ -3,11 +3,15 @@
 use super::{Workspace, changes::Changes, edit::Editor, target::Target};
 use crate::{
     Archetype, Diagnostic, Diagnostics, Library,
+    archetype::overrides::split_target,
     sink::Sink,
     source::{SourceFile, Span},
 };
 use foldhash::{HashMap, HashSet};
-use muster_core::{__private::Fields, FieldType, Schema, Value};
+use muster_core::{
+    __private::{Fields, parse_path},
+    FieldType, Schema, Value,
+};
 use std::path::Path;
 
 const FIRST_COLUMN: &str = "archetype";
@@ -146,6 +150,11 @@ impl Workspace<'_> {
             };
             Diagnostic::in_file(sheet, message).help("start from `muster export`")
         })?;
+        if let Some(at) = open_quote(&file.text, delimiter) {
+            sink.error(Span::new(at, at + 1), "this cell's quote is not closed at the cell's end")
+                .set_help("add the closing quote; a quote within a quoted cell is written twice");
+            return Err(Diagnostics::from_iter(sink.finish()));
+        }
         let ((header_span, header), mut seen) = (&rows[0], HashSet::default());
         let key = header.iter().position(|title| is_key_column(title)).unwrap_or(0);
         let mut columns = Vec::new();
@@ -155,6 +164,11 @@ impl Workspace<'_> {
             if !title.is_empty() && !seen.insert(muster_core::__private::fold(title)) {
                 sink.error(*header_span, format!("the column `{title}` is given twice"))
                     .set_help("keep one of the two");
+            } else if parse_path(split_target(title).2).is_err() {
+                sink.error(*header_span, format!("the column `{title}` is not a path to a field"))
+                    .set_help(
+                        "write it as `muster export` does, with no spaces: `Component.field_name`",
+                    );
             } else if title.contains('.') {
                 columns.push((index, title));
             } else if !title.is_empty() {
@@ -270,6 +284,23 @@ fn read_rows(file: &SourceFile) -> Option<(u8, Vec<Row>)> {
     b",;\t|".iter().copied().find_map(with)
 }
 
+/// The first opening quote that has no partner at the end of its cell. A CSV reader takes the rows
+/// after it for that cell's text.
+fn open_quote(text: &str, delimiter: u8) -> Option<usize> {
+    let (ends, mut rest) = ([char::from(delimiter), '\r', '\n'], text);
+    loop {
+        let start = text.len() - rest.len();
+        while let Some(inside) = rest.strip_prefix('"') {
+            let Some((_, after)) = inside.split_once('"') else { return Some(start) };
+            rest = after;
+            if after.trim_start_matches(' ').starts_with(|c| c != '"' && !ends.contains(&c)) {
+                return Some(start);
+            }
+        }
+        rest = rest.split_once(ends)?.1;
+    }
+}
+
 /// A cell as the value of a setting.
 fn spelling(text: &str, ty: Option<&FieldType>, delimiter: u8) -> Result<String, Diagnostic> {
     match ty {
@@ -295,6 +326,10 @@ fn number(text: &str, delimiter: u8) -> Result<String, Diagnostic> {
             .help(
                 "save the sheet as CSV from the spreadsheet, which writes each formula's result",
             ));
+    }
+    if !text.contains(|c: char| c.is_numeric()) && text.trim_start_matches('-') != "inf" {
+        return Err(Diagnostic::error(format!("`{text}` is not a number"))
+            .help("to change nothing, leave the cell empty"));
     }
     let is_mark = |c: char| ",. '’\u{a0}\u{202f}".contains(c);
     let (digits, marks): (Vec<&str>, Vec<char>) =

@@ -52,11 +52,12 @@ pub(super) fn find_component<'n>(
     (node, Err(Vec::new()))
 }
 
-/// The group that holds a value's parts: inside `Some(…)`, and inside `Append(…)` for a map.
+/// The group that holds a value's parts: inside `Some(…)`, and what an `Append` or `Edit` adds.
 pub(super) fn opened<'n>(node: &'n Node<'n>) -> Option<(&'n Node<'n>, &'n Group<'n>)> {
-    let appended = node
-        .wrapped_in("Append")
-        .filter(|inner| inner.group().is_some_and(|group| group.bracket == Bracket::Curly));
+    let edit = node.group().filter(|group| group.name() == Some("Edit"));
+    let appended =
+        edit.and_then(|edit| edit.items.iter().find(|item| item.name() == Some("append")));
+    let appended = node.wrapped_in("Append").or(appended.map(|item| &item.value));
     match (node.wrapped_in("Some").or(appended), node.group()?) {
         (Some(inner), _) => opened(inner),
         (None, group) if matches!(group.name(), Some("Append" | "Remove" | "Edit")) => None,
@@ -70,7 +71,14 @@ pub(super) fn item_of<'n>(group: &'n Group<'n>, step: &Step<'_>) -> Option<&'n I
             group.items.iter().find(|item| item.key.as_ref().is_some_and(|key| step.is_key(key)))
         }
         Segment::Key(Value::Int(index)) if group.bracket != Bracket::Curly => {
-            group.items.get(usize::try_from(*index).ok()?)
+            // The file's own elements are the last; any before them are inherited.
+            let mut owner = step.owner;
+            while let Value::Option(Some(inner)) = owner {
+                owner = inner;
+            }
+            let Value::List(all) = owner else { return None };
+            let index = usize::try_from(*index).ok()?;
+            group.items.get((index + group.items.len()).checked_sub(all.len())?)
         }
         _ => group.items.get(step.position?),
     }
@@ -114,15 +122,10 @@ impl Writing<'_> {
 
     /// Edits `node`, which is to become `value` at `steps`.
     fn value(&self, node: &Node<'_>, value: &Value, steps: &[Step<'_>]) -> Edits {
-        let replace = |value: &Value| {
-            let end = splice::line_end(&self.file.text);
-            let comments: String = splice::comments_in(&self.file.text, node)
-                .iter()
-                .map(|comment| format!("{comment}{end}"))
-                .collect();
-            vec![(node.span, format!("{comments}{value}"))]
+        let replace = |value: &Value| self.replace(node, value);
+        let Some((step, rest)) = steps.split_first() else {
+            return self.extend(node).unwrap_or_else(|| replace(&self.leaf));
         };
-        let Some((step, rest)) = steps.split_first() else { return replace(&self.leaf) };
         match opened(node).map(|(inner, group)| (inner, group, item_of(group, step))) {
             Some((_, _, Some(item))) => self.value(&item.value, step.value, rest),
             Some((inner, group, None))
@@ -141,6 +144,50 @@ impl Writing<'_> {
             }
             _ => replace(&self.archetype.spelt(value)),
         }
+    }
+
+    /// Writes `value` over `node`. Comments in it stay with their elements, or else go before it.
+    fn replace(&self, node: &Node<'_>, value: &Value) -> Edits {
+        let (comments, end) =
+            (splice::comments_in(&self.file.text, node), splice::line_end(&self.file.text));
+        if let (Some(group), Value::Tuple(parts) | Value::List(parts)) = (node.group(), value)
+            && !comments.is_empty()
+            && group.name.is_none()
+            && !group.is_keyed()
+            && group.items.len() == parts.len()
+        {
+            return group
+                .items
+                .iter()
+                .zip(parts)
+                .flat_map(|(item, part)| self.replace(&item.value, part))
+                .collect();
+        }
+        let comments: String = comments
+            .iter()
+            .map(|comment| {
+                format!("{comment}{}", if comment.starts_with("/*") { " " } else { end })
+            })
+            .collect();
+        vec![(node.span, format!("{comments}{value}"))]
+    }
+
+    /// If the leaf is an `Append`, puts its elements after those that `node` has.
+    fn extend(&self, node: &Node<'_>) -> Option<Edits> {
+        let Value::Variant(name, fields) = &self.leaf else { return None };
+        let entries: Vec<String> = match (&**name, &**fields) {
+            ("Append", Value::Tuple(added)) => match added.first()? {
+                Value::List(items) => items.iter().map(Value::to_string).collect(),
+                Value::Map(entries) => {
+                    entries.iter().map(|(key, value)| format!("{key}: {value}")).collect()
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let (inner, _) = opened(node)
+            .filter(|found| found.1.bracket != Bracket::Round && !entries.is_empty())?;
+        Some(append(self.file, inner, &entries.join(", ")))
     }
 
     /// The least that sets the leaf at `steps`, and inherits the rest.
@@ -192,7 +239,8 @@ pub(super) fn append(file: &SourceFile, node: &Node<'_>, entry: &str) -> Edits {
     if !alone_on_its_line {
         return vec![(at(last.span().end), format!(", {entry}"))];
     }
-    let has_comma = file.text[last.span().end as usize..].trim_start().starts_with([',', ';']);
+    let has_comma =
+        splice::past_comments(&file.text[last.span().end as usize..]).starts_with([',', ';']);
     let line = format!(
         "{}{entry}{}{end}",
         indent_of(file.line_at(last.span().start).1),

@@ -97,11 +97,15 @@ impl<'s> Target<'s> {
                 value,
             };
             let step = match (segment, value) {
-                (Segment::Key(Value::Int(index)), Value::List(items)) => step(
-                    segment.clone(),
-                    ty.parts().pop()?,
-                    items.get(usize::try_from(*index).ok()?)?,
-                ),
+                (Segment::Key(Value::Int(index)), Value::List(items))
+                    if !matches!(ty, FieldType::Set(_)) =>
+                {
+                    step(
+                        segment.clone(),
+                        ty.parts().pop()?,
+                        items.get(usize::try_from(*index).ok()?)?,
+                    )
+                }
                 (Segment::Key(key), Value::Map(entries)) => {
                     let entry = entries.iter().find(|entry| same_key(&entry.0, key))?;
                     step(Segment::Key(entry.0.clone()), ty.parts().pop()?, &entry.1)

@@ -32,6 +32,10 @@ pub(crate) fn delete(sink: &mut Sink, item: &Item<'_>, dialect: Dialect) {
     let (mut start, mut rest) = (before.len(), after);
     match (after.trim_start().strip_prefix(','), before.trim_end().strip_suffix(',')) {
         (Some(after), _) => rest = after,
+        (None, _) if dialect != Dialect::Toml && past_comments(after).starts_with(',') => {
+            let comma = file.text.len() - past_comments(after).len();
+            sink.upgrade(Span::new(comma, comma + 1), String::new());
+        }
         // Only RON allows a comma after the last item.
         (None, Some(before)) if dialect != Dialect::Ron => start = before.len(),
         _ => {}
@@ -42,10 +46,10 @@ pub(crate) fn delete(sink: &mut Sink, item: &Item<'_>, dialect: Dialect) {
     let comments = comments_in(&file.text, &item.value);
     let indent = &before[before.trim_end_matches([' ', '\t']).len()..];
     let starts_line =
-        before[..before.len() - indent.len()].ends_with('\n') && start == before.len();
+        before[..before.len() - indent.len()].ends_with(['\r', '\n']) && start == before.len();
     if comments.is_empty()
         && starts_line
-        && let Some(next) = rest.strip_prefix("\r\n").or(rest.strip_prefix('\n'))
+        && let Some(next) = rest.strip_prefix("\r\n").or(rest.strip_prefix(['\r', '\n']))
     {
         (start, rest) = (start - indent.len(), next);
     }
@@ -57,7 +61,33 @@ pub(crate) fn delete(sink: &mut Sink, item: &Item<'_>, dialect: Dialect) {
 }
 
 pub(crate) fn line_end(text: &str) -> &'static str {
-    if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+    match text.find('\n') {
+        Some(at) if text[..at].ends_with('\r') => "\r\n",
+        None if text.contains('\r') => "\r",
+        _ => "\n",
+    }
+}
+
+/// The text after any white space and comments that it starts with. Block comments nest.
+pub(crate) fn past_comments(mut text: &str) -> &str {
+    let mut depth = 0_usize;
+    loop {
+        text = text.trim_start();
+        let skipped = match text.get(..2) {
+            Some("/*") => {
+                depth += 1;
+                2
+            }
+            Some("*/") if depth > 0 => {
+                depth -= 1;
+                2
+            }
+            Some("//") if depth == 0 => text.find(['\r', '\n']).unwrap_or(text.len()),
+            _ if depth == 0 || text.is_empty() => return text,
+            _ => text.ceil_char_boundary(1),
+        };
+        text = &text[skipped..];
+    }
 }
 
 /// The comments between the parts of a value.

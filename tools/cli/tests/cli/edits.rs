@@ -55,6 +55,32 @@ fn set_reaches_any_path_and_overrides_as_little_as_it_can() {
             r#"Look.spells["zap"].cost=2"#,
             r#""Look": (spells: Append({ "zap": (cost: 2) }))"#,
         ),
+        (r#""Look": (tags: Append(["x"]))"#, "Look.tags[2]=c", r#""Look": (tags: Append(["c"]))"#),
+        (
+            r#""Look": (tags: Append(["x"]))"#,
+            "Look.tags[0]=c",
+            r#""Look": (tags: ["c", "b", "x"])"#,
+        ),
+        (
+            r#""Look": (tags: Append(["x"]))"#,
+            r#"Look.tags=Append(["y"])"#,
+            r#""Look": (tags: Append(["x", "y"]))"#,
+        ),
+        (
+            r#""Look": (tags: Edit(remove: ["a"], append: ["x"]))"#,
+            "Look.tags[1]=c",
+            r#""Look": (tags: Edit(remove: ["a"], append: ["c"]))"#,
+        ),
+        (
+            "\"Look\": (at: (1, // x\n 2, /* y */ 3))",
+            "Look.at=7,8,9",
+            "\"Look\": (at: (7.0, // x\n 8.0, /* y */ 9.0))",
+        ),
+        (
+            "\"Stats\": (\n gold: 1 /* c */ ,\n)",
+            "Stats.flies=true",
+            "\"Stats\": (\n gold: 1 /* c */ ,\n flies: true,\n)",
+        ),
         (r#""Look": ()"#, "Look.tags[1]=c", r#""Look": (tags: ["a", "c"])"#),
         (r#""Look": (tags: ["x", "y"])"#, "Look.tags[0]=c", r#""Look": (tags: ["c", "y"])"#),
         (r#""Look": ()"#, r#"Look.tags=Append(["c"])"#, r#""Look": (tags: Append(["c"]))"#),
@@ -225,6 +251,72 @@ fn diff_shows_what_a_change_to_a_base_did() {
                     Orc\n  Look.spells[\"zap\"].cost: 5 -> 6\n  Stats.max_life: 40.0 -> 50.0\n";
     assert_eq!(project.run("diff assets next").expect(0, &["3 of 3"]).out, expected);
     assert_eq!(project.run("diff next next").expect(0, &["0 of 3"]).out, "");
+}
+
+#[test]
+fn unset_takes_exactly_what_it_is_asked_for() {
+    let cases = [
+        (
+            r#""Look": (tags: ["x", "y", "z"])"#,
+            "Look.tags[0] Look.tags[1] Look.tags[0]",
+            r#""Look": (tags: ["z"])"#,
+        ),
+        (
+            r#""Look": (tags: Append(["x", "y"]))"#,
+            "Look.tags[2]",
+            r#""Look": (tags: Append(["y"]))"#,
+        ),
+        (
+            r#""Look": (spells: {"a": (cost: 1)})"#,
+            r#"Look.spells["a"].cost"#,
+            r#""Look": (spells: {"a": ()})"#,
+        ),
+        (
+            r#""Stats": (gold: 1 /* a /* , */ */, flies: true)"#,
+            "Stats.gold",
+            r#""Stats": (/* a /* , */ */ flies: true)"#,
+        ),
+        (
+            "\"Stats\": (gold: 1 // a\n, flies: true)",
+            "Stats.gold",
+            "\"Stats\": (// a\n flies: true)",
+        ),
+    ];
+    for (before, targets, expected) in cases {
+        assert_eq!(after(&orc_with(before), "unset", targets), orc_with(expected));
+    }
+}
+
+#[test]
+fn edits_keep_carriage_returns_as_line_ends() {
+    for (command, arguments) in [("set", "Look.at.y=9"), ("unset", "Stats")] {
+        let expected = after(ORC, command, arguments).replace('\n', "\r");
+        assert_eq!(after(&ORC.replace('\n', "\r"), command, arguments), expected);
+    }
+}
+
+#[test]
+fn a_path_of_the_wrong_form_gets_the_right_one() {
+    let project = designer();
+    project.run("set Orc Look.spells.zap.cost=1").expect(1, &[r#"write `spells["zap"]`"#]);
+    project.run("usages Look.at.y").expect(1, &["ask for `Look.at`"]);
+}
+
+#[test]
+fn fix_changes_the_quotes_around_text_and_never_the_text() {
+    let titled = |title: &str| orc_with(&format!("\"Stats\": (title: {title}), // “q”\n"));
+    let cases = [
+        ("“Bob’s, hat”", Some("\"Bob’s, hat\"")),
+        ("“a \"b\" c”", None),
+        ("“say “hi”, and go”", None),
+        ("“new\\table”", None),
+    ];
+    for (typed, fixed) in cases {
+        let project = designer();
+        project.write(ORC_FILE, titled(typed));
+        project.run("check --fix").expect(fixed.is_none().into(), &[]);
+        assert_eq!(project.read(ORC_FILE).unwrap(), titled(fixed.unwrap_or(typed)));
+    }
 }
 
 #[test]

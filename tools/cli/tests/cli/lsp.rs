@@ -175,6 +175,11 @@ fn completion_works_in_a_half_typed_file() {
             "Archetype(components: { /* ( */ \"Stats\": (title: \"a)\", gold: 1, fl|",
             "max_life flies school",
         ),
+        (
+            ORC_FILE,
+            "Archetype(components: { \"Stats\": (title: \"\"\n gold: 1\n school: Storm()\n |",
+            "max_life flies",
+        ),
         (ORC_FILE, "Archetype(components: { \"Stats\": (school: |) })", "Fire Ice Storm"),
         (ORC_FILE, "Archetype(components: { \"Stats\": (school: Storm(|", "volts"),
         (

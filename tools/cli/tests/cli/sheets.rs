@@ -37,6 +37,8 @@ fn an_exported_sheet_imports_as_no_change() {
     project.run("export --extends Orc --field Stats --field Look --out all.csv").expect(0, &[]);
     assert_eq!(project.read("all.csv").unwrap().lines().count(), 2);
     assert_eq!(project.run("import all.csv").expect(0, &[]).out, "nothing to change\n");
+    project.run("export --field Stats --out assets/archetypes/Base.ron").expect(1, &[".csv"]);
+    assert_eq!(project.read("assets/archetypes/Base.ron").unwrap(), BASE);
     project.run("export --field Stats.glod").expect(1, &["`gold`"]);
 }
 
@@ -83,6 +85,10 @@ fn a_bad_sheet_names_its_row_and_changes_nothing() {
         ("Base,9999", "out of range"),
         ("Base,=B2*2", "is a formula"),
         ("Base,12 kg", "not a number"),
+        ("Base,NaN", "leave the cell empty"),
+        ("Base,n/a", "leave the cell empty"),
+        ("Base,\"1\nElf,2", "not closed"),
+        ("Base,\"1\nElf,\"2\"", "not closed"),
         ("Bsae,1", "`Base`"),
         ("Orc,2", "given twice"),
     ];
@@ -94,6 +100,7 @@ fn a_bad_sheet_names_its_row_and_changes_nothing() {
         );
     }
     import(b"archetype,Stats.title\nOrc,L\xe9gion").0.expect(1, &["UTF-8"]);
+    import("archetype,Stats.Max Life\nOrc,1\nBase,2").0.expect(1, &["sheet.csv:1:", "no spaces"]);
     import("name,hp\nOrc,1").0.expect(1, &["no header row"]);
     import("archetype,Stats.glod\nOrc,1").0.expect(1, &["`gold`"]);
 }
