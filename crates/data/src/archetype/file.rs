@@ -10,6 +10,9 @@ use crate::{
 use muster_core::Schema;
 use std::sync::Arc;
 
+pub(crate) const ARCHETYPE_KEYS: [&str; 7] =
+    ["name", "category", "extends", "components", "remove", "children", "remove_children"];
+
 /// What a file says about one entity: its root, or a child.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Spec {
@@ -108,9 +111,7 @@ impl ArchetypeFile {
             Some(word) if !word.is_word("Archetype") => reader.respell(word.span, "Archetype"),
             _ => {}
         }
-        let keys =
-            ["name", "category", "extends", "components", "remove", "children", "remove_children"];
-        let [name, category, rest @ ..] = reader.header(group, "an archetype", keys);
+        let [name, category, rest @ ..] = reader.header(group, "an archetype", ARCHETYPE_KEYS);
         if let Some(node) = name
             && let Some(name) = reader.name(node, "name")
         {

@@ -20,6 +20,18 @@ use foldhash::{HashMap, HashSet};
 use muster_core::{FieldType, Schema, Value};
 use std::{path::Path, sync::Arc};
 
+pub(crate) const ENTITY_KEYS: [&str; 9] = [
+    "id",
+    "parent",
+    "components",
+    "archetype",
+    "child",
+    "remove",
+    "remove_children",
+    "disabled",
+    "disabled_components",
+];
+
 pub(crate) struct Draft<'a> {
     pub schema: &'a Schema,
     dialect: Dialect,
@@ -205,17 +217,6 @@ impl<'a> Draft<'a> {
         let Some(group) = reader.section(node, "entities", "id, parent, components") else {
             return;
         };
-        let keys = [
-            "id",
-            "parent",
-            "components",
-            "archetype",
-            "child",
-            "remove",
-            "remove_children",
-            "disabled",
-            "disabled_components",
-        ];
         let [
             id,
             parent,
@@ -226,7 +227,7 @@ impl<'a> Draft<'a> {
             remove_children,
             disabled,
             disabled_components,
-        ] = reader.header(group, "an entity", keys);
+        ] = reader.header(group, "an entity", ENTITY_KEYS);
         let within = |name| Within { name, ..Within::default() };
         let span = id.map_or(Span { end: node.span.start + 1, ..node.span }, |id| id.span);
         let id = id.and_then(|node| reader.id(node, within("id")));

@@ -2,6 +2,7 @@
 //! so nothing after it, and no missing bracket, can mislead it.
 
 use super::target::{component, field_position};
+use crate::{archetype::file::ARCHETYPE_KEYS, scene::draft::ENTITY_KEYS};
 use muster_core::{__private::Fields, FieldSchema, FieldType, Schema, TypeSchema};
 use std::ops::Range;
 
@@ -49,20 +50,7 @@ pub(super) struct Cursor<'t, 's> {
     pub path: Vec<(&'s str, &'s FieldType, Option<&'s FieldSchema>)>,
 }
 
-const ARCHETYPE: &[&str] =
-    &["name", "category", "extends", "components", "remove", "children", "remove_children"];
 const SCENE: &[&str] = &["version", "entities"];
-const ENTITY: &[&str] = &[
-    "id",
-    "parent",
-    "components",
-    "archetype",
-    "child",
-    "remove",
-    "remove_children",
-    "disabled",
-    "disabled_components",
-];
 
 /// The length of the string that `text` starts with, if it is closed on its line.
 fn string_length(text: &str) -> Option<usize> {
@@ -130,7 +118,7 @@ impl<'t, 's> Cursor<'t, 's> {
             component: None,
             path: Vec::new(),
         };
-        let mut slot = Slot::Body(if is_scene { SCENE } else { ARCHETYPE });
+        let mut slot = Slot::Body(if is_scene { SCENE } else { &ARCHETYPE_KEYS });
         for frame in frames {
             cursor.wanted = cursor.inside(schema, slot, &frame);
             slot = if let Wanted::Value(slot) = cursor.wanted { slot } else { Slot::Nothing };
@@ -196,10 +184,10 @@ impl<'t, 's> Cursor<'t, 's> {
             (Slot::Body(_), Some("components")) => Slot::Components,
             (Slot::Body(_), Some("children")) => Slot::Children,
             (Slot::Body(_), Some("entities")) => Slot::Entities,
-            (Slot::Entities, _) => Slot::Body(ENTITY),
+            (Slot::Entities, _) => Slot::Body(&ENTITY_KEYS),
             (Slot::Children, Some(name)) => {
                 self.children.push(name);
-                Slot::Body(&ARCHETYPE[2..])
+                Slot::Body(&ARCHETYPE_KEYS[2..])
             }
             (Slot::Components, Some(name)) => {
                 self.component = component(schema, name);
