@@ -5,7 +5,7 @@ use crate::{
     archetype::library::read_files,
     scene::document::Scene,
     schema::file::read_schema,
-    source::{SourceFile, extension, files_under},
+    source::{SourceFile, extension, files_under, identity},
 };
 use foldhash::HashSet;
 use muster_core::Schema;
@@ -139,10 +139,6 @@ pub(crate) fn expand(
     let mut seen = HashSet::default();
     files.retain(|(path, _)| seen.insert(identity(path)));
     files
-}
-
-pub(crate) fn identity(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 /// The scenes, and SparkEngine's archetypes, anywhere under a folder.

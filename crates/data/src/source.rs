@@ -177,11 +177,16 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     }
 }
 
+/// One name for a file, however it is reached.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
 /// Replaces the file whole or not at all: a crash or a full disk leaves the old one.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let write = || {
         // Through a symbolic link, not over it.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let target = identity(path);
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = atomic_write_file::AtomicWriteFile::open(&target)?;
         file.write_all(bytes)?;

@@ -2,7 +2,6 @@
 
 use crate::{
     archetype::prefab::instantiate,
-    merge::{Layer, Merger},
     portable::{Lacks, portable},
     read::{
         Mode, Reader,
@@ -10,6 +9,7 @@ use crate::{
     },
     scene::{
         binary::{codec, layout},
+        draft::merged,
         text::write_inline,
         values::check_storable,
     },
@@ -136,17 +136,13 @@ impl TaggedSeed<'_> {
         let components =
             Reader::new(schema, &mut sink, Dialect::Json, Mode::Scene { strict: true })
                 .components(Some(&node));
-        let (mut merger, mut made) = (Merger::new(schema), None);
+        let mut made = None;
         if let [Component::Known { index, patch, .. }] = &components[..] {
             let info = self.0.components()[*index];
-            let whole = merger.merge(
-                info.field_type(),
-                schema.types()[*index].default.as_ref(),
-                &[Layer { patch, file: &file, root: "" }],
-            );
+            let whole = merged(schema, *index, None, patch, &file, &mut sink);
             made = whole.map(|whole| instantiate(info, &whole).map_err(|error| error.to_string()));
         }
-        match sink.finish().iter().chain(&merger.problems).find(|found| found.is_error()) {
+        match sink.finish().iter().find(|found| found.is_error()) {
             Some(error) => Err(error.summary()),
             None => {
                 made.unwrap_or(Err("expected exactly one component that this build has".into()))

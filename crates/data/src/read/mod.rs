@@ -21,6 +21,12 @@ use muster_core::{
 };
 use patch::{Part, Patch};
 
+/// Whether `typed` is the name or one of its aliases, in any letter case.
+pub(crate) fn is_called(name: &str, aliases: &[String], typed: &str) -> bool {
+    let typed = fold(typed);
+    [name].into_iter().chain(aliases.iter().map(String::as_str)).any(|known| fold(known) == typed)
+}
+
 /// What the text is, which decides what it may hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -237,15 +243,13 @@ impl<'s, 'k> Reader<'s, 'k> {
         typed: &str,
         known: impl Iterator<Item = (&'n str, &'n [String])>,
     ) -> Option<usize> {
-        let (folded, known): (_, Vec<_>) = (fold(typed), known.collect());
+        let known: Vec<_> = known.collect();
         let alias =
             known.iter().position(|(_, aliases)| aliases.iter().any(|alias| alias == typed));
-        let mut alike = (0..known.len()).filter(|&i| {
-            fold(known[i].0) == folded || known[i].1.iter().any(|alias| fold(alias) == folded)
-        });
+        let mut alike = (0..known.len()).filter(|&i| is_called(known[i].0, known[i].1, typed));
         let index = alias.or_else(|| alike.next().filter(|_| alike.next().is_none()))?;
         let name = known[index].0;
-        let (message, help) = match fold(name) == folded {
+        let (message, help) = match fold(name) == fold(typed) {
             true => (
                 format!("`{typed}` is read as `{name}`"),
                 format!("write `{name}`; in Muster's own files, `muster upgrade` does"),

@@ -1,7 +1,7 @@
 //! Reading structs, variants, tuples and glam types.
 
 use super::{
-    Mode, Reader, UnknownField, Within,
+    Mode, Reader, UnknownField, Within, is_called,
     patch::{Part, Patch},
 };
 use crate::{
@@ -28,9 +28,8 @@ impl<'s> Reader<'s, '_> {
             return self.variant(node, ty, within);
         }
         self.needs_merge |= ty.default.is_none();
-        let (fields, is_its_name) = (Fields::of_struct(ty), |name: &str| {
-            [&ty.name].into_iter().chain(&ty.aliases).any(|known| fold(known) == fold(name))
-        });
+        let (fields, is_its_name) =
+            (Fields::of_struct(ty), |name: &str| is_called(&ty.name, &ty.aliases, name));
         match node.group() {
             Some(group) if group.name().is_some_and(is_its_name) => {
                 self.fields(node, Some(group), fields, &ty.name, within)

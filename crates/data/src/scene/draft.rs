@@ -450,7 +450,7 @@ impl Known {
 }
 
 /// The whole value of a component: `patch` over `base`, or else over the default.
-pub(super) fn merged(
+pub(crate) fn merged(
     schema: &Schema,
     index: usize,
     base: Option<&Value>,

@@ -5,6 +5,7 @@ pub(crate) mod archetype;
 pub(crate) mod scene;
 
 use crate::{
+    read::is_called,
     sink::Sink,
     source::Span,
     syntax::{Bracket, Escapes, Group, Item, Kind, Node, number::Number},
@@ -34,10 +35,7 @@ fn find_component<'s>(schema: &'s Schema, name: &str) -> Option<&'s TypeSchema> 
 
 /// Our field for one of theirs: `maxHealth` is `max_health`.
 fn find_field<'s>(ty: &'s TypeSchema, name: &str) -> Option<&'s FieldSchema> {
-    let folded = fold(name);
-    ty.fields.iter().find(|field| {
-        [&field.name].into_iter().chain(&field.aliases).any(|known| fold(known) == folded)
-    })
+    ty.fields.iter().find(|field| is_called(&field.name, &field.aliases, name))
 }
 
 /// A value in their spelling, in ours. What is wrong in a way that the checker knows is left to it.

@@ -2,8 +2,11 @@
 //! the likeliest sense of it, and goes on.
 
 use super::{Dialect, Item, Kind, Node};
-use crate::{sink::Sink, source::Span};
-use std::borrow::Cow;
+use crate::{
+    sink::Sink,
+    source::{SourceFile, Span},
+};
+use std::{borrow::Cow, sync::Arc};
 
 /// How deeply brackets may nest. It keeps every recursive reader within a thread's stack.
 pub(crate) const DEEPEST: usize = 128;
@@ -15,6 +18,15 @@ pub(crate) trait Stream {
     /// returns its length.
     fn quickly(&mut self, text: &str, offset: usize) -> Option<usize>;
     fn element(&mut self, node: Node<'_>, sink: &mut Sink);
+}
+
+/// The file's text from the first token at or after `offset`.
+pub(crate) fn after_gap(file: &Arc<SourceFile>, offset: u32) -> &str {
+    let mut unheard = Sink::new(file);
+    let mut parser =
+        Parser::new(&file.text, Dialect::Ron, &mut unheard).starting_at(offset as usize);
+    parser.skip_gap();
+    parser.rest()
 }
 
 pub(crate) struct Parser<'a, 's> {

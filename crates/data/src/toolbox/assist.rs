@@ -112,7 +112,7 @@ impl Workspace<'_> {
                     );
                 }),
             Wanted::Value(Slot::ArchetypeName) => {
-                let library = self.survey().library;
+                let library = self.library();
                 let others = library
                     .names()
                     .filter_map(|name| library.file(name))
@@ -140,7 +140,7 @@ impl Workspace<'_> {
     /// What the archetype, component or field at a byte of a RON or JSON file is.
     pub fn hover(&self, path: &Path, offset: usize) -> Option<Hover> {
         let file = self.source(path).ok()?;
-        let (mut cursor, library) = (self.cursor(&file, offset)?, self.survey().library);
+        let (mut cursor, library) = (self.cursor(&file, offset)?, self.library());
         let word = file.text[cursor.token.clone()].trim_matches('"');
         match cursor.wanted {
             Wanted::Value(Slot::ArchetypeName) => {

@@ -3,8 +3,7 @@
 use super::Workspace;
 use crate::{
     Diagnostic, Diagnostics,
-    assets::identity,
-    source::{SourceFile, write_atomically},
+    source::{SourceFile, identity, write_atomically},
 };
 use std::{
     fs,

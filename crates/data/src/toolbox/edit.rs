@@ -54,7 +54,7 @@ impl Workspace<'_> {
         edit: fn(&mut Editor<'_>, &str) -> Result<(), Diagnostics>,
     ) -> Result<Changes, Diagnostics> {
         let mut workspace = self.clone();
-        let (source, library) = (workspace.include(path)?, workspace.survey().library);
+        let (source, library) = (workspace.include(path)?, workspace.library());
         let (mut editor, mut changes) =
             (Editor::new(&library, self.schema, &source)?, Changes::default());
         requests.iter().try_for_each(|request| edit(&mut editor, request.as_ref()))?;
@@ -182,16 +182,14 @@ impl<'a> Editor<'a> {
         };
         // What was typed may be partial, and lose the file's earlier overrides. Then the whole goes in.
         let all = expected.spelt(steps.last().map_or(whole, |step| step.value));
-        let tries = [typed, all].map(|leaf| {
-            self.with(Writing { file: &self.file, archetype: &expected, leaf }.component(
-                &self.tree(),
-                &target,
-                whole,
-                &steps,
-            ))
+        let tree = self.tree();
+        let mut tries = [typed, all].into_iter().map(|leaf| {
+            self.with(
+                Writing { file: &self.file, archetype: &expected, leaf }
+                    .component(&tree, &target, whole, &steps),
+            )
         });
         self.file = tries
-            .into_iter()
             .find(|file| {
                 self.resolve(file).is_ok_and(|result| result.entities == expected.entities)
             })

@@ -8,13 +8,12 @@ use super::{
 };
 use crate::{
     Diagnostic, Diagnostics, Format, Scene,
-    archetype::ArchetypeFile,
-    assets::{FileKind, expand},
+    assets::expand,
     read::component::key,
     sink::{Sink, Subject},
     source::{SourceFile, Span, extension},
     syntax::{Dialect, Parser},
-    upgrade::edited,
+    upgrade::{Text, edited},
 };
 use muster_core::{__private::Fields, Error, Value};
 use std::{fmt::Write, path::PathBuf, sync::Arc};
@@ -42,7 +41,7 @@ impl Workspace<'_> {
         category: Option<&str>,
     ) -> Result<Changes, Diagnostics> {
         check_name(name)?;
-        let library = self.survey().library;
+        let library = self.library();
         parents.iter().try_for_each(|parent| library.get(parent).map(drop))?;
         let usual = if self.assets.join("archetypes").is_dir() || library.names().next().is_none() {
             self.assets.join("archetypes")
@@ -199,17 +198,8 @@ impl Workspace<'_> {
             let read = |file: &Arc<SourceFile>| {
                 let mut sink = Sink::new(file);
                 sink.repairs = Some(Vec::new());
-                let meaning = match kind {
-                    FileKind::Archetype => {
-                        ArchetypeFile::read_into(file, self.schema, &mut sink, false)
-                            .spec
-                            .meaning(self.schema)
-                    }
-                    FileKind::Scene => {
-                        format!("{:?}", Scene::read_text(self.schema, dialect, &mut sink).entities)
-                    }
-                    FileKind::Schema => String::new(),
-                };
+                let meaning = Text { kind, dialect, schema: self.schema, assume_old: false }
+                    .meaning(&mut sink);
                 (meaning, sink.errors, sink.repairs.unwrap_or_default())
             };
             let (mut file, mut state) = (Arc::clone(&original), read(&original));

@@ -12,9 +12,9 @@ mod target;
 use crate::{
     Diagnostic, Diagnostics, Format, Library, Location, Scene,
     archetype::ArchetypeFile,
-    assets::{FileKind, expand, files_of, identity, kind_of, kind_of_ron},
+    assets::{FileKind, expand, files_of, kind_of, kind_of_ron},
     sink::{Sink, Subject},
-    source::{SourceFile, Span, extension, files_under},
+    source::{SourceFile, Span, extension, files_under, identity},
     spark,
 };
 use foldhash::HashMap;
@@ -88,9 +88,19 @@ impl<'s> Workspace<'s> {
         files
     }
 
+    /// The archetypes alone. No scene is checked.
+    fn library(&self) -> Library {
+        self.survey_of(&[FileKind::Archetype]).library
+    }
+
     fn survey(&self) -> Survey {
+        self.survey_of(&[FileKind::Archetype, FileKind::Scene])
+    }
+
+    fn survey_of(&self, kinds: &[FileKind]) -> Survey {
         let (mut problems, mut mentions, mut archetypes) = (Vec::new(), Vec::new(), Vec::new());
-        let files = self.files(&mut problems);
+        let mut files = self.files(&mut problems);
+        files.retain(|file| kinds.contains(&file.1));
         let mut read = |source: &Arc<SourceFile>, read: &mut dyn FnMut(&mut Sink)| {
             let mut sink = Sink::new(source);
             sink.mentions = Some(Vec::new());

@@ -61,7 +61,7 @@ impl Workspace<'_> {
         family: Option<&str>,
         fields: &[String],
     ) -> Result<String, Diagnostics> {
-        let library = self.survey().library;
+        let library = self.library();
         family.map(|family| library.get(family)).transpose()?;
         let chosen: Vec<&str> = if names.is_empty() {
             library.names().collect()
@@ -140,7 +140,7 @@ impl Workspace<'_> {
     /// that archetype's file. An empty cell changes nothing; `""` is empty text.
     pub fn import(&self, sheet: &Path) -> Result<Changes, Diagnostics> {
         let (file, library, mut changes) =
-            (SourceFile::read(sheet)?, self.survey().library, Changes::default());
+            (SourceFile::read(sheet)?, self.library(), Changes::default());
         let mut sink = Sink::new(&file);
         let (delimiter, rows) = read_rows(&file).ok_or_else(|| {
             let message = if file.text.trim().is_empty() {

@@ -1,14 +1,15 @@
 //! Finding a target in an archetype's tree, and the edits that put a value there.
 
-use super::target::{Step, Target, is_called};
+use super::target::{Step, Target};
 use crate::{
     Archetype,
-    read::component::key,
+    read::{component::key, is_called},
     source::{SourceFile, Span},
-    syntax::{Bracket, Group, Item, Node},
+    syntax::{Bracket, Group, Item, Node, after_gap},
     upgrade::splice,
 };
 use muster_core::{__private::Segment, Value};
+use std::sync::Arc;
 
 pub(super) type Edits = Vec<(Span, String)>;
 
@@ -85,7 +86,7 @@ pub(super) fn item_of<'n>(group: &'n Group<'n>, step: &Step<'_>) -> Option<&'n I
 }
 
 pub(super) struct Writing<'a> {
-    pub file: &'a SourceFile,
+    pub file: &'a Arc<SourceFile>,
     /// The archetype as it should become.
     pub archetype: &'a Archetype,
     pub leaf: Value,
@@ -217,7 +218,7 @@ impl Writing<'_> {
 }
 
 /// Adds an entry at the end of a group, laid out like its last.
-pub(super) fn append(file: &SourceFile, node: &Node<'_>, entry: &str) -> Edits {
+pub(super) fn append(file: &Arc<SourceFile>, node: &Node<'_>, entry: &str) -> Edits {
     let at = |offset: u32| Span { start: offset, end: offset };
     let (closer, last) = (node.span.end - 1, node.group().and_then(|group| group.items.last()));
     let (closer_line, end) = (file.line_at(closer).1, splice::line_end(&file.text));
@@ -239,8 +240,7 @@ pub(super) fn append(file: &SourceFile, node: &Node<'_>, entry: &str) -> Edits {
     if !alone_on_its_line {
         return vec![(at(last.span().end), format!(", {entry}"))];
     }
-    let has_comma =
-        splice::past_comments(&file.text[last.span().end as usize..]).starts_with([',', ';']);
+    let has_comma = after_gap(file, last.span().end).starts_with([',', ';']);
     let line = format!(
         "{}{entry}{}{end}",
         indent_of(file.line_at(last.span().start).1),

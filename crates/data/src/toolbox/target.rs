@@ -1,8 +1,8 @@
 //! `child/Component.path`, looked up in a resolved archetype.
 
-use crate::{Archetype, archetype::overrides::split_target, syntax::Node};
+use crate::{Archetype, archetype::overrides::split_target, read::is_called, syntax::Node};
 use muster_core::{
-    __private::{Fields, Segment, fold, parse_path},
+    __private::{Fields, Segment, parse_path},
     FieldSchema, FieldType, Schema, TypeSchema, Value,
 };
 
@@ -30,13 +30,6 @@ pub(super) fn component<'s>(schema: &'s Schema, typed: &str) -> Option<&'s TypeS
         .find(typed)
         .filter(|ty| ty.component)
         .or_else(|| schema.components().find(|ty| is_called(&ty.name, &ty.aliases, typed)))
-}
-
-pub(super) fn is_called(name: &str, aliases: &[String], typed: &str) -> bool {
-    [name]
-        .into_iter()
-        .chain(aliases.iter().map(String::as_str))
-        .any(|known| fold(known) == fold(typed))
 }
 
 /// The field that the checker would take a name for.

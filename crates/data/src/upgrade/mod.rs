@@ -126,21 +126,36 @@ fn binary(path: &Path, schema: &Schema) -> Result<Option<Changed>, Diagnostics> 
     }))
 }
 
-struct Text<'s> {
-    kind: FileKind,
-    dialect: Dialect,
-    schema: &'s Schema,
-    assume_old: bool,
+/// How a text file is read.
+pub(crate) struct Text<'s> {
+    pub kind: FileKind,
+    pub dialect: Dialect,
+    pub schema: &'s Schema,
+    pub assume_old: bool,
 }
 
 struct Reading {
-    /// All that the text means, in a form that can be compared.
     meaning: String,
     edits: Vec<(Span, String)>,
     warnings: Diagnostics,
 }
 
 impl Text<'_> {
+    /// Reads the sink's file, and returns all that it means in a form that can be compared.
+    pub fn meaning(&self, sink: &mut Sink) -> String {
+        match self.kind {
+            FileKind::Archetype => {
+                ArchetypeFile::read_into(&sink.file.clone(), self.schema, sink, self.assume_old)
+                    .spec
+                    .meaning(self.schema)
+            }
+            FileKind::Scene => {
+                format!("{:?}", Scene::read_text(self.schema, self.dialect, sink).entities)
+            }
+            FileKind::Schema => String::new(),
+        }
+    }
+
     fn read(
         &self,
         file: &Arc<SourceFile>,
@@ -148,14 +163,7 @@ impl Text<'_> {
     ) -> Result<Reading, Diagnostics> {
         let mut sink = Sink::new(file);
         (sink.upgrades, sink.inherits) = (Some(Vec::new()), inherits);
-        let meaning = match self.kind {
-            FileKind::Archetype => {
-                ArchetypeFile::read_into(file, self.schema, &mut sink, self.assume_old)
-                    .spec
-                    .meaning(self.schema)
-            }
-            _ => format!("{:?}", Scene::read_text(self.schema, self.dialect, &mut sink).entities),
-        };
+        let meaning = self.meaning(&mut sink);
         let edits = sink.upgrades.take().unwrap_or_default();
         Diagnostics::from_iter(sink.finish()).or(()).map(|((), warnings)| Reading {
             meaning,

@@ -4,7 +4,7 @@ use crate::{
     scene::text::{write_inline, write_key},
     sink::Sink,
     source::{SourceFile, Span},
-    syntax::{Dialect, Group, Item, Kind, Node},
+    syntax::{Dialect, Group, Item, Kind, Node, after_gap},
 };
 
 /// A TOML table under a `[header]`, which is all that its span covers.
@@ -32,8 +32,11 @@ pub(crate) fn delete(sink: &mut Sink, item: &Item<'_>, dialect: Dialect) {
     let (mut start, mut rest) = (before.len(), after);
     match (after.trim_start().strip_prefix(','), before.trim_end().strip_suffix(',')) {
         (Some(after), _) => rest = after,
-        (None, _) if dialect != Dialect::Toml && past_comments(after).starts_with(',') => {
-            let comma = file.text.len() - past_comments(after).len();
+        (None, _)
+            if dialect != Dialect::Toml
+                && let Some(beyond) = after_gap(&file, span.end).strip_prefix(',') =>
+        {
+            let comma = file.text.len() - beyond.len() - 1;
             sink.upgrade(Span::new(comma, comma + 1), String::new());
         }
         // Only RON allows a comma after the last item.
@@ -65,28 +68,6 @@ pub(crate) fn line_end(text: &str) -> &'static str {
         Some(at) if text[..at].ends_with('\r') => "\r\n",
         None if text.contains('\r') => "\r",
         _ => "\n",
-    }
-}
-
-/// The text after any white space and comments that it starts with. Block comments nest.
-pub(crate) fn past_comments(mut text: &str) -> &str {
-    let mut depth = 0_usize;
-    loop {
-        text = text.trim_start();
-        let skipped = match text.get(..2) {
-            Some("/*") => {
-                depth += 1;
-                2
-            }
-            Some("*/") if depth > 0 => {
-                depth -= 1;
-                2
-            }
-            Some("//") if depth == 0 => text.find(['\r', '\n']).unwrap_or(text.len()),
-            _ if depth == 0 || text.is_empty() => return text,
-            _ => text.ceil_char_boundary(1),
-        };
-        text = &text[skipped..];
     }
 }
 
