@@ -32,14 +32,14 @@ impl Workspace<'_> {
     /// so that they are inherited again.
     pub fn unset<S: AsRef<str>>(&self, path: &Path, targets: &[S]) -> Result<Changes, Diagnostics> {
         // From the back, so that each index means the list as it was.
-        let order = |target: &&str| {
-            let path =
-                Target::parse(self.schema, target).map(|target| target.path).unwrap_or_default();
-            let indices = path.iter().filter_map(|segment| match segment {
-                Segment::Key(Value::Int(index)) => Some(*index),
-                _ => None,
-            });
-            Reverse((indices.collect::<Vec<_>>(), path.len(), fold(target)))
+        let order = |text: &&str| {
+            Reverse(Target::parse(self.schema, text).map(|target| {
+                let steps = target.path.into_iter().map(|segment| match segment {
+                    Segment::Name(name) => Value::from(fold(&name)),
+                    Segment::Key(key) => key,
+                });
+                (target.entity, &target.component.name, steps.collect::<Vec<_>>())
+            }))
         };
         let mut targets: Vec<&str> = targets.iter().map(AsRef::as_ref).collect();
         targets.sort_by_cached_key(order);

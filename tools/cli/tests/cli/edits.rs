@@ -262,6 +262,11 @@ fn unset_takes_exactly_what_it_is_asked_for() {
             r#""Look": (tags: ["z"])"#,
         ),
         (
+            r#""Look": (spells: {"a": (), "A": (), "b": ()})"#,
+            r#"Look.spells["a"] Look.spells["A"]"#,
+            r#""Look": (spells: {"b": ()})"#,
+        ),
+        (
             r#""Look": (tags: Append(["x", "y"]))"#,
             "Look.tags[2]",
             r#""Look": (tags: Append(["y"]))"#,

@@ -101,6 +101,7 @@ fn a_bad_sheet_names_its_row_and_changes_nothing() {
     }
     import(b"archetype,Stats.title\nOrc,L\xe9gion").0.expect(1, &["UTF-8"]);
     import("archetype,Stats.Max Life\nOrc,1\nBase,2").0.expect(1, &["sheet.csv:1:", "no spaces"]);
+    import("archetype,notes [to do]\nOrc,later").0.expect(0, &["is not imported"]);
     import("name,hp\nOrc,1").0.expect(1, &["no header row"]);
     import("archetype,Stats.glod\nOrc,1").0.expect(1, &["`gold`"]);
 }
