@@ -27,6 +27,7 @@ mod upgrade;
 
 pub use archetype::{
     Archetype, ArchetypeEntity, Provenance,
+    instance::Instance,
     library::Library,
     overrides::Overrides,
     prefab::{Prefab, Prefabs},
@@ -57,3 +58,12 @@ pub use {
         changes::Changes,
     },
 };
+
+/// For Muster's other crates. Nothing here is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::{
+        archetype::notes::{Pinned, rebind_notes},
+        source::files_under,
+    };
+}

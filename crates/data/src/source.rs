@@ -202,7 +202,7 @@ pub(crate) fn extension(path: &Path) -> String {
 
 /// The files under a folder, sorted. Hidden ones, such as editors' lock files, are left out, and a
 /// folder that is reached twice through links is read once.
-pub(crate) fn files_under(folder: &Path, problems: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
+pub fn files_under(folder: &Path, problems: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
     let (mut files, mut pending, mut seen) =
         (Vec::new(), vec![folder.to_owned()], foldhash::HashSet::default());
     while let Some(folder) = pending.pop() {

@@ -61,6 +61,12 @@ pub mod hecs {
 #[cfg(feature = "bevy")]
 pub use {bevy_ecs, bevy_math, muster_bevy::Bevy};
 
+#[cfg(feature = "egui")]
+pub use muster_egui::*;
+
+#[doc(hidden)]
+pub use muster_core::__private;
+
 /// The macros, and the traits that have methods to call.
 pub mod prelude {
     pub use muster_core::{

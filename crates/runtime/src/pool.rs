@@ -30,8 +30,8 @@ pub struct Lease {
 struct Slot<E> {
     /// In the order of the archetype's entities. Empty until the instance is spawned again.
     entities: Vec<E>,
-    /// The structure that the instance was spawned with.
-    structure: u64,
+    /// The structure that the instance was spawned with; `None` if that was from another prefab.
+    structure: Option<u64>,
     turn: u64,
     in_use: bool,
 }
@@ -78,6 +78,15 @@ impl<A: Adapter> Pool<A> {
                 pool.despawn(world);
                 Err(error)
             }
+        }
+    }
+
+    /// Hands out instances of another prefab from now on, as after a reload. Those in use stay as
+    /// they are until they are released.
+    pub fn set_prefab(&mut self, prefab: &Prefab<A>) {
+        if !std::ptr::eq(prefab.archetype(), self.prefab.archetype()) {
+            self.prefab = prefab.clone();
+            self.slots.iter_mut().for_each(|slot| slot.structure = None);
         }
     }
 
@@ -180,7 +189,7 @@ impl<A: Adapter> Pool<A> {
 
     fn grow(&mut self, world: &mut A::World) -> Result<(), Error> {
         let index = self.slots.len();
-        self.slots.push(Slot { entities: Vec::new(), structure: 0, turn: 0, in_use: false });
+        self.slots.push(Slot { entities: Vec::new(), structure: None, turn: 0, in_use: false });
         self.respawn(world, index).inspect_err(|_| _ = self.slots.pop())?;
         // Room for all of them, so that a release never allocates.
         self.free.reserve(self.slots.len() - self.free.len());
@@ -194,13 +203,13 @@ impl<A: Adapter> Pool<A> {
         Annex::change::<A>(world, entities[0], |annex| annex.idle = true);
         self.by_root.insert(entities[0], index);
         (self.slots[index].structure, self.slots[index].entities) =
-            (structure::<A>(world, &entities), entities);
+            (Some(structure::<A>(world, &entities)), entities);
         Ok(())
     }
 
     fn is_intact(&self, world: &A::World, index: usize) -> bool {
         let slot = &self.slots[index];
-        !slot.entities.is_empty() && slot.structure == structure::<A>(world, &slot.entities)
+        !slot.entities.is_empty() && slot.structure == Some(structure::<A>(world, &slot.entities))
     }
 
     fn discard(&mut self, world: &mut A::World, index: usize) {

@@ -162,6 +162,11 @@ impl FieldInfo {
         matches!(self.slot, Slot::Property(..))
     }
 
+    /// Whether the field is a property with no setter.
+    pub fn is_computed(&self) -> bool {
+        matches!(self.slot, Slot::Property(_, None))
+    }
+
     /// The base type that declares the field; `None` for a type's own field.
     pub fn inherited_from(&self) -> Option<&'static TypeInfo> {
         self.inherited_from

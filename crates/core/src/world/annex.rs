@@ -51,13 +51,30 @@ impl Annex {
     }
 
     pub fn set_note<T: Any + Send + Sync>(&mut self, note: Arc<T>) {
-        if self.first.as_ref().is_none_or(|first| first.is::<T>()) {
-            self.first = Some(note);
-        } else {
-            let notes = &mut self.rest.get_or_insert_default().notes;
-            notes.retain(|known| !known.is::<T>());
-            notes.push(note);
+        self.remove_note::<T>();
+        match self.first {
+            None => self.first = Some(note),
+            Some(_) => self.rest.get_or_insert_default().notes.push(note),
         }
+    }
+
+    pub fn remove_note<T: Any + Send + Sync>(&mut self) {
+        self.first.take_if(|note| note.is::<T>());
+        self.rest.iter_mut().for_each(|rest| rest.notes.retain(|note| !note.is::<T>()));
+    }
+
+    /// Replaces the notes by the one that a prefab's annex has. It allocates nothing.
+    pub fn copy_notes(&mut self, fresh: &Self) {
+        self.first.clone_from(&fresh.first);
+        self.rest.iter_mut().for_each(|rest| rest.notes.clear());
+    }
+
+    /// Whether the entity, or an ancestor, waits in a pool.
+    pub fn is_pooled<A: Adapter>(world: &A::World, entity: A::Entity) -> bool {
+        // A pool disables what it holds. The bound is for a cycle that the game closed itself.
+        let line = std::iter::successors(Some(entity), |&below| A::parent(world, below));
+        (line.take(1 << 16).take_while(|&one| A::is_disabled(world, one)))
+            .any(|one| Self::read::<A, _>(world, one, |annex| annex.idle) == Some(true))
     }
 
     #[inline]

@@ -143,10 +143,22 @@ impl<A: Adapter> ComponentFactory<A> {
         entity: A::Entity,
         component: impl Into<ComponentKey<'k>>,
     ) -> Result<OwnedValue, Error> {
-        let (info, storage) = self.find(component.into())?;
+        let info = self.find(component.into())?.0;
         if has_veto(info) {
             veto(self.get_mut(world, entity, info)?)?;
         }
+        self.take(world, entity, info)
+    }
+
+    /// The same, with no veto: for undo, and for a client that follows its server.
+    #[doc(hidden)]
+    pub fn take(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        info: &TypeInfo,
+    ) -> Result<OwnedValue, Error> {
+        let (info, storage) = self.find(info.into())?;
         let removed = A::remove(storage, world, entity).map(|any| OwnedValue { any, info });
         removed
             .or(unpark::<A>(world, entity, info))

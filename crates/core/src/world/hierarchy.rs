@@ -5,6 +5,22 @@ use crate::{Adapter, Annex, ComponentFactory, Error, ErrorKind, Hook, OwnedValue
 use foldhash::HashMap;
 
 impl<A: Adapter> ComponentFactory<A> {
+    /// Spawns an entity with no components.
+    pub fn spawn_empty(&self, world: &mut A::World) -> A::Entity {
+        let mut spawned = Vec::with_capacity(1);
+        A::spawn(world, &mut [], 1, &mut spawned);
+        spawned[0]
+    }
+
+    /// Puts the children of `parent` into this order. `children` is all of them.
+    #[doc(hidden)]
+    pub fn arrange(&self, world: &mut A::World, parent: A::Entity, children: &[A::Entity]) {
+        let now = self.children(world, parent);
+        let moved = now.iter().zip(children).take_while(|(now, wanted)| now == wanted).count();
+        now[moved..].iter().rev().for_each(|&child| A::set_parent(world, child, None));
+        children[moved..].iter().for_each(|&child| A::set_parent(world, child, Some(parent)));
+    }
+
     /// The entity's parent.
     pub fn parent(&self, world: &A::World, entity: A::Entity) -> Option<A::Entity> {
         A::parent(world, entity)

@@ -25,6 +25,8 @@ pub struct Library {
     /// For each file: whether it and all that it extends are free of errors.
     sound: Vec<bool>,
     resolved: Vec<OnceLock<Arc<Archetype>>>,
+    /// After a reload: the archetypes that have errors now, as they last were without, and their files.
+    pub(super) last_good: HashMap<String, (Arc<Archetype>, PathBuf)>,
     /// What is wrong with the folder rather than with a file.
     problems: Vec<Diagnostic>,
 }
@@ -69,6 +71,7 @@ impl Library {
             by_name: HashMap::default(),
             sound: vec![false; count],
             resolved,
+            last_good: HashMap::default(),
             problems,
         };
         library.index_names();
@@ -245,11 +248,45 @@ impl Library {
 
     /// The archetype with its inheritance resolved, which is done once.
     pub fn get(&self, name: &str) -> Result<Arc<Archetype>, Diagnostics> {
+        if let Some((archetype, _)) = self.last_good.get(name) {
+            return Ok(Arc::clone(archetype));
+        }
         let index = self.sound_index(name)?;
         Ok(Arc::clone(
             self.resolved[index]
                 .get_or_init(|| Arc::new(Resolver::new(self).resolve(&self.files[index]))),
         ))
+    }
+
+    /// Takes over from `earlier` each archetype that is unchanged, and each that is broken here.
+    /// Returns the names of those that are new or changed, and of those that are gone.
+    #[doc(hidden)]
+    pub fn succeed(&mut self, earlier: &Self) -> [Vec<String>; 2] {
+        let files = earlier.files.iter().map(|file| (&file.name, &file.source.path));
+        let (mut unchanged, mut gone) = (HashSet::default(), Vec::new());
+        // A file that is cut off may have lost its `name` too.
+        let broken = self.files.iter().zip(&self.sound).filter(|file| !file.1);
+        let broken: HashSet<_> = broken.map(|file| file.0.source.path.clone()).collect();
+        let unreadable = self.problems.iter().any(Diagnostic::is_error);
+        for (name, path) in files.chain(earlier.last_good.iter().map(|(name, old)| (name, &old.1)))
+        {
+            let Ok(old) = earlier.get(name) else { continue };
+            match (self.get(name), self.by_name.get(name)) {
+                (Ok(new), Some(&index)) => {
+                    if (&new.category, &new.entities) == (&old.category, &old.entities) {
+                        self.resolved[index] = old.into();
+                        unchanged.insert(name);
+                    }
+                }
+                (_, found) if found.is_some() || unreadable || broken.contains(path) => {
+                    self.last_good.insert(name.clone(), (old, path.clone()));
+                }
+                _ => gone.push(name.clone()),
+            }
+        }
+        let sound = self.files.iter().zip(&self.sound).filter(|file| *file.1);
+        let changed = sound.map(|file| &file.0.name).filter(|name| !unchanged.contains(name));
+        [changed.cloned().collect(), gone]
     }
 
     /// Every value of the resolved archetype, with the file and line that it came from.

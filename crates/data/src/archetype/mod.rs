@@ -1,9 +1,12 @@
 //! Archetypes: from files, through inheritance, to prefabs.
 
 pub(crate) mod file;
+pub(crate) mod instance;
 pub(crate) mod library;
+pub(crate) mod notes;
 pub(crate) mod overrides;
 pub(crate) mod prefab;
+mod refresh;
 mod resolve;
 
 pub(crate) use file::ArchetypeFile;
@@ -30,6 +33,11 @@ impl Archetype {
     /// Its category, or else that of the last ancestor that has one.
     pub fn category(&self) -> Option<&str> {
         self.category.as_deref()
+    }
+
+    /// The schema that it was read by.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     /// One of this archetype's values, with its references as a file spells them: `Root`, `Child(…)`.

@@ -1,6 +1,6 @@
 //! [`Prefab`]: an archetype compiled for one adapter, ready to spawn.
 
-use super::{Archetype, overrides::split_target};
+use super::{Archetype, instance::Instance, notes::Pinned, overrides::split_target};
 use crate::{Diagnostic, Diagnostics, Library, Overrides};
 use foldhash::HashMap;
 use muster_core::{
@@ -8,12 +8,6 @@ use muster_core::{
     TypeInfo, Value, ValueRef,
 };
 use std::{fmt, sync::Arc};
-
-/// The note on an entity that says which entity of which archetype it was spawned as.
-pub(crate) struct Instance {
-    pub archetype: Arc<Archetype>,
-    pub index: usize,
-}
 
 /// A component from a whole value. Only what differs from its `Default` is written, so the skipped
 /// state inside that default survives.
@@ -47,7 +41,7 @@ fn parts<'a, A: Adapter>(
 /// everything.
 pub struct Prefab<A: Adapter> {
     factory: ComponentFactory<A>,
-    archetype: Arc<Archetype>,
+    pub(super) archetype: Arc<Archetype>,
     members: Arc<[Member<A>]>,
 }
 
@@ -187,7 +181,8 @@ impl<A: Adapter> Prefab<A> {
             self.factory
                 .get_mut(world, entities[member], info)?
                 .with_rules(Rules::Archetype)
-                .set_value(path, value)
+                .set_value(path, value)?;
+            Pinned::add(&self.factory, world, (entities[member], info), path, value)
         });
         self.keep_if(applied, world, &entities).map(|()| entities[0])
     }
@@ -201,6 +196,9 @@ impl<A: Adapter> Prefab<A> {
     #[doc(hidden)]
     pub fn reset(&self, world: &mut A::World, entities: &[A::Entity]) -> Result<(), Error> {
         for (member, &entity) in entities.iter().enumerate() {
+            Annex::change::<A>(world, entity, |annex| {
+                annex.copy_notes(&self.members[member].annex)
+            });
             self.components(member).try_for_each(|value| {
                 self.factory.get_mut(world, entity, value.type_info())?.copy_from(value)
             })?;
@@ -256,7 +254,7 @@ impl<A: Adapter> fmt::Debug for Prefab<A> {
 }
 
 /// Every archetype of a [`Library`], compiled.
-pub struct Prefabs<A: Adapter>(HashMap<String, Prefab<A>>);
+pub struct Prefabs<A: Adapter>(pub(super) HashMap<String, Prefab<A>>);
 
 impl Library {
     /// Compiles each archetype once. It fails if any of them has an error.
@@ -264,15 +262,34 @@ impl Library {
         &self,
         factory: &ComponentFactory<A>,
     ) -> Result<Prefabs<A>, Diagnostics> {
+        let (prefabs, problems) = self.recompile(factory, None);
+        Diagnostics::from_iter(problems).or(prefabs).map(|compiled| compiled.0)
+    }
+
+    /// Compiles what can be compiled. An archetype that is unchanged, or that the engine refuses,
+    /// keeps its prefab from `earlier`.
+    #[doc(hidden)]
+    pub fn recompile<A: Adapter>(
+        &self,
+        factory: &ComponentFactory<A>,
+        earlier: Option<&Prefabs<A>>,
+    ) -> (Prefabs<A>, Vec<Diagnostic>) {
         let (mut prefabs, mut problems) = (HashMap::default(), Vec::new());
-        for name in self.names() {
-            match self.get(name).map(|archetype| Prefab::new(factory, archetype)) {
-                Ok(Ok(prefab)) => _ = prefabs.insert(name.to_owned(), prefab),
-                Ok(Err(error)) => problems.push(self.refused(name, &error)),
-                Err(found) => problems.extend(found),
-            }
+        for name in self.names().chain(self.last_good.keys().map(String::as_str)) {
+            let earlier = earlier.and_then(|earlier| earlier.0.get(name));
+            let prefab = match (self.get(name), earlier) {
+                (Ok(archetype), Some(same)) if Arc::ptr_eq(&same.archetype, &archetype) => None,
+                (Ok(archetype), _) => Prefab::new(factory, archetype)
+                    .inspect_err(|error| problems.push(self.refused(name, error)))
+                    .ok(),
+                (Err(found), _) => {
+                    problems.extend(found);
+                    None
+                }
+            };
+            prefabs.extend(prefab.or(earlier.cloned()).map(|prefab| (name.to_owned(), prefab)));
         }
-        Diagnostics::from_iter(problems).or(Prefabs(prefabs)).map(|compiled| compiled.0)
+        (Prefabs(prefabs), problems)
     }
 
     /// The engine's refusal of a value, at the place that set it.

@@ -2,10 +2,10 @@
 
 use crate::read::UnknownField;
 use muster_core::{__private::Segment, EntityId, Value};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The note on an entity that has such data.
-pub(super) struct Kept {
+pub(crate) struct Kept {
     /// Whole components, by their key as written.
     pub components: Vec<(String, Value)>,
     pub fields: Vec<KeptFields>,
@@ -16,7 +16,7 @@ pub(super) struct Kept {
 }
 
 /// The unknown fields of a known component.
-pub(super) struct KeptFields {
+pub(crate) struct KeptFields {
     pub component: String,
     /// The component as it was loaded, by which a list element is found again after it has moved.
     pub loaded: Value,
@@ -25,10 +25,17 @@ pub(super) struct KeptFields {
 
 /// Unknown data may hold entity ids, and nothing tells them from other numbers. So a save gives the
 /// entities of such a file the ids that they had in it, and gives none of those to another entity.
-pub(super) struct FileIds {
-    pub of_entity: foldhash::HashMap<EntityId, u64>,
+pub(crate) struct FileIds {
+    /// Undo rewrites this when an entity comes back under a new id.
+    pub of_entity: Mutex<foldhash::HashMap<EntityId, u64>>,
     /// Every number in the file's unknown data that could be an id.
     pub numbers: foldhash::HashSet<u64>,
+}
+
+impl FileIds {
+    pub fn of_entity(&self) -> MutexGuard<'_, foldhash::HashMap<EntityId, u64>> {
+        self.of_entity.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// Puts an unknown field back into `now`. `false` if the struct that it was in is gone.

@@ -276,11 +276,7 @@ fn attach_notes<A: Adapter>(
 ) {
     let live = |id: EntityId| draft.by_id.get(&id.to_bits()).map(|&row| A::id(entities[row]));
     for Expanded { row, instance, mut placed } in placed {
-        placed
-            .overrides
-            .iter_mut()
-            .flat_map(|(_, given, whole)| [given, whole])
-            .for_each(|value| remap(value, live));
+        placed.overrides.iter_mut().for_each(|given| remap(&mut given.1, live));
         Annex::change::<A>(world, entities[row], |annex| {
             annex.set_note(Arc::new(instance));
             annex.set_note(Arc::new(placed));
@@ -305,7 +301,7 @@ fn attach_notes<A: Adapter>(
     rows.iter()
         .flat_map(|row| row.1.unknown_values())
         .for_each(|value| possible_ids(value, &mut numbers));
-    let ids = Arc::new(FileIds { of_entity, numbers });
+    let ids = Arc::new(FileIds { of_entity: of_entity.into(), numbers });
     for (row, parts, entity) in rows {
         let fields =
             parts.known.iter().filter(|known| !known.unknown_fields.is_empty()).map(|known| {

@@ -7,7 +7,7 @@
 pub(crate) mod binary;
 pub(crate) mod document;
 pub(crate) mod draft;
-mod kept;
+pub(crate) mod kept;
 pub(crate) mod load;
 mod placement;
 mod plan;

@@ -3,23 +3,16 @@
 use super::{
     Header, Rare, Stored,
     draft::{Body, Content, Draft, Known, Parts, Row, merged},
-    values::{each_entity, overlay, remap, saved_only},
+    values::{each_entity, overlay, saved_only},
 };
-use crate::{Archetype, Library, archetype::prefab::Instance, sink::Sink};
+use crate::{
+    Archetype, Library,
+    archetype::instance::{Instance, Placed, linked, overridden},
+    sink::Sink,
+};
 use foldhash::{HashMap, HashSet};
 use muster_core::{__private::hint, EntityId, FieldType, Schema, Value};
 use std::sync::Arc;
-
-/// The note on a placed entity: its overrides as the file had them. A save adds what changed since,
-/// so an override that equals the archetype's value stays, and an `Append` stays an `Append`.
-#[derive(Default)]
-pub(super) struct Placed {
-    /// Each component's name, its overrides, and the whole value that they gave.
-    pub overrides: Vec<(String, Value, Value)>,
-    /// Removals that the entity does not show: of a component that the archetype lacks just now,
-    /// or of one that the level then adds afresh.
-    pub remove: Vec<String>,
-}
 
 pub(super) struct Expanded {
     pub row: usize,
@@ -169,16 +162,8 @@ pub(super) fn base_values(
     index: usize,
     ids: &[Option<EntityId>],
 ) -> Vec<(String, Value)> {
-    let mut components = archetype.entities[index].components.clone();
-    for (_, value) in &mut components {
-        value.walk_mut(&mut |part| {
-            if matches!(part, Value::Option(Some(inner)) if matches!(**inner, Value::Entity(Some(place)) if ids[place.index() as usize].is_none())) {
-                *part = Value::Option(None);
-            }
-        });
-        remap(value, |place| ids[place.index() as usize]);
-    }
-    components
+    let components = archetype.entities[index].components.iter();
+    components.map(|(name, value)| (name.clone(), linked(value, ids))).collect()
 }
 
 fn fill(schema: &Schema, row: &mut Row, mut base: Vec<(String, Value)>, sink: &mut Sink) -> Placed {
@@ -213,7 +198,7 @@ fn fill(schema: &Schema, row: &mut Row, mut base: Vec<(String, Value)>, sink: &m
             && let Some(whole) =
                 merged(schema, known.index, inherited.as_ref(), patch, &parts.file, sink)
         {
-            placed.overrides.push((name.clone(), overrides, whole.clone()));
+            placed.overrides.push((name.clone(), overrides));
             known.content = Content::Whole(whole);
         }
     }
@@ -253,10 +238,14 @@ pub(super) fn overrides(
         saved_only(schema, &FieldType::Named(name.into()), &mut value);
         value
     };
-    match (placed.and_then(|placed| placed.overrides.iter().find(|given| given.0 == name)), base) {
-        (Some((_, given, loaded)), _) => {
+    match (placed.and_then(|placed| placed.given(name)), base) {
+        (Some(given), _) => {
+            let Some(loaded) = overridden(schema, name, base, given) else { return Some(now) };
             let mut overrides = saved(given);
-            saved(loaded).diff(&now).into_iter().for_each(|change| overlay(&mut overrides, change));
+            saved(&loaded)
+                .diff(&now)
+                .into_iter()
+                .for_each(|change| overlay(&mut overrides, change));
             Some(saved(&overrides))
         }
         (None, Some(base)) => saved(base).diff(&now),

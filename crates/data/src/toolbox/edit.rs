@@ -3,7 +3,7 @@
 use super::{
     Workspace,
     changes::Changes,
-    surgery::{Edits, Writing, find_component, item_of, opened},
+    surgery::{Edits, Writing, append, append_under, find_component, find_entry, item_of, opened},
     target::Target,
 };
 use crate::{
@@ -29,7 +29,7 @@ impl Workspace<'_> {
     }
 
     /// Takes values such as `Transform.position`, or whole components, out of an archetype's file,
-    /// so that they are inherited again.
+    /// so that they are inherited again. A component under `remove` is taken out of that list.
     pub fn unset<S: AsRef<str>>(&self, path: &Path, targets: &[S]) -> Result<Changes, Diagnostics> {
         // From the back, so that each index means the list as it was.
         let order = |text: &&str| {
@@ -45,6 +45,16 @@ impl Workspace<'_> {
         targets.sort_by_cached_key(order);
         targets.dedup_by_key(|target| order(target));
         self.edit(path, &targets, |editor, target| editor.unset(target))
+    }
+
+    /// Takes components, such as `Camera` or `torch/LightComponent`, away from an archetype: out of
+    /// its file, and under `remove` if they are inherited.
+    pub fn remove<S: AsRef<str>>(
+        &self,
+        path: &Path,
+        components: &[S],
+    ) -> Result<Changes, Diagnostics> {
+        self.edit(path, components, |editor, component| editor.remove(component))
     }
 
     fn edit<S: AsRef<str>>(
@@ -197,6 +207,58 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
+    fn remove(&mut self, text: &str) -> Result<(), Diagnostics> {
+        let has = |editor: &Self, target: &Target<'_>| {
+            editor.resolve(&editor.file).map(|archetype| target.whole(&archetype).is_some())
+        };
+        let target = Target::parse(self.schema, text).filter(|target| target.path.is_empty());
+        let target = match target {
+            Some(target) if has(self, &target)? => target,
+            _ => {
+                return Err(Diagnostic::in_file(
+                    &self.file.path,
+                    format!("this archetype has no component `{text}`"),
+                )
+                .help("`muster show` lists those that it has")
+                .into());
+            }
+        };
+        if find_component(&self.tree(), &target).1.is_ok() {
+            self.unset(text)?;
+        }
+        if has(self, &target)? {
+            let (tree, name) = (self.tree(), format!("{:?}", target.component.name));
+            self.file = self.with(match find_entry(&tree, &target, &["remove".into()]) {
+                (_, Ok(item)) if item.value.group().is_some() => {
+                    append(&self.file, &item.value, &name)
+                }
+                (_, Ok(item)) => vec![(
+                    item.value.span,
+                    format!("[{}, {name}]", self.file.slice(item.value.span)),
+                )],
+                (node, Err(keys)) => append_under(&self.file, node, &keys, &format!("[{name}]")),
+            });
+        }
+        Ok(())
+    }
+
+    /// Takes the target's component out of `remove`; `false` if it is not there.
+    fn unremove(&mut self, target: &Target<'_>) -> bool {
+        let (tree, mut sink) = (self.tree(), Sink::new(&self.file));
+        let (_, Ok(list)) = find_entry(&tree, target, &["remove".into()]) else { return false };
+        let is_it = |node: &Node<'_>| node.name().is_some_and(|name| target.is_component(name));
+        let gone = match list.value.group().map(|group| &group.items[..]) {
+            Some([only]) => is_it(&only.value).then_some(list),
+            Some(items) => items.iter().find(|item| is_it(&item.value)),
+            None => is_it(&list.value).then_some(list),
+        };
+        let Some(gone) = gone else { return false };
+        sink.upgrades = Some(Vec::new());
+        splice::delete(&mut sink, gone, Dialect::Ron);
+        self.file = self.with(sink.upgrades.unwrap_or_default());
+        true
+    }
+
     pub fn unset(&mut self, text: &str) -> Result<(), Diagnostics> {
         let (archetype, path) = (self.resolve(&self.file)?, self.file.path.clone());
         let not_here = || {
@@ -206,6 +268,8 @@ impl<'a> Editor<'a> {
         let target = Target::parse(self.schema, text).ok_or_else(not_here)?;
         if !target.path.is_empty() {
             self.upgrade(&target);
+        } else if target.whole(&archetype).is_none() && self.unremove(&target) {
+            return Ok(());
         }
         let (named, tree, mut sink) =
             (FieldType::Named(target.component.name.clone()), self.tree(), Sink::new(&self.file));

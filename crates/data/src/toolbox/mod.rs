@@ -56,6 +56,20 @@ impl<'s> Workspace<'s> {
         self.overlays.insert(identity(&file.path), Some(file));
     }
 
+    /// The text of a file, as the workspace sees it.
+    pub fn text(&self, path: &Path) -> Result<String, Diagnostic> {
+        Ok(self.source(path)?.text.clone())
+    }
+
+    /// The change that gives a file on disk this text, in the encoding that the file has. It is not
+    /// checked: it is for saving what an editor shows.
+    pub fn save(&self, path: &Path, text: &str) -> changes::Changes {
+        let mut changes = changes::Changes::default();
+        let old = SourceFile::read(path).unwrap_or_else(|_| SourceFile::new(path, ""));
+        changes.rewrite(&old, text.into());
+        changes
+    }
+
     /// Makes a file from anywhere part of the workspace.
     fn include(&mut self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
         let file = self.source(path)?;
@@ -89,7 +103,7 @@ impl<'s> Workspace<'s> {
     }
 
     /// The archetypes alone. No scene is checked.
-    fn library(&self) -> Library {
+    pub fn library(&self) -> Library {
         self.survey_of(&[FileKind::Archetype]).library
     }
 

@@ -15,29 +15,29 @@ pub(super) type Edits = Vec<(Span, String)>;
 
 /// The innermost node on the way to the target's component; and its entry, or else the keys that are
 /// missing from there, outermost first.
-pub(super) fn find_component<'n>(
+pub(super) fn find_component<'n>(tree: &'n Node<'n>, target: &Target<'_>) -> Found<'n> {
+    let component = format!("{:?}", key(&target.component.name, target.component.version));
+    find_entry(tree, target, &["components".into(), component])
+}
+
+pub(super) type Found<'n> = (&'n Node<'n>, Result<&'n Item<'n>, Vec<String>>);
+
+/// The same, for what is under `last` in the target's entity.
+pub(super) fn find_entry<'n>(
     tree: &'n Node<'n>,
     target: &Target<'_>,
-) -> (&'n Node<'n>, Result<&'n Item<'n>, Vec<String>>) {
+    last: &[String],
+) -> Found<'n> {
     let children = target
         .entity
         .split('/')
         .filter(|name| !name.is_empty())
         .flat_map(|name| ["children".into(), format!("{name:?}")]);
-    let keys: Vec<String> = children
-        .chain([
-            "components".into(),
-            format!("{:?}", key(&target.component.name, target.component.version)),
-        ])
-        .collect();
+    let keys: Vec<String> = children.chain(last.iter().cloned()).collect();
     let mut node = tree;
     for (depth, wanted) in keys.iter().enumerate() {
         let is_it = |typed: &str| match depth {
-            _ if depth + 1 == keys.len() => is_called(
-                &target.component.name,
-                &target.component.aliases,
-                typed.split('@').next().unwrap_or(typed),
-            ),
+            _ if depth + 1 == keys.len() && depth % 2 == 1 => target.is_component(typed),
             _ if depth % 2 == 1 => format!("{typed:?}") == *wanted,
             _ => is_called(wanted, &[], typed),
         };
@@ -103,20 +103,7 @@ impl Writing<'_> {
         match find_component(tree, target) {
             (_, Ok(item)) => self.value(&item.value, whole, steps),
             (node, Err(keys)) => {
-                // `components` and `children` hold `{…}`, and a child holds `(…)`.
-                let wrap = |inner: String, key: &String| {
-                    if key.starts_with('"') {
-                        format!("{key}: ({inner})")
-                    } else {
-                        format!("{key}: {{ {inner} }}")
-                    }
-                };
-                let Some((last, outer)) = keys.split_last() else { return Vec::new() };
-                append(
-                    self.file,
-                    node,
-                    &outer.iter().rev().fold(format!("{last}: {}", self.partial(steps)), wrap),
-                )
+                append_under(self.file, node, &keys, &self.partial(steps).to_string())
             }
         }
     }
@@ -215,6 +202,22 @@ impl Writing<'_> {
             _ => self.archetype.spelt(owner),
         })
     }
+}
+
+/// Adds `value` to a group, under a line of keys that it lacks.
+pub(super) fn append_under(
+    file: &Arc<SourceFile>,
+    node: &Node<'_>,
+    keys: &[String],
+    value: &str,
+) -> Edits {
+    // `components` and `children` hold `{…}`, and a child holds `(…)`.
+    let wrap = |inner: String, key: &String| match key.starts_with('"') {
+        true => format!("{key}: ({inner})"),
+        false => format!("{key}: {{ {inner} }}"),
+    };
+    let Some((last, outer)) = keys.split_last() else { return Vec::new() };
+    append(file, node, &outer.iter().rev().fold(format!("{last}: {value}"), wrap))
 }
 
 /// Adds an entry at the end of a group, laid out like its last.

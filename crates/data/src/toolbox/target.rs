@@ -60,6 +60,12 @@ impl<'s> Target<'s> {
         })
     }
 
+    /// Whether a name in a file, with any `@N`, is that of the target's component.
+    pub fn is_component(&self, typed: &str) -> bool {
+        let typed = typed.split('@').next().unwrap_or(typed);
+        is_called(&self.component.name, &self.component.aliases, typed)
+    }
+
     pub fn whole<'a>(&self, archetype: &'a Archetype) -> Option<&'a Value> {
         archetype
             .entities

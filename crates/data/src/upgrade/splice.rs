@@ -87,21 +87,26 @@ pub(crate) fn comments_in<'t>(text: &'t str, node: &Node<'_>) -> Vec<&'t str> {
     leaves(node, &mut spans);
     spans.retain(|span| span.end <= node.span.end);
     for next in spans.into_iter().chain([Span { start: node.span.end, ..node.span }]) {
-        let mut gap = text.get(at as usize..next.start as usize).unwrap_or_default();
-        while let Some(start) = gap.find(['/', '#']) {
-            let rest = &gap[start..];
-            let length = if rest.starts_with("/*") {
-                rest.rfind("*/").map(|end| end + 2)
-            } else {
-                rest.find(['\r', '\n'])
-            };
-            let (comment, after) = rest.split_at(length.unwrap_or(rest.len()));
-            comments.push(comment);
-            gap = after;
-        }
+        comments.extend(comments_of_gap(
+            text.get(at as usize..next.start as usize).unwrap_or_default(),
+        ));
         at = next.end;
     }
     comments
+}
+
+/// The comments in a text that has no value in it.
+pub(crate) fn comments_of_gap(mut gap: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let rest = &gap[gap.find(['/', '#'])?..];
+        let length = match rest.starts_with("/*") {
+            true => rest.rfind("*/").map(|end| end + 2),
+            false => rest.find(['\r', '\n']),
+        };
+        let comment;
+        (comment, gap) = rest.split_at(length.unwrap_or(rest.len()));
+        Some(comment)
+    })
 }
 
 fn spelt(node: &Node<'_>, dialect: Dialect) -> String {

@@ -127,21 +127,21 @@ impl<'a, A: Adapter> Job<'a, A> {
         let (mut taken, mut ids) = (HashSet::<u64>::default(), vec![None; self.order.len()]);
         let mut given = HashSet::<u64>::default();
         for file in files {
-            let wanted =
-                self.order.iter().zip(&mut ids).filter_map(|((entity, _), id)| {
-                    Some((*file.of_entity.get(&A::id(*entity))?, id))
-                });
+            let of_entity = file.of_entity();
+            let wanted = self
+                .order
+                .iter()
+                .zip(&mut ids)
+                .filter_map(|((entity, _), id)| Some((*of_entity.get(&A::id(*entity))?, id)));
             wanted.filter(|(old, _)| !taken.contains(old)).for_each(|(old, id)| *id = Some(old));
-            let displaced = file
-                .of_entity
-                .values()
-                .any(|old| taken.contains(old) && file.numbers.contains(old));
+            let displaced =
+                of_entity.values().any(|old| taken.contains(old) && file.numbers.contains(old));
             if displaced || !file.numbers.is_disjoint(&given) {
                 let message = "unknown data from two loads is saved together, and their ids overlap; if a number in it is an entity's id, that now means another entity";
                 self.sink.once(false, Span::default(), message.into()).set_help("save each loaded scene to a file of its own, or save with a build that knows the data");
             }
-            given.extend(file.of_entity.values());
-            taken.extend(file.of_entity.values().chain(&file.numbers));
+            given.extend(of_entity.values());
+            taken.extend(of_entity.values().chain(&file.numbers));
         }
         let mut fresh = (0..).filter(|id| !taken.contains(id));
         self.ids = Some(
@@ -156,6 +156,11 @@ impl<'a, A: Adapter> Job<'a, A> {
     #[inline]
     fn id(&self, place: usize) -> u64 {
         self.ids.as_ref().map_or(place as u64, |ids| ids[place])
+    }
+
+    /// The id that an entity is saved under.
+    pub fn id_of(&self, entity: EntityId) -> Option<u64> {
+        Some(self.id(self.place_of(entity)?))
     }
 
     fn place_of(&self, entity: EntityId) -> Option<usize> {

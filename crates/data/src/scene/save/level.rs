@@ -2,14 +2,14 @@
 
 use super::job::{Job, Shape};
 use crate::{
-    archetype::prefab::Instance,
+    archetype::instance::{Instance, Placed},
     scene::{
         Header, Rare, Stored,
-        placement::{Placed, base_values, overrides},
+        placement::{base_values, overrides},
         values::unlike_edits,
     },
 };
-use muster_core::{Adapter, Annex, EntityId, Error, Value};
+use muster_core::{Adapter, EntityId, Error, Value};
 use std::sync::Arc;
 
 /// An entity that is saved as part of a placed archetype, and the place of that instance's root.
@@ -22,19 +22,15 @@ fn members<A: Adapter>(job: &Job<'_, A>) -> (Vec<Option<Member>>, Vec<Vec<Option
     let (mut members, mut instances) =
         (Vec::<Option<Member>>::new(), vec![Vec::new(); job.order.len()]);
     for (place, &(entity, parent)) in job.order.iter().enumerate() {
-        let member = Annex::read::<A, _>(job.world, entity, Annex::note::<Instance>)
-            .flatten()
-            .and_then(|instance| {
-                let Some(planned) = instance.archetype.entities[instance.index].parent else {
-                    instances[place] = vec![None; instance.archetype.entities.len()];
-                    return Some((instance, place));
-                };
-                let (above, root) = members[parent?].as_ref()?;
-                let fits = Arc::ptr_eq(&above.archetype, &instance.archetype)
-                    && above.index == planned
-                    && instances[*root][instance.index].is_none();
-                fits.then_some((instance, *root))
-            });
+        let member = Instance::of::<A>(job.world, entity).and_then(|instance| {
+            if instance.index == 0 {
+                instances[place] = vec![None; instance.archetype.entities.len()];
+                return Some((instance, place));
+            }
+            let (above, root) = members[parent?].as_ref()?;
+            let fits = instance.is_child_of(above) && instances[*root][instance.index].is_none();
+            fits.then_some((instance, *root))
+        });
         member
             .iter()
             .for_each(|(instance, root)| instances[*root][instance.index] = Some(A::id(entity)));
@@ -51,9 +47,7 @@ pub(super) fn entities<A: Adapter>(
     for (place, member) in members.iter().enumerate() {
         job.components(place, &mut shape)?;
         let (entity, kept, mut rare) = (job.order[place].0, job.kept(place), Rare::default());
-        let placed = member
-            .as_ref()
-            .and_then(|_| Annex::read::<A, _>(job.world, entity, Annex::note::<Placed>)?);
+        let placed = member.as_ref().and_then(|_| Placed::of::<A>(job.world, entity));
         let mut base = Vec::new();
         if let Some((instance, root)) = member {
             let (archetype, ids) = (&instance.archetype, &instances[*root]);

@@ -1,13 +1,19 @@
 //! [`SceneSaver`]: from a world to a file.
 
+mod comments;
 mod job;
 mod level;
 
 use super::{Format, document::Scene, placement, write_scene};
-use crate::Diagnostics;
+use crate::{
+    Diagnostic, Diagnostics,
+    sink::Sink,
+    source::SourceFile,
+    syntax::{self, Dialect, Parser},
+};
 use job::Job;
 use muster_core::{Adapter, ComponentFactory};
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 /// Saves a world, or chosen entities, as a scene. The same world always gives the same bytes.
 ///
@@ -18,6 +24,7 @@ pub struct SceneSaver<'a, A: Adapter> {
     roots: Option<Vec<A::Entity>>,
     compact: bool,
     level: bool,
+    original: Option<(Arc<SourceFile>, Vec<A::Entity>)>,
 }
 
 /// A saved scene.
@@ -31,10 +38,18 @@ pub struct Saved {
     pub warnings: Diagnostics,
 }
 
+impl Saved {
+    /// Writes the bytes to a file, as [`SceneSaver::save_file`] does: for a caller that looks at the
+    /// warnings first.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostics> {
+        Ok(write_scene(path.as_ref(), &self.bytes)?)
+    }
+}
+
 impl<'a, A: Adapter> SceneSaver<'a, A> {
     /// A saver of the whole world, with every serialized field of every entity.
     pub fn new(factory: &'a ComponentFactory<A>) -> Self {
-        Self { factory, roots: None, compact: false, level: false }
+        Self { factory, roots: None, compact: false, level: false, original: None }
     }
 
     /// Saves only these entities, with their descendants.
@@ -56,11 +71,52 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
         Self { level: true, ..self }
     }
 
+    /// Keeps the comments of the file that the world was loaded from: `bytes` is what that held, and
+    /// `entities` is [`Loaded::entities`](crate::Loaded::entities). They go from RON to RON; each
+    /// that cannot be kept is a warning.
+    #[must_use]
+    pub fn keeping_comments(self, path: &Path, bytes: &[u8], entities: Vec<A::Entity>) -> Self {
+        Self {
+            original: SourceFile::decode(path, bytes.into()).ok().map(|file| (file, entities)),
+            ..self
+        }
+    }
+
+    fn with_comments(
+        &self,
+        job: &Job<'_, A>,
+        saved: &mut Vec<u8>,
+        format: Format,
+    ) -> Vec<Diagnostic> {
+        let Some((file, entities)) = &self.original else { return Vec::new() };
+        let (mut sink, from) = (Sink::new(file), Format::of_path(&file.path));
+        match from {
+            Some(Format::Toml) => _ = syntax::toml::parse(&file.text, &mut sink),
+            _ if !file.text.contains(['/', '#']) => {}
+            _ => _ = Parser::new(&file.text, Dialect::Ron, &mut sink).document(""),
+        }
+        let Some(first) = sink.first_comment else { return Vec::new() };
+        if (from, format, self.compact) != (Some(Format::Ron), Format::Ron, false) {
+            return vec![
+                Diagnostic::warning("the comments of this scene are not saved")
+                    .at(sink.locate(first))
+                    .help("comments are kept from .ron to .ron"),
+            ];
+        }
+        let ids: Vec<_> = entities.iter().map(|&entity| job.id_of(A::id(entity))).collect();
+        let (text, lost) = comments::carry(file, &ids, String::from_utf8_lossy(saved).into());
+        *saved = text.into();
+        let lost = lost.iter().map(|comment| {
+            format!("this comment goes with the entity that it is about, which is gone: {comment}")
+        });
+        lost.map(Diagnostic::warning).collect()
+    }
+
     /// Saves to memory. It fails if a chosen entity is dead, or a value cannot be stored.
     pub fn save(&self, world: &A::World, format: Format) -> Result<Saved, Diagnostics> {
         let schema = self.factory.registry().schema();
         let mut job = Job::new(self.factory, world, self.roots.as_deref())?;
-        let bytes = if self.level {
+        let mut bytes = if self.level {
             let mut entities = level::entities(&mut job)?;
             // Unknown data may refer to any of the children.
             placement::prune(&mut entities, job.keeps_ids());
@@ -70,7 +126,8 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
             job.write(&mut *writer)?;
             writer.finish()
         };
-        Ok(Saved { bytes, warnings: job.finish() })
+        let lost = self.with_comments(&job, &mut bytes, format);
+        Ok(Saved { bytes, warnings: job.finish().into_iter().chain(lost).collect() })
     }
 
     /// Saves to a file in the format of its extension. A crash or a full disk leaves the old file.
@@ -80,7 +137,6 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
         path: impl AsRef<Path>,
     ) -> Result<Saved, Diagnostics> {
         let saved = self.save(world, Format::required(path.as_ref())?)?;
-        write_scene(path.as_ref(), &saved.bytes)?;
-        Ok(saved)
+        saved.write(path).map(|()| saved)
     }
 }

@@ -1,0 +1,88 @@
+//! What undo needs of the notes that this crate keeps on entities.
+
+use super::{
+    instance::{Instance, Placed},
+    refresh::{Base, carry},
+};
+use crate::scene::{kept::Kept, values::remap};
+use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, TypeInfo, Value};
+use std::sync::Arc;
+
+/// The overrides of one component of an instance, at one moment.
+#[derive(Debug)]
+pub struct Pinned {
+    instance: Arc<Instance>,
+    given: Option<Value>,
+}
+
+impl Pinned {
+    /// `None` if the entity is no instance.
+    pub fn of<A: Adapter>(world: &A::World, entity: A::Entity, info: &TypeInfo) -> Option<Self> {
+        let given = Placed::of::<A>(world, entity).and_then(|one| one.given(info.name()).cloned());
+        Some(Self { instance: Instance::of::<A>(world, entity)?, given })
+    }
+
+    /// Makes what was just written to `path` an override, if the entity is an instance.
+    pub fn add<A: Adapter>(
+        factory: &ComponentFactory<A>,
+        world: &mut A::World,
+        (entity, info): (A::Entity, &'static TypeInfo),
+        path: &str,
+        written: &Value,
+    ) -> Result<(), Error> {
+        if Instance::of::<A>(world, entity).is_some() {
+            let whole = factory.get(world, entity, info)?.view().to_value();
+            Placed::change::<A>(world, entity, |placed| {
+                placed.pin(info.schema(), info.name(), path, written, &whole)
+            });
+        }
+        Ok(())
+    }
+
+    /// Puts these overrides back. The component, whose values were put back already, gets what has
+    /// changed in the archetype meanwhile.
+    pub fn restore<A: Adapter>(
+        &self,
+        factory: &ComponentFactory<A>,
+        world: &mut A::World,
+        (entity, info): (A::Entity, &'static TypeInfo),
+        current: impl Fn(EntityId) -> EntityId,
+    ) -> Result<(), Error> {
+        let mut given = self.given.clone();
+        given.iter_mut().for_each(|given| remap(given, |id| Some(current(id))));
+        Placed::change::<A>(world, entity, |placed| placed.set_given(info.name(), given));
+        let (Some(now), Some(placed)) =
+            (Instance::of::<A>(world, entity), Placed::of::<A>(world, entity))
+        else {
+            return Ok(());
+        };
+        // References stay as they are: on both sides they lead to nobody.
+        let [old, new] = [&self.instance, &now].map(|instance| {
+            let Instance { archetype, index } = &**instance;
+            let members = vec![None; archetype.entities.len()];
+            Base(Some(&archetype.entities[*index]), &members).loaded(info, &placed)
+        });
+        old.zip(new)
+            .map_or(Ok(()), |(old, new)| carry(factory, world, (entity, info), [&old, &new]))
+    }
+}
+
+/// Brings the notes of a world up to date, after some entities came back under new ids.
+pub fn rebind_notes<A: Adapter>(world: &mut A::World, current: impl Fn(EntityId) -> EntityId) {
+    let mut files = foldhash::HashSet::default();
+    for entity in A::entities(world) {
+        if let Some(placed) = Placed::of::<A>(world, entity) {
+            let mut overrides = placed.overrides.clone();
+            overrides.iter_mut().for_each(|given| remap(&mut given.1, |id| Some(current(id))));
+            if overrides != placed.overrides {
+                Placed::change::<A>(world, entity, |placed| placed.overrides = overrides);
+            }
+        }
+        if let Some(kept) = Annex::read::<A, _>(world, entity, Annex::note::<Kept>).flatten()
+            && files.insert(Arc::as_ptr(&kept.ids))
+        {
+            let mut ids = kept.ids.of_entity();
+            *ids = ids.drain().map(|(entity, id)| (current(entity), id)).collect();
+        }
+    }
+}

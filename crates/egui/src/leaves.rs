@@ -1,0 +1,96 @@
+//! The widgets of values that have no parts.
+
+use crate::{
+    form::{Form, Slot},
+    numbers::number,
+    pickers::{Choice, pick},
+};
+use egui::{Button, DragValue, TextEdit, Ui};
+use muster_core::Value;
+use muster_data::__private::files_under;
+use std::{path::Path, time::Duration};
+
+pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &Slot<'_>, value: &Value) -> Option<Value> {
+    let width = ui.available_width();
+    match value {
+        &Value::Bool(mut on) => {
+            ui.checkbox(&mut on, "").accessible_name(&slot.name).changed().then_some(on.into())
+        }
+        Value::Char(c) => text(ui, slot, &c.to_string(), 32.0)?.chars().last().map(Value::Char),
+        Value::String(path)
+            if slot.asset
+                && let Some(assets) = &form.inspector.assets =>
+        {
+            asset(ui, slot, path, assets).map(Value::String)
+        }
+        Value::String(now) => text(ui, slot, now, width).map(Value::String),
+        Value::Duration(now) => {
+            let mut seconds = now.as_secs_f64();
+            let field = DragValue::new(&mut seconds).speed(0.02).range(0.0..=f64::MAX).suffix(" s");
+            let field = field.custom_formatter(|seconds, _| seconds.to_string());
+            let changed = ui.add_sized([width, ui.spacing().interact_size.y], field).changed();
+            Duration::try_from_secs_f64(seconds).ok().filter(|_| changed).map(Value::Duration)
+        }
+        Value::Entity(now) => {
+            let name = |id| form.entities.name(id).unwrap_or_else(|| format!("{id:?} (despawned)"));
+            let button = Button::new(now.map_or("Nobody".into(), name)).right_text("⏷").truncate();
+            let button = ui.add_sized([width, ui.spacing().interact_size.y], button);
+            let all = || {
+                let choice = |id| Choice::new(Some(id), name(id)).note(format!("{id:?}"));
+                let entities = form.entities.all().into_iter().map(choice);
+                [Choice::new(None, "Nobody")].into_iter().chain(entities).collect()
+            };
+            pick(&button.accessible_name(&slot.name), all).map(Value::Entity)
+        }
+        _ if value.as_f64().is_some() => number(ui, slot, value, width),
+        // A path that is not Unicode.
+        _ => {
+            ui.weak(value.to_string());
+            None
+        }
+    }
+}
+
+/// What was typed stays while the field has the focus, even if it is refused on the way.
+pub fn text(ui: &mut Ui, slot: &Slot<'_>, now: &str, width: f32) -> Option<String> {
+    let id = slot.id(ui).with("text");
+    let draft = ui.data_mut(|data| data.remove_temp::<String>(id));
+    let mut text = draft.filter(|_| ui.memory(|memory| memory.has_focus(id))).unwrap_or(now.into());
+    let field = match text.contains('\n') {
+        true => TextEdit::multiline(&mut text).desired_rows(2),
+        false => TextEdit::singleline(&mut text),
+    };
+    let field = ui.add(field.id(id).desired_width(width)).accessible_name(&slot.name);
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    }
+    field.changed().then_some(text)
+}
+
+fn asset(ui: &mut Ui, slot: &Slot<'_>, now: &str, assets: &Path) -> Option<String> {
+    let missing = !now.is_empty() && !assets.join(now).is_file();
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let typed = text(ui, slot, now, ui.available_width() - 27.0);
+    let icon = match missing {
+        true => egui::RichText::new("⚠").color(ui.visuals().warn_fg_color),
+        false => "🗁".into(),
+    };
+    let help =
+        if missing { "There is no such file. Click to choose one." } else { "Choose a file." };
+    let button = ui.add_sized([24.0, ui.spacing().interact_size.y], Button::new(icon));
+    let button = button.accessible_name(format!("Choose {}", slot.name)).on_hover_text(help);
+    let files = || {
+        let choice = |path: std::path::PathBuf| {
+            let path =
+                path.strip_prefix(assets).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+            Some(Choice::new(path.clone(), path))
+        };
+        let mut files: Vec<_> =
+            files_under(assets, &mut Vec::new()).into_iter().filter_map(choice).collect();
+        // Files of the kind that is there now come first.
+        let kind = Path::new(now).extension();
+        files.sort_by_key(|file| Path::new(&file.value).extension() != kind);
+        files
+    };
+    pick(&button, files).or(typed)
+}

@@ -1,0 +1,88 @@
+//! Muster's inspector, for any engine's own egui context. Depend on `muster-reflect` with its `egui`
+//! feature, which re-exports it.
+
+mod archetype;
+mod blank;
+mod card;
+mod collections;
+mod entity;
+mod form;
+mod leaves;
+mod methods;
+mod numbers;
+mod pickers;
+mod row;
+
+pub use archetype::ArchetypeEdit;
+pub use egui;
+pub use entity::entity_name;
+
+use egui::{Id, Ui};
+use muster_core::{FieldType, Reflect, Rules, Value};
+use std::{fmt, path::PathBuf};
+
+/// Draws a value, and returns the new one if the user changed it.
+type Custom = Box<dyn Fn(&mut Ui, &Value) -> Option<Value> + Send + Sync>;
+
+/// Draws an entity or an archetype from reflection alone. Keep one for each panel.
+#[derive(Default)]
+pub struct Inspector {
+    assets: Option<PathBuf>,
+    custom: Vec<(FieldType, Custom)>,
+    /// What is being dragged or typed in, and the text field if it is one.
+    gesture: Option<(Id, Option<Id>)>,
+    /// The last refusal, and the component that it is shown under.
+    refusal: Option<(Id, String)>,
+}
+
+impl Inspector {
+    /// An inspector with no assets folder and no widgets of yours.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The folder whose files the picker of an `asset_path` field lists.
+    #[must_use]
+    pub fn assets(self, folder: impl Into<PathBuf>) -> Self {
+        Self { assets: Some(folder.into()), ..self }
+    }
+
+    /// Draws every `T`, wherever it is, with a widget of yours. Whatever that leaves in the value is
+    /// checked and applied as any other edit.
+    #[must_use]
+    pub fn widget<T: Reflect<M>, M>(
+        mut self,
+        draw: impl Fn(&mut Ui, &mut T) + Send + Sync + 'static,
+    ) -> Self {
+        let info = T::type_info();
+        let erased = move |ui: &mut Ui, value: &Value| {
+            let mut typed = info.create_from(value, Rules::Stored).ok()?.downcast().ok()?;
+            let before = Value::of(&typed);
+            draw(ui, &mut typed);
+            Some(Value::of(&typed)).filter(|after| *after != before)
+        };
+        self.custom.insert(0, (info.field_type().clone(), Box::new(erased)));
+        self
+    }
+
+    /// Whether the user is still dragging, or typing in, the value that changed last.
+    pub fn is_busy(&mut self, ctx: &egui::Context) -> bool {
+        let (held, focused) =
+            (ctx.input(|input| input.pointer.any_down()), ctx.memory(|memory| memory.focused()));
+        self.gesture
+            .take_if(|(_, typing)| if typing.is_some() { *typing != focused } else { !held });
+        self.gesture.is_some()
+    }
+
+    /// Notes a change to `target`, and returns whether it goes on with the gesture before it.
+    fn continues(&mut self, ctx: &egui::Context, target: Id) -> bool {
+        let typing = ctx.text_edit_focused().then(|| ctx.memory(|memory| memory.focused()));
+        self.gesture.replace((target, typing.flatten())).is_some_and(|last| last.0 == target)
+    }
+}
+
+impl fmt::Debug for Inspector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inspector").field("assets", &self.assets).finish_non_exhaustive()
+    }
+}

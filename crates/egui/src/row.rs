@@ -1,0 +1,114 @@
+//! One row: a label with its marks, a widget, and where an archetype's value comes from.
+
+use crate::form::{Change, Form, Slot};
+use egui::{Align, Label, Layout, RichText, Ui};
+
+/// The width of the column that says where a value comes from.
+const ORIGIN_WIDTH: f32 = 76.0;
+
+/// Where an archetype's value comes from.
+pub struct Origin {
+    /// Whether the archetype's own file sets it, or some of it.
+    pub own: bool,
+    pub files: String,
+    pub places: String,
+}
+
+impl Form<'_> {
+    /// A label, a widget and an origin. With `folds`, the label opens and closes what is under the
+    /// row, and the result says whether that is open.
+    pub fn row(
+        &self,
+        ui: &mut Ui,
+        slot: &Slot<'_>,
+        folds: bool,
+        widget: impl FnOnce(&mut Ui) -> Option<Change>,
+    ) -> (Option<Change>, bool) {
+        let (id, height) = (slot.id(ui), ui.spacing().interact_size.y);
+        let reserved = if self.origins.is_some() { ORIGIN_WIDTH } else { 0.0 };
+        let label_width = ((ui.available_width() - reserved) * 0.36).clamp(48.0, 190.0);
+        let mut state = egui::collapsing_header::CollapsingState::load_with_default_open(
+            ui.ctx(),
+            id.with("open"),
+            !slot.path.contains('['),
+        );
+        let cell = |ui: &mut Ui, width: f32, add: &mut dyn FnMut(&mut Ui)| {
+            ui.allocate_ui_with_layout(
+                [width, height].into(),
+                Layout::left_to_right(Align::Center),
+                |ui| {
+                    ui.set_min_width(width);
+                    add(ui);
+                },
+            );
+        };
+        let (mut change, mut widget) = (None, Some(widget));
+        ui.push_id(id, |ui| {
+            ui.horizontal(|ui| {
+                cell(ui, label_width, &mut |ui| {
+                    if folds {
+                        let toggle = state
+                            .show_toggle_button(ui, egui::collapsing_header::paint_default_icon);
+                        toggle.accessible_name(format!("Show {}", slot.name));
+                    }
+                    label(ui, slot);
+                });
+                cell(ui, (ui.available_width() - reserved).max(40.0), &mut |ui| {
+                    if slot.locked.is_some() {
+                        ui.disable();
+                    }
+                    change = widget.take().and_then(|widget| ui.name_inputs(&slot.name, widget));
+                });
+                if let Some(found) = self.origins.and_then(|origins| origins(&slot.path))
+                    && origin(ui, slot, &found)
+                {
+                    change = Some(Change { path: slot.path.clone(), value: None, edit: None });
+                }
+            })
+        });
+        if folds {
+            state.store(ui.ctx());
+        }
+        (change, state.is_open())
+    }
+}
+
+fn label(ui: &mut Ui, slot: &Slot<'_>) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let flags = slot.field.map(|field| field.flags).unwrap_or_default();
+        let marks = [
+            (flags.replicated, "net", "Replicated: the server sends it to its clients."),
+            (!flags.serialized, "unsaved", "Scenes do not hold it."),
+        ];
+        for (_, mark, meaning) in marks.into_iter().filter(|mark| mark.0) {
+            let colour = ui.visuals().hyperlink_color.gamma_multiply(0.7);
+            ui.add(Label::new(RichText::new(mark).small().color(colour)).selectable(false))
+                .on_hover_text(meaning);
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            let text = Label::new(&slot.label).truncate().selectable(false);
+            ui.add(text.show_tooltip_when_elided(false)).on_hover_ui(|ui| {
+                ui.strong(&slot.label);
+                let tooltip = slot.field.and_then(|field| field.labels.tooltip.as_deref());
+                tooltip.into_iter().chain(slot.locked).for_each(|line| _ = ui.label(line));
+                let range = slot.range.map(|range| format!(", {range}")).unwrap_or_default();
+                ui.weak(format!("{}: {}{range}", slot.path, slot.ty));
+            });
+        });
+    });
+}
+
+/// Whether the user asked to inherit the value again.
+fn origin(ui: &mut Ui, slot: &Slot<'_>, origin: &Origin) -> bool {
+    if !origin.own {
+        let text = Label::new(RichText::new(&origin.files).small().weak()).truncate();
+        ui.add(text.selectable(false).show_tooltip_when_elided(false))
+            .on_hover_text(&origin.places);
+        return false;
+    }
+    let text = RichText::new("⟲ set here").small().color(ui.visuals().warn_fg_color);
+    let button = ui.add_enabled(slot.locked.is_none(), egui::Button::new(text).small());
+    let help = format!("{}\nClick to inherit it instead.", origin.places);
+    button.accessible_name(format!("Revert {}", slot.name)).on_hover_text(help).clicked()
+}
