@@ -18,6 +18,17 @@ fn small(ui: &mut Ui, enabled: bool, icon: &str, name: String) -> bool {
     button.on_hover_text(&name).accessible_name(name).clicked()
 }
 
+/// A triangle that points up (-1) or down (1). It is painted, as few fonts have one.
+fn arrow(ui: &mut Ui, enabled: bool, way: f32, name: String) -> bool {
+    let button = Button::new("").small().min_size([14.0, 14.0].into()).frame_when_inactive(false);
+    let button = ui.add_enabled(enabled, button);
+    let corner = |(x, y): (f32, f32)| button.rect.center() + egui::vec2(x, y) * way;
+    let corners = [(-4.0, -2.0), (4.0, -2.0), (0.0, 3.0)].map(corner).into();
+    let colour = ui.visuals().text_color().gamma_multiply(if enabled { 1.0 } else { 0.25 });
+    ui.painter().add(egui::Shape::convex_polygon(corners, colour, egui::Stroke::NONE));
+    button.on_hover_text(&name).accessible_name(name).clicked()
+}
+
 fn edit(name: &'static str, content: Value) -> Option<Value> {
     Some(Value::Variant(name.into(), Box::new(Value::Tuple(vec![content]))))
 }
@@ -46,7 +57,7 @@ impl<'a> Form<'a> {
                 ui.data_mut(|data| data.insert_temp(id, page));
             }
             let (T::List(element), Value::List(items)) = (slot.ty, value) else { return change };
-            change.or(small(ui, true, "➕", format!("Add to {}", slot.name)).then(|| {
+            change.or(small(ui, true, "+", format!("Add to {}", slot.name)).then(|| {
                 let mut new = blank(self.schema, element, slot.range);
                 settable(self.schema, element, &mut new);
                 let all = Value::List([&items[..], std::slice::from_ref(&new)].concat());
@@ -83,11 +94,11 @@ impl<'a> Form<'a> {
         let (slot, mut moved) = (list.part(ty, &format!("[{index}]"), &index.to_string()), None);
         let change = self.value_with(ui, &slot, &items[index], &mut |ui| {
             let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
-            let up = small(ui, index > 0, "⏶", format!("Move {} up", slot.name));
-            let down = small(ui, index + 1 < items.len(), "⏷", format!("Move {} down", slot.name));
+            let up = arrow(ui, index > 0, -1.0, format!("Move {} up", slot.name));
+            let down = arrow(ui, index + 1 < items.len(), 1.0, format!("Move {} down", slot.name));
             ui.spacing_mut().item_spacing.x = spacing;
             let remove = matches!(list.ty, T::List(_))
-                && small(ui, true, "🗑", format!("Remove {}", slot.name));
+                && small(ui, true, "×", format!("Remove {}", slot.name));
             if up || down || remove {
                 let (mut items, mut as_edit) = (items.to_vec(), None);
                 if remove {
@@ -148,10 +159,10 @@ impl<'a> Form<'a> {
             );
             let mut outer = None;
             let mut buttons = |ui: &mut Ui| {
-                if small(ui, is_free, "✏", format!("Give {} the new key", entry.name)) {
+                if small(ui, is_free, "key", format!("Give {} the new key", entry.name)) {
                     outer = Some(with(key, Some((draft.clone(), value.clone()))));
                 }
-                if small(ui, true, "🗑", format!("Remove {}", entry.name)) {
+                if small(ui, true, "×", format!("Remove {}", entry.name)) {
                     outer = Some(Change {
                         edit: edit("Remove", Value::List(vec![key.clone()])),
                         ..with(key, None)
@@ -176,7 +187,7 @@ impl<'a> Form<'a> {
         }
         let mut add = false;
         self.detached(ui, &new_key, &mut draft, &mut |ui| {
-            add = small(ui, is_free, "➕", format!("Add to {}", slot.name));
+            add = small(ui, is_free, "+", format!("Add to {}", slot.name));
             None
         });
         ui.data_mut(|data| data.insert_temp(id, draft.clone()));

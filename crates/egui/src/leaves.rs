@@ -33,7 +33,7 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &Slot<'_>, value: &Value) -> Opt
         }
         Value::Entity(now) => {
             let name = |id| form.entities.name(id).unwrap_or_else(|| format!("{id:?} (despawned)"));
-            let button = Button::new(now.map_or("Nobody".into(), name)).right_text("⏷").truncate();
+            let button = Button::new(now.map_or("Nobody".into(), name)).right_text("…").truncate();
             let button = ui.add_sized([width, ui.spacing().interact_size.y], button);
             let all = || {
                 let choice = |id| Choice::new(Some(id), name(id)).note(format!("{id:?}"));
@@ -72,8 +72,8 @@ fn asset(ui: &mut Ui, slot: &Slot<'_>, now: &str, assets: &Path) -> Option<Strin
     ui.spacing_mut().item_spacing.x = 3.0;
     let typed = text(ui, slot, now, ui.available_width() - 27.0);
     let icon = match missing {
-        true => egui::RichText::new("⚠").color(ui.visuals().warn_fg_color),
-        false => "🗁".into(),
+        true => egui::RichText::new("!").color(ui.visuals().warn_fg_color),
+        false => "…".into(),
     };
     let help =
         if missing { "There is no such file. Click to choose one." } else { "Choose a file." };

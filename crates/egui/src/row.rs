@@ -107,7 +107,7 @@ fn origin(ui: &mut Ui, slot: &Slot<'_>, origin: &Origin) -> bool {
             .on_hover_text(&origin.places);
         return false;
     }
-    let text = RichText::new("⟲ set here").small().color(ui.visuals().warn_fg_color);
+    let text = RichText::new("revert").small().color(ui.visuals().warn_fg_color);
     let button = ui.add_enabled(slot.locked.is_none(), egui::Button::new(text).small());
     let help = format!("{}\nClick to inherit it instead.", origin.places);
     button.accessible_name(format!("Revert {}", slot.name)).on_hover_text(help).clicked()

@@ -34,10 +34,13 @@ impl Watcher {
     ) -> Result<Self, Diagnostic> {
         let (folder, changed) = (folder.as_ref(), Arc::new(AtomicBool::new(false)));
         let flag = Arc::clone(&changed);
-        // An error, such as a full queue, may hide a change, so it counts as one.
-        let notice = move |_: DebounceEventResult| {
-            flag.store(true, Ordering::Release);
-            wake();
+        // An error, such as a full queue, may hide a change, so it counts as one. Reading does not,
+        // or each reload would ask for the next.
+        let notice = move |events: DebounceEventResult| {
+            if !events.is_ok_and(|events| events.iter().all(|event| event.kind.is_access())) {
+                flag.store(true, Ordering::Release);
+                wake();
+            }
         };
         let thread = new_debouncer(SETTLE, None, notice)
             .and_then(|mut thread| thread.watch(folder, RecursiveMode::Recursive).map(|()| thread))

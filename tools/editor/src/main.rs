@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The editor, with the reference components.
+
+fn main() -> std::process::ExitCode {
+    muster_editor::run::<muster_components::Components>()
+}

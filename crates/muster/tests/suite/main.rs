@@ -8,7 +8,10 @@ mod declarations;
 mod fixture;
 mod frozen;
 mod guard;
+#[cfg(feature = "egui")]
+mod inspector;
 mod levels;
+mod live_files;
 mod migration_paths;
 mod migrations;
 mod objects;

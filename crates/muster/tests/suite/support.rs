@@ -48,3 +48,17 @@ pub fn text(bytes: Vec<u8>) -> String {
 pub fn scene_of(components: &str) -> String {
     format!("Scene(version: 1, entities: [(id: 0, parent: None, components: {{ {components} }})])")
 }
+
+/// Seeded numbers, for tests that choose each step by the state that the last one left.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % limit
+    }
+
+    pub fn one_of<T: Clone>(&mut self, all: &[T]) -> T {
+        all[self.below(all.len())].clone()
+    }
+}

@@ -1,8 +1,10 @@
 //! What must hold on every adapter. Each case is generic, and is listed once, at the end.
 
 mod components;
+mod edits;
 mod entities;
 mod pools;
+mod reload;
 
 use muster::{Adapter, ComponentFactory, EntityId, Library, ListFor, Prefab, prelude::*};
 use std::cell::RefCell;
@@ -185,5 +187,8 @@ suite! {
     components: are_added_found_and_removed_by_name a_veto_stops_a_removal_but_not_a_despawn a_disabled_one_is_hidden_only_from_queries;
     entities: form_a_hierarchy_without_cycles are_disabled_with_their_children are_cloned_with_their_references
         are_traced_and_swept are_spawned_from_prefabs are_saved_and_loaded_into_a_busy_world;
+    edits: are_undone_and_redone_in_any_order keep_references_across_a_despawn join_a_drag_into_one_step
+        refuse_what_would_lose_data leave_what_the_game_changed_since;
+    reload: changes_only_what_changed many_times_equals_one_load keeps_the_last_good_version reaches_pools;
     pools: reset_what_they_reuse run_hooks_in_order refuse_or_grow_and_catch_bad_leases replace_what_the_game_rebuilt allocate_nothing_when_steady;
 }

@@ -1,0 +1,67 @@
+//! What an editor needs of files: hearing of changes, and saving without losing what it did not make.
+
+use crate::{
+    fixture::Components,
+    support::{load, says, text},
+};
+use muster::{Edit, Format, Hecs, History, SceneSaver};
+
+#[cfg(feature = "watch")]
+#[test]
+fn a_watcher_hears_of_a_save_by_renaming_but_not_of_reading() {
+    use std::{fs, sync::mpsc, time::Duration};
+    let (dir, (wake, woken)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+    let [file, draft] = ["Orc.ron", ".Orc.ron.swp"].map(|name| dir.path().join(name));
+    fs::write(&file, "old").unwrap();
+    let watcher = muster::Watcher::new(dir.path(), move || _ = wake.send(())).unwrap();
+    fs::read(&file).unwrap();
+    assert!(woken.recv_timeout(Duration::from_millis(500)).is_err() && !watcher.take_change());
+    for text in ["new", "newer"] {
+        fs::write(&draft, text).and_then(|()| fs::rename(&draft, &file)).unwrap();
+        woken.recv_timeout(Duration::from_secs(60)).unwrap();
+        assert!(watcher.take_change());
+    }
+    assert!(muster::Watcher::new(dir.path().join("absent"), || {}).is_err());
+}
+
+const LEVEL: &str = r#"// The level.
+Scene(version: 1, entities: [
+    // The first.
+    (id: 0, components: { "Marker": (), "Future": (power: 3) }),
+    // The second.
+    (id: 1, components: {
+        "Flat": (x: 1.0), // tuned
+    }),
+])"#;
+
+#[test]
+fn comments_and_unknown_data_follow_their_entities_through_undo() {
+    let factory = Components::factory::<Hecs>();
+    let ((mut world, loaded), mut history) =
+        (load(&factory, LEVEL, Format::Ron), History::new(&factory));
+    let save = |world: &_, history: &History<Hecs>, format| {
+        let entities = loaded.entities.iter().map(|&entity| history.current(entity)).collect();
+        let saver = SceneSaver::new(&factory).keeping_comments(
+            "a.ron".as_ref(),
+            LEVEL.as_bytes(),
+            entities,
+        );
+        saver.as_level().save(world, format).unwrap()
+    };
+    let before = text(save(&world, &history, Format::Ron).bytes);
+    let order =
+        ["// The level.", "// The first.", "power: 3", "// The second.", "\"Flat\"", "// tuned"];
+    assert!(order.map(|words| before.find(words).unwrap()).is_sorted(), "{before}");
+    says(
+        &save(&world, &history, Format::Json).warnings,
+        &["warning 1: comments of this scene are not saved"],
+    );
+
+    history.apply(&mut world, Edit::Despawn { entity: loaded.entities[0] }).unwrap();
+    says(
+        &save(&world, &history, Format::Ron).warnings,
+        &["warning 0: which is gone: // The first."],
+    );
+    history.undo(&mut world).unwrap();
+    assert_eq!(text(save(&world, &history, Format::Ron).bytes), before);
+}

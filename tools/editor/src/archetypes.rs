@@ -1,0 +1,233 @@
+//! The archetypes as the editor has them: the files, under the texts that are not saved yet.
+
+use muster::{
+    Archetype, ArchetypeEdit, Changes, ComponentFactory, Diagnostic, Diagnostics, Hecs, Library,
+    LiveArchetypes, Provenance, Schema, Workspace, hecs::World,
+};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub struct Archetypes {
+    assets: PathBuf,
+    schema: &'static Schema,
+    live: LiveArchetypes<Hecs>,
+    drafts: BTreeMap<PathBuf, Draft>,
+    /// By category, then name.
+    pub listed: Vec<Listed>,
+    pub problems: Vec<Diagnostic>,
+    /// The one that the inspector shows.
+    shown: Option<Shown>,
+}
+
+pub struct Listed {
+    pub category: String,
+    pub name: String,
+    pub path: PathBuf,
+    pub broken: bool,
+}
+
+/// A file that has been edited.
+struct Draft {
+    text: String,
+    /// The file's text when it was last read or written.
+    saved: String,
+    /// Labelled texts: for undo, and for redo.
+    steps: [Vec<(String, String)>; 2],
+}
+
+pub struct Shown {
+    pub archetype: Arc<Archetype>,
+    pub provenance: Vec<Provenance>,
+    pub path: PathBuf,
+    /// A setting that is still being dragged or typed. `archetype` has it, and the text does not.
+    pending: Option<String>,
+}
+
+impl Archetypes {
+    pub fn open(assets: &Path, factory: &ComponentFactory<Hecs>) -> Self {
+        let live = LiveArchetypes::open(assets, factory);
+        let mut all = Self {
+            assets: assets.into(),
+            schema: factory.registry().schema(),
+            problems: live.diagnostics().to_vec(),
+            live,
+            drafts: BTreeMap::new(),
+            listed: Vec::new(),
+            shown: None,
+        };
+        all.list();
+        all
+    }
+
+    pub fn library(&self) -> &Library {
+        self.live.library()
+    }
+
+    fn on_disk(&self) -> Workspace<'static> {
+        Workspace::new(&self.assets, self.schema)
+    }
+
+    pub fn workspace(&self) -> Workspace<'static> {
+        let mut workspace = self.on_disk();
+        self.unsaved().for_each(|path| workspace.overlay(path, &self.drafts[path].text));
+        workspace
+    }
+
+    fn list(&mut self) {
+        let library = self.live.library();
+        let listed = library.names().filter_map(|name| {
+            let category = library.get(name).ok().and_then(|one| one.category().map(String::from));
+            Some(Listed {
+                category: category.unwrap_or_else(|| "Other".into()),
+                name: name.into(),
+                path: library.path_of(name)?.into(),
+                broken: library.diagnostics_of(name).has_errors(),
+            })
+        });
+        self.listed = listed.collect();
+        self.listed.sort_by(|a, b| (&a.category, &a.name).cmp(&(&b.category, &b.name)));
+    }
+
+    /// Reads the folder again, and returns the names of those that changed.
+    pub fn reload(&mut self, world: &mut World) -> Vec<String> {
+        // The steps of a file that another program has changed would undo that change too.
+        let disk = self.on_disk();
+        self.drafts.retain(|path, draft| {
+            draft.text != draft.saved || disk.text(path).is_ok_and(|now| now == draft.saved)
+        });
+        let reloaded = self.live.replace(world, self.workspace().library());
+        self.problems = reloaded.diagnostics.to_vec();
+        self.shown.take_if(|shown| shown.pending.is_none());
+        self.list();
+        reloaded.changed
+    }
+
+    /// For instances that undo has brought back.
+    pub fn refresh(&mut self, world: &mut World) {
+        self.problems = self.live.refresh(world).diagnostics.to_vec();
+    }
+
+    pub fn show(&mut self, name: &str) -> Result<&Shown, Diagnostics> {
+        let shown = match self.shown.take().filter(|shown| shown.archetype.name() == name) {
+            Some(shown) => shown,
+            None => Shown {
+                archetype: self.library().get(name)?,
+                provenance: self.library().provenance(name).unwrap_or_default(),
+                path: self.library().path_of(name).unwrap_or(Path::new("")).into(),
+                pending: None,
+            },
+        };
+        Ok(self.shown.insert(shown))
+    }
+
+    /// Edits the one that is shown. A setting waits for [`commit`](Self::commit).
+    pub fn edit(&mut self, edit: ArchetypeEdit, world: &mut World) -> Result<(), Diagnostics> {
+        let target = |setting: &str| setting.split('=').next().map(String::from);
+        let Some(shown) = &self.shown else { return Ok(()) };
+        let (name, path) = (shown.archetype.name().to_owned(), shown.path.clone());
+        if !matches!((&edit, &shown.pending), (ArchetypeEdit::Set(new), Some(old)) if target(new) == target(old))
+        {
+            self.commit(world)?;
+        }
+        let workspace = self.workspace();
+        let (label, changes) = match edit {
+            ArchetypeEdit::Set(setting) => {
+                let preview = self.library().get(&name)?.with_settings([&setting])?.0;
+                self.show(&name)?;
+                if let Some(shown) = &mut self.shown {
+                    (shown.archetype, shown.pending) = (Arc::new(preview), Some(setting));
+                }
+                return Ok(());
+            }
+            ArchetypeEdit::Unset(target) => {
+                (format!("revert {target}"), workspace.unset(&path, &[target]))
+            }
+            ArchetypeEdit::Add(target, setting) => (
+                format!("add {target}"),
+                workspace.unset(&path, &[target]).or_else(|_| workspace.set(&path, &[setting])),
+            ),
+            ArchetypeEdit::Remove(target) => {
+                (format!("remove {target}"), workspace.remove(&path, &[target]))
+            }
+            _ => return Ok(()),
+        };
+        self.record(&label, &changes?, world);
+        Ok(())
+    }
+
+    /// Writes the setting that waits into the text, as one step; `false` if none waits.
+    pub fn commit(&mut self, world: &mut World) -> Result<bool, Diagnostics> {
+        let Some(Shown { path, pending: Some(setting), .. }) =
+            self.shown.take_if(|shown| shown.pending.is_some())
+        else {
+            return Ok(false);
+        };
+        let label = format!("set {}", setting.split('=').next().unwrap_or_default());
+        self.record(&label, &self.workspace().set(&path, &[setting])?, world);
+        Ok(true)
+    }
+
+    fn record(&mut self, label: &str, changes: &Changes, world: &mut World) {
+        for [(path, old), (_, new)] in changes.texts() {
+            let fresh = || Draft { text: old.into(), saved: old.into(), steps: Default::default() };
+            let draft = self.drafts.entry(path.into()).or_insert_with(fresh);
+            draft.steps[0].push((label.into(), std::mem::replace(&mut draft.text, new.into())));
+            draft.steps[1].clear();
+        }
+        self.reload(world);
+    }
+
+    /// What undo, or redo, would do to an archetype.
+    pub fn next_step(&self, name: &str, redo: bool) -> Option<&str> {
+        let draft = self.drafts.get(self.library().path_of(name)?)?;
+        Some(&draft.steps[usize::from(redo)].last()?.0)
+    }
+
+    pub fn step(&mut self, name: &str, redo: bool, world: &mut World) {
+        if let Some(draft) =
+            self.live.library().path_of(name).and_then(|at| self.drafts.get_mut(at))
+            && let Some((label, text)) = draft.steps[usize::from(redo)].pop()
+        {
+            draft.steps[usize::from(!redo)].push((label, std::mem::replace(&mut draft.text, text)));
+            self.reload(world);
+        }
+    }
+
+    /// Goes back to the file as it is on disk, as a step that can be undone.
+    pub fn discard(&mut self, path: &Path, world: &mut World) -> Result<(), Diagnostics> {
+        let now = self.on_disk().text(path)?;
+        if let Some(draft) = self.drafts.get_mut(path) {
+            draft.saved.clone_from(&now);
+            draft.steps[0]
+                .push(("discard changes".into(), std::mem::replace(&mut draft.text, now)));
+        }
+        self.reload(world);
+        Ok(())
+    }
+
+    pub fn unsaved(&self) -> impl Iterator<Item = &Path> {
+        self.drafts.iter().filter(|(_, draft)| draft.text != draft.saved).map(|one| &**one.0)
+    }
+
+    /// What saving would destroy.
+    pub fn conflicts(&self) -> Vec<String> {
+        let disk = self.on_disk();
+        let changed =
+            |path: &&Path| !disk.text(path).is_ok_and(|now| now == self.drafts[*path].saved);
+        let say =
+            |path: &Path| format!("{} has changed on disk since it was opened.", path.display());
+        self.unsaved().filter(changed).map(say).collect()
+    }
+
+    pub fn save(&mut self) -> Result<(), Diagnostics> {
+        let disk = self.on_disk();
+        for (path, draft) in self.drafts.iter_mut().filter(|(_, draft)| draft.text != draft.saved) {
+            disk.save(path, &draft.text).apply()?;
+            draft.saved.clone_from(&draft.text);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! The list of what is wrong.
+
+use crate::{Editor, editor::Selection};
+use muster::{
+    Diagnostic,
+    egui::{Button, Label, RichText, ScrollArea, Ui},
+};
+
+/// A diagnostic on one line, without its place.
+pub fn sentence(problem: &Diagnostic) -> String {
+    let help = problem.suggestion().map(|help| format!("; {help}"));
+    format!("{}{}", problem.message(), help.unwrap_or_default()).replace('\n', " ")
+}
+
+fn place(problem: &Diagnostic) -> Option<String> {
+    let at = problem.location()?;
+    let position = at.position().map(|(line, column)| format!(":{line}:{column}"));
+    Some(format!("{}{}", at.path().file_name()?.display(), position.unwrap_or_default()))
+}
+
+impl Editor {
+    pub(crate) fn problems(&mut self, ui: &mut Ui) {
+        ui.take_available_space();
+        let lists = [&self.failure, &self.archetypes.problems, &self.level.warnings];
+        let all: Vec<_> = lists.into_iter().flatten().collect();
+        ui.add_space(3.0);
+        ui.horizontal(|ui| {
+            ui.strong("Problems");
+            ui.weak(if all.is_empty() { "None".into() } else { all.len().to_string() });
+        });
+        let (height, mut chosen) = (ui.spacing().interact_size.y, None);
+        let area = ScrollArea::vertical().id_salt("problems").auto_shrink(false);
+        area.show_rows(ui, height, all.len(), |ui, shown| {
+            for problem in &all[shown] {
+                ui.horizontal(|ui| {
+                    let (level, colour) = match problem.is_error() {
+                        true => ("error", ui.visuals().error_fg_color),
+                        false => ("warning", ui.visuals().warn_fg_color),
+                    };
+                    ui.colored_label(colour, level);
+                    place(problem).into_iter().for_each(|place| _ = ui.weak(place));
+                    let row = Button::selectable(false, sentence(problem)).truncate();
+                    let row = ui.add(row).on_hover_ui(|ui| {
+                        let text = RichText::new(problem.to_string()).monospace();
+                        ui.add(Label::new(text).extend());
+                    });
+                    if row.clicked() {
+                        let path = problem.location().map(|at| at.path());
+                        chosen = self.archetypes.listed.iter().find(|one| Some(&*one.path) == path);
+                    }
+                });
+            }
+        });
+        if let Some(name) = chosen.map(|one| one.name.clone()) {
+            self.select(Selection::Archetype(name));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Saving and leaving, with the questions that keep either from losing anything.
+
+use crate::{Editor, dialogs::Dialog, level::Level};
+use muster::{Diagnostic, Diagnostics};
+use std::path::PathBuf;
+
+/// Something that discards the open scene.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Leave {
+    New,
+    Open(PathBuf),
+    Quit,
+}
+
+/// A save that is on its way through the questions.
+#[derive(Debug, Clone, Default)]
+pub struct Save {
+    /// Where the scene goes, if not to its own file.
+    pub path: Option<PathBuf>,
+    /// What the user has agreed to lose.
+    pub accepted: Vec<String>,
+    pub then: Option<Leave>,
+}
+
+impl Editor {
+    pub(crate) fn leave(&mut self, leave: Leave) {
+        let archetypes = self.archetypes.unsaved().filter(|_| leave == Leave::Quit);
+        let mut files: Vec<_> = archetypes.map(|path| path.display().to_string()).collect();
+        files.extend(self.level.is_unsaved().then(|| self.level.name()));
+        match files.is_empty() {
+            true => self.leave_now(leave),
+            false => self.dialog = Some(Dialog::Unsaved { files, leave }),
+        }
+    }
+
+    pub(crate) fn leave_now(&mut self, leave: Leave) {
+        match leave {
+            Leave::New => self.show_level(Level::empty(self.level.history.factory())),
+            Leave::Open(path) => {
+                let outcome = self.open(path);
+                self.attempt(outcome);
+            }
+            Leave::Quit => self.quitting = true,
+        }
+    }
+
+    pub(crate) fn ask_where(&mut self, save: Save) {
+        let path = self.level.path.clone().unwrap_or(self.assets.join("scenes/untitled.ron"));
+        self.dialog = Some(Dialog::SaveAs { path: path.display().to_string(), save });
+    }
+
+    /// Saves all that is unsaved: a level holds only what differs from its archetypes, so the two
+    /// go together.
+    pub(crate) fn save(&mut self, save: Save) {
+        let outcome = self.try_save(save);
+        if let Err(problems) = &outcome {
+            self.dialog = Some(Dialog::Failed(problems.to_string()));
+        }
+        self.attempt(outcome);
+    }
+
+    fn try_save(&mut self, save: Save) -> Result<(), Diagnostics> {
+        let own = self.level.path.clone().filter(|_| self.level.is_unsaved());
+        let (path, mut losses) = (save.path.clone().or(own), self.archetypes.conflicts());
+        if path.is_none() && self.level.is_unsaved() {
+            self.ask_where(save);
+            return Ok(());
+        }
+        let scene =
+            path.map(|path| self.level.encode(&path).map(|saved| (path, saved))).transpose()?;
+        if let Some((path, saved)) = &scene {
+            losses.extend(self.level.conflict(path));
+            losses.extend(saved.warnings.iter().map(Diagnostic::message).map(String::from));
+        }
+        if losses.iter().any(|loss| !save.accepted.contains(loss)) {
+            self.dialog = Some(Dialog::Overwrite(Save { accepted: losses, ..save }));
+            return Ok(());
+        }
+        let count = self.archetypes.unsaved().count() + usize::from(scene.is_some());
+        self.archetypes.save()?;
+        scene.into_iter().try_for_each(|(path, saved)| self.level.write(&path, saved))?;
+        self.status = format!("Saved {count} {}", if count == 1 { "file" } else { "files" });
+        save.then.into_iter().for_each(|leave| self.leave_now(leave));
+        Ok(())
+    }
+}
