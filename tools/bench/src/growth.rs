@@ -1,0 +1,143 @@
+//! How time and memory grow. Memory is the resident set of a fresh process, which only Linux reports.
+
+use crate::{
+    builds,
+    component_reflection::Workload,
+    limit, ours, root,
+    rounds::{quartiles, short, timed},
+    scratch,
+    workload::{self, COUNT},
+};
+use muster::{Hecs, SceneLoader};
+use std::{env, fs, process::Command};
+
+pub const CHILD: &str = "--child";
+
+fn resident(key: &str) -> f64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"));
+    line.and_then(|kilobytes| kilobytes.trim().parse().ok()).unwrap_or(f64::NAN) * 1024.0
+}
+
+/// Does one thing in a process of its own, and prints its seconds and its peak memory.
+pub fn child(args: &[String]) {
+    let ([what, format, count], factory) = (args.as_array().unwrap(), Workload::factory::<Hecs>());
+    let (format, count) = (ours::format(format), count.parse().unwrap());
+    let path = scratch().join(format!("{count}.{}", format.extension()));
+    let things = workload::things(count);
+    factory.registry().schema();
+    let mut world = if what == "save" { limit::world(&things).0 } else { hecs::World::new() };
+    let before = resident("VmRSS:");
+    let (seconds, bytes) = timed(|| match &**what {
+        "save" => return ours::save(&factory, &world, format),
+        "load" => (SceneLoader::new(&factory).load_file(&mut world, &path).unwrap(), Vec::new()).1,
+        _ => (world = limit::world(&things).0, Vec::new()).1,
+    });
+    println!("{seconds} {}", resident("VmHWM:") - before);
+    workload::verify(limit::contents(&world), &things);
+    if what == "save" {
+        fs::write(path, bytes).unwrap();
+    }
+}
+
+fn in_child(what: &str, format: &str, count: usize) -> [f64; 2] {
+    let mut command = Command::new(env::current_exe().unwrap());
+    let output = command.args([CHILD, what, format, &count.to_string()]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let numbers = String::from_utf8(output.stdout).unwrap();
+    *Vec::from_iter(numbers.split_whitespace().map(|number| number.parse().unwrap()))
+        .as_array()
+        .unwrap()
+}
+
+fn report(name: &str, (unit, scale): (&str, f64), target: f64, pairs: &[[f64; 2]]) {
+    let [of, to] =
+        [0, 1].map(|side| short(quartiles(pairs.iter().map(|pair| pair[side] * scale))[1]));
+    let [low, ratio, high] = quartiles(pairs.iter().map(|pair| pair[0] / pair[1]));
+    let met = if ratio <= target { "yes" } else { "**no**" };
+    println!(
+        "| {name} | {of} / {to} {unit} | {ratio:.2} ({low:.2}–{high:.2}) | {target} | {met} |"
+    );
+}
+
+fn rounds<T>(count: usize, round: impl FnMut() -> T) -> Vec<T> {
+    std::iter::repeat_with(round).take(count).collect()
+}
+
+const MS: (&str, f64) = ("ms", 1e3);
+const MB: (&str, f64) = ("MB", 1e-6);
+
+pub fn run(wanted: &dyn Fn(&str) -> bool) {
+    println!("\n| growth | measured | ratio (spread) | target | met |\n|---|--:|--:|--:|---|");
+    for format in ["ron", "json", "toml", "binary"]
+        .into_iter()
+        .filter(|name| wanted(&format!("growth_{name}")))
+    {
+        for what in ["save", "load"] {
+            let runs = rounds(5, || [COUNT * 10, COUNT].map(|count| in_child(what, format, count)));
+            let column =
+                |index: usize| Vec::from_iter(runs.iter().map(|run| run.map(|one| one[index])));
+            report(&format!("{format} {what}, time of 100,000 / 10,000"), MS, 12.0, &column(0));
+            report(&format!("{format} {what}, memory of 100,000 / 10,000"), MB, 12.0, &column(1));
+            if what == "load" {
+                let file =
+                    scratch().join(format!("{}.{}", COUNT * 10, ours::format(format).extension()));
+                let room = fs::metadata(file).unwrap().len() as f64
+                    + 2.0 * in_child("spawn", format, COUNT * 10)[1];
+                let peaks: Vec<_> = column(1).iter().map(|peaks| [peaks[0], room]).collect();
+                report(&format!("{format} load, memory / (file + 2 × world)"), MB, 1.0, &peaks);
+            }
+        }
+    }
+    if wanted("growth_check") {
+        report("`check` on 10,000 archetypes / the ron crate's parse", MS, 2.0, &check());
+    }
+    if wanted("growth_build") {
+        let mut builders = [500, 100].map(|count| builds::rebuilder("muster", count).unwrap());
+        let pairs = rounds(3, || builders.each_mut().map(|build| build()));
+        report("build of 500 components / 100", ("s", 1.0), 6.0, &pairs);
+    }
+    if wanted("growth_audit") {
+        report("the audit / a rebuild of the reference engine", MS, 0.05, &audit());
+    }
+}
+
+/// Both read the files from disk.
+fn check() -> Vec<[f64; 2]> {
+    let assets = scratch().join("assets");
+    let path = |index: usize| assets.join(format!("archetypes/{}/Rock{index}.ron", index / 100));
+    for (index, thing) in workload::things(COUNT).iter().enumerate() {
+        fs::create_dir_all(path(index).parent().unwrap()).unwrap();
+        let extends = if index < 100 {
+            String::new()
+        } else {
+            format!("extends: [\"Rock{}\"],", index % 100)
+        };
+        fs::write(path(index), ours::archetype(thing).replacen('(', &format!("({extends}"), 1))
+            .unwrap();
+    }
+    let parse =
+        |index| ron::from_str::<ron::Value>(&fs::read_to_string(path(index)).unwrap()).unwrap();
+    rounds(7, || {
+        let (ours, checked) =
+            timed(|| muster::check_files(&assets, &[], Workload::registry().schema(), false));
+        assert!(checked.diagnostics.is_empty() && checked.archetypes == COUNT, "{checked:?}");
+        [ours, timed(|| (0..COUNT).for_each(|index| drop(parse(index)))).0]
+    })
+}
+
+/// The audit is built as a build script is: without optimisation.
+fn audit() -> Vec<[f64; 2]> {
+    let (file, target) =
+        (root().join("crates/components/src/component_reflection.rs"), scratch().join("engine"));
+    let rebuild = || builds::build(&root(), &target, &["-p", "muster-components"]);
+    builds::build(&root(), &target, &["-p", "muster-audit"]);
+    rebuild();
+    rounds(5, || {
+        let (audit, output) =
+            timed(|| Command::new(target.join("debug/muster-audit")).arg(&file).output());
+        assert!(output.unwrap().status.success());
+        builds::touch(&file);
+        [audit, rebuild()]
+    })
+}

@@ -1,0 +1,114 @@
+//! Muster, through its public API, on hecs.
+
+use crate::{
+    component_reflection::Workload,
+    limit::{self, Transform3D, bundle, contents},
+    rounds::{Timer, timed},
+    workload::*,
+};
+use hecs::World;
+use muster::{
+    ComponentFactory, FieldPath, Format, Hecs, Library, Prefab, SceneLoader, SceneSaver, TypeInfo,
+    ValueMut,
+};
+use std::hint::black_box;
+
+pub fn format(name: &str) -> Format {
+    Format::of_path(format!("scene.{}", name.replace("binary", "bin"))).unwrap()
+}
+
+/// RON is pretty, and JSON compact.
+pub fn save(factory: &ComponentFactory<Hecs>, world: &World, format: Format) -> Vec<u8> {
+    let saver = SceneSaver::new(factory);
+    let saver = if format == Format::Json { saver.compact() } else { saver };
+    saver.save(world, format).unwrap().bytes
+}
+
+pub fn load(factory: &ComponentFactory<Hecs>, bytes: &[u8], format: Format) -> World {
+    let mut world = World::new();
+    assert!(SceneLoader::new(factory).load(&mut world, bytes, format).unwrap().warnings.is_empty());
+    world
+}
+
+/// An archetype with all the values of a thing.
+pub fn archetype(thing: &Thing) -> String {
+    use muster::Value;
+    let all = bundle(thing);
+    let values = [
+        Value::of(&all.0),
+        Value::of(&all.1),
+        Value::of(&all.2),
+        Value::of(&all.3),
+        Value::of(&all.4),
+    ];
+    let names = ["Transform3D", "RigidBody", "Health", "Name", "MeshRenderer3D"];
+    let lines =
+        names.iter().zip(values).map(|(name, value)| format!("        {name:?}: {value},\n"));
+    format!("Archetype(\n    components: {{\n{}    }},\n)\n", lines.collect::<String>())
+}
+
+pub fn timer<'a>(row: &'static str, things: &'a [Thing]) -> Option<Timer<'a>> {
+    let (all, factory) = (things.iter().map(bundle), Workload::factory::<Hecs>());
+    let library =
+        Library::from_texts([("Rock.ron", archetype(&things[1]))], factory.registry().schema());
+    let prefab = Prefab::new(&factory, library.get("Rock").unwrap()).unwrap();
+    match row.split_once('_').unwrap_or((row, "")) {
+        ("set", "name") => setter!(
+            all.map(|all| all.1),
+            ValueMut::new,
+            |body, x| body.set(black_box(FIELD), x).unwrap(),
+            |body| body.restitution
+        ),
+        ("set", "path") => setter!(
+            all.map(|all| all.0),
+            ValueMut::new,
+            |place, x| place.set(black_box(PATH), x).unwrap(),
+            |place| place.position.x
+        ),
+        ("set", "handle") => {
+            let handle = FieldPath::new(TypeInfo::of::<Transform3D, _>(), PATH).unwrap();
+            setter!(
+                all.map(|all| all.0),
+                ValueMut::new,
+                |place, x| place.set(black_box(&handle), x).unwrap(),
+                |place| place.position.x
+            )
+        }
+        ("entity", _) => limit::entity_setter(things, move |world, entity, x| {
+            factory
+                .get_mut(world, entity, black_box(COMPONENT))
+                .unwrap()
+                .set(black_box(FIELD), x)
+                .unwrap()
+        }),
+        ("add", _) => limit::adder(things, move |world, entity| {
+            factory.add(world, entity, black_box(COMPONENT)).unwrap()
+        }),
+        ("spawn", "") => limit::spawner(things, move |world| {
+            (0..COUNT).for_each(|_| _ = prefab.spawn(world).unwrap())
+        }),
+        ("spawn", _) => {
+            limit::spawner(things, move |world| _ = prefab.spawn_batch(world, COUNT).unwrap())
+        }
+        ("delta", what) => delta(what, things, &factory),
+        (name, what) => {
+            let (world, format, loader) = (limit::world(things).0, format(name), factory.clone());
+            limit::round_trip(
+                what,
+                things,
+                move || save(&factory, &world, format),
+                move |bytes| load(&loader, bytes, format),
+                |world| contents(world),
+            )
+        }
+    }
+}
+
+fn delta<'a>(
+    what: &'a str,
+    things: &[Thing],
+    factory: &ComponentFactory<Hecs>,
+) -> Option<Timer<'a>> {
+    let _ = (what, things, factory, timed(|| ()));
+    crate::rounds::timer(|| 1.0)
+}
