@@ -15,7 +15,7 @@ use bevy_ecs::{
     system::SystemIdMarker,
     world::World,
 };
-use muster_core::{Adapter, AnyBox, Column, EntityId, Reflect, Source, Store, TypeInfo};
+use muster_core::{Adapter, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo};
 use std::any::{Any, TypeId};
 use storage::{AnnexSlot, Prepared, Storage};
 
@@ -69,13 +69,19 @@ impl Adapter for Bevy {
     }
 
     // Bevy keeps resources, observers and one-shot systems on entities too.
-    fn entities(world: &World) -> Vec<Entity> {
-        let game = world.iter_entities().filter(|entity| {
-            !(entity.contains::<IsResource>()
-                || entity.contains::<Observer>()
-                || entity.contains::<SystemIdMarker>())
+    fn tables(world: &World) -> Vec<Table<Self>> {
+        let tables = world.archetypes().iter().filter_map(|archetype| {
+            let first = world.get_entity(archetype.entities().first()?.id()).ok()?;
+            if first.contains::<IsResource>() || first.contains::<Observer>() || first.contains::<SystemIdMarker>() {
+                return None;
+            }
+            let plain = !(first.contains::<ChildOf>() || first.contains::<Children>() || first.contains::<Disabled>());
+            let mut types = Vec::new();
+            Self::component_types(world, first.id(), &mut |id| types.push(id));
+            let entities = archetype.entities().iter().map(|entity| entity.id()).collect();
+            Some(Table::new(archetype.id().index(), entities, types, plain))
         });
-        game.map(|entity| entity.id()).collect()
+        tables.collect()
     }
 
     fn despawn(world: &mut World, entity: Entity) {
@@ -149,6 +155,10 @@ impl Adapter for Bevy {
         entity: Entity,
     ) -> Option<&'w dyn Any> {
         (storage.get)(world, entity)
+    }
+
+    fn rows<'w>(storage: &&'static Storage, world: &'w World, table: &Table<Self>) -> Option<Rows<'w>> {
+        (storage.rows)(world, &table.entities)
     }
 
     #[inline]

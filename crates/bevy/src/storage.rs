@@ -5,7 +5,7 @@ use bevy_ecs::{
     entity::Entity,
     world::World,
 };
-use muster_core::{Annex, AnyBox, Column, Source};
+use muster_core::{Annex, AnyBox, Column, Rows, Source};
 use std::any::Any;
 
 /// Inserts a clone of a component that it holds.
@@ -14,6 +14,7 @@ pub type Prepared = Box<dyn Fn(&mut World, Entity) + Send + Sync>;
 /// The functions that reach one component type.
 pub struct Storage {
     pub(crate) get: fn(&World, Entity) -> Option<&dyn Any>,
+    pub(crate) rows: for<'w> fn(&'w World, &[Entity]) -> Option<Rows<'w>>,
     pub(crate) get_mut: fn(&mut World, Entity) -> Option<&mut dyn Any>,
     pub(crate) insert: fn(&mut World, Entity, &mut Source<'_>),
     pub(crate) remove: fn(&mut World, Entity) -> Option<AnyBox>,
@@ -32,6 +33,15 @@ fn insert<T: Component>(world: &mut World, entity: Entity, component: T) {
     }
 }
 
+/// Bevy has no safe way to a column as a slice.
+fn rows<'w, C: Component, T: Any>(world: &'w World, entities: &[Entity], part: fn(&C) -> &T) -> Option<Rows<'w>> {
+    let mut all = Vec::with_capacity(entities.len());
+    for &entity in entities {
+        all.push(part(world.get(entity)?));
+    }
+    Some(Rows::from_each(all))
+}
+
 fn prepare<T: Component + Clone>(component: T) -> Prepared {
     Box::new(move |world, entity| insert(world, entity, component.clone()))
 }
@@ -40,6 +50,7 @@ impl Storage {
     pub(crate) const fn of<T: Component<Mutability = Mutable> + Default + Clone>() -> Self {
         Self {
             get: |world, entity| Some(world.get::<T>(entity)?),
+            rows: |world, entities| rows::<T, T>(world, entities, |component| component),
             get_mut: |world, entity| Some(world.get_mut::<T>(entity)?.into_inner()),
             insert: |world, entity, source| insert(world, entity, source.take::<T>()),
             remove: |world, entity| Some(Box::new(world.get_entity_mut(entity).ok()?.take::<T>()?)),
@@ -50,6 +61,7 @@ impl Storage {
 
     pub(crate) const ANNEX: Self = Self {
         get: |world, entity| Some(&world.get::<AnnexSlot>(entity)?.0),
+        rows: |world, entities| rows(world, entities, |slot: &AnnexSlot| &slot.0),
         get_mut: |world, entity| Some(&mut world.get_mut::<AnnexSlot>(entity)?.into_inner().0),
         insert: |world, entity, source| insert(world, entity, AnnexSlot(source.take())),
         remove: |world, entity| {

@@ -44,6 +44,12 @@ pub enum ErrorKind {
     StaleLease,
     /// An entity has a component that is not in the list.
     Unregistered,
+    /// A client's components, archetypes or settings are not the server's.
+    Incompatible,
+    /// A packet is damaged, or is of another connection.
+    BadPacket,
+    /// Something is past a limit of size or depth.
+    TooLarge,
     /// The declarations contradict each other, such as two types with one name.
     BadRegistration,
 }

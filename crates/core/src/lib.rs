@@ -8,6 +8,7 @@ mod impls;
 mod info;
 mod list;
 mod macros;
+mod name_table;
 mod names;
 mod registry;
 mod ron_text;
@@ -47,6 +48,7 @@ pub use world::{
     annex::Annex,
     factory::{ComponentFactory, ComponentKey, ComponentRef},
     source::{Column, Source},
+    table::{Rows, Table},
 };
 
 use info::type_info::Hook;
@@ -56,13 +58,13 @@ use info::type_info::Hook;
 pub mod __private {
     pub use crate::{
         access::path::{Segment, parse_path},
-        info::{AnyBox, build::described, decl::*, shape::Basics, signature::*, type_info::Hook},
+        info::{AnyBox, build::described, decl::*, place::{Bounds, Peek, Place}, shape::Basics, signature::*, type_info::Hook},
         list::*,
         names::{closest, fold, hint},
         ron_text::*,
         schema::view::{Fields, default_of},
         traits::*,
-        world::source::Part,
+        world::{source::Part, table::Scanner},
     };
     pub use once_cell::sync::OnceCell;
     pub use paste::paste;

@@ -3,6 +3,7 @@
 use crate::{
     Error, ErrorKind, FieldInfo, FieldType, OwnedValue, Schema, TypeInfo,
     info::{shape::Record, shape::Shape, type_info::reachable},
+    name_table::NameTable,
 };
 use foldhash::HashMap;
 use once_cell::sync::OnceCell;
@@ -18,7 +19,7 @@ pub struct TypeRegistry {
     groups: Vec<String>,
     removed: Vec<&'static str>,
     with_hooks: Vec<usize>,
-    by_name: HashMap<&'static str, usize>,
+    by_name: NameTable<usize>,
     by_id: HashMap<TypeId, usize>,
     schema: OnceCell<Schema>,
 }
@@ -65,7 +66,7 @@ impl TypeRegistry {
                 groups,
                 removed,
                 with_hooks,
-                by_name,
+                by_name: NameTable::new(by_name.into_iter().map(|(name, index)| (name.into(), index)).collect()),
                 by_id,
                 schema: OnceCell::new(),
             }),
@@ -74,11 +75,13 @@ impl TypeRegistry {
     }
 
     /// The components in the order of the list, those of included lists first.
+    #[inline]
     pub fn components(&self) -> &[&'static TypeInfo] {
         &self.types[..self.groups.len()]
     }
 
     /// The components, then every type that their fields and methods use.
+    #[inline]
     pub fn types(&self) -> &[&'static TypeInfo] {
         &self.types
     }
@@ -128,7 +131,8 @@ impl TypeRegistry {
     }
 
     #[inline]
-    pub(crate) fn index_by_id(&self, id: TypeId) -> Option<usize> {
+    #[doc(hidden)]
+    pub fn index_by_id(&self, id: TypeId) -> Option<usize> {
         self.by_id.get(&id).copied().filter(|&index| index < self.groups.len())
     }
 }

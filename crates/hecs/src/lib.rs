@@ -5,7 +5,7 @@ mod storage;
 pub use hecs;
 
 use hecs::{BuiltEntityClone, ColumnBatchType, Entity, EntityBuilder, EntityBuilderClone, World};
-use muster_core::{Adapter, Annex, AnyBox, Column, EntityId, Reflect, Source, Store, TypeInfo};
+use muster_core::{Adapter, Annex, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo};
 use std::any::{Any, TypeId};
 use storage::Storage;
 
@@ -57,6 +57,9 @@ impl<T: hecs::Component + Default + Clone> Store<T> for Hecs {
     }
 }
 
+/// The annex, and then the components that make a table other than plain.
+const OWN: [TypeId; 4] = [TypeId::of::<Annex>(), TypeId::of::<Parent>(), TypeId::of::<Children>(), TypeId::of::<Disabled>()];
+
 /// Below this many entities, setting up a column batch costs more than it saves.
 const SMALLEST_BATCH: u32 = 16;
 
@@ -85,8 +88,18 @@ impl Adapter for Hecs {
         world.contains(entity)
     }
 
-    fn entities(world: &World) -> Vec<Entity> {
-        world.iter().map(|entity| entity.entity()).collect()
+    // A query goes through the archetypes in their order.
+    fn tables(world: &World) -> Vec<Table<Self>> {
+        let mut query = world.query::<Entity>();
+        let used = world.archetypes().enumerate().filter(|(_, archetype)| !archetype.is_empty());
+        let tables = used.zip(query.iter_batched(u32::MAX)).map(|((key, archetype), batch)| {
+            let mut entities = Vec::with_capacity(archetype.len() as usize);
+            batch.for_each(|entity| entities.push(entity));
+            debug_assert!(entities.iter().map(|entity| entity.id()).eq(archetype.ids().iter().copied()));
+            let types = archetype.component_types().filter(|id| !OWN.contains(id)).collect();
+            Table::new(key, entities, types, !OWN[1..].iter().any(|&id| archetype.has_dynamic(id)))
+        });
+        tables.collect()
     }
 
     fn despawn(world: &mut World, entity: Entity) {
@@ -94,14 +107,8 @@ impl Adapter for Hecs {
     }
 
     fn component_types(world: &World, entity: Entity, each: &mut dyn FnMut(TypeId)) {
-        let own = [
-            TypeId::of::<Parent>(),
-            TypeId::of::<Children>(),
-            TypeId::of::<Disabled>(),
-            TypeId::of::<Annex>(),
-        ];
         if let Ok(entity) = world.entity(entity) {
-            entity.component_types().filter(|id| !own.contains(id)).for_each(each);
+            entity.component_types().filter(|id| !OWN.contains(id)).for_each(each);
         }
     }
 
@@ -171,6 +178,15 @@ impl Adapter for Hecs {
         entity: Entity,
     ) -> Option<Self::Ref<'w>> {
         (storage.get)(world.entity(entity).ok()?)
+    }
+
+    #[inline]
+    fn has(storage: &&'static Storage, world: &World, entity: Entity) -> bool {
+        world.entity(entity).is_ok_and(|entity| entity.component_types().any(|id| id == storage.id))
+    }
+
+    fn rows<'w>(storage: &&'static Storage, world: &'w World, table: &Table<Self>) -> Option<Rows<'w>> {
+        (storage.rows)(world.archetypes().nth(table.key)?)
     }
 
     #[inline]

@@ -1,15 +1,17 @@
 //! The only code that is compiled once for each component.
 
 use hecs::{
-    ColumnBatchBuilder, Component, Entity, EntityBuilder, EntityBuilderClone, EntityRef, Ref, World,
+    Archetype, ColumnBatchBuilder, Component, Entity, EntityBuilder, EntityBuilderClone, EntityRef, Ref, World,
 };
-use muster_core::{AnyBox, Column, Source};
-use std::any::Any;
+use muster_core::{AnyBox, Column, Rows, Source};
+use std::any::{Any, TypeId};
 
 /// The functions that reach one component type.
 pub struct Storage {
+    pub(crate) id: TypeId,
     pub(crate) type_info: fn() -> hecs::TypeInfo,
     pub(crate) get: fn(EntityRef<'_>) -> Option<Ref<'_, dyn Any>>,
+    pub(crate) rows: fn(&Archetype) -> Option<Rows<'_>>,
     pub(crate) get_mut: fn(&mut World, Entity) -> Option<&mut dyn Any>,
     pub(crate) insert: fn(&mut World, Entity, &mut Source<'_>),
     pub(crate) remove: fn(&mut World, Entity) -> Option<AnyBox>,
@@ -22,8 +24,10 @@ pub struct Storage {
 impl Storage {
     pub(crate) const fn of<T: Component + Default + Clone>() -> Self {
         Self {
+            id: TypeId::of::<T>(),
             type_info: hecs::TypeInfo::of::<T>,
             get: |entity| Some(Ref::map(entity.get::<&T>()?, |component| component as &dyn Any)),
+            rows: |archetype| Some(Rows::from_slice(archetype.get::<&T>()?)),
             get_mut: |world, entity| Some(world.query_one_mut::<&mut T>(entity).ok()?),
             insert: |world, entity, source| _ = world.insert_one(entity, source.take::<T>()),
             remove: |world, entity| Some(Box::new(world.remove_one::<T>(entity).ok()?)),
@@ -32,9 +36,7 @@ impl Storage {
             template: |builder, source| _ = builder.add(source.take::<T>()),
             fill: |batch, source, count| {
                 let Some(mut writer) = batch.writer::<T>() else { return };
-                for _ in 0..count {
-                    let _ = writer.push(source.take());
-                }
+                source.take_many(count, |component| _ = writer.push(component));
             },
         }
     }

@@ -64,6 +64,9 @@ pub use {bevy_ecs, bevy_math, muster_bevy::Bevy};
 #[cfg(feature = "egui")]
 pub use muster_egui::*;
 
+#[cfg(feature = "net")]
+pub use muster_net::*;
+
 #[doc(hidden)]
 pub use muster_core::__private;
 

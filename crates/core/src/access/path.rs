@@ -1,12 +1,7 @@
 //! Paths such as `items[2].count`, and [`FieldPath`], which is one parsed ahead.
 
-use crate::{
-    Error, ErrorKind, FieldInfo, TypeInfo, Value,
-    info::{
-        field::{Slot, Step},
-        shape::Shape,
-    },
-};
+use super::direct::Direct;
+use crate::{Error, ErrorKind, FieldInfo, TypeInfo, Value, info::shape::Shape};
 use std::{borrow::Cow, fmt};
 
 /// One step of a path.
@@ -126,36 +121,13 @@ pub struct FieldPath {
     pub(crate) direct: Option<Direct>,
 }
 
-/// A path through stored struct fields only, which needs no look-up at all.
-pub(crate) struct Direct {
-    pub steps: Vec<Step>,
-    pub target: &'static TypeInfo,
-    pub range: Option<&'static crate::Range>,
-    /// Whether a field on the way is `read_only` or `archetype_only`.
-    pub protected: bool,
-}
-
 impl FieldPath {
     /// Parses `path`, and checks that a value of type `root` can have it.
     pub fn new(root: &'static TypeInfo, path: &str) -> Result<Self, Error> {
         let segments = parse_path(path)?;
         check(root, &segments).map_err(|error| error.inside(path).inside(root.name))?;
-        Ok(Self { root, text: path.into(), direct: direct(root, &segments), segments })
+        Ok(Self { root, text: path.into(), direct: Direct::along(root, &segments), segments })
     }
-}
-
-fn direct(root: &'static TypeInfo, segments: &[Segment]) -> Option<Direct> {
-    let mut direct = Direct { steps: Vec::new(), target: root, range: None, protected: false };
-    for segment in segments {
-        let Segment::Name(name) = segment else { return None };
-        let field = direct.target.field(name)?;
-        let Slot::Stored(step) = field.slot else { return None };
-        direct.steps.extend(field.route.iter().chain([&step]));
-        direct.target = field.type_info();
-        direct.range = field.range().or(direct.range);
-        direct.protected |= field.flags.read_only || field.flags.archetype_only;
-    }
-    Some(direct)
 }
 
 /// Whether some value of the type has the path.

@@ -2,12 +2,13 @@
 
 use super::{
     apply::{Checks, applied_to_copy, apply_atomically, unsuited},
+    direct::Direct,
     path::Path,
     walk,
 };
 use crate::{
     Error, ErrorKind, FieldInfo, Partial, Reflect, Rules, TypeInfo, Value, ValueRef,
-    info::shape::Shape,
+    info::{place::Place, shape::Shape},
 };
 use std::{any::Any, fmt};
 
@@ -64,16 +65,32 @@ impl<'a> ValueMut<'a> {
 
     /// Sets what is at `path`. The value is of the field's own type, or is a [`Value`], a `&str`
     /// or a number that converts to it: `2.0` suits an `f32`, and `"Spot"` an enum.
-    #[inline]
+    #[inline(always)]
     pub fn set<'p, T: Any>(&mut self, path: impl Into<Path<'p>>, value: T) -> Result<(), Error> {
         let path = path.into();
-        if let Some((target, info, checks)) =
-            walk::direct_mut(self.any, self.info, path, self.rules)
-            && let Shape::Leaf(leaf) = &info.shape
-            && let Some(target) = target.downcast_mut::<T>()
-            && checks.range.is_none_or(|range| {
-                (leaf.read)(&value).is_some_and(|number| range.contains(&number))
-            })
+        if let Some(&x) = (&value as &dyn Any).downcast_ref::<f32>() {
+            if let Some(direct) = Direct::find(self.info, path)
+                && direct.bounds.contain(x)
+                && let Some(Place::F32(target)) = direct.place(self.any)
+            {
+                *target = x;
+                return Ok(());
+            }
+            return self.set_float(path, x);
+        }
+        self.set_other(path, value)
+    }
+
+    #[cold]
+    fn set_float(&mut self, path: Path<'_>, x: f32) -> Result<(), Error> {
+        self.set_erased(path, &x, "f32")
+    }
+
+    fn set_other<T: Any>(&mut self, path: Path<'_>, value: T) -> Result<(), Error> {
+        if let Some(direct) = Direct::find(self.info, path)
+            && let Shape::Leaf(leaf) = &direct.target.shape
+            && let Some(target) = direct.place(self.any).and_then(|place| place.any().downcast_mut::<T>())
+            && direct.range.is_none_or(|range| (leaf.read)(&value).is_some_and(|number| range.contains(&number)))
         {
             *target = value;
             return Ok(());
@@ -81,17 +98,12 @@ impl<'a> ValueMut<'a> {
         self.set_erased(path, &value, std::any::type_name::<T>())
     }
 
-    fn set_erased(
-        &mut self,
-        path: Path<'_>,
-        value: &dyn Any,
-        type_name: &str,
-    ) -> Result<(), Error> {
-        if let Some((target, info, checks)) =
-            walk::direct_mut(self.any, self.info, path, self.rules)
+    fn set_erased(&mut self, path: Path<'_>, value: &dyn Any, type_name: &str) -> Result<(), Error> {
+        if let Some(direct) = Direct::find(self.info, path)
+            && let Some(target) = direct.place(self.any)
         {
-            let root = self.info.name;
-            return put(target, info, value, type_name, checks)
+            let (root, checks) = (self.info.name, Checks { rules: self.rules, range: direct.range });
+            return put(target.any(), direct.target, value, type_name, checks)
                 .map_err(|e| e.inside(path.text()).inside(root));
         }
         self.modify(path, &mut |target, info, checks| put(target, info, value, type_name, checks))
@@ -133,6 +145,13 @@ impl<'a> ValueMut<'a> {
         }
         let field = self.info.base_fields().iter().find(|field| field.type_info().is_a(base))?;
         self.into_field(field)?.into_base(base)
+    }
+
+    /// The same as [`into_field`](Self::into_field), as what it is.
+    #[doc(hidden)]
+    #[inline]
+    pub fn place(&mut self, field: &FieldInfo) -> Option<Place<'_>> {
+        field.place(self.any)
     }
 
     /// A field in place, past its own flags and range: for a loader that has checked them.

@@ -1,9 +1,9 @@
 //! [`ValueRef`]: reading a value by name.
 
-use super::{apply::unsuited, path::Path, walk};
+use super::{apply::unsuited, direct::Direct, path::Path, walk};
 use crate::{
     Error, ErrorKind, FieldInfo, OwnedValue, Partial, Reflect, TypeInfo, Value, VariantInfo,
-    info::shape::{Record, Shape},
+    info::{place::Peek, shape::{Record, Shape}},
 };
 use std::{any::Any, fmt};
 
@@ -46,11 +46,24 @@ impl<'a> ValueRef<'a> {
         Some(ValueRef { any: field.borrow(self.any)?, info: field.type_info() })
     }
 
+    /// The same, as what it is.
+    #[doc(hidden)]
+    #[inline]
+    pub fn peek(self, field: &FieldInfo) -> Option<Peek<'a>> {
+        field.peek(self.any)
+    }
+
+    /// The value itself, as what it is.
+    #[doc(hidden)]
+    pub fn classify(self) -> Option<Peek<'a>> {
+        Peek::classify(self.any)
+    }
+
     /// A copy of what is at `path`, as its Rust type.
     #[inline]
     pub fn get<'p, T: Any + Clone>(self, path: impl Into<Path<'p>>) -> Result<T, Error> {
         let path = path.into();
-        if let Some(value) = walk::direct(self, path).and_then(<dyn Any>::downcast_ref::<T>) {
+        if let Some(value) = Direct::find(self.info, path).and_then(|way| way.peek(self.any)?.any().downcast_ref::<T>()) {
             return Ok(value.clone());
         }
         self.read(path, |found| {
@@ -98,24 +111,30 @@ impl<'a> ValueRef<'a> {
 
     /// The whole value as plain data.
     pub fn to_value(self) -> Value {
-        self.convert(false).unwrap_or(Value::Unreflected)
+        self.convert(|_| true).unwrap_or(Value::Unreflected)
     }
 
     /// The value as a scene stores it: without the fields that are `serialized = false`.
     pub fn to_saved_value(self) -> Value {
-        self.convert(true).unwrap_or(Value::Unreflected)
+        self.convert(|field| field.flags.serialized).unwrap_or(Value::Unreflected)
     }
 
-    fn convert(self, saved: bool) -> Option<Value> {
-        let part = |any, info| ValueRef { any, info }.convert(saved).unwrap_or(Value::Unreflected);
+    /// The value without its computed properties, which nothing can be made from.
+    #[doc(hidden)]
+    pub fn to_settable_value(self) -> Value {
+        self.convert(|field| !field.is_computed()).unwrap_or(Value::Unreflected)
+    }
+
+    fn convert(self, wanted: fn(&FieldInfo) -> bool) -> Option<Value> {
+        let part = |any, info| ValueRef { any, info }.convert(wanted).unwrap_or(Value::Unreflected);
         Some(match &self.info.shape {
             Shape::Leaf(leaf) => (leaf.read)(self.any)?,
-            Shape::Record(record) => self.convert_fields(record, saved),
+            Shape::Record(record) => self.convert_fields(record, wanted),
             Shape::Enum(shape) => {
                 let variant = shape.current(self.any)?;
                 Value::Variant(
                     variant.name.into(),
-                    Box::new(self.convert_fields(&variant.record, saved)),
+                    Box::new(self.convert_fields(&variant.record, wanted)),
                 )
             }
             Shape::Option(inner) => Value::Option(
@@ -143,19 +162,18 @@ impl<'a> ValueRef<'a> {
         })
     }
 
-    fn convert_fields(self, record: &Record, saved: bool) -> Value {
-        let wanted = |field: &&FieldInfo| field.flags.serialized || !saved;
+    fn convert_fields(self, record: &Record, wanted: fn(&FieldInfo) -> bool) -> Value {
         let value = |field: &FieldInfo| {
             field
-                .with(self.any, |value| value.convert(saved))
+                .with(self.any, |value| value.convert(wanted))
                 .flatten()
                 .unwrap_or(Value::Unreflected)
         };
-        if record.positional && record.fields.iter().all(|field| wanted(&field)) {
+        if record.positional && record.fields.iter().all(wanted) {
             Value::Tuple(record.fields.iter().map(value).collect())
         } else {
             Value::fields(
-                record.fields.iter().filter(wanted).map(|field| (field.name, value(field))),
+                record.fields.iter().filter(|field| wanted(field)).map(|field| (field.name, value(field))),
             )
         }
     }
@@ -197,7 +215,29 @@ impl TypeInfo {
 
 impl PartialEq for ValueRef<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.info == other.info && self.to_value() == other.to_value()
+        let part = |(a, b), info| ValueRef { any: a, info } == ValueRef { any: b, info };
+        let fields = |record: &Record| {
+            record.fields.iter().all(|field| {
+                field.with(self.any, |a| field.with(other.any, |b| a == b)).flatten() == Some(true)
+            })
+        };
+        match &self.info.shape {
+            _ if self.info != other.info => false,
+            Shape::Record(record) => fields(record),
+            Shape::Enum(shape) => {
+                (shape.index_of)(self.any) == (shape.index_of)(other.any)
+                    && shape.current(self.any).is_none_or(|variant| fields(&variant.record))
+            }
+            Shape::Option(list) | Shape::Boxed(list) | Shape::List(list) => {
+                let mut others = list.iter(other.any);
+                list.iter(self.any).all(|a| others.next().is_some_and(|b| part((a, b), list.element)))
+                    && others.next().is_none()
+            }
+            Shape::Leaf(_) | Shape::Keyed(_) => {
+                let common = Peek::classify(self.any).zip(Peek::classify(other.any));
+                common.and_then(|(a, b)| a.same(b)).unwrap_or_else(|| self.to_value() == other.to_value())
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     apply::{Checks, build, change_field, unsuited},
-    path::{Path, Segment, no_such_step},
+    path::{Segment, no_such_step},
 };
 use crate::{
     EntityId, Error, ErrorKind, FieldInfo, FieldType, Rules, TypeInfo, Value, ValueRef,
@@ -112,61 +112,3 @@ pub(super) fn modify(
     modify(any.ok_or_else(|| unsuited(info))?, info, rest, checks, change)
 }
 
-/// The first name of a dotted path, and what follows its dot.
-#[inline]
-fn split(path: &str) -> Option<(&str, Option<&str>)> {
-    match path.bytes().position(|byte| byte == b'.') {
-        Some(dot) => Some((path.get(..dot)?, Some(path.get(dot + 1..)?))),
-        None => Some((path, None)),
-    }
-}
-
-/// The quick way along stored struct fields, which allocates nothing. `None` means only that the
-/// path needs [`visit`].
-#[inline]
-pub(super) fn direct<'a>(mut at: ValueRef<'a>, path: Path<'_>) -> Option<&'a dyn Any> {
-    match path {
-        Path::Parsed(path) => {
-            let direct = path.direct.as_ref().filter(|_| std::ptr::eq(path.root, at.info))?;
-            direct.steps.iter().try_fold(at.any, |any, step| (step.get)(any, step.index))
-        }
-        Path::Text(mut text) => loop {
-            let (name, rest) = split(text)?;
-            let field = at.info.record()?.field(name)?;
-            at = ValueRef { any: field.borrow(at.any)?, info: field.type_info() };
-            let Some(rest) = rest else { return Some(at.any) };
-            text = rest;
-        },
-    }
-}
-
-/// Like [`direct`], for a write that no flag is in the way of.
-#[inline]
-pub(super) fn direct_mut<'a>(
-    mut any: &'a mut dyn Any,
-    mut info: &'static TypeInfo,
-    path: Path<'_>,
-    rules: Rules,
-) -> Option<(&'a mut dyn Any, &'static TypeInfo, Checks)> {
-    let mut checks = Checks::from(rules);
-    match path {
-        Path::Parsed(path) => {
-            let direct = path
-                .direct
-                .as_ref()
-                .filter(|direct| std::ptr::eq(path.root, info) && !direct.protected)?;
-            any = direct.steps.iter().try_fold(any, |any, step| (step.get_mut)(any, step.index))?;
-            Some((any, direct.target, Checks { range: direct.range, ..checks }))
-        }
-        Path::Text(mut text) => loop {
-            let (name, rest) = split(text)?;
-            let field = info
-                .record()?
-                .field(name)
-                .filter(|f| !(f.flags.read_only || f.flags.archetype_only))?;
-            (any, info, checks) = (field.borrow_mut(any)?, field.type_info(), checks.within(field));
-            let Some(rest) = rest else { return Some((any, info, checks)) };
-            text = rest;
-        },
-    }
-}

@@ -7,7 +7,8 @@ use crate::{
         AnyBox,
         decl::{NotANumber, make_default, unbox},
         field::{Slot, Step},
-        shape::{Basics, Construct, GetAt, GetAtMut, Keyed, Record, Sequence, Shape, TypeFn},
+        place::{Peek, Place},
+ shape::{Basics, Construct, PeekAt, PlaceAt, Keyed, Record, Sequence, Shape, TypeFn},
     },
 };
 use std::{
@@ -132,8 +133,8 @@ map!([K: Reflect<KM> + Eq + Hash, S: BuildHasher + Default + Clone + Send + Sync
 pub(super) fn positional(
     names: &[&'static str],
     types: &[TypeFn],
-    get: GetAt,
-    get_mut: GetAtMut,
+    get: PeekAt,
+    get_mut: PlaceAt,
     construct: Option<Construct>,
 ) -> Shape {
     let field = |(index, (name, ty)): (usize, (&&'static str, &TypeFn))| {
@@ -154,11 +155,11 @@ macro_rules! tuples {
                         &INDEX_NAMES,
                         &[$($part::type_info),+],
                         |any, index| match (any.downcast_ref::<Self>()?, index) {
-                            $((this, $index) => Some(&this.$index),)+
+                            $((this, $index) => Peek::of(&this.$index),)+
                             _ => None,
                         },
                         |any, index| match (any.downcast_mut::<Self>()?, index) {
-                            $((this, $index) => Some(&mut this.$index),)+
+                            $((this, $index) => Place::of(&mut this.$index),)+
                             _ => None,
                         },
                         Some(|parts| Some(Box::new(($(parts.take::<$part>()?,)+)))),

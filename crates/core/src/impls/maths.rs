@@ -3,7 +3,7 @@
 use super::containers::positional;
 use crate::{
     FieldType, Reflect, TypeInfo,
-    info::{decl::make_default, shape::Basics},
+    info::{decl::make_default, place::{Peek, Place}, shape::Basics},
 };
 use once_cell::sync::Lazy;
 
@@ -20,11 +20,11 @@ macro_rules! glam_type {
                         &[$(stringify!($field)),+],
                         &[<$part>::type_info as fn() -> _; 4],
                         |any, index| match (any.downcast_ref::<$ty>()?, index) {
-                            $((this, $index) => Some(&this.$field),)+
+                            $((this, $index) => Peek::of(&this.$field),)+
                             _ => None,
                         },
                         |any, index| match (any.downcast_mut::<$ty>()?, index) {
-                            $((this, $index) => Some(&mut this.$field),)+
+                            $((this, $index) => Place::of(&mut this.$field),)+
                             _ => None,
                         },
                         None,

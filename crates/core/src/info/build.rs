@@ -159,6 +159,7 @@ fn with_attrs(mut field: FieldInfo, attrs: &[Attr]) -> FieldInfo {
             Attr::ArchetypeOnly(on) => field.flags.archetype_only = on,
             Attr::AssetPath(on) => field.flags.asset_path = on,
             Attr::Replicated(on) => field.flags.replicated = on,
+            Attr::Scanned(make) => (field.flags.replicated, field.scanner) = (true, Some(make)),
             Attr::Serialized(on) => field.flags.serialized = on,
             Attr::VisibleWhen(sibling, values) => {
                 field.visible_when = Some((plain(sibling), values))

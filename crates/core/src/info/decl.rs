@@ -7,10 +7,10 @@ use super::{
     AnyBox, Reflect,
     field::{Getter, Setter},
     method::{Call, Receiver},
-    shape::{Basics, Construct, GetAt, GetAtMut, TypeFn},
+    shape::{Basics, Construct, PeekAt, PlaceAt, TypeFn},
     type_info::{Hook, HookFn, VetoFn},
 };
-use crate::{MigrationStep, Value, ValueRef};
+use crate::{MigrationStep, Value, ValueRef, world::table::Scanner};
 use std::{any::Any, marker::PhantomData, ops::RangeInclusive};
 
 pub struct TypeDecl {
@@ -34,8 +34,8 @@ pub enum Body {
 
 pub struct RecordDecl {
     pub fields: &'static [FieldDecl],
-    pub get: GetAt,
-    pub get_mut: GetAtMut,
+    pub get: PeekAt,
+    pub get_mut: PlaceAt,
     pub construct: Option<Construct>,
 }
 
@@ -108,6 +108,8 @@ pub enum Attr {
     ArchetypeOnly(bool),
     AssetPath(bool),
     Replicated(bool),
+    /// Replicated, with a typed way to find changes.
+    Scanned(fn() -> Scanner),
     Serialized(bool),
     Base(bool),
     VisibleWhen(&'static str, fn() -> Vec<Value>),
@@ -183,6 +185,8 @@ impl<Scalar> Attributes<OnField<Scalar>> {
         archetype_only(on: bool) => Attr::ArchetypeOnly(on);
         asset_path(on: bool) => Attr::AssetPath(on);
         replicated(on: bool) => Attr::Replicated(on);
+        // A scanner that no attribute holds is never compiled.
+        scanned(make: fn() -> Scanner) => if cfg!(feature = "net") { Attr::Scanned(make) } else { Attr::Replicated(true) };
         serialized(on: bool) => Attr::Serialized(on);
         base(on: bool) => Attr::Base(on);
         default(make: fn() -> AnyBox) => Attr::Default(make);

@@ -2,7 +2,8 @@
 
 use super::{
     AnyBox, Common, common_accessors,
-    shape::{GetAt, GetAtMut, Record, TypeFn},
+    place::{Peek, Place},
+    shape::{PeekAt, PlaceAt, Record, TypeFn},
     type_info::TypeInfo,
 };
 use crate::{FieldType, Range, Value, ValueRef};
@@ -16,8 +17,8 @@ pub type Setter = fn(&mut dyn Any, AnyBox) -> Option<Result<AnyBox, String>>;
 /// One step from a value into a field of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
-    pub get: GetAt,
-    pub get_mut: GetAtMut,
+    pub get: PeekAt,
+    pub get_mut: PlaceAt,
     pub index: usize,
 }
 
@@ -86,6 +87,7 @@ pub struct FieldInfo {
     pub(crate) range: Option<Range>,
     pub(crate) visible_when: Option<(&'static str, MakeValues)>,
     pub(crate) default: Option<fn() -> AnyBox>,
+    pub(crate) scanner: Option<fn() -> crate::world::table::Scanner>,
     /// The way to the base that declares the field; empty for a type's own field.
     pub(crate) route: Vec<Step>,
     pub(crate) inherited_from: Option<&'static TypeInfo>,
@@ -103,6 +105,7 @@ impl FieldInfo {
             range: None,
             visible_when: None,
             default: None,
+            scanner: None,
             route: Vec::new(),
             inherited_from: None,
             slot,
@@ -181,27 +184,43 @@ impl FieldInfo {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn holder<'a>(&self, owner: &'a dyn Any) -> Option<&'a dyn Any> {
-        self.route.iter().try_fold(owner, |at, step| (step.get)(at, step.index))
+        self.route.iter().try_fold(owner, |at, step| (step.get)(at, step.index).map(Peek::any))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn holder_mut<'a>(&self, owner: &'a mut dyn Any) -> Option<&'a mut dyn Any> {
-        self.route.iter().try_fold(owner, |at, step| (step.get_mut)(at, step.index))
+        self.route.iter().try_fold(owner, |at, step| (step.get_mut)(at, step.index).map(Place::any))
     }
 
     /// The field in place; `None` for a property.
     #[inline]
-    pub(crate) fn borrow<'a>(&self, owner: &'a dyn Any) -> Option<&'a dyn Any> {
+    pub(crate) fn peek<'a>(&self, owner: &'a dyn Any) -> Option<Peek<'a>> {
         let Slot::Stored(step) = &self.slot else { return None };
-        (step.get)(self.holder(owner)?, step.index)
+        (step.get)(if self.route.is_empty() { owner } else { self.holder(owner)? }, step.index)
+    }
+
+    #[inline]
+    pub(crate) fn place<'a>(&self, owner: &'a mut dyn Any) -> Option<Place<'a>> {
+        let Slot::Stored(step) = &self.slot else { return None };
+        (step.get_mut)(if self.route.is_empty() { owner } else { self.holder_mut(owner)? }, step.index)
+    }
+
+    #[inline]
+    pub(crate) fn borrow<'a>(&self, owner: &'a dyn Any) -> Option<&'a dyn Any> {
+        self.peek(owner).map(Peek::any)
     }
 
     #[inline]
     pub(crate) fn borrow_mut<'a>(&self, owner: &'a mut dyn Any) -> Option<&'a mut dyn Any> {
-        let Slot::Stored(step) = &self.slot else { return None };
-        (step.get_mut)(self.holder_mut(owner)?, step.index)
+        self.place(owner).map(Place::any)
+    }
+
+    /// A new scanner of this field, which an own field that says `replicated` has.
+    #[doc(hidden)]
+    pub fn scanner(&self) -> Option<crate::world::table::Scanner> {
+        self.scanner.filter(|_| self.route.is_empty()).map(|make| make())
     }
 
     /// Lends the value of the field or property to `read`.

@@ -4,6 +4,7 @@ pub(crate) mod build;
 pub(crate) mod decl;
 pub(crate) mod field;
 pub(crate) mod method;
+pub(crate) mod place;
 pub(crate) mod shape;
 pub(crate) mod signature;
 pub(crate) mod type_info;

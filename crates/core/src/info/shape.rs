@@ -2,12 +2,14 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use super::{AnyBox, decl::Parts, field::FieldInfo, field::VariantInfo, type_info::TypeInfo};
+use super::{AnyBox, decl::Parts, field::FieldInfo, field::VariantInfo, place::{Peek, Place}, type_info::TypeInfo};
 use crate::{Error, Value};
 use std::any::{Any, TypeId};
 
 pub type GetAt = fn(&dyn Any, usize) -> Option<&dyn Any>;
 pub type GetAtMut = fn(&mut dyn Any, usize) -> Option<&mut dyn Any>;
+pub type PeekAt = fn(&dyn Any, usize) -> Option<Peek<'_>>;
+pub type PlaceAt = fn(&mut dyn Any, usize) -> Option<Place<'_>>;
 pub type Construct = fn(&mut Parts) -> Option<AnyBox>;
 pub type TypeFn = fn() -> &'static TypeInfo;
 
@@ -81,7 +83,7 @@ impl Record {
         let fields = &self.fields;
         fields
             .iter()
-            .find(|field| same(field.name, name))
+            .find(|field| field.name == name)
             .or_else(|| fields.iter().find(|field| field.aliases().contains(&name)))
     }
 
@@ -89,12 +91,6 @@ impl Record {
     pub fn no_field(&self, name: &str) -> Error {
         Error::unknown("field", name, self.fields.iter().map(FieldInfo::name))
     }
-}
-
-/// String equality without the call to `memcmp`, which costs more than a short name does.
-#[inline]
-fn same(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
 }
 
 pub(crate) struct Enum {

@@ -8,10 +8,10 @@ use super::{
     shape::{Basics, Record, Shape},
 };
 use crate::{
-    Error, ErrorKind, FieldType, Migration, OwnedValue, Rules, Schema, Value, access::apply,
+    Error, ErrorKind, FieldType, Migration, OwnedValue, Rules, Schema, Value, access::{apply, direct::Direct}, name_table::NameTable,
 };
 use foldhash::{HashMap, HashSet};
-use once_cell::sync::{Lazy, OnceCell};
+use once_cell::{race::OnceBox, sync::{Lazy, OnceCell}};
 use std::{
     any::{Any, TypeId},
     fmt,
@@ -68,6 +68,7 @@ pub struct TypeInfo {
     pub(crate) default: Option<fn() -> AnyBox>,
     pub(crate) shape: Shape,
     pub(crate) declared: Declared,
+    pub(crate) paths: OnceBox<NameTable<Direct>>,
     holds: OnceCell<Holds>,
     schema: OnceCell<Schema>,
 }
@@ -87,6 +88,7 @@ impl TypeInfo {
             default,
             shape,
             declared: Declared::default(),
+            paths: OnceBox::new(),
             holds: OnceCell::new(),
             schema: OnceCell::new(),
         }
@@ -167,6 +169,13 @@ impl TypeInfo {
     /// The variants of an enum, in declared order.
     pub fn variants(&self) -> &[VariantInfo] {
         if let Shape::Enum(shape) = &self.shape { &shape.variants } else { &[] }
+    }
+
+    /// The place among the variants of an enum's value.
+    #[doc(hidden)]
+    #[inline]
+    pub fn variant_index(&self, value: &dyn Any) -> Option<usize> {
+        if let Shape::Enum(shape) = &self.shape { (shape.index_of)(value) } else { None }
     }
 
     /// The variant with this name or alias.
@@ -272,6 +281,21 @@ impl TypeInfo {
                     .collect()
             }
         }
+    }
+
+    /// This type, and those of all that a value of it can hold.
+    #[doc(hidden)]
+    pub fn stored_types(&'static self) -> Vec<&'static TypeInfo> {
+        let (mut found, mut next) = (vec![self], 0);
+        while let Some(&info) = found.get(next) {
+            let parts = match info.shape {
+                Shape::Record(_) | Shape::Enum(_) => info.all_fields().map(FieldInfo::type_info).collect(),
+                _ => info.parts(),
+            };
+            parts.into_iter().for_each(|part| found.extend((!found.contains(&part)).then_some(part)));
+            next += 1;
+        }
+        found
     }
 
     #[inline]

@@ -11,20 +11,20 @@ macro_rules! __record {
     ($kind:ident $at:tt [$({ [$($meta:tt)*] ($field:tt $($rest:tt)*) })+]) => {
         __muster::RecordDecl {
             fields: &[$($($meta)* $crate::__field!($at $field $($rest)*)),+],
-            get: $crate::__record!(@access downcast_ref [] $at $([$($meta)*] $field)+),
-            get_mut: $crate::__record!(@access downcast_mut [mut] $at $([$($meta)*] $field)+),
+            get: $crate::__record!(@access Peek downcast_ref [] $at $([$($meta)*] $field)+),
+            get_mut: $crate::__record!(@access Place downcast_mut [mut] $at $([$($meta)*] $field)+),
             construct: $crate::__record!(@construct $kind $at [$([$($meta)*] $field ($($rest)*))+]),
         }
     };
 
     // One function for all fields. The optimiser turns its chain of tests into a jump table.
-    (@access $downcast:ident [$($mutable:tt)?] $at:tt $([$($meta:tt)*] $field:tt)+) => {{
-        fn access(any: &$($mutable)? dyn ::core::any::Any, wanted: usize) -> ::core::option::Option<&$($mutable)? dyn ::core::any::Any> {
+    (@access $place:ident $downcast:ident [$($mutable:tt)?] $at:tt $([$($meta:tt)*] $field:tt)+) => {{
+        fn access(any: &$($mutable)? dyn ::core::any::Any, wanted: usize) -> ::core::option::Option<__muster::$place<'_>> {
             let (this, mut index) = (any.$downcast::<__This>()?, 0);
             $($($meta)* {
                 if index == wanted {
                     let $crate::__field!(@pattern $at $field field) = this else { return ::core::option::Option::None };
-                    return ::core::option::Option::Some(field);
+                    return __muster::$place::of(field);
                 }
                 index += 1;
             })+
@@ -87,6 +87,10 @@ macro_rules! __field {
     (@attr $on:ident $at:tt $field:tt default = $value:expr) => {
         $on.default(|| __muster::boxed_like($crate::__field!(@typed $at $field), $value))
     };
+    (@attr $on:ident [] [$property:ident] replicated) => { $on.replicated(true) };
+    (@attr $on:ident [] $field:tt replicated) => {
+        $on.scanned(|| __muster::Scanner::new(|this: &__This| &this.$field))
+    };
     (@attr $on:ident $at:tt $field:tt set = $setter:expr) => {
         $on.set(|owner, value| {
             __muster::call_setter::<__This, _, _, _, _>(owner, &mut ::core::option::Option::Some(value), $setter)
@@ -141,7 +145,7 @@ macro_rules! __property {
             get: |owner| __muster::call_getter::<__This, _, _>(owner, $getter),
             attrs: &[
                 $(on.display_name($label),)?
-                $($crate::__field!(@attr on [] $name $key $(($($args)*))? $(= $value)?),)*
+                $($crate::__field!(@attr on [] [$name] $key $(($($args)*))? $(= $value)?),)*
             ],
         }
     }};

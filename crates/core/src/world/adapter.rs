@@ -1,6 +1,6 @@
 //! The traits that an ECS implements.
 
-use crate::{Column, EntityId, Source, info::AnyBox};
+use crate::{Column, EntityId, Rows, Source, Table, info::AnyBox};
 use std::{
     any::{Any, TypeId},
     fmt::Debug,
@@ -28,15 +28,20 @@ pub trait Adapter: Sized + 'static {
     /// The handle that stands for no entity.
     const NOBODY: Self::Entity;
 
-    /// The adapter-neutral id of an entity.
+    /// The adapter-neutral id of an entity. Indices are reused, so they stay near the most entities
+    /// that were ever alive.
     fn id(entity: Self::Entity) -> EntityId;
     /// The reverse of [`id`](Self::id). Every index below `u32::MAX` at generation 0 must convert.
     fn entity(id: EntityId) -> Option<Self::Entity>;
 
     /// Whether the entity is alive.
     fn contains(world: &Self::World, entity: Self::Entity) -> bool;
-    /// All of the game's entities, disabled ones included, in any order.
-    fn entities(world: &Self::World) -> Vec<Self::Entity>;
+    /// All of the game's entities, disabled ones included, in tables that are not empty.
+    fn tables(world: &Self::World) -> Vec<Table<Self>>;
+    /// The same entities, in any order.
+    fn entities(world: &Self::World) -> Vec<Self::Entity> {
+        Self::tables(world).into_iter().flat_map(|table| table.entities).collect()
+    }
     /// Despawns an entity that has no parent and no children.
     fn despawn(world: &mut Self::World, entity: Self::Entity);
     /// Reports the type of each component of the entity, except the adapter's own and the annex.
@@ -66,6 +71,12 @@ pub trait Adapter: Sized + 'static {
         world: &'w Self::World,
         entity: Self::Entity,
     ) -> Option<Self::Ref<'w>>;
+    /// Whether [`get`](Self::get) would find the component.
+    fn has(storage: &Self::Storage, world: &Self::World, entity: Self::Entity) -> bool {
+        Self::get(storage, world, entity).is_some()
+    }
+    /// Borrows a component of a whole table, which the world still has as it is.
+    fn rows<'w>(storage: &Self::Storage, world: &'w Self::World, table: &Table<Self>) -> Option<Rows<'w>>;
     /// Borrows a component mutably, which counts as a change if the ECS tracks those.
     fn get_mut<'w>(
         storage: &Self::Storage,

@@ -73,15 +73,30 @@ impl<A: Adapter> ComponentFactory<A> {
     #[doc(hidden)]
     #[inline]
     pub fn find(&self, key: ComponentKey<'_>) -> Result<(&'static TypeInfo, &A::Storage), Error> {
-        let (index, name) = match key {
-            ComponentKey::Name(name) => (self.registry.index_by_name(name), name),
-            ComponentKey::Type(info) => (self.registry.index_by_id(info.id()), info.name),
+        let index = match key {
+            ComponentKey::Name(name) => self.registry.index_by_name(name),
+            ComponentKey::Type(info) => self.registry.index_by_id(info.id()),
         };
-        let known = self.registry.components();
         match index {
-            Some(index) => Ok((known[index], &self.storages[index])),
-            None => Err(Error::unknown("component", name, known.iter().map(|info| info.name))),
+            Some(index) => Ok(self.at(index)),
+            None => Err(self.unknown(key)),
         }
+    }
+
+    /// The same, by the component's place in the registry.
+    #[doc(hidden)]
+    #[inline]
+    pub fn at(&self, index: usize) -> (&'static TypeInfo, &A::Storage) {
+        (self.registry.types()[index], &self.storages[index])
+    }
+
+    #[cold]
+    fn unknown(&self, key: ComponentKey<'_>) -> Error {
+        let name = match key {
+            ComponentKey::Name(name) => name,
+            ComponentKey::Type(info) => info.name,
+        };
+        Error::unknown("component", name, self.registry.components().iter().map(|info| info.name))
     }
 
     /// Adds a default component. It is an error if the entity has one, whose data that would lose.
@@ -113,7 +128,7 @@ impl<A: Adapter> ComponentFactory<A> {
     ) -> Result<(), Error> {
         let (info, storage) = self.find(value.info.into())?;
         alive::<A>(world, entity)?;
-        let live = A::get(storage, world, entity).is_some();
+        let live = A::has(storage, world, entity);
         match Annex::existing::<A>(world, entity)
             .filter(|_| !live)
             .and_then(|annex| annex.find_parked(info))
@@ -200,7 +215,7 @@ impl<A: Adapter> ComponentFactory<A> {
         component: impl Into<ComponentKey<'k>>,
     ) -> Result<ValueMut<'w>, Error> {
         let (info, storage) = self.find(component.into())?;
-        if A::get(storage, world, entity).is_some() {
+        if A::has(storage, world, entity) {
             let any = A::get_mut(storage, world, entity);
             return any.map(|any| ValueMut::erased(any, info)).ok_or_else(|| absent(entity, info));
         }

@@ -6,3 +6,4 @@ mod enabling;
 pub(crate) mod factory;
 mod hierarchy;
 pub(crate) mod source;
+pub(crate) mod table;

@@ -3,6 +3,8 @@
 use crate::{TypeInfo, ValueMut, info::AnyBox};
 use std::any::Any;
 
+const MISUSED: &str = "an adapter takes each component once, as its own type";
+
 /// Where an adapter gets the components that it inserts.
 pub struct Source<'a>(pub(crate) Origin<'a>);
 
@@ -27,7 +29,31 @@ impl Source<'_> {
             Origin::Once(value) => value.take().and_then(crate::info::decl::unbox),
             Origin::Column(column) => column.drain().downcast_mut::<Vec<T>>().and_then(Vec::pop),
         };
-        next.expect("an adapter takes each component once, as its own type")
+        next.expect(MISUSED)
+    }
+
+    /// The next `count` components, which is quicker than one at a time. It panics as `take` does.
+    #[inline]
+    pub fn take_many<T: Any + Default + Clone>(&mut self, count: usize, mut each: impl FnMut(T)) {
+        match &mut self.0 {
+            Origin::Clone(original) => {
+                let original: &T = original.downcast_ref().expect(MISUSED);
+                for _ in 0..count {
+                    each(original.clone());
+                }
+            }
+            Origin::Column(column) => {
+                let values: &mut Vec<T> = column.drain().downcast_mut().expect(MISUSED);
+                for _ in 0..count {
+                    each(values.pop().expect(MISUSED));
+                }
+            }
+            _ => {
+                for _ in 0..count {
+                    each(self.take());
+                }
+            }
+        }
     }
 }
 

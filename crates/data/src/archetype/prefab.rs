@@ -11,7 +11,7 @@ use std::{fmt, sync::Arc};
 
 /// A component from a whole value. Only what differs from its `Default` is written, so the skipped
 /// state inside that default survives.
-pub(crate) fn instantiate(info: &'static TypeInfo, whole: &Value) -> Result<OwnedValue, Error> {
+pub fn instantiate(info: &'static TypeInfo, whole: &Value) -> Result<OwnedValue, Error> {
     let mut component = info.create()?;
     if let Some(changes) = component.view().to_value().diff(whole) {
         component.view_mut().with_rules(Rules::Stored).set_value("", &changes)?;

@@ -10,7 +10,7 @@ pub(crate) mod draft;
 pub(crate) mod kept;
 pub(crate) mod load;
 mod placement;
-mod plan;
+pub(crate) mod plan;
 pub(crate) mod save;
 pub(crate) mod text;
 pub(crate) mod values;

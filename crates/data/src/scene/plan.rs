@@ -1,14 +1,14 @@
 //! How to get at a component's saved fields with no [`Value`] in between, worked out once.
 
+#![allow(missing_docs, reason = "public only for Muster's other crates")]
+
 use super::values::check_storable;
 use crate::read::component::key;
 use muster_core::{
-    __private::Fields,
+    __private::{Bounds, Fields, Peek, Place},
     Column, FieldInfo, FieldType, OwnedValue, Rules, Schema, TypeInfo, TypeRegistry, Value,
     ValueMut, ValueRef,
-    glam::{Quat, Vec2, Vec3, Vec4},
 };
-use std::any::TypeId;
 
 pub(super) struct Plan {
     /// The component's place in the registry, and so in the schema.
@@ -18,51 +18,31 @@ pub(super) struct Plan {
     pub fields: Vec<Field>,
 }
 
-pub(super) struct Field {
+pub struct Field {
     pub info: &'static FieldInfo,
     pub kind: FieldKind,
+    bounds: Bounds,
 }
 
-pub(super) enum FieldKind {
-    /// An `f32`, or a vector of them.
-    Floats(Floats),
+pub enum FieldKind {
+    /// An `f32`, or a vector of this many.
+    Floats(usize),
     Bool,
     Text,
-    Integer,
+    /// Whether it is signed.
+    Integer(bool),
     /// An enum with no data, and each of its values.
     Choice(Vec<OwnedValue>),
     Other,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Floats {
-    One,
-    Vec2,
-    Vec3,
-    Vec4,
-    Quat,
-}
-
-impl Floats {
-    #[inline]
-    pub fn count(self) -> usize {
-        match self {
-            Self::One => 1,
-            Self::Vec2 => 2,
-            Self::Vec3 => 3,
-            Self::Vec4 | Self::Quat => 4,
-        }
-    }
-}
-
-/// The value of one field.
-pub(super) enum Cell<'a> {
-    /// The numbers, and how many of them count.
-    Floats([f32; 4], usize),
+/// The value of a field of any kind but the last.
+pub enum Cell<'a> {
+    Floats(&'a [f32]),
     Bool(bool),
     Text(&'a str),
+    Integer(i128),
     Choice(usize),
-    Other(Value),
 }
 
 impl Plan {
@@ -75,7 +55,7 @@ impl Plan {
             && !info.holds_entities();
         let saved = info.fields().iter().filter(|field| field.flags().serialized);
         let fields = saved.map(|info| {
-            (!info.is_property()).then(|| Field { info, kind: FieldKind::of(info.type_info()) })
+            (!info.is_property()).then(|| Field::new(info))
         });
         Some(Self {
             index,
@@ -88,27 +68,16 @@ impl Plan {
 
 impl FieldKind {
     fn of(info: &'static TypeInfo) -> Self {
-        let floats = [
-            (TypeId::of::<f32>(), Floats::One),
-            (TypeId::of::<Vec2>(), Floats::Vec2),
-            (TypeId::of::<Vec3>(), Floats::Vec3),
-            (TypeId::of::<Vec4>(), Floats::Vec4),
-            (TypeId::of::<Quat>(), Floats::Quat),
-        ];
         let choices = info.variants().iter().map(|variant| {
-            variant
-                .fields()
-                .is_empty()
-                .then(|| info.create_from(&Value::variant(variant.name()), Rules::Stored).ok())
-                .flatten()
+            let value = variant.fields().is_empty().then(|| Value::variant(variant.name()))?;
+            info.create_from(&value, Rules::Stored).ok()
         });
-        match info.id() {
-            id if let Some(found) = floats.iter().find(|known| known.0 == id) => {
-                Self::Floats(found.1)
-            }
-            id if id == TypeId::of::<bool>() => Self::Bool,
-            id if id == TypeId::of::<String>() => Self::Text,
-            _ if info.field_type().integer_bounds().is_some() => Self::Integer,
+        let sample = info.create().ok();
+        match sample.as_ref().and_then(|sample| sample.view().classify()) {
+            Some(Peek::Bool(_)) => Self::Bool,
+            Some(Peek::Text(_)) => Self::Text,
+            Some(peek) if let Some(floats) = peek.floats() => Self::Floats(floats.len()),
+            Some(peek) if let Some((min, _)) = peek.integer().and(info.field_type().integer_bounds()) => Self::Integer(min < 0),
             _ => choices
                 .collect::<Option<Vec<_>>>()
                 .filter(|all| !all.is_empty())
@@ -118,80 +87,72 @@ impl FieldKind {
 }
 
 impl Field {
+    pub fn new(info: &'static FieldInfo) -> Self {
+        Self { info, kind: FieldKind::of(info.type_info()), bounds: Bounds::new(info.range()) }
+    }
+
     pub fn ty(&self) -> &'static FieldType {
         self.info.field_type()
     }
 
-    #[inline]
-    pub fn get<'a>(&self, component: ValueRef<'a>) -> Result<Cell<'a>, String> {
-        let field = component.field(self.info);
-        let quick = field.and_then(|field| {
-            Some(match &self.kind {
-                FieldKind::Floats(floats) => Cell::Floats(
-                    match floats {
-                        Floats::One => [*field.downcast()?, 0.0, 0.0, 0.0],
-                        Floats::Vec2 => field.downcast::<Vec2>()?.extend(0.0).extend(0.0).into(),
-                        Floats::Vec3 => field.downcast::<Vec3>()?.extend(0.0).into(),
-                        Floats::Vec4 => field.downcast::<Vec4>()?.to_array(),
-                        Floats::Quat => field.downcast::<Quat>()?.to_array(),
-                    },
-                    floats.count(),
-                ),
-                FieldKind::Bool => Cell::Bool(*field.downcast()?),
-                FieldKind::Text => Cell::Text(field.downcast::<String>()?),
-                FieldKind::Choice(_) => {
-                    Cell::Choice(field.type_info().variants().element_offset(field.variant()?)?)
-                }
-                FieldKind::Integer | FieldKind::Other => return None,
-            })
-        });
-        quick.map(Ok).unwrap_or_else(|| {
-            let value = field.map_or(Value::Unreflected, ValueRef::to_saved_value);
-            check_storable(&value).map(|()| Cell::Other(value)).map_err(|why| {
-                format!("`{}.{}`: {why}", component.type_info().name(), self.info.name())
-            })
+    /// `None` if it takes [`value`](Self::value).
+    #[inline(always)]
+    pub fn get<'a>(&self, component: ValueRef<'a>) -> Option<Cell<'a>> {
+        Some(match component.peek(self.info)? {
+            Peek::F32(x) => Cell::Floats(std::slice::from_ref(x)),
+            Peek::Vec3(vector) => Cell::Floats(vector.as_ref()),
+            Peek::Bool(&flag) => Cell::Bool(flag),
+            Peek::Text(text) => Cell::Text(text),
+            Peek::Other(any) if matches!(self.kind, FieldKind::Choice(_)) => {
+                Cell::Choice(self.info.type_info().variant_index(any)?)
+            }
+            peek => peek.floats().map(Cell::Floats).or(peek.integer().map(Cell::Integer))?,
         })
     }
 
-    /// `None` if the value needs a message, such as one out of range.
+    pub fn value(&self, component: ValueRef<'_>) -> Result<Value, String> {
+        let value = component.field(self.info).map_or(Value::Unreflected, ValueRef::to_saved_value);
+        check_storable(&value).map(|()| value).map_err(|why| {
+            format!("`{}.{}`: {why}", component.type_info().name(), self.info.name())
+        })
+    }
+
+    // Each setter gives `None` if the value needs a message, such as one out of range.
+
+    #[inline(always)]
+    pub fn set_floats(&self, component: &mut ValueMut<'_>, all: &[f32; 4], count: usize) -> Option<()> {
+        all.iter().take(count).all(|&x| self.bounds.contain(x)).then_some(())?;
+        component.place(self.info)?.set_floats(all)
+    }
+
     #[inline]
-    pub fn set(&self, component: &mut ValueMut<'_>, cell: Cell<'_>) -> Option<()> {
-        let mut field = component.reborrow().into_field(self.info)?;
-        let range = self.info.range();
-        match (cell, &self.kind) {
-            (Cell::Floats(all @ [x, y, z, _], count), FieldKind::Floats(floats)) => {
-                if range.is_some_and(|range| {
-                    !all[..count].iter().all(|x| range.contains(&Value::F32(*x)))
-                }) {
-                    return None;
-                }
-                match floats {
-                    Floats::One => *field.downcast()? = x,
-                    Floats::Vec2 => *field.downcast()? = Vec2::new(x, y),
-                    Floats::Vec3 => *field.downcast()? = Vec3::new(x, y, z),
-                    Floats::Vec4 => *field.downcast()? = Vec4::from_array(all),
-                    Floats::Quat => *field.downcast()? = Quat::from_array(all),
-                }
-            }
-            (Cell::Bool(flag), _) => *field.downcast()? = flag,
-            (Cell::Text(text), _) => *field.downcast()? = text.to_owned(),
-            (Cell::Choice(index), FieldKind::Choice(all)) => {
-                field.copy_from(all.get(index)?.view()).ok()?
-            }
-            (Cell::Other(value), FieldKind::Integer)
-                if range.is_none_or(|range| range.contains(&value)) =>
-            {
-                field.set_value("", &value).ok()?
-            }
-            // Through the component, whose field has the range.
-            (Cell::Other(value), _) => component
-                .reborrow()
-                .with_rules(Rules::Archetype)
-                .set_value(self.info.name(), &value)
-                .ok()?,
-            _ => return None,
-        }
+    pub fn set_bool(&self, component: &mut ValueMut<'_>, flag: bool) -> Option<()> {
+        let Place::Bool(place) = component.place(self.info)? else { return None };
+        *place = flag;
         Some(())
+    }
+
+    #[inline]
+    pub fn set_text(&self, component: &mut ValueMut<'_>, text: &str) -> Option<()> {
+        let Place::Text(place) = component.place(self.info)? else { return None };
+        *place = text.to_owned();
+        Some(())
+    }
+
+    #[inline]
+    pub fn set_integer(&self, component: &mut ValueMut<'_>, number: i128) -> Option<()> {
+        self.info.range().is_none_or(|range| range.contains(&Value::Int(number))).then_some(())?;
+        component.place(self.info)?.set_integer(number)
+    }
+
+    #[inline]
+    pub fn set_choice(&self, component: &mut ValueMut<'_>, choice: &OwnedValue) -> Option<()> {
+        component.reborrow().into_field(self.info)?.copy_from(choice.view()).ok()
+    }
+
+    /// Through the component, whose field has the range.
+    pub fn set_value(&self, component: &mut ValueMut<'_>, value: &Value) -> Option<()> {
+        component.reborrow().with_rules(Rules::Archetype).set_value(self.info.name(), value).ok()
     }
 }
 
@@ -207,6 +168,7 @@ pub(super) struct Columns<'a> {
     /// The components of the entity being read, and the shape of the one before.
     current: Vec<usize>,
     last_shape: usize,
+    in_order: bool,
 }
 
 impl<'a> Columns<'a> {
@@ -223,6 +185,7 @@ impl<'a> Columns<'a> {
             shape_ids: Default::default(),
             current: Vec::new(),
             last_shape: 0,
+ in_order: true,
         }
     }
 
@@ -251,20 +214,26 @@ impl<'a> Columns<'a> {
 
     #[inline]
     fn slot(&mut self, index: usize) -> Option<&mut (Plan, Column)> {
-        let make = || {
-            Plan::new(self.registry, index)
-                .and_then(|plan| Some(((self.new_column)(plan.info)?, plan)))
-                .map(|(column, plan)| (plan, column))
-        };
-        self.slots.get_mut(index)?.get_or_insert_with(make).as_mut()
+        if self.slots.get(index)?.is_none() {
+            self.prepare(index);
+        }
+        self.slots[index].as_mut()?.as_mut()
+    }
+
+    #[cold]
+    fn prepare(&mut self, index: usize) {
+        let plan = Plan::new(self.registry, index);
+        self.slots[index] = Some(plan.and_then(|plan| (self.new_column)(plan.info).map(|column| (plan, column))));
     }
 
     /// Starts a component of the current entity, at its default.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, index: usize) -> Option<(&Plan, ValueMut<'_>)> {
         self.slot(index)?;
-        (!self.current.contains(&index)).then(|| self.current.push(index))?;
-        let (plan, column) = self.slot(index)?;
+        // A save writes them in order, and then there is no need to look for a second one.
+        self.in_order &= self.current.last().is_none_or(|&last| last < index);
+        (self.in_order || !self.current.contains(&index)).then(|| self.current.push(index))?;
+        let (plan, column) = self.slots[index].as_mut()?.as_mut()?;
         Some((plan, column.push(plan.info)))
     }
 

@@ -91,7 +91,7 @@ pub(crate) fn overlay(under: &mut Value, over: Value) {
 }
 
 /// Replaces each entity in the value; `None` means nobody.
-pub(crate) fn remap(value: &mut Value, mut map: impl FnMut(EntityId) -> Option<EntityId>) {
+pub fn remap(value: &mut Value, mut map: impl FnMut(EntityId) -> Option<EntityId>) {
     value.walk_mut(&mut |part| {
         if let Value::Entity(Some(id)) = *part {
             *part = Value::Entity(map(id));
@@ -113,7 +113,8 @@ fn walk(value: &Value, visit: &mut dyn FnMut(&Value)) {
     }
 }
 
-pub(crate) fn each_entity(value: &Value, visit: &mut dyn FnMut(EntityId)) {
+/// Reports each reference that is to somebody.
+pub fn each_entity(value: &Value, visit: &mut dyn FnMut(EntityId)) {
     walk(value, &mut |part| {
         if let Value::Entity(Some(id)) = part {
             visit(*id);
@@ -122,7 +123,7 @@ pub(crate) fn each_entity(value: &Value, visit: &mut dyn FnMut(EntityId)) {
 }
 
 /// Refuses what could be written but not read back.
-pub(crate) fn check_storable(value: &Value) -> Result<(), String> {
+pub fn check_storable(value: &Value) -> Result<(), String> {
     fn check(value: &Value, room: usize) -> Result<(), String> {
         let room = room
             .checked_sub(1)

@@ -1,13 +1,19 @@
 //! Values as bytes, by their type. Every value takes at least one byte, so a file cannot make its
 //! reader do much more work than its length.
 
-use crate::syntax::DEEPEST;
+#![allow(missing_docs, reason = "public only for Muster's other crates")]
+
+use crate::{scene::plan::{Cell, Field, FieldKind}, syntax::DEEPEST};
 use muster_core::{__private::Fields, EntityId, FieldType as T, Schema, Value};
 use std::time::Duration;
 
 /// LEB128.
-#[inline]
-pub(crate) fn put_number(out: &mut Vec<u8>, mut number: u128) {
+#[inline(always)]
+pub fn put_number(out: &mut Vec<u8>, number: u128) {
+    if number < 0x80 { out.push(number as u8) } else { put_long(out, number) }
+}
+
+fn put_long(out: &mut Vec<u8>, mut number: u128) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -22,9 +28,24 @@ pub(crate) fn put_signed(out: &mut Vec<u8>, number: i128) {
 }
 
 #[inline]
-pub(crate) fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
+pub fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
     put_number(out, bytes.len() as u128);
     out.extend_from_slice(bytes);
+}
+
+/// Writes what [`encode`] would.
+#[inline(always)]
+pub fn put_cell(out: &mut Vec<u8>, field: &Field, cell: Cell<'_>) {
+    match cell {
+        Cell::Floats(&[x]) => out.extend_from_slice(&x.to_le_bytes()),
+        Cell::Floats(&[x, y, z]) => out.extend_from_slice([x, y, z].map(f32::to_le_bytes).as_flattened()),
+        Cell::Floats(all) => all.iter().for_each(|x| out.extend_from_slice(&x.to_le_bytes())),
+        Cell::Bool(flag) => out.push(flag.into()),
+        Cell::Text(text) => put_bytes(out, text.as_bytes()),
+        Cell::Choice(index) => put_number(out, index as u128),
+        Cell::Integer(n) if matches!(field.kind, FieldKind::Integer(true)) => put_signed(out, n),
+        Cell::Integer(n) => put_number(out, n as u128),
+    }
 }
 
 /// The fields that a binary file holds.
@@ -34,7 +55,7 @@ pub(crate) fn saved(fields: Fields<'_>) -> impl Iterator<Item = usize> {
 }
 
 /// `None` if the value is not a whole value of the type.
-pub(crate) fn encode(out: &mut Vec<u8>, schema: &Schema, ty: &T, value: &Value) -> Option<()> {
+pub fn encode(out: &mut Vec<u8>, schema: &Schema, ty: &T, value: &Value) -> Option<()> {
     match (ty, value) {
         (T::Bool, Value::Bool(flag)) => out.push(u8::from(*flag)),
         (T::F32, Value::F32(x)) => out.extend(x.to_le_bytes()),
@@ -99,7 +120,7 @@ fn path_type(units: bool) -> T {
 
 /// Each method is `None` if the bytes are not what it reads.
 #[derive(Clone, Copy)]
-pub(crate) struct Input<'a>(pub &'a [u8]);
+pub struct Input<'a>(pub &'a [u8]);
 
 impl<'a> Input<'a> {
     #[inline]
@@ -114,8 +135,14 @@ impl<'a> Input<'a> {
         self.array().filter(|[byte]| *byte <= 1).map(|[byte]| byte == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Option<u128> {
+        let [byte @ ..0x80, rest @ ..] = self.0 else { return self.long_number() };
+        self.0 = rest;
+        Some((*byte).into())
+    }
+
+    fn long_number(&mut self) -> Option<u128> {
         let mut number = 0;
         for shift in (0..128).step_by(7) {
             let [byte] = self.array()?;

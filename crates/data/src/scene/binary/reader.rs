@@ -7,7 +7,7 @@ use crate::{
     scene::{
         Data, Header, Stored, VERSION,
         draft::Draft,
-        plan::{Cell, Columns, FieldKind},
+        plan::{Columns, FieldKind},
         text::TextWriter,
     },
     sink::Sink,
@@ -91,11 +91,11 @@ fn records(input: &mut Input<'_>, draft: &mut Draft<'_>, sink: &mut Sink) -> Opt
                 let id = u64::try_from(input.signed()?.checked_add(next_id.into())?).ok()?;
                 let parent = input.number()?.checked_sub(1).map(u64::try_from).transpose().ok()?;
                 next_id = id.wrapping_add(1);
-                let mut attempt = *input;
+                let (mut attempt, schema) = (*input, draft.schema);
                 if draft.quickly_with(Span::default(), |columns| {
                     shape
                         .clone()
-                        .try_for_each(|layout| quickly(&mut attempt, layout, columns))
+                        .try_for_each(|layout| quickly(&mut attempt, layout, schema, columns))
                         .map(|()| (id, parent))
                 }) {
                     *input = attempt;
@@ -130,27 +130,29 @@ fn text_entity(text: String, draft: &mut Draft<'_>, sink: &mut Sink) {
     sink.context.clear();
 }
 
-#[inline]
-fn quickly(input: &mut Input<'_>, layout: &Layout, columns: &mut Columns<'_>) -> Option<()> {
-    let schema = columns.schema();
+#[inline(always)]
+fn quickly(input: &mut Input<'_>, layout: &Layout, schema: &Schema, columns: &mut Columns<'_>) -> Option<()> {
     let (plan, mut component) = columns.push(layout.current?)?;
     if plan.fields.is_empty() {
         input.array::<1>()?;
     }
-    plan.fields.iter().try_for_each(|field| {
-        let cell = match &field.kind {
-            FieldKind::Floats(floats) => {
+    for field in &plan.fields {
+        let component = &mut component;
+        match field.kind {
+            FieldKind::Floats(count) => {
                 let mut all = [0.0; 4];
-                all[..floats.count()]
-                    .iter_mut()
-                    .try_for_each(|x| input.array().map(|bytes| *x = f32::from_le_bytes(bytes)))?;
-                Cell::Floats(all, floats.count())
+                for x in all.iter_mut().take(count) {
+                    *x = f32::from_le_bytes(input.array()?);
+                }
+                field.set_floats(component, &all, count)
             }
-            FieldKind::Bool => Cell::Bool(input.flag()?),
-            FieldKind::Text => Cell::Text(input.text()?),
-            FieldKind::Choice(_) => Cell::Choice(input.index()?),
-            FieldKind::Integer | FieldKind::Other => Cell::Other(input.value(schema, field.ty())?),
-        };
-        field.set(&mut component, cell)
-    })
+            FieldKind::Bool => field.set_bool(component, input.flag()?),
+            FieldKind::Text => field.set_text(component, input.text()?),
+            FieldKind::Choice(ref all) => field.set_choice(component, all.get(input.index()?)?),
+            FieldKind::Integer(true) => field.set_integer(component, input.signed()?),
+            FieldKind::Integer(false) => field.set_integer(component, input.number()?.try_into().ok()?),
+            FieldKind::Other => field.set_value(component, &input.value(schema, field.ty())?),
+        }?;
+    }
+    Some(())
 }

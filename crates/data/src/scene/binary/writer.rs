@@ -2,11 +2,11 @@
 
 use super::{
     END, FIRST_SHAPE, LAYOUT, MAGIC, SHAPE, TEXT_ENTITY,
-    codec::{encode, put_bytes, put_number, put_signed},
+    codec::{encode, put_bytes, put_cell, put_number, put_signed},
     layout,
 };
 use crate::scene::{
-    Data, Header, VERSION, Writer, plan::Cell, text::TextWriter, values::check_storable,
+    Data, Header, VERSION, Writer, text::TextWriter, values::check_storable,
 };
 use foldhash::HashMap;
 use muster_core::{FieldType, Schema};
@@ -72,16 +72,9 @@ impl<'s> BinaryWriter<'s> {
             Data::Live(plan, _) if plan.fields.is_empty() => out.push(0),
             Data::Live(plan, value) => {
                 for field in &plan.fields {
-                    match field.get(*value)? {
-                        Cell::Floats(floats, count) => floats[..count]
-                            .iter()
-                            .for_each(|x| out.extend_from_slice(&x.to_le_bytes())),
-                        Cell::Bool(flag) => out.push(flag.into()),
-                        Cell::Text(text) => put_bytes(out, text.as_bytes()),
-                        Cell::Choice(index) => put_number(out, index as u128),
-                        Cell::Other(value) => {
-                            encode(out, schema, field.ty(), &value).ok_or_else(unfit)?
-                        }
+                    match field.get(*value) {
+                        Some(cell) => put_cell(out, field, cell),
+                        None => encode(out, schema, field.ty(), &field.value(*value)?).ok_or_else(unfit)?,
                     }
                 }
             }

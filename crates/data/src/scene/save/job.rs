@@ -1,5 +1,6 @@
 //! One save: which entities, under which ids, with what in them.
 
+use super::tables::Tables;
 use crate::{
     Diagnostic, Diagnostics,
     read::component::key,
@@ -23,6 +24,7 @@ pub(super) struct Job<'a, A: Adapter> {
     pub world: &'a A::World,
     /// Roots by their slot in the world, each followed by its descendants; with the place of the parent.
     pub order: Vec<(A::Entity, Option<usize>)>,
+    tables: Tables<'a, A>,
     /// Made only if something refers to an entity.
     places: OnceCell<HashMap<EntityId, usize>>,
     /// The id of each place, if that is not the place itself.
@@ -38,7 +40,8 @@ impl<'a, A: Adapter> Job<'a, A> {
         world: &'a A::World,
         chosen: Option<&[A::Entity]>,
     ) -> Result<Self, Error> {
-        let mut roots = chosen.map_or_else(|| A::entities(world), <[_]>::to_vec);
+        let tables = Tables::<A>::of(chosen.is_none().then_some(world));
+ let mut roots = chosen.map_or_else(|| tables.entities(), <[_]>::to_vec);
         // An ECS may let a game close a cycle of parents, which has no root to be saved from.
         let cycle = || {
             Error::new(
@@ -49,7 +52,7 @@ impl<'a, A: Adapter> Job<'a, A> {
         let wanted = chosen.map(|chosen| chosen.iter().copied().collect::<HashSet<_>>());
         let mut unvisited = wanted.as_ref().map_or(roots.len(), HashSet::len);
         match &wanted {
-            None => roots.retain(|&entity| A::parent(world, entity).is_none()),
+            None => roots.retain(|&entity| tables.is_alone(entity) || A::parent(world, entity).is_none()),
             Some(chosen) => {
                 if let Some(dead) = roots.iter().find(|&&entity| !A::contains(world, entity)) {
                     return Err(Error::new(
@@ -72,14 +75,19 @@ impl<'a, A: Adapter> Job<'a, A> {
                     }
                 }
                 roots = tops;
+                roots.sort_unstable_by_key(|&entity| A::id(entity));
+                roots.dedup();
             }
         }
-        roots.sort_unstable_by_key(|&entity| std::cmp::Reverse(A::id(entity)));
-        roots.dedup();
 
         let (mut order, mut files) = (Vec::with_capacity(roots.len()), Vec::<Arc<FileIds>>::new());
-        let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None)).collect();
-        while let Some((entity, parent)) = pending.pop() {
+        let (mut roots, mut pending) = (roots.into_iter(), Vec::new());
+        while let Some((entity, parent)) = pending.pop().or_else(|| Some((roots.next()?, None))) {
+            if tables.is_alone(entity) {
+                unvisited = unvisited.saturating_sub(1);
+                order.push((entity, parent));
+                continue;
+            }
             let (idle, kept) =
                 Annex::read::<A, _>(world, entity, |annex| (annex.idle, annex.note::<Kept>()))
                     .unwrap_or_default();
@@ -110,6 +118,7 @@ impl<'a, A: Adapter> Job<'a, A> {
             factory,
             world,
             order,
+            tables,
             places: OnceCell::new(),
             ids: None,
             unregistered: Vec::new(),
@@ -193,31 +202,58 @@ impl<'a, A: Adapter> Job<'a, A> {
                 .collect();
             last.unregistered = self.factory.unregistered(self.world, entity);
         }
-        for &id in &last.unregistered {
+        self.count_unregistered(place, &last.unregistered);
+        Ok(())
+    }
+
+    #[inline]
+    fn count_unregistered(&mut self, place: usize, types: &[TypeId]) {
+        for &id in types {
             match self.unregistered.iter_mut().find(|known| known.0 == id) {
                 Some(known) => known.1 += 1,
                 None => self.unregistered.push((id, 1, self.id(place))),
             }
         }
-        Ok(())
     }
 
     pub fn write(&mut self, writer: &mut dyn Writer) -> Result<(), Diagnostics> {
         let registry = self.factory.registry();
         let plans: Vec<OnceCell<Option<Plan>>> =
             registry.components().iter().map(|_| OnceCell::new()).collect();
+        let plan_of = |index: usize| plans[index].get_or_init(|| Plan::new(registry, index)).as_ref();
+        // For each table whose components all have a plan: their rows, and its unregistered types.
+        let columns = self.tables.all.iter().map(|table| {
+            let (known, unknown): (Vec<_>, Vec<_>) = table.types.iter().partition(|&&id| registry.index_by_id(id).is_some());
+            let mut indices: Vec<_> = known.into_iter().filter_map(|id| registry.index_by_id(id)).collect();
+            indices.sort_unstable();
+            let column = |index| Some((plan_of(index)?, A::rows(self.factory.at(index).1, self.world, table)?));
+            Some((indices.into_iter().map(column).collect::<Option<Vec<_>>>()?, unknown))
+        });
+        let (columns, mut live): (Vec<_>, _) = (columns.collect(), Vec::new());
+        let failed = |entity, why| Diagnostic::error(format!("cannot save entity {entity:?}: {why}"));
         let (mut shape, mut guards, mut stored) = (Shape::default(), Vec::new(), Vec::new());
         for place in 0..self.order.len() {
+            let entity = self.order[place].0;
+            if let Some(((table, row), alone)) = self.tables.ordinary(entity)
+                && let Some((columns, unregistered)) = &columns[table as usize]
+            {
+                self.count_unregistered(place, unregistered);
+                live.clear();
+                live.extend(columns.iter().map(|(plan, rows)| Data::Live(plan, rows.view(row as usize, plan.info))));
+                let header = match alone {
+                    true => Header { id: self.id(place), parent: None, rare: None },
+                    false => self.header(place, Rare::default(), None),
+                };
+                writer.entity(&header, &live).map_err(|why| failed(entity, why))?;
+                continue;
+            }
             self.components(place, &mut shape)?;
-            let (entity, kept) = (self.order[place].0, self.kept(place));
+            let kept = self.kept(place);
             guards.clear();
             stored.clear();
             for &index in &shape.indices {
                 let guard = self.factory.get_at(self.world, entity, index)?;
-                let plan = plans[index]
-                    .get_or_init(|| Plan::new(registry, index))
-                    .as_ref()
-                    .filter(|_| kept.is_none());
+                let plan = plan_of(index).filter(|_| kept.is_none());
                 if plan.is_none() {
                     let value = self.stored_value(place, guard.view())?;
                     stored.push(self.with_kept_fields(place, index, value, true, kept.as_deref()));
@@ -240,9 +276,7 @@ impl<'a, A: Adapter> Job<'a, A> {
                     .or_else(|| rest.next().map(Data::Stored))
             }));
             data.extend(rest.map(Data::Stored));
-            writer.entity(&header, &data).map_err(|why| {
-                Diagnostic::error(format!("cannot save entity {entity:?}: {why}"))
-            })?;
+            writer.entity(&header, &data).map_err(|why| failed(entity, why))?;
         }
         Ok(())
     }

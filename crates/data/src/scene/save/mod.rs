@@ -3,6 +3,7 @@
 mod comments;
 mod job;
 mod level;
+mod tables;
 
 use super::{Format, document::Scene, placement, write_scene};
 use crate::{

@@ -1,8 +1,8 @@
 //! Reading an entity of a RON or JSON scene straight into typed columns. It gives up at anything
 //! that a save would not have written, and never reports: the general reader does that.
 
-use crate::scene::plan::{Cell, Columns, Field, FieldKind};
-use muster_core::Value;
+use crate::scene::plan::{Columns, Field, FieldKind};
+use muster_core::ValueMut;
 
 pub(in crate::scene) struct Cursor<'a> {
     text: &'a str,
@@ -42,7 +42,7 @@ pub(in crate::scene) fn entity(
         cursor.items([open, close], |cursor| {
             let name = cursor.name()?;
             let field = fields.find(|field| field.info.name() == name)?;
-            field.set(&mut component, cursor.cell(field)?)
+            cursor.read(field, &mut component)
         })
     })?;
     cursor.eat(b',');
@@ -127,36 +127,29 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn cell(&mut self, field: &Field) -> Option<Cell<'a>> {
-        Some(match &field.kind {
-            FieldKind::Floats(floats) => {
+    fn read(&mut self, field: &Field, component: &mut ValueMut<'_>) -> Option<()> {
+        match &field.kind {
+            &FieldKind::Floats(wanted) => {
                 let (mut all, mut count) = ([0.0; 4], 0);
                 let mut float = |cursor: &mut Self| {
                     (*all.get_mut(count)?, count) = (cursor.float()?, count + 1);
                     Some(())
                 };
-                if floats.count() == 1 {
+                if wanted == 1 {
                     float(self)
                 } else {
                     self.items(if self.json { *b"[]" } else { *b"()" }, float)
                 }?;
-                (count == floats.count()).then_some(Cell::Floats(all, count))?
+                (count == wanted).then(|| field.set_floats(component, &all, count))?
             }
-            FieldKind::Bool => Cell::Bool(self.token().parse().ok()?),
-            FieldKind::Text => Cell::Text(self.string()?),
-            FieldKind::Integer => Cell::Other(Value::Int(self.token().parse().ok()?)),
-            FieldKind::Choice(_) => {
-                let name = self.word()?;
-                Cell::Choice(
-                    field
-                        .info
-                        .type_info()
-                        .variants()
-                        .iter()
-                        .position(|variant| variant.name() == name)?,
-                )
+            FieldKind::Bool => field.set_bool(component, self.token().parse().ok()?),
+            FieldKind::Text => field.set_text(component, self.string()?),
+            FieldKind::Integer(_) => field.set_integer(component, self.token().parse().ok()?),
+            FieldKind::Choice(all) => {
+                let (name, mut variants) = (self.word()?, field.info.type_info().variants().iter());
+                field.set_choice(component, &all[variants.position(|variant| variant.name() == name)?])
             }
-            FieldKind::Other => return None,
-        })
+            FieldKind::Other => None,
+        }
     }
 }

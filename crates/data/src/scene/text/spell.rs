@@ -10,6 +10,16 @@ use muster_core::{
 };
 use std::fmt::Write;
 
+/// The bytes that JSON and TOML take in a string as they are.
+const PLAIN: [bool; 256] = {
+    let (mut plain, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        plain[byte] = !matches!(byte as u8, ..b' ' | b'"' | b'\\' | 0x7f);
+        byte += 1;
+    }
+    plain
+};
+
 /// A value on one line.
 pub(crate) fn write_inline(out: &mut String, value: &Value, dialect: Dialect, compact: bool) {
     match dialect {
@@ -85,7 +95,7 @@ pub(super) fn write_text(out: &mut String, text: &str, dialect: Dialect) {
         return write_string(out, text);
     }
     out.push('"');
-    if text.bytes().all(|byte| byte >= b' ' && !matches!(byte, b'"' | b'\\' | 0x7f)) {
+    if text.bytes().fold(true, |plain, byte| plain & PLAIN[usize::from(byte)]) {
         out.push_str(text);
     } else {
         // As in RON, controls are spelt by number so that none is taken for a Windows path.

@@ -5,7 +5,7 @@ use crate::{
     scene::{Data, Header, VERSION, Writer, plan::Cell, values::check_storable},
     syntax::Dialect,
 };
-use muster_core::{__private::is_identifier, Value};
+use muster_core::{__private::{is_identifier, write_variant_name}, Value};
 
 pub(in crate::scene) struct TextWriter {
     out: String,
@@ -14,6 +14,8 @@ pub(in crate::scene) struct TextWriter {
     depth: usize,
     /// Whether the innermost open bracket has no item yet.
     empty: bool,
+    /// By component and field: the text before the value, once that has been written.
+    keys: Vec<Vec<Box<str>>>,
 }
 
 impl TextWriter {
@@ -30,7 +32,7 @@ impl TextWriter {
     }
 
     fn fragment(dialect: Dialect, compact: bool) -> Self {
-        Self { out: String::new(), dialect, compact, depth: 0, empty: true }
+        Self { out: String::new(), dialect, compact, depth: 0, empty: true, keys: Vec::new() }
     }
 
     /// One entity as compact RON, for a binary file.
@@ -174,43 +176,53 @@ impl TextWriter {
 
     #[inline]
     fn floats(&mut self, floats: &[f32]) {
-        let brackets = if self.dialect == Dialect::Ron { ['(', ')'] } else { ['[', ']'] };
-        self.out.extend((floats.len() > 1).then_some(brackets[0]));
+        let [open, close] = if self.dialect == Dialect::Ron { ['(', ')'] } else { ['[', ']'] };
         for (index, &x) in floats.iter().enumerate() {
-            self.out.push_str(if index == 0 {
-                ""
-            } else if self.compact {
-                ","
-            } else {
-                ", "
-            });
+            match (index, floats.len()) {
+                (_, 1) => {}
+                (0, _) => self.out.push(open),
+                _ if self.compact => self.out.push(','),
+                _ => self.out.push_str(", "),
+            }
             match x.is_finite() {
                 true => self.out.push_str(zmij::Buffer::new().format_finite(x)),
                 false => self.value(&x.into()),
             }
         }
-        self.out.extend((floats.len() > 1).then_some(brackets[1]));
+        if floats.len() > 1 {
+            self.out.push(close);
+        }
     }
 
     fn component(&mut self, component: &Data<'_>) -> Result<(), String> {
         match component {
             Data::Live(plan, value) => {
                 self.open_component(&plan.key);
-                for field in &plan.fields {
-                    self.key(field.info.name());
-                    match field.get(*value)? {
-                        Cell::Floats(floats, count) => self.floats(&floats[..count]),
-                        Cell::Bool(flag) => self.out.push_str(if flag { "true" } else { "false" }),
-                        Cell::Text(text) => write_text(&mut self.out, text, self.dialect),
-                        Cell::Choice(index) => {
+                self.keys.resize_with(self.keys.len().max(plan.index + 1), Vec::new);
+                for (index, field) in plan.fields.iter().enumerate() {
+                    if let Some(key) = self.keys[plan.index].get(index) {
+                        self.out.push_str(key);
+                        self.empty = false;
+                    } else {
+                        let start = self.out.len();
+                        self.key(field.info.name());
+                        self.keys[plan.index].push(self.out[start..].into());
+                    }
+                    match field.get(*value) {
+                        Some(Cell::Floats(floats)) => self.floats(floats),
+                        Some(Cell::Bool(flag)) => self.out.push_str(if flag { "true" } else { "false" }),
+                        Some(Cell::Text(text)) => write_text(&mut self.out, text, self.dialect),
+                        Some(Cell::Choice(index)) => {
                             match (field.info.type_info().variants()[index].name(), self.dialect) {
-                                (name, Dialect::Ron) => {
-                                    muster_core::__private::write_variant_name(&mut self.out, name)
-                                }
+                                (name, Dialect::Ron) => write_variant_name(&mut self.out, name),
                                 (name, dialect) => write_text(&mut self.out, name, dialect),
                             }
                         }
-                        Cell::Other(value) => self.value(&value),
+                        // Any format can spell these as they are.
+                        Some(Cell::Integer(n)) if let Ok(n) = i32::try_from(n) => {
+                            self.out.push_str(itoa::Buffer::new().format(n))
+                        }
+                        _ => self.value(&field.value(*value)?),
                     }
                 }
             }

@@ -1,0 +1,236 @@
+//! Applying records to a world: first to copies, which may fail, and then for good.
+
+use super::record::{Kind, Record};
+use crate::{
+    Protocol,
+    layout::Part,
+    wire::{Link, Presence, Tick, bad},
+};
+use foldhash::HashMap;
+use muster_core::{Adapter, EntityId, Error, OwnedValue, Rules, Value, ValueMut};
+use muster_data::{
+    __private::{each_entity, remap},
+    Instance,
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct Replica<A: Adapter> {
+    pub protocol: Protocol<A>,
+    /// The tick of a slot outlasts its entity, so that a late record does not bring that back.
+    ticks: HashMap<u32, Tick>,
+    living: HashMap<u32, Living<A>>,
+    pub ids: HashMap<A::Entity, EntityId>,
+    /// A slot, and one that refers to it or is its child.
+    watchers: BTreeSet<(u32, u32)>,
+    /// The slots that would close a cycle under their parents, until a newer link of an ancestor arrives.
+    deferred: BTreeSet<u32>,
+}
+
+struct Living<A: Adapter> {
+    entity: A::Entity,
+    generation: u32,
+    link: Link,
+    /// By component and part: the fields that refer to entities, with the server's ids.
+    references: References,
+}
+
+type References = BTreeMap<(usize, usize), Value>;
+
+/// A record that has been tried on copies.
+struct Staged {
+    record: Record,
+    /// Whether it needs a new entity.
+    is_new: bool,
+    /// The components that change, each with its new value unless it is removed.
+    values: BTreeMap<usize, (Presence, Option<OwnedValue>)>,
+    references: References,
+}
+
+impl<A: Adapter> Living<A> {
+    fn targets(&self) -> Vec<u32> {
+        let mut targets = Vec::from_iter(self.link.parent.map(EntityId::index));
+        self.references.values().for_each(|value| each_entity(value, &mut |id| targets.push(id.index())));
+        targets
+    }
+}
+
+impl<A: Adapter> Replica<A> {
+    pub fn new(protocol: Protocol<A>) -> Self {
+        let (ticks, living, ids, watchers, deferred) = Default::default();
+        Self { protocol, ticks, living, ids, watchers, deferred }
+    }
+
+    pub fn entity(&self, id: EntityId) -> Option<A::Entity> {
+        self.living.get(&id.index()).filter(|living| living.generation == id.generation()).map(|living| living.entity)
+    }
+
+    pub fn apply(&mut self, world: &mut A::World, tick: Tick, mut records: Vec<Record>) -> Result<(), Error> {
+        records.retain(|record| self.ticks.get(&record.slot).is_none_or(|&last| last < tick));
+        let staged: Vec<_> = records.into_iter().map(|record| self.stage(world, record)).collect::<Result<_, _>>()?;
+        let (mut relinked, mut rebound) = (std::mem::take(&mut self.deferred), BTreeSet::new());
+        for staged in staged {
+            let slot = staged.record.slot;
+            self.ticks.insert(slot, tick);
+            if staged.is_new || matches!(staged.record.kind, Kind::Despawn) {
+                self.despawn(world, slot);
+                let watchers = self.watchers.range((slot, 0)..=(slot, u32::MAX)).map(|pair| pair.1);
+                rebound.extend(watchers.clone());
+                relinked.extend(watchers);
+            }
+            relinked.extend(staged.record.link.map(|_| slot));
+            rebound.extend((!staged.references.is_empty()).then_some(slot));
+            self.commit(world, staged);
+        }
+        self.link(world, &relinked);
+        rebound.into_iter().for_each(|slot| _ = self.bind(world, slot));
+        Ok(())
+    }
+
+    fn stage(&self, world: &A::World, mut record: Record) -> Result<Staged, Error> {
+        let Protocol { factory, catalogue, .. } = &self.protocol;
+        let (living, mut references) = (self.living.get(&record.slot), References::new());
+        let mut values = BTreeMap::new();
+        let is_new = match record.kind {
+            Kind::Update if living.is_none() => return Err(bad("it changes an entity that was never sent")),
+            Kind::Spawn(generation, _) => living.is_none_or(|living| living.generation != generation),
+            _ => false,
+        };
+        if let (Kind::Spawn(_, Some((origin, targets))), true) = (&record.kind, is_new) {
+            let origin = &catalogue.origins[*origin];
+            for (id, value) in &origin.components {
+                let mut value = value.clone();
+                value.view_mut().remap_entities(|_| None)?;
+                values.insert(*id, (Presence::Enabled, Some(value)));
+            }
+            for (id, part, value) in &origin.references {
+                let mut value = value.clone();
+                remap(&mut value, |place| targets[origin.targets.binary_search(&place).ok()?]);
+                references.insert((*id, *part), value);
+            }
+        }
+        for change in std::mem::take(&mut record.components) {
+            let (layout, inherited) = (&catalogue.components[change.id], values.remove(&change.id));
+            if change.presence == Presence::Removed {
+                references.retain(|key, _| key.0 != change.id);
+                values.insert(change.id, (Presence::Removed, None));
+                continue;
+            }
+            let held = living.filter(|_| !is_new).and_then(|living| factory.get(world, living.entity, layout.info).ok());
+            let value = inherited.and_then(|value| value.1).or(held.map(|held| held.view().to_owned_value()));
+            let (mut value, mut partial) = (value.map_or_else(|| layout.info.create(), Ok)?, Value::EMPTY);
+            for (index, mut field) in change.fields {
+                let part = &layout.parts[index];
+                if part.holds_entities {
+                    let local = self.localised(part, &field)?;
+                    references.insert((change.id, index), std::mem::replace(&mut field, local));
+                }
+                part.add_to(&mut partial, field);
+            }
+            write(value.view_mut(), &partial)?;
+            values.insert(change.id, (change.presence, Some(value)));
+        }
+        Ok(Staged { record, is_new, values, references })
+    }
+
+    /// A field's value with the client's entities in it. Those that are not here are nobody.
+    fn localised(&self, part: &Part, value: &Value) -> Result<Value, Error> {
+        // Each reference gets a number first, so that the keys of a map stay apart until they merge.
+        let (mut numbered, mut ids) = (value.clone(), Vec::new());
+        numbered.walk_mut(&mut |inner| {
+            if let Value::Entity(id) = inner {
+                ids.push(id.replace(EntityId::new(ids.len() as u32, 0)));
+            }
+        });
+        let mut typed = part.info.type_info().create_from(&numbered, Rules::Stored)?;
+        typed.view_mut().remap_entities(|number| self.entity((*ids.get(number.index() as usize)?)?).map(A::id))?;
+        Ok(typed.view().to_settable_value())
+    }
+
+    /// Children that the server sent outlast it, until their own records say otherwise.
+    fn despawn(&mut self, world: &mut A::World, slot: u32) {
+        let (factory, Some(living)) = (&self.protocol.factory, self.living.remove(&slot)) else { return };
+        living.targets().into_iter().for_each(|target| _ = self.watchers.remove(&(target, slot)));
+        self.ids.remove(&living.entity);
+        let sent = factory.children(world, living.entity).into_iter().rev().filter(|child| self.ids.contains_key(child));
+        sent.for_each(|child| _ = factory.set_parent(world, child, None));
+        let _ = factory.despawn(world, living.entity);
+    }
+
+    /// Nothing here can fail, unless the game has despawned the entity; then there is nothing to do.
+    fn commit(&mut self, world: &mut A::World, Staged { record, is_new, values, references }: Staged) {
+        let (Protocol { factory, catalogue, .. }, slot) = (&self.protocol, record.slot);
+        if let (&Kind::Spawn(generation, ref origin), true) = (&record.kind, is_new) {
+            let entity = factory.spawn_empty(world);
+            if let Some(origin) = origin.as_ref().map(|origin| &catalogue.origins[origin.0]) {
+                Instance::attach::<A>(world, entity, &origin.archetype, origin.index);
+            }
+            self.ids.insert(entity, EntityId::new(slot, generation));
+            self.living.insert(slot, Living { entity, generation, link: Link::default(), references: References::new() });
+        }
+        let Some(living) = self.living.get_mut(&slot) else { return };
+        living.targets().into_iter().for_each(|target| _ = self.watchers.remove(&(target, slot)));
+        for (id, (presence, value)) in values {
+            let (info, entity) = (catalogue.components[id].info, living.entity);
+            let Some(value) = value else {
+                living.references.retain(|key, _| key.0 != id);
+                let _ = factory.take(world, entity, info);
+                continue;
+            };
+            let _ = match factory.get_mut(world, entity, info) {
+                Ok(mut held) => held.copy_from(value.view()),
+                Err(_) => factory.insert(world, entity, value),
+            };
+            let _ = factory.set_component_enabled(world, entity, info, presence == Presence::Enabled);
+        }
+        living.references.extend(references);
+        if let Some(link) = record.link
+            && std::mem::replace(&mut living.link, link).disabled != link.disabled
+        {
+            let _ = factory.set_enabled(world, living.entity, !link.disabled);
+        }
+        self.watchers.extend(living.targets().into_iter().map(|target| (target, slot)));
+    }
+
+    fn link(&mut self, world: &mut A::World, slots: &BTreeSet<u32>) {
+        let (factory, mut parents) = (&self.protocol.factory, foldhash::HashSet::default());
+        let wanted = slots.iter().filter_map(|slot| {
+            let living = self.living.get(slot)?;
+            let parent = living.link.parent.and_then(|parent| self.entity(parent));
+            parents.extend(parent);
+            // A parent that the client gave to a root is its own affair.
+            let now = factory.parent(world, living.entity).filter(|now| parent.is_some() || self.ids.contains_key(now));
+            (now != parent).then_some((*slot, living.entity, parent))
+        });
+        let wanted: Vec<_> = wanted.collect();
+        // All leave their old parents first, so that two can change places.
+        wanted.iter().for_each(|&(_, entity, _)| _ = factory.set_parent(world, entity, None));
+        for (slot, entity, parent) in wanted {
+            if factory.set_parent(world, entity, parent).is_err_and(|why| why.kind() == muster_core::ErrorKind::Cycle) {
+                self.deferred.insert(slot);
+            }
+        }
+        for parent in parents {
+            let mut children = factory.children(world, parent);
+            children.sort_by_key(|child| self.ids.get(child).map_or(u64::MAX, |id| self.living[&id.index()].link.order));
+            factory.arrange(world, parent, &children);
+        }
+    }
+
+    /// Points an entity's references at what has arrived. A setter that refuses one keeps the last.
+    fn bind(&self, world: &mut A::World, slot: u32) -> Option<()> {
+        let (Protocol { factory, catalogue, .. }, living) = (&self.protocol, self.living.get(&slot)?);
+        for (&(id, index), value) in &living.references {
+            let (layout, mut partial) = (&catalogue.components[id], Value::EMPTY);
+            layout.parts[index].add_to(&mut partial, self.localised(&layout.parts[index], value).ok()?);
+            let _ = factory.get_mut(world, living.entity, layout.info).and_then(|held| write(held, &partial));
+        }
+        Some(())
+    }
+}
+
+fn write(component: ValueMut<'_>, partial: &Value) -> Result<(), Error> {
+    match *partial == Value::EMPTY {
+        true => Ok(()),
+        false => component.with_rules(Rules::Stored).set_value("", partial),
+    }
+}

@@ -1,0 +1,169 @@
+//! Which parts of each component travel, and as what bytes. Everything is in the order of its names,
+//! so the order of declarations does not matter.
+
+use muster_core::{
+    Error, ErrorKind, FieldInfo, FieldPath, FieldSchema, Schema, TypeInfo, TypeRegistry, Value,
+    ValueRef,
+};
+use muster_data::__private::{Cell, Field, check_storable, encode, put_cell, put_number, remap};
+
+/// The schema as the codec is to see it: sorted, and with every field that can be set.
+pub fn wire_schema(schema: &Schema) -> Schema {
+    let sort = |fields: &mut Vec<FieldSchema>| {
+        fields.iter_mut().for_each(|field| field.flags.serialized = !field.computed);
+        if !fields.iter().all(|field| field.name.parse::<usize>().is_ok()) {
+            fields.sort_by(|a, b| a.name.cmp(&b.name));
+        }
+    };
+    let mut types = schema.types().to_vec();
+    for ty in &mut types {
+        sort(&mut ty.fields);
+        ty.variants.iter_mut().for_each(|variant| sort(&mut variant.fields));
+        ty.variants.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+    types.sort_by(|a, b| a.name.cmp(&b.name));
+    Schema::new(String::new(), types, Vec::new())
+}
+
+pub struct Component {
+    pub info: &'static TypeInfo,
+    /// Its place in the registry.
+    pub index: usize,
+    /// The replicated fields, and then the other fields that hold entities.
+    pub parts: Vec<Part>,
+    pub replicated: usize,
+}
+
+/// A field that is sent whole: of the component, or of a struct in it.
+pub struct Part {
+    pub names: Vec<&'static str>,
+    pub path: FieldPath,
+    pub info: &'static FieldInfo,
+    pub holds_entities: bool,
+    /// For a stored field of the component itself.
+    quick: Option<Field>,
+    /// The number on the wire of each variant.
+    variants: Vec<usize>,
+    /// Whether a clone of the field shows what it was: a getter may read anything.
+    pub scannable: bool,
+}
+
+pub fn components(registry: &'static TypeRegistry) -> Result<Vec<Component>, Error> {
+    let component = |(index, &info)| {
+        let mut parts = Vec::new();
+        flatten(info, info, &[], &mut parts)?;
+        parts.sort_by_key(|part| (!part.info.flags().replicated, part.names.clone()));
+        let replicated = parts.iter().filter(|part| part.info.flags().replicated).count();
+        Ok(Component { info, index, parts, replicated })
+    };
+    let mut all: Vec<_> =
+        registry.components().iter().enumerate().map(component).collect::<Result<_, Error>>()?;
+    all.sort_by_key(|component| component.info.name());
+    Ok(all)
+}
+
+fn any_field(info: &'static TypeInfo, test: fn(&FieldInfo) -> bool) -> bool {
+    let fields = |info: &'static TypeInfo| {
+        info.fields().iter().chain(info.variants().iter().flat_map(|variant| variant.fields()))
+    };
+    info.stored_types().into_iter().flat_map(fields).any(test)
+}
+
+fn flatten(
+    root: &'static TypeInfo,
+    owner: &'static TypeInfo,
+    above: &[&'static str],
+    parts: &mut Vec<Part>,
+) -> Result<(), Error> {
+    let is_replicated: fn(&FieldInfo) -> bool = |field| field.flags().replicated;
+    let refuse = |names: &[&str], why: &str| {
+        let path = [&[root.name()], names].concat().join(".");
+        Err(Error::new(ErrorKind::BadRegistration, format!("`{path}` {why}")))
+    };
+    if owner.fields().is_empty() && any_field(owner, is_replicated) {
+        let why = "has a `replicated` field inside an enum, option, box or collection, where it \
+                   cannot travel alone; mark the field that holds all of it `replicated`";
+        return refuse(above, why);
+    }
+    for field in owner.fields() {
+        let (names, ty) = ([above, &[field.name()]].concat(), field.type_info());
+        match is_replicated(field) {
+            true if field.is_computed() => {
+                return refuse(&names, "is `replicated`, but has no setter for a client to call");
+            }
+            false if field.is_computed() => continue,
+            false if any_field(ty, is_replicated) && !field.is_property() => {
+                flatten(root, ty, &names, parts)?;
+                continue;
+            }
+            false if any_field(ty, is_replicated) => {
+                return refuse(&names, "is a property with a `replicated` field inside; mark the property `replicated`");
+            }
+            false if !ty.holds_entities() => continue,
+            _ => {}
+        }
+        let rank = |name| ty.variants().iter().filter(|other| other.name() < name).count();
+        parts.push(Part {
+            path: FieldPath::new(root, &names.join("."))?,
+            info: field,
+            holds_entities: ty.holds_entities(),
+            quick: (above.is_empty() && !field.is_property()).then(|| Field::new(field)),
+            variants: ty.variants().iter().map(|variant| rank(variant.name())).collect(),
+            scannable: above.is_empty() && !any_field(ty, FieldInfo::is_property),
+            names,
+        });
+    }
+    Ok(())
+}
+
+pub type ToNet<'a> = &'a dyn Fn(muster_core::EntityId) -> Option<muster_core::EntityId>;
+
+impl Part {
+    #[inline]
+    pub fn put(
+        &self,
+        out: &mut Vec<u8>,
+        component: ValueRef<'_>,
+        schema: &Schema,
+        to_net: ToNet<'_>,
+    ) -> Result<(), Error> {
+        match self.quick.as_ref().and_then(|field| Some((field, field.get(component)?))) {
+            Some((_, Cell::Choice(index))) => put_number(out, self.variants[index] as u128),
+            Some((field, cell)) => put_cell(out, field, cell),
+            None => return self.put_value(out, component, schema, to_net),
+        }
+        Ok(())
+    }
+
+    fn put_value(
+        &self,
+        out: &mut Vec<u8>,
+        component: ValueRef<'_>,
+        schema: &Schema,
+        to_net: ToNet<'_>,
+    ) -> Result<(), Error> {
+        let mut value = component.get_value(&self.path)?;
+        if self.holds_entities {
+            remap(&mut value, to_net);
+        }
+        let encoded = check_storable(&value).and_then(|()| {
+            encode(out, schema, self.info.field_type(), &value).ok_or("it does not fit its type".into())
+        });
+        encoded.map_err(|why| {
+            Error::new(ErrorKind::WrongType, format!("`{:?}` cannot be sent: {why}", self.path))
+        })
+    }
+
+    /// Adds this field's value to a partial value of the component.
+    pub fn add_to(&self, partial: &mut Value, value: Value) {
+        let mut at = partial;
+        for &name in &self.names {
+            let Value::Struct(fields) = at else { return };
+            let known = fields.iter().position(|field| field.0 == name);
+            let index = known.unwrap_or(fields.len());
+            fields.extend(known.is_none().then(|| (name.into(), Value::EMPTY)));
+            at = &mut fields[index].1;
+        }
+        *at = value;
+    }
+}

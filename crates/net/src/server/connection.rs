@@ -1,0 +1,248 @@
+//! [`Connection`]: what one client has, and what it is still owed.
+
+use super::{fragments::Blob, slot::Slot};
+use crate::{
+    protocol::Sizes,
+    wire::{CHECKSUM, DESPAWN, LANES, LIKE_LAST, SPAWN, Tick, UPDATE, bad, number, put, seal, unseal},
+};
+use muster_core::Error;
+use std::{collections::VecDeque, fmt};
+
+/// The most that a packet of one record has beside that record: two numbers, a head and the checksum.
+const OVERHEAD: usize = 10 + 10 + 5 + CHECKSUM;
+/// Packets are remembered for this many ticks at the full rate, and longer at a lower one.
+const MEMORY: usize = 64;
+
+/// The server's end of one client's connection. Its size depends on the world and the protocol, and
+/// not on how long the client has been silent.
+pub struct Connection {
+    salt: u32,
+    sizes: Sizes,
+    /// By slot.
+    views: Vec<View>,
+    /// The last packets, up to `next_packet`.
+    in_flight: VecDeque<Sent>,
+    next_packet: u64,
+    lanes: [Option<Blob>; LANES],
+    blobs: u64,
+    tick: Tick,
+    /// The slot whose turn it is, after a tick that could not send everything.
+    turn: usize,
+    /// In ticks, smoothed.
+    round_trip: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct View {
+    /// The generation that the client is to have, if any, and since when.
+    shown: Option<u32>,
+    since: Tick,
+    /// The client needs this tick or a later one.
+    wanted: Tick,
+    acked: Tick,
+    sent: Tick,
+}
+
+enum Sent {
+    Records(Tick, Vec<u32>),
+    Fragment { lane: usize, blob: u64, index: usize },
+    Acked,
+}
+
+/// A packet that is being filled.
+#[derive(Default)]
+struct Draft {
+    bytes: Vec<u8>,
+    slots: Vec<u32>,
+    last_header: Vec<u8>,
+}
+
+impl Connection {
+    pub(super) fn new(salt: u32, sizes: Sizes) -> Self {
+        let (views, in_flight, lanes) = Default::default();
+        Self { salt, sizes, views, in_flight, next_packet: 0, lanes, blobs: 0, tick: 0, turn: 0, round_trip: 2.0 }
+    }
+
+    /// Takes a [`Client::acknowledgement`](crate::Client::acknowledgement). A bad one changes nothing.
+    pub fn acknowledge(&mut self, packet: &[u8]) -> Result<(), Error> {
+        let mut input = unseal(self.salt, packet)?;
+        let mut read = || {
+            // Runs of packets from the newest back, by turns received and not.
+            let (mut end, mut runs) = (number(&mut input).filter(|&end: &u64| end <= self.next_packet)?, Vec::new());
+            while !input.0.is_empty() {
+                let start = end.checked_sub(number(&mut input)?)?;
+                runs.push(std::mem::replace(&mut end, start)..start);
+            }
+            Some(runs)
+        };
+        let runs = (packet.len() <= self.sizes.packet).then(&mut read).flatten();
+        let runs = runs.ok_or_else(|| bad("this is not an acknowledgement of packets that were sent"))?;
+        let oldest = self.next_packet - self.in_flight.len() as u64;
+        for run in runs.into_iter().step_by(2) {
+            for packet in run.end.max(oldest)..run.start {
+                let sent = std::mem::replace(&mut self.in_flight[(packet - oldest) as usize], Sent::Acked);
+                self.arrived(sent);
+            }
+        }
+        Ok(())
+    }
+
+    fn arrived(&mut self, sent: Sent) {
+        let (tick, slots) = match sent {
+            Sent::Records(tick, slots) => {
+                self.round_trip += ((self.tick - tick) as f32 - self.round_trip) / 8.0;
+                (tick, slots)
+            }
+            Sent::Fragment { lane, blob, index } => {
+                let whole = self.lanes[lane].take_if(|held| held.number == blob && held.arrived(index));
+                let Some(whole) = whole else { return };
+                (whole.tick, vec![whole.slot])
+            }
+            Sent::Acked => return,
+        };
+        for slot in slots {
+            let view = &mut self.views[slot as usize];
+            view.acked = view.acked.max(tick);
+        }
+    }
+
+    /// Whether the client has acknowledged all that it was to have at the last tick.
+    pub fn is_in_step(&self) -> bool {
+        self.tick > 0 && self.views.iter().all(|view| view.acked >= view.wanted)
+    }
+
+    /// `heads` has, for each slot, the generation that the client is to have and its last change.
+    pub(super) fn packets(&mut self, tick: Tick, slots: &[Slot], heads: impl Iterator<Item = (Option<u32>, Tick)>) -> Vec<Vec<u8>> {
+        if tick <= self.tick {
+            return Vec::new();
+        }
+        self.tick = tick;
+        self.views.resize(self.views.len().max(slots.len()), View::default());
+        let (patience, mut due) = (self.round_trip as Tick + 2, Vec::new());
+        for (slot, (view, (shown, changed))) in self.views.iter_mut().zip(heads).enumerate() {
+            if view.shown != shown {
+                (view.shown, view.since, view.wanted) = (shown, tick, tick);
+                self.lanes.iter_mut().for_each(|lane| _ = lane.take_if(|blob| blob.slot as usize == slot));
+            } else if shown.is_some() {
+                view.wanted = view.wanted.max(changed);
+            }
+            if view.acked < view.wanted && (view.sent < view.wanted || tick - view.sent >= patience) {
+                due.push(slot);
+            }
+        }
+        let first = due.partition_point(|&slot| slot < self.turn);
+        due.rotate_left(first);
+        let mut packets = Vec::new();
+        // Fragments that are on their way get half of the packets, and then whatever is left.
+        self.put_fragments(&mut packets, self.sizes.packets_per_tick / 2, patience);
+        self.put_records(&mut packets, slots, &due);
+        self.put_fragments(&mut packets, self.sizes.packets_per_tick, patience);
+        if packets.is_empty() {
+            packets.push(self.finish(self.start(false), Sent::Records(tick, Vec::new())));
+        }
+        packets
+    }
+
+    fn start(&self, is_fragment: bool) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.sizes.packet.min(1500));
+        put(&mut bytes, self.next_packet << 1 | u64::from(is_fragment));
+        put(&mut bytes, self.tick);
+        bytes
+    }
+
+    fn finish(&mut self, bytes: Vec<u8>, sent: Sent) -> Vec<u8> {
+        if self.in_flight.len() >= self.sizes.packets_per_tick.saturating_mul(MEMORY) {
+            self.in_flight.pop_front();
+        }
+        self.in_flight.push_back(sent);
+        self.next_packet += 1;
+        seal(self.salt, bytes)
+    }
+
+    fn put_records(&mut self, packets: &mut Vec<Vec<u8>>, slots: &[Slot], due: &[usize]) {
+        let (mut draft, [mut origin, mut header, mut body]) = (Draft::default(), [const { Vec::new() }; 3]);
+        self.turn = 0;
+        for &slot in due {
+            if self.lanes.iter().flatten().any(|blob| blob.slot as usize == slot) {
+                continue;
+            }
+            let view = self.views[slot];
+            [&mut origin, &mut header, &mut body].into_iter().for_each(Vec::clear);
+            let (kind, since) = match view.shown {
+                None => (DESPAWN, None),
+                Some(_) if view.acked >= view.since => (UPDATE, Some(view.acked)),
+                Some(generation) => {
+                    slots[slot].put_origin(generation, &mut origin);
+                    (SPAWN, Some(0))
+                }
+            };
+            since.into_iter().for_each(|since| slots[slot].put_changes(since, &mut header, &mut body));
+            let size = origin.len() + header.len() + body.len();
+            if size + OVERHEAD > self.sizes.packet {
+                self.start_blob(slot as u32, kind, [&origin, &header, &body]);
+                continue;
+            }
+            let fits = draft.bytes.len() + 5 + size + CHECKSUM <= self.sizes.packet;
+            if draft.slots.last().is_none_or(|&last| !fits || last as usize > slot) {
+                self.flush(&mut draft, packets);
+                if packets.len() >= self.sizes.packets_per_tick {
+                    self.turn = slot;
+                    return;
+                }
+                draft.bytes = self.start(false);
+            }
+            let gap = slot as u64 - draft.slots.last().map_or(0, |&last| u64::from(last) + 1);
+            if kind == UPDATE && header == draft.last_header {
+                put(&mut draft.bytes, gap << 2 | LIKE_LAST);
+            } else {
+                put(&mut draft.bytes, gap << 2 | kind);
+                draft.bytes.extend(origin.iter().chain(&header));
+                std::mem::swap(&mut draft.last_header, &mut header);
+            }
+            draft.bytes.extend_from_slice(&body);
+            draft.slots.push(slot as u32);
+            self.views[slot].sent = self.tick;
+        }
+        self.flush(&mut draft, packets);
+    }
+
+    fn flush(&mut self, draft: &mut Draft, packets: &mut Vec<Vec<u8>>) {
+        let Draft { bytes, slots, .. } = std::mem::take(draft);
+        draft.slots.reserve(slots.len());
+        if !slots.is_empty() {
+            packets.push(self.finish(bytes, Sent::Records(self.tick, slots)));
+        }
+    }
+
+    /// With no lane free the record waits, and the first that waits has the next turn.
+    fn start_blob(&mut self, slot: u32, kind: u64, record: [&Vec<u8>; 3]) {
+        let Some(lane) = self.lanes.iter_mut().find(|lane| lane.is_none()) else {
+            self.turn = if self.turn == 0 { slot as usize } else { self.turn };
+            return;
+        };
+        let mut bytes = Vec::new();
+        put(&mut bytes, self.tick);
+        put(&mut bytes, u64::from(slot) << 2 | kind);
+        bytes.extend(record.into_iter().flatten());
+        self.blobs += 1;
+        *lane = Some(Blob::new(self.blobs, slot, self.tick, bytes, self.sizes.packet));
+    }
+
+    fn put_fragments(&mut self, packets: &mut Vec<Vec<u8>>, most: usize, patience: Tick) {
+        let tick = self.tick;
+        for lane in (0..LANES).map(|turn| (turn + tick as usize % LANES) % LANES) {
+            while packets.len() < most && self.lanes[lane].is_some() {
+                let mut bytes = self.start(true);
+                let next = self.lanes[lane].as_mut().and_then(|blob| Some((blob.number, blob.put_next(lane, tick, patience, &mut bytes)?)));
+                let Some((blob, index)) = next else { break };
+                packets.push(self.finish(bytes, Sent::Fragment { lane, blob, index }));
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Connection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Connection").field("tick", &self.tick).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,306 @@
+//! Keeping the slots equal to the world. Typed scanners say which rows of a table have changed, so
+//! the rest costs one comparison for each field.
+
+use super::slot::Slot;
+use crate::{
+    Protocol,
+    protocol::Catalogue,
+    wire::{Link, Presence, Tick},
+};
+use foldhash::HashMap;
+use muster_core::{__private::Scanner, Adapter, Annex, EntityId, Error, ErrorKind, Table, ValueRef};
+use muster_data::Instance;
+use std::sync::Arc;
+
+/// The slot of an entity that waits in a pool.
+const NONE: u32 = u32::MAX;
+
+pub struct Mirror<A: Adapter> {
+    pub protocol: Protocol<A>,
+    pub tick: Tick,
+    pub slots: Vec<Slot>,
+    /// What each client's turn reads of every slot, kept close together.
+    pub heads: Vec<Head<A>>,
+    slot_of: HashMap<A::Entity, u32>,
+    free: Vec<u32>,
+    /// By the table's key.
+    shadows: HashMap<usize, Shadow<A>>,
+    last_order: u64,
+    scratch: Vec<u8>,
+    /// The slots with a field that could not be sent, and the first such error.
+    failed: Vec<u32>,
+    error: Option<Error>,
+}
+
+pub struct Head<A: Adapter> {
+    pub entity: Option<A::Entity>,
+    pub generation: u32,
+    pub changed: Tick,
+}
+
+/// A table as it was at the last update.
+struct Shadow<A: Adapter> {
+    entities: Vec<A::Entity>,
+    slots: Vec<u32>,
+    /// The rows that are read whole at each update, as they have disabled components.
+    parked: Vec<usize>,
+    /// The rows that are to be read whole now.
+    fresh: Vec<usize>,
+    /// The components that have replicated fields, with a scanner for each field that has one.
+    scanners: Vec<(usize, Vec<Option<Scanner>>)>,
+}
+
+impl<A: Adapter> Mirror<A> {
+    pub fn new(protocol: Protocol<A>) -> Self {
+        let (slots, heads, slot_of, free, shadows, scratch, failed) = Default::default();
+        Self { protocol, tick: 0, slots, heads, slot_of, free, shadows, last_order: 0, scratch, failed, error: None }
+    }
+
+    pub fn net_id(&self, entity: A::Entity) -> Option<EntityId> {
+        self.slot_of.get(&entity).map(|&slot| EntityId::new(slot, self.heads[slot as usize].generation))
+    }
+
+    pub fn update(&mut self, world: &A::World) -> Result<(), Error> {
+        self.tick += 1;
+        let (tables, catalogue) = (A::tables(world), Arc::clone(&self.protocol.catalogue));
+        let (mut shadows, mut left) = (Vec::new(), Vec::new());
+        for table in &tables {
+            let mut shadow = self.shadows.remove(&table.key).unwrap_or_else(|| self.shadow(table));
+            shadow.follow(world, table, &mut left);
+            shadows.push(shadow);
+        }
+        left.extend(self.shadows.drain().flat_map(|(_, emptied)| emptied.slots));
+        let renumbered = self.renumber(world, &mut shadows, left);
+        let retried = std::mem::take(&mut self.failed).into_iter();
+        for (slot, entity) in retried.filter_map(|slot| Some((slot, self.heads[slot as usize].entity?))).collect::<Vec<_>>() {
+            self.read_whole(world, &catalogue, slot, entity);
+        }
+        for (table, mut shadow) in tables.iter().zip(shadows) {
+            for row in std::mem::take(&mut shadow.fresh) {
+                self.read_whole(world, &catalogue, shadow.slots[row], table.entities[row]);
+                if table.plain {
+                    self.relink(shadow.slots[row], |_| Link::default());
+                }
+            }
+            self.scan(world, &catalogue, table, &mut shadow, renumbered);
+            if !table.plain {
+                let rows = table.entities.iter().zip(&shadow.slots).filter(|row| *row.1 != NONE);
+                rows.for_each(|(&entity, &slot)| self.read_link(world, slot, entity));
+            }
+            self.shadows.insert(table.key, shadow);
+        }
+        self.failed.sort_unstable();
+        self.failed.dedup();
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    fn shadow(&self, table: &Table<A>) -> Shadow<A> {
+        let (registry, catalogue) = (self.protocol.factory.registry(), &self.protocol.catalogue);
+        let ids = table.types.iter().filter_map(|&ty| Some(catalogue.on_wire[registry.index_by_id(ty)?]));
+        let scanners = ids.map(|id| (id, &catalogue.components[id])).filter(|(_, layout)| layout.replicated > 0);
+        let scanners = scanners.map(|(id, layout)| {
+            let parts = layout.parts[..layout.replicated].iter();
+            (id, parts.map(|part| part.info.scanner().filter(|_| part.scannable)).collect())
+        });
+        let (entities, slots, parked, fresh) = Default::default();
+        Shadow { entities, slots, parked, fresh, scanners: scanners.collect() }
+    }
+
+    /// Frees the slots of entities that have `left` a row and are in no other, and gives new entities
+    /// theirs. Returns whether it did either.
+    fn renumber(&mut self, world: &A::World, shadows: &mut [Shadow<A>], mut left: Vec<u32>) -> bool {
+        let mut stayed = foldhash::HashSet::default();
+        for shadow in shadows.iter_mut() {
+            for &row in &shadow.fresh {
+                shadow.slots[row] = self.slot_of.get(&shadow.entities[row]).copied().unwrap_or(NONE);
+                stayed.insert(shadow.slots[row]);
+            }
+        }
+        left.retain(|slot| *slot != NONE && !stayed.contains(slot));
+        for &slot in &left {
+            let head = &mut self.heads[slot as usize];
+            head.entity.take().map(|entity| self.slot_of.remove(&entity));
+            (head.generation, self.slots[slot as usize]) = (head.generation.wrapping_add(1), Slot::default());
+            self.free.push(slot);
+        }
+        let mut born = Vec::new();
+        for shadow in shadows {
+            for &row in &shadow.fresh {
+                if shadow.slots[row] == NONE {
+                    shadow.slots[row] = self.claim(shadow.entities[row]);
+                    born.push((shadow.slots[row], shadow.entities[row]));
+                }
+            }
+        }
+        let mut families = HashMap::default();
+        born.iter().for_each(|&(slot, entity)| _ = self.start_from_archetype(world, slot, entity, &mut families));
+        !(left.is_empty() && born.is_empty())
+    }
+
+    fn claim(&mut self, entity: A::Entity) -> u32 {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot::default());
+            self.heads.push(Head { entity: None, generation: 0, changed: 0 });
+            self.slots.len() as u32 - 1
+        });
+        let head = &mut self.heads[slot as usize];
+        (head.entity, head.changed) = (Some(entity), self.tick);
+        self.slot_of.insert(entity, slot);
+        slot
+    }
+
+    /// Fills a new slot with what a client will make by itself.
+    fn start_from_archetype(
+        &mut self,
+        world: &A::World,
+        slot: u32,
+        entity: A::Entity,
+        families: &mut HashMap<A::Entity, Vec<Option<EntityId>>>,
+    ) -> Option<()> {
+        let (instance, catalogue) = (Instance::of::<A>(world, entity)?, Arc::clone(&self.protocol.catalogue));
+        // By path: after a live reload, the instance's archetype is not the one that clients have.
+        let members = instance.archetype().entities();
+        let number = *catalogue.origin_of.get(instance.archetype().name())?.get(&members[instance.index()].path)?;
+        let origin = &catalogue.origins[number];
+        let target = |place: &EntityId| {
+            let (top, above) = instance.top::<A>(world, entity);
+            let family = families.entry(top).or_insert_with(|| above.family::<A>(world, top));
+            let path = &origin.archetype.entities().get(place.index() as usize)?.path;
+            self.net_id(A::entity(family[members.iter().position(|member| member.path == *path)?]?)?)
+        };
+        let targets = origin.targets.iter().map(target).collect();
+        let slot = &mut self.slots[slot as usize];
+        slot.origin = Some((number, targets));
+        for (id, value) in &origin.components {
+            let layout = &catalogue.components[*id];
+            let held = slot.held(*id, layout.replicated);
+            slot.set_presence(held, Presence::Enabled, 0);
+            for (index, part) in layout.parts[..layout.replicated].iter().enumerate() {
+                // A reference to a place is never what the instance has.
+                let refers = std::cell::Cell::new(false);
+                self.scratch.clear();
+                let put = part.put(&mut self.scratch, value.view(), &catalogue.schema, &|id| Some(id).filter(|_| refers.replace(true)));
+                if put.is_ok() && !refers.get() {
+                    slot.set_field(held, index, &self.scratch, 0, self.protocol.sizes.entity);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn read_whole(&mut self, world: &A::World, catalogue: &Catalogue, slot: u32, entity: A::Entity) {
+        let (factory, mut present) = (self.protocol.factory.clone(), Vec::new());
+        for info in factory.components(world, entity).unwrap_or_default() {
+            let found = factory.registry().index_by_id(info.id()).zip(factory.get(world, entity, info).ok());
+            let Some((index, component)) = found else { continue };
+            let id = catalogue.on_wire[index];
+            let held = *present.push_mut(self.slots[slot as usize].held(id, catalogue.components[id].replicated));
+            self.set_presence(slot, held, if component.is_enabled() { Presence::Enabled } else { Presence::Disabled });
+            for part in 0..catalogue.components[id].replicated {
+                self.read_field(catalogue, slot, (id, part), component.view());
+            }
+        }
+        for held in (0..self.slots[slot as usize].components.len()).filter(|held| !present.contains(held)) {
+            self.set_presence(slot, held, Presence::Removed);
+        }
+    }
+
+    fn set_presence(&mut self, slot: u32, held: usize, presence: Presence) {
+        if self.slots[slot as usize].set_presence(held, presence, self.tick) {
+            self.heads[slot as usize].changed = self.tick;
+        }
+    }
+
+    #[inline]
+    fn read_field(&mut self, catalogue: &Catalogue, slot: u32, (id, index): (usize, usize), component: ValueRef<'_>) {
+        let (layout, mut bytes) = (&catalogue.components[id], std::mem::take(&mut self.scratch));
+        bytes.clear();
+        let put = layout.parts[index].put(&mut bytes, component, &catalogue.schema, &|id| self.net_id(A::entity(id)?));
+        let (stored, most) = (&mut self.slots[slot as usize], self.protocol.sizes.entity);
+        let held = stored.held(id, layout.replicated);
+        let changed = put.and_then(|()| {
+            stored.set_field(held, index, &bytes, self.tick, most).ok_or_else(|| {
+                let path = &layout.parts[index].path;
+                Error::new(ErrorKind::TooLarge, format!("`{path:?}` is not sent, as its entity would have more than {most} bytes; raise `Protocol::entity_size`"))
+            })
+        });
+        match changed {
+            Ok(true) => self.heads[slot as usize].changed = self.tick,
+            Ok(false) => {}
+            Err(error) => {
+                self.error.get_or_insert(error);
+                self.failed.push(slot);
+            }
+        }
+        self.scratch = bytes;
+    }
+
+    /// After a spawn or a despawn, a reference that is unchanged may mean something else.
+    fn scan(&mut self, world: &A::World, catalogue: &Catalogue, table: &Table<A>, shadow: &mut Shadow<A>, renumbered: bool) {
+        let mut changed = Vec::new();
+        for (id, scanners) in &mut shadow.scanners {
+            let layout = &catalogue.components[*id];
+            let Some(rows) = A::rows(self.protocol.factory.at(layout.index).1, world, table) else { continue };
+            for (index, scanner) in scanners.iter_mut().enumerate() {
+                changed.clear();
+                let scanned = scanner.as_mut().and_then(|scanner| rows.scan(scanner, &mut changed));
+                if scanned.is_none() || renumbered && layout.parts[index].holds_entities {
+                    changed.clear();
+                    changed.extend(0..table.entities.len() as u32);
+                }
+                for row in changed.iter().map(|&row| row as usize).filter(|&row| shadow.slots[row] != NONE) {
+                    self.read_field(catalogue, shadow.slots[row], (*id, index), rows.view(row, layout.info));
+                }
+            }
+        }
+    }
+
+    fn relink(&mut self, slot: u32, change: impl FnOnce(Link) -> Link) {
+        let stored = &mut self.slots[slot as usize];
+        let link = change(stored.link);
+        if link != stored.link {
+            (stored.link, stored.link_changed, self.heads[slot as usize].changed) = (link, self.tick, self.tick);
+        }
+    }
+
+    /// A child gets a new number only if its old one is out of order, so adding one sends only that.
+    fn read_link(&mut self, world: &A::World, slot: u32, entity: A::Entity) {
+        let parent = A::parent(world, entity).and_then(|parent| self.net_id(parent));
+        let (disabled, mut last) = (self.protocol.factory.is_switched_off(world, entity), 0);
+        self.relink(slot, |link| Link { parent, disabled, ..link });
+        A::children(world, entity, &mut |child| {
+            let Some(&child) = self.slot_of.get(&child) else { return };
+            if self.slots[child as usize].link.order <= last {
+                self.last_order += 1;
+                let order = self.last_order;
+                self.relink(child, |link| Link { order, ..link });
+            }
+            last = self.slots[child as usize].link.order;
+        });
+    }
+}
+
+impl<A: Adapter> Shadow<A> {
+    /// Takes the table's entities. Rows that need reading become `fresh`, and their old slots `left`.
+    fn follow(&mut self, world: &A::World, table: &Table<A>, left: &mut Vec<u32>) {
+        let (count, annexes) = (table.entities.len(), A::rows(&A::annex(), world, table));
+        if self.entities == table.entities && annexes.is_none() {
+            return;
+        }
+        left.extend(self.slots.drain(count.min(self.slots.len())..));
+        self.slots.resize(count, NONE);
+        let was_parked = std::mem::take(&mut self.parked);
+        for (row, &entity) in table.entities.iter().enumerate() {
+            let annex = annexes.as_ref().and_then(|rows| rows.any(row).downcast_ref::<Annex>());
+            let parked = annex.is_some_and(|annex| !annex.parked().is_empty());
+            self.parked.extend(parked.then_some(row));
+            let pooled = !table.plain && Annex::is_pooled::<A>(world, entity);
+            let known = self.entities.get(row) == Some(&entity) && self.slots[row] != NONE;
+            if pooled || !known || parked || was_parked.binary_search(&row).is_ok() {
+                left.push(std::mem::replace(&mut self.slots[row], NONE));
+                self.fresh.extend((!pooled).then_some(row));
+            }
+        }
+        self.entities.clone_from(&table.entities);
+    }
+}
