@@ -15,7 +15,9 @@ use bevy_ecs::{
     system::SystemIdMarker,
     world::World,
 };
-use muster_core::{Adapter, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo};
+use muster_core::{
+    Adapter, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo,
+};
 use std::any::{Any, TypeId};
 use storage::{AnnexSlot, Prepared, Storage};
 
@@ -72,10 +74,15 @@ impl Adapter for Bevy {
     fn tables(world: &World) -> Vec<Table<Self>> {
         let tables = world.archetypes().iter().filter_map(|archetype| {
             let first = world.get_entity(archetype.entities().first()?.id()).ok()?;
-            if first.contains::<IsResource>() || first.contains::<Observer>() || first.contains::<SystemIdMarker>() {
+            if first.contains::<IsResource>()
+                || first.contains::<Observer>()
+                || first.contains::<SystemIdMarker>()
+            {
                 return None;
             }
-            let plain = !(first.contains::<ChildOf>() || first.contains::<Children>() || first.contains::<Disabled>());
+            let plain = !(first.contains::<ChildOf>()
+                || first.contains::<Children>()
+                || first.contains::<Disabled>());
             let mut types = Vec::new();
             Self::component_types(world, first.id(), &mut |id| types.push(id));
             let entities = archetype.entities().iter().map(|entity| entity.id()).collect();
@@ -157,7 +164,11 @@ impl Adapter for Bevy {
         (storage.get)(world, entity)
     }
 
-    fn rows<'w>(storage: &&'static Storage, world: &'w World, table: &Table<Self>) -> Option<Rows<'w>> {
+    fn rows<'w>(
+        storage: &&'static Storage,
+        world: &'w World,
+        table: &Table<Self>,
+    ) -> Option<Rows<'w>> {
         (storage.rows)(world, &table.entities)
     }
 

@@ -34,7 +34,11 @@ fn insert<T: Component>(world: &mut World, entity: Entity, component: T) {
 }
 
 /// Bevy has no safe way to a column as a slice.
-fn rows<'w, C: Component, T: Any>(world: &'w World, entities: &[Entity], part: fn(&C) -> &T) -> Option<Rows<'w>> {
+fn rows<'w, C: Component, T: Any>(
+    world: &'w World,
+    entities: &[Entity],
+    part: fn(&C) -> &T,
+) -> Option<Rows<'w>> {
     let mut all = Vec::with_capacity(entities.len());
     for &entity in entities {
         all.push(part(world.get(entity)?));

@@ -58,7 +58,15 @@ use info::type_info::Hook;
 pub mod __private {
     pub use crate::{
         access::path::{Segment, parse_path},
-        info::{AnyBox, build::described, decl::*, place::{Bounds, Peek, Place}, shape::Basics, signature::*, type_info::Hook},
+        info::{
+            AnyBox,
+            build::described,
+            decl::*,
+            place::{Bounds, Peek, Place},
+            shape::Basics,
+            signature::*,
+            type_info::Hook,
+        },
         list::*,
         names::{closest, fold, hint},
         ron_text::*,

@@ -8,13 +8,14 @@ impl Key {
     #[inline(always)]
     fn of(name: &str) -> Self {
         let bytes = name.as_bytes();
-        let (head, tail) = if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
-            (u64::from_le_bytes(*head), u64::from_le_bytes(*tail))
-        } else if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
-            (u32::from_le_bytes(*head).into(), u32::from_le_bytes(*tail).into())
-        } else {
-            (bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte)), 0)
-        };
+        let (head, tail) =
+            if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+                (u64::from_le_bytes(*head), u64::from_le_bytes(*tail))
+            } else if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+                (u32::from_le_bytes(*head).into(), u32::from_le_bytes(*tail).into())
+            } else {
+                (bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte)), 0)
+            };
         Self(bytes.len(), head, tail)
     }
 

@@ -66,7 +66,9 @@ impl TypeRegistry {
                 groups,
                 removed,
                 with_hooks,
-                by_name: NameTable::new(by_name.into_iter().map(|(name, index)| (name.into(), index)).collect()),
+                by_name: NameTable::new(
+                    by_name.into_iter().map(|(name, index)| (name.into(), index)).collect(),
+                ),
                 by_id,
                 schema: OnceCell::new(),
             }),

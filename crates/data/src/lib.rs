@@ -61,10 +61,17 @@ pub use {
 
 /// For Muster's other crates. Nothing here is stable.
 #[doc(hidden)]
-pub mod __private  {
+pub mod __private {
     pub use crate::{
-        archetype::{notes::{Pinned, rebind_notes}, prefab::instantiate},
-        scene::{binary::codec::{Input, encode, put_bytes, put_cell, put_number}, plan::{Cell, Field}, values::{check_storable, each_entity, remap}},
+        archetype::{
+            notes::{Pinned, rebind_notes},
+            prefab::instantiate,
+        },
+        scene::{
+            binary::codec::{Input, encode, put_bytes, put_cell, put_number},
+            plan::{Cell, Field},
+            values::{check_storable, each_entity, remap},
+        },
         source::files_under,
     };
 }

@@ -5,7 +5,9 @@ mod storage;
 pub use hecs;
 
 use hecs::{BuiltEntityClone, ColumnBatchType, Entity, EntityBuilder, EntityBuilderClone, World};
-use muster_core::{Adapter, Annex, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo};
+use muster_core::{
+    Adapter, Annex, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo,
+};
 use std::any::{Any, TypeId};
 use storage::Storage;
 
@@ -58,7 +60,12 @@ impl<T: hecs::Component + Default + Clone> Store<T> for Hecs {
 }
 
 /// The annex, and then the components that make a table other than plain.
-const OWN: [TypeId; 4] = [TypeId::of::<Annex>(), TypeId::of::<Parent>(), TypeId::of::<Children>(), TypeId::of::<Disabled>()];
+const OWN: [TypeId; 4] = [
+    TypeId::of::<Annex>(),
+    TypeId::of::<Parent>(),
+    TypeId::of::<Children>(),
+    TypeId::of::<Disabled>(),
+];
 
 /// Below this many entities, setting up a column batch costs more than it saves.
 const SMALLEST_BATCH: u32 = 16;
@@ -95,7 +102,9 @@ impl Adapter for Hecs {
         let tables = used.zip(query.iter_batched(u32::MAX)).map(|((key, archetype), batch)| {
             let mut entities = Vec::with_capacity(archetype.len() as usize);
             batch.for_each(|entity| entities.push(entity));
-            debug_assert!(entities.iter().map(|entity| entity.id()).eq(archetype.ids().iter().copied()));
+            debug_assert!(
+                entities.iter().map(|entity| entity.id()).eq(archetype.ids().iter().copied())
+            );
             let types = archetype.component_types().filter(|id| !OWN.contains(id)).collect();
             Table::new(key, entities, types, !OWN[1..].iter().any(|&id| archetype.has_dynamic(id)))
         });
@@ -185,7 +194,11 @@ impl Adapter for Hecs {
         world.entity(entity).is_ok_and(|entity| entity.component_types().any(|id| id == storage.id))
     }
 
-    fn rows<'w>(storage: &&'static Storage, world: &'w World, table: &Table<Self>) -> Option<Rows<'w>> {
+    fn rows<'w>(
+        storage: &&'static Storage,
+        world: &'w World,
+        table: &Table<Self>,
+    ) -> Option<Rows<'w>> {
         (storage.rows)(world.archetypes().nth(table.key)?)
     }
 

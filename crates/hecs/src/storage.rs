@@ -1,7 +1,8 @@
 //! The only code that is compiled once for each component.
 
 use hecs::{
-    Archetype, ColumnBatchBuilder, Component, Entity, EntityBuilder, EntityBuilderClone, EntityRef, Ref, World,
+    Archetype, ColumnBatchBuilder, Component, Entity, EntityBuilder, EntityBuilderClone, EntityRef,
+    Ref, World,
 };
 use muster_core::{AnyBox, Column, Rows, Source};
 use std::any::{Any, TypeId};

@@ -26,7 +26,8 @@ fn declarations(catalogue: &Catalogue, sizes: Sizes) -> Facts {
     for ty in held {
         let kind = if ty.component { "a component" } else { "a value" };
         say(ty.name.clone(), format!("{kind} at version {}", ty.version));
-        let variants = ty.variants.iter().map(|one| (format!("{}::{}", ty.name, one.name), &one.fields));
+        let variants =
+            ty.variants.iter().map(|one| (format!("{}::{}", ty.name, one.name), &one.fields));
         for (owner, fields) in variants.chain([(ty.name.clone(), &ty.fields)]) {
             for field in stored(fields) {
                 let mark = if field.flags.replicated { "replicated" } else { "not replicated" };
@@ -58,9 +59,14 @@ fn archetypes(catalogue: &Catalogue) -> Facts {
         let owner = owner.trim_end_matches('/');
         facts.insert(owner.into(), format!("entity {}", origin.index).into());
         for (name, value) in &entity.components {
-            let ty = catalogue.schema.find(name).filter(|ty| matches!(value, Value::Struct(_)) && !ty.fields.is_empty());
+            let ty = catalogue
+                .schema
+                .find(name)
+                .filter(|ty| matches!(value, Value::Struct(_)) && !ty.fields.is_empty());
             let sums = match ty {
-                Some(ty) => stored(&ty.fields).flat_map(|field| sum(&field.ty, value.field(&field.name))).collect(),
+                Some(ty) => stored(&ty.fields)
+                    .flat_map(|field| sum(&field.ty, value.field(&field.name)))
+                    .collect(),
                 None => sum(&FieldType::Named(name.clone()), Some(value)).into(),
             };
             facts.insert(format!("{owner}: {name}"), sums);
@@ -98,7 +104,11 @@ impl Expected {
         let mut head = Input(hello.strip_prefix(MAGIC).ok_or_else(not_hello)?);
         match number::<u64>(&mut head).ok_or_else(not_hello)? {
             VERSION => {}
-            other => return refuse(format!("the client speaks wire format {other}, and the server {VERSION}")),
+            other => {
+                return refuse(format!(
+                    "the client speaks wire format {other}, and the server {VERSION}"
+                ));
+            }
         }
         let mut input = unseal(0, hello)?;
         input.0.split_off(..hello.len() - head.0.len()).ok_or_else(not_hello)?;
@@ -114,7 +124,9 @@ impl Expected {
             };
             compare(ours, &mut input, &mut differ).ok_or_else(not_hello)?;
             if count > 0 {
-                found.extend((count > MOST_LISTED).then(|| format!("and {} more", count - MOST_LISTED)));
+                found.extend(
+                    (count > MOST_LISTED).then(|| format!("and {} more", count - MOST_LISTED)),
+                );
                 return refuse(format!("the client is not compatible: {}", found.join("; ")));
             }
         }
@@ -141,22 +153,42 @@ fn compare(ours: &Facts, input: &mut Input<'_>, differ: Differ<'_>) -> Option<()
     Some(())
 }
 
-fn difference(catalogue: &Catalogue, of_archetypes: bool, subject: &str, server: Option<&[u8]>, client: Option<&[u8]>) -> String {
+fn difference(
+    catalogue: &Catalogue,
+    of_archetypes: bool,
+    subject: &str,
+    server: Option<&[u8]>,
+    client: Option<&[u8]>,
+) -> String {
     // A client's text goes into the server's log.
-    let shown = |bytes: &[u8]| String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).escape_debug().to_string();
+    let shown = |bytes: &[u8]| {
+        String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).escape_debug().to_string()
+    };
     let lead = if of_archetypes { "the archetype " } else { "" };
-    let name = format!("{lead}`{}`{}", shown(subject.as_bytes()), holder(catalogue, subject).filter(|_| !of_archetypes).unwrap_or_default());
+    let name = format!(
+        "{lead}`{}`{}",
+        shown(subject.as_bytes()),
+        holder(catalogue, subject).filter(|_| !of_archetypes).unwrap_or_default()
+    );
     match (server, client, subject.rsplit_once(": ").filter(|_| of_archetypes)) {
         (None, ..) => format!("only the client has {name}"),
         (_, None, _) => format!("only the server has {name}"),
         (Some(server), Some(client), Some((owner, component))) => {
             let at = server.chunks(4).zip(client.chunks(4)).position(|(a, b)| a != b);
-            let field = catalogue.schema.find(component).zip(at).and_then(|(ty, at)| stored(&ty.fields).nth(at));
+            let field = catalogue
+                .schema
+                .find(component)
+                .zip(at)
+                .and_then(|(ty, at)| stored(&ty.fields).nth(at));
             let field = field.map(|field| format!(".{}", field.name)).unwrap_or_default();
             format!("{lead}`{owner}` has another value for `{component}{field}`")
         }
         (Some(server), Some(client), None) => {
-            format!("{name} is {} on the server, and {} on the client", shown(server), shown(client))
+            format!(
+                "{name} is {} on the server, and {} on the client",
+                shown(server),
+                shown(client)
+            )
         }
     }
 }
@@ -166,7 +198,9 @@ fn holder(catalogue: &Catalogue, subject: &str) -> Option<String> {
     let name = subject.split(['.', ':']).next()?;
     catalogue.schema.find(name).filter(|ty: &&TypeSchema| !ty.component)?;
     catalogue.components.iter().find_map(|component| {
-        let holds = |field: &&muster_core::FieldInfo| field.type_info().stored_types().iter().any(|ty| ty.name() == name);
+        let holds = |field: &&muster_core::FieldInfo| {
+            field.type_info().stored_types().iter().any(|ty| ty.name() == name)
+        };
         let field = component.info.fields().iter().find(holds)?;
         Some(format!(" (in `{}.{}`)", component.info.name(), field.name()))
     })

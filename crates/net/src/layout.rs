@@ -97,7 +97,10 @@ fn flatten(
                 continue;
             }
             false if any_field(ty, is_replicated) => {
-                return refuse(&names, "is a property with a `replicated` field inside; mark the property `replicated`");
+                return refuse(
+                    &names,
+                    "is a property with a `replicated` field inside; mark the property `replicated`",
+                );
             }
             false if !ty.holds_entities() => continue,
             _ => {}
@@ -147,7 +150,8 @@ impl Part {
             remap(&mut value, to_net);
         }
         let encoded = check_storable(&value).and_then(|()| {
-            encode(out, schema, self.info.field_type(), &value).ok_or("it does not fit its type".into())
+            encode(out, schema, self.info.field_type(), &value)
+                .ok_or("it does not fit its type".into())
         });
         encoded.map_err(|why| {
             Error::new(ErrorKind::WrongType, format!("`{:?}` cannot be sent: {why}", self.path))

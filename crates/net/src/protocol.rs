@@ -52,7 +52,10 @@ impl<A: Adapter> Protocol<A> {
     ///
     /// It fails if an archetype has an error, or if a field is marked `replicated` where it could
     /// not be sent.
-    pub fn new(factory: &ComponentFactory<A>, archetypes: Option<&Library>) -> Result<Self, Diagnostics> {
+    pub fn new(
+        factory: &ComponentFactory<A>,
+        archetypes: Option<&Library>,
+    ) -> Result<Self, Diagnostics> {
         let components = layout::components(factory.registry())?;
         let mut on_wire = vec![0; components.len()];
         components.iter().enumerate().for_each(|(id, component)| on_wire[component.index] = id);
@@ -97,14 +100,17 @@ impl<A: Adapter> Protocol<A> {
 impl Catalogue {
     fn add(&mut self, archetype: &Arc<Archetype>) -> Result<(), Error> {
         for (index, entity) in archetype.entities().iter().enumerate() {
-            let (mut components, mut references, mut targets) = (Vec::new(), Vec::new(), Vec::new());
+            let (mut components, mut references, mut targets) =
+                (Vec::new(), Vec::new(), Vec::new());
             for (name, value) in &entity.components {
                 let names = || self.components.iter().map(|known| known.info.name());
                 let id = names().position(|known| known == name);
                 let id = id.ok_or_else(|| Error::unknown("component", name, names()))?;
-                let (component, layout) = (instantiate(self.components[id].info, value)?, &self.components[id]);
+                let (component, layout) =
+                    (instantiate(self.components[id].info, value)?, &self.components[id]);
                 for (part, silent) in layout.parts.iter().enumerate().skip(layout.replicated) {
-                    let (value, before) = (component.view().get_value(&silent.path)?, targets.len());
+                    let (value, before) =
+                        (component.view().get_value(&silent.path)?, targets.len());
                     each_entity(&value, &mut |place| targets.push(place));
                     references.extend((targets.len() > before).then_some((id, part, value)));
                 }

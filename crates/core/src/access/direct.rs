@@ -10,7 +10,7 @@ use crate::{
     },
     name_table::NameTable,
 };
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 /// Of a type with more paths than this, the deepest go the general way.
 const MOST_PATHS: usize = 1024;
@@ -26,6 +26,8 @@ pub(crate) struct Direct {
     pub bounds: Bounds,
     /// Whether a field on the way is `read_only` or `archetype_only`.
     protected: bool,
+    /// The axis, or 0, if this is an unprotected `f32` one step away.
+    near: Option<u8>,
 }
 
 impl Direct {
@@ -33,22 +35,25 @@ impl Direct {
     fn step(owner: Option<&Self>, field: &'static FieldInfo) -> Option<Self> {
         let Slot::Stored(last) = field.slot else { return None };
         let is_vector = |owner: &Self| {
-            let mut sample = owner.target.default.filter(|_| matches!(owner.target.field_type, crate::FieldType::Vector(..)))?();
+            let mut sample = owner
+                .target
+                .default
+                .filter(|_| matches!(owner.target.field_type, crate::FieldType::Vector(..)))?(
+            );
             Place::classify(&mut *sample)?.axis(last.index).map(|_| last.index as u8)
         };
         let axis = owner.and_then(is_vector);
-        let before = owner.into_iter().flat_map(|owner| [&owner.first].into_iter().chain(&owner.rest));
+        let before =
+            owner.into_iter().flat_map(|owner| [&owner.first].into_iter().chain(&owner.rest));
         let mut steps = before.chain(&field.route).copied().chain(axis.is_none().then_some(last));
         let range = field.range().or(owner.and_then(|owner| owner.range));
-        Some(Self {
-            first: steps.next()?,
-            rest: steps.collect(),
-            axis,
-            target: field.type_info(),
-            range,
-            bounds: Bounds::new(range),
-            protected: owner.is_some_and(|owner| owner.protected) || field.flags.read_only || field.flags.archetype_only,
-        })
+        let (first, rest, target) = (steps.next()?, Vec::from_iter(steps), field.type_info());
+        let protected = owner.is_some_and(|owner| owner.protected)
+            || field.flags.read_only
+            || field.flags.archetype_only;
+        let is_near = rest.is_empty() && !protected && target.id() == TypeId::of::<f32>();
+        let near = is_near.then_some(axis.unwrap_or(0));
+        Some(Self { first, rest, axis, target, range, bounds: Bounds::new(range), protected, near })
     }
 
     pub fn along(root: &'static TypeInfo, segments: &[Segment]) -> Option<Self> {
@@ -64,7 +69,9 @@ impl Direct {
     fn table(root: &'static TypeInfo) -> NameTable<Self> {
         let below = |prefix: String, owner: Option<&Self>| {
             let fields = owner.map_or(root, |owner| owner.target).fields().iter();
-            Vec::from_iter(fields.filter_map(|field| Some((format!("{prefix}{}", field.name), Self::step(owner, field)?))))
+            Vec::from_iter(fields.filter_map(|field| {
+                Some((format!("{prefix}{}", field.name), Self::step(owner, field)?))
+            }))
         };
         let (mut all, mut next) = (below(String::new(), None), 0);
         while let Some((path, owner)) = all.get(next).filter(|_| all.len() < MOST_PATHS) {
@@ -90,23 +97,25 @@ impl Direct {
     }
 
     /// `None` if a flag is in the way of a write.
-    #[inline(always)]
     pub fn place<'a>(&self, root: &'a mut dyn Any) -> Option<Place<'a>> {
-        if self.protected {
-            return None;
-        }
-        let mut at = (self.first.get_mut)(root, self.first.index)?;
-        if !self.rest.is_empty() {
-            at = self.further(at)?;
-        }
+        let first = (self.first.get_mut)(root, self.first.index).filter(|_| !self.protected)?;
+        let last =
+            self.rest.iter().try_fold(first, |at, step| (step.get_mut)(at.any(), step.index))?;
         match self.axis {
-            Some(axis) => at.axis(axis.into()).map(Place::F32),
-            None => Some(at),
+            Some(axis) => last.axis(axis.into()).map(Place::F32),
+            None => Some(last),
         }
     }
 
-    #[inline(never)]
-    fn further<'a>(&self, first: Place<'a>) -> Option<Place<'a>> {
-        self.rest.iter().try_fold(first, |at, step| (step.get_mut)(at.any(), step.index))
+    /// The same for the commonest writes: an `f32` or an axis of a `Vec3`, one step away. The place is
+    /// matched where it is returned, since moving it stalls the processor.
+    #[inline(always)]
+    pub fn near_float<'a>(&self, root: &'a mut dyn Any) -> Option<&'a mut f32> {
+        let axis = self.near?;
+        match (self.first.get_mut)(root, self.first.index) {
+            Some(Place::F32(x)) => Some(x),
+            Some(Place::Vec3(vector)) => vector.as_mut().get_mut(usize::from(axis)),
+            _ => None,
+        }
     }
 }

@@ -71,26 +71,24 @@ impl<'a> ValueMut<'a> {
         if let Some(&x) = (&value as &dyn Any).downcast_ref::<f32>() {
             if let Some(direct) = Direct::find(self.info, path)
                 && direct.bounds.contain(x)
-                && let Some(Place::F32(target)) = direct.place(self.any)
+                && let Some(target) = direct.near_float(self.any)
             {
                 *target = x;
                 return Ok(());
             }
-            return self.set_float(path, x);
         }
         self.set_other(path, value)
     }
 
-    #[cold]
-    fn set_float(&mut self, path: Path<'_>, x: f32) -> Result<(), Error> {
-        self.set_erased(path, &x, "f32")
-    }
-
+    #[inline(never)]
     fn set_other<T: Any>(&mut self, path: Path<'_>, value: T) -> Result<(), Error> {
         if let Some(direct) = Direct::find(self.info, path)
             && let Shape::Leaf(leaf) = &direct.target.shape
-            && let Some(target) = direct.place(self.any).and_then(|place| place.any().downcast_mut::<T>())
-            && direct.range.is_none_or(|range| (leaf.read)(&value).is_some_and(|number| range.contains(&number)))
+            && let Some(target) =
+                direct.place(self.any).and_then(|place| place.any().downcast_mut::<T>())
+            && direct.range.is_none_or(|range| {
+                (leaf.read)(&value).is_some_and(|number| range.contains(&number))
+            })
         {
             *target = value;
             return Ok(());
@@ -98,11 +96,17 @@ impl<'a> ValueMut<'a> {
         self.set_erased(path, &value, std::any::type_name::<T>())
     }
 
-    fn set_erased(&mut self, path: Path<'_>, value: &dyn Any, type_name: &str) -> Result<(), Error> {
+    fn set_erased(
+        &mut self,
+        path: Path<'_>,
+        value: &dyn Any,
+        type_name: &str,
+    ) -> Result<(), Error> {
         if let Some(direct) = Direct::find(self.info, path)
             && let Some(target) = direct.place(self.any)
         {
-            let (root, checks) = (self.info.name, Checks { rules: self.rules, range: direct.range });
+            let (root, checks) =
+                (self.info.name, Checks { rules: self.rules, range: direct.range });
             return put(target.any(), direct.target, value, type_name, checks)
                 .map_err(|e| e.inside(path.text()).inside(root));
         }

@@ -3,7 +3,10 @@
 use super::{apply::unsuited, direct::Direct, path::Path, walk};
 use crate::{
     Error, ErrorKind, FieldInfo, OwnedValue, Partial, Reflect, TypeInfo, Value, VariantInfo,
-    info::{place::Peek, shape::{Record, Shape}},
+    info::{
+        place::Peek,
+        shape::{Record, Shape},
+    },
 };
 use std::{any::Any, fmt};
 
@@ -63,7 +66,9 @@ impl<'a> ValueRef<'a> {
     #[inline]
     pub fn get<'p, T: Any + Clone>(self, path: impl Into<Path<'p>>) -> Result<T, Error> {
         let path = path.into();
-        if let Some(value) = Direct::find(self.info, path).and_then(|way| way.peek(self.any)?.any().downcast_ref::<T>()) {
+        if let Some(value) = Direct::find(self.info, path)
+            .and_then(|way| way.peek(self.any)?.any().downcast_ref::<T>())
+        {
             return Ok(value.clone());
         }
         self.read(path, |found| {
@@ -173,7 +178,11 @@ impl<'a> ValueRef<'a> {
             Value::Tuple(record.fields.iter().map(value).collect())
         } else {
             Value::fields(
-                record.fields.iter().filter(|field| wanted(field)).map(|field| (field.name, value(field))),
+                record
+                    .fields
+                    .iter()
+                    .filter(|field| wanted(field))
+                    .map(|field| (field.name, value(field))),
             )
         }
     }
@@ -230,12 +239,15 @@ impl PartialEq for ValueRef<'_> {
             }
             Shape::Option(list) | Shape::Boxed(list) | Shape::List(list) => {
                 let mut others = list.iter(other.any);
-                list.iter(self.any).all(|a| others.next().is_some_and(|b| part((a, b), list.element)))
+                list.iter(self.any)
+                    .all(|a| others.next().is_some_and(|b| part((a, b), list.element)))
                     && others.next().is_none()
             }
             Shape::Leaf(_) | Shape::Keyed(_) => {
                 let common = Peek::classify(self.any).zip(Peek::classify(other.any));
-                common.and_then(|(a, b)| a.same(b)).unwrap_or_else(|| self.to_value() == other.to_value())
+                common
+                    .and_then(|(a, b)| a.same(b))
+                    .unwrap_or_else(|| self.to_value() == other.to_value())
             }
         }
     }

@@ -111,4 +111,3 @@ pub(super) fn modify(
     };
     modify(any.ok_or_else(|| unsuited(info))?, info, rest, checks, change)
 }
-

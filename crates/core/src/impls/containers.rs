@@ -8,7 +8,7 @@ use crate::{
         decl::{NotANumber, make_default, unbox},
         field::{Slot, Step},
         place::{Peek, Place},
- shape::{Basics, Construct, PeekAt, PlaceAt, Keyed, Record, Sequence, Shape, TypeFn},
+        shape::{Basics, Construct, Keyed, PeekAt, PlaceAt, Record, Sequence, Shape, TypeFn},
     },
 };
 use std::{

@@ -3,7 +3,11 @@
 use super::containers::positional;
 use crate::{
     FieldType, Reflect, TypeInfo,
-    info::{decl::make_default, place::{Peek, Place}, shape::Basics},
+    info::{
+        decl::make_default,
+        place::{Peek, Place},
+        shape::Basics,
+    },
 };
 use once_cell::sync::Lazy;
 

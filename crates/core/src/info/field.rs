@@ -204,7 +204,10 @@ impl FieldInfo {
     #[inline]
     pub(crate) fn place<'a>(&self, owner: &'a mut dyn Any) -> Option<Place<'a>> {
         let Slot::Stored(step) = &self.slot else { return None };
-        (step.get_mut)(if self.route.is_empty() { owner } else { self.holder_mut(owner)? }, step.index)
+        (step.get_mut)(
+            if self.route.is_empty() { owner } else { self.holder_mut(owner)? },
+            step.index,
+        )
     }
 
     #[inline]

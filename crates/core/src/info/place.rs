@@ -126,9 +126,9 @@ impl Peek<'_> {
         match (self, other) {
             (Self::Bool(a), Self::Bool(b)) => Some(a == b),
             (Self::Text(a), Self::Text(b)) => Some(a == b),
-            _ if let Some((a, b)) = self.floats().zip(other.floats()) => {
-                Some(a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) == 0)
-            }
+            _ if let Some((a, b)) = self.floats().zip(other.floats()) => Some(
+                a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) == 0,
+            ),
             _ => Some(self.integer()? == other.integer()?),
         }
     }
@@ -140,8 +140,12 @@ pub struct Bounds(Option<[f32; 2]>);
 
 impl Bounds {
     pub fn new(range: Option<&crate::Range>) -> Self {
-        let end = |end: &Option<crate::Value>, or| end.as_ref().and_then(|x| x.as_f64()).map_or(or, |x| x as f32);
-        Self(range.map(|range| [end(&range.min, f32::NEG_INFINITY), end(&range.max, f32::INFINITY)]))
+        let end = |end: &Option<crate::Value>, or| {
+            end.as_ref().and_then(|x| x.as_f64()).map_or(or, |x| x as f32)
+        };
+        Self(
+            range.map(|range| [end(&range.min, f32::NEG_INFINITY), end(&range.max, f32::INFINITY)]),
+        )
     }
 
     #[inline]

@@ -2,7 +2,14 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
-use super::{AnyBox, decl::Parts, field::FieldInfo, field::VariantInfo, place::{Peek, Place}, type_info::TypeInfo};
+use super::{
+    AnyBox,
+    decl::Parts,
+    field::FieldInfo,
+    field::VariantInfo,
+    place::{Peek, Place},
+    type_info::TypeInfo,
+};
 use crate::{Error, Value};
 use std::any::{Any, TypeId};
 

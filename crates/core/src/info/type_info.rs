@@ -8,10 +8,15 @@ use super::{
     shape::{Basics, Record, Shape},
 };
 use crate::{
-    Error, ErrorKind, FieldType, Migration, OwnedValue, Rules, Schema, Value, access::{apply, direct::Direct}, name_table::NameTable,
+    Error, ErrorKind, FieldType, Migration, OwnedValue, Rules, Schema, Value,
+    access::{apply, direct::Direct},
+    name_table::NameTable,
 };
 use foldhash::{HashMap, HashSet};
-use once_cell::{race::OnceBox, sync::{Lazy, OnceCell}};
+use once_cell::{
+    race::OnceBox,
+    sync::{Lazy, OnceCell},
+};
 use std::{
     any::{Any, TypeId},
     fmt,
@@ -289,10 +294,14 @@ impl TypeInfo {
         let (mut found, mut next) = (vec![self], 0);
         while let Some(&info) = found.get(next) {
             let parts = match info.shape {
-                Shape::Record(_) | Shape::Enum(_) => info.all_fields().map(FieldInfo::type_info).collect(),
+                Shape::Record(_) | Shape::Enum(_) => {
+                    info.all_fields().map(FieldInfo::type_info).collect()
+                }
                 _ => info.parts(),
             };
-            parts.into_iter().for_each(|part| found.extend((!found.contains(&part)).then_some(part)));
+            parts
+                .into_iter()
+                .for_each(|part| found.extend((!found.contains(&part)).then_some(part)));
             next += 1;
         }
         found

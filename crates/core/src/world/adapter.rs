@@ -76,7 +76,11 @@ pub trait Adapter: Sized + 'static {
         Self::get(storage, world, entity).is_some()
     }
     /// Borrows a component of a whole table, which the world still has as it is.
-    fn rows<'w>(storage: &Self::Storage, world: &'w Self::World, table: &Table<Self>) -> Option<Rows<'w>>;
+    fn rows<'w>(
+        storage: &Self::Storage,
+        world: &'w Self::World,
+        table: &Table<Self>,
+    ) -> Option<Rows<'w>>;
     /// Borrows a component mutably, which counts as a change if the ECS tracks those.
     fn get_mut<'w>(
         storage: &Self::Storage,

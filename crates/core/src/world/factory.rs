@@ -71,7 +71,7 @@ impl<A: Adapter> ComponentFactory<A> {
 
     /// The description and the storage of a component type.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, key: ComponentKey<'_>) -> Result<(&'static TypeInfo, &A::Storage), Error> {
         let index = match key {
             ComponentKey::Name(name) => self.registry.index_by_name(name),

@@ -1,6 +1,9 @@
 //! Reading a world in bulk: [`Table`], and the [`Rows`] of one component in it.
 
-use crate::{Adapter, Reflect, TypeInfo, ValueRef, info::{AnyBox, place::Peek}};
+use crate::{
+    Adapter, Reflect, TypeInfo, ValueRef,
+    info::{AnyBox, place::Peek},
+};
 use std::{
     any::{Any, TypeId},
     mem::discriminant,
@@ -107,7 +110,9 @@ impl Scanner {
         let (info, mut seen) = (F::type_info(), Vec::new());
         let scan: Scan<T> = Box::new(move |rows, changed| match rows {
             Typed::Slice(rows) => compare(rows.iter().map(&field), info, &mut seen, changed),
-            Typed::Each(rows) => compare(rows.iter().map(|row| field(row)), info, &mut seen, changed),
+            Typed::Each(rows) => {
+                compare(rows.iter().map(|row| field(row)), info, &mut seen, changed)
+            }
         });
         Self(Box::new(scan))
     }

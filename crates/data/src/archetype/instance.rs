@@ -42,17 +42,29 @@ impl Instance {
 
     /// Marks an entity that was put together elsewhere.
     #[doc(hidden)]
-    pub fn attach<A: Adapter>(world: &mut A::World, entity: A::Entity, archetype: &Arc<Archetype>, index: usize) {
+    pub fn attach<A: Adapter>(
+        world: &mut A::World,
+        entity: A::Entity,
+        archetype: &Arc<Archetype>,
+        index: usize,
+    ) {
         let instance = Arc::new(Self { archetype: Arc::clone(archetype), index });
         Annex::change::<A>(world, entity, |annex| annex.set_note(instance));
     }
 
     /// The highest entity of the same instance that `entity`, which is this, is still below.
     #[doc(hidden)]
-    pub fn top<A: Adapter>(self: &Arc<Self>, world: &A::World, entity: A::Entity) -> (A::Entity, Arc<Self>) {
+    pub fn top<A: Adapter>(
+        self: &Arc<Self>,
+        world: &A::World,
+        entity: A::Entity,
+    ) -> (A::Entity, Arc<Self>) {
         let above = |(entity, instance): &(A::Entity, Arc<Self>)| {
             let parent = A::parent(world, *entity)?;
-            Some((parent, Self::of::<A>(world, parent).filter(|above| instance.is_child_of(above))?))
+            Some((
+                parent,
+                Self::of::<A>(world, parent).filter(|above| instance.is_child_of(above))?,
+            ))
         };
         let first = (entity, Arc::clone(self));
         std::iter::successors(above(&first), above).last().unwrap_or(first)

@@ -54,9 +54,7 @@ impl Plan {
             && !Fields::of_struct(ty).is_positional()
             && !info.holds_entities();
         let saved = info.fields().iter().filter(|field| field.flags().serialized);
-        let fields = saved.map(|info| {
-            (!info.is_property()).then(|| Field::new(info))
-        });
+        let fields = saved.map(|info| (!info.is_property()).then(|| Field::new(info)));
         Some(Self {
             index,
             info,
@@ -77,7 +75,11 @@ impl FieldKind {
             Some(Peek::Bool(_)) => Self::Bool,
             Some(Peek::Text(_)) => Self::Text,
             Some(peek) if let Some(floats) = peek.floats() => Self::Floats(floats.len()),
-            Some(peek) if let Some((min, _)) = peek.integer().and(info.field_type().integer_bounds()) => Self::Integer(min < 0),
+            Some(peek)
+                if let Some((min, _)) = peek.integer().and(info.field_type().integer_bounds()) =>
+            {
+                Self::Integer(min < 0)
+            }
             _ => choices
                 .collect::<Option<Vec<_>>>()
                 .filter(|all| !all.is_empty())
@@ -120,7 +122,12 @@ impl Field {
     // Each setter gives `None` if the value needs a message, such as one out of range.
 
     #[inline(always)]
-    pub fn set_floats(&self, component: &mut ValueMut<'_>, all: &[f32; 4], count: usize) -> Option<()> {
+    pub fn set_floats(
+        &self,
+        component: &mut ValueMut<'_>,
+        all: &[f32; 4],
+        count: usize,
+    ) -> Option<()> {
         all.iter().take(count).all(|&x| self.bounds.contain(x)).then_some(())?;
         component.place(self.info)?.set_floats(all)
     }
@@ -185,7 +192,7 @@ impl<'a> Columns<'a> {
             shape_ids: Default::default(),
             current: Vec::new(),
             last_shape: 0,
- in_order: true,
+            in_order: true,
         }
     }
 
@@ -223,7 +230,8 @@ impl<'a> Columns<'a> {
     #[cold]
     fn prepare(&mut self, index: usize) {
         let plan = Plan::new(self.registry, index);
-        self.slots[index] = Some(plan.and_then(|plan| (self.new_column)(plan.info).map(|column| (plan, column))));
+        self.slots[index] =
+            Some(plan.and_then(|plan| (self.new_column)(plan.info).map(|column| (plan, column))));
     }
 
     /// Starts a component of the current entity, at its default.

@@ -14,6 +14,8 @@ mod levels;
 mod live_files;
 mod migration_paths;
 mod migrations;
+#[cfg(feature = "net")]
+mod net;
 mod objects;
 mod round_trips;
 mod scenes;

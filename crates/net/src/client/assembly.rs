@@ -21,11 +21,19 @@ pub struct Piece<'a> {
 
 impl<'a> Piece<'a> {
     pub fn read(mut input: Input<'a>, sizes: Sizes) -> Option<Self> {
-        let (head, count, index): (u64, usize, usize) = (number(&mut input)?, input.index()?, input.index()?);
+        let (head, count, index): (u64, usize, usize) =
+            (number(&mut input)?, input.index()?, input.index()?);
         let size = sizes.packet - FRAGMENT_OVERHEAD;
         let fits = index < count && count <= sizes.entity.saturating_add(HEADER).div_ceil(size);
-        let is_whole = input.0.len() == size || index == count.wrapping_sub(1) && input.0.len() < size;
-        (fits && is_whole).then_some(Self { lane: head as usize & 3, blob: head >> 2, count, index, bytes: input.0 })
+        let is_whole =
+            input.0.len() == size || index == count.wrapping_sub(1) && input.0.len() < size;
+        (fits && is_whole).then_some(Self {
+            lane: head as usize & 3,
+            blob: head >> 2,
+            count,
+            index,
+            bytes: input.0,
+        })
     }
 }
 
@@ -49,7 +57,8 @@ impl Lane {
         }
         let is_last = piece.blob == self.blob && !self.done && self.pieces.len() + 1 == self.count;
         let part = |index| self.pieces.get(&index).map_or(piece.bytes, |bytes| bytes);
-        Ok((is_last && !self.pieces.contains_key(&piece.index)).then(|| (0..self.count).flat_map(part).copied().collect()))
+        Ok((is_last && !self.pieces.contains_key(&piece.index))
+            .then(|| (0..self.count).flat_map(part).copied().collect()))
     }
 
     pub fn keep(&mut self, piece: &Piece<'_>) {

@@ -54,14 +54,19 @@ impl<A: Adapter> Client<A> {
     pub fn receive(&mut self, world: &mut A::World, packet: &[u8]) -> Result<(), Error> {
         let (mut input, sizes) = (unseal(self.salt, packet)?, self.replica.protocol.sizes);
         let head = number::<u64>(&mut input).zip(number::<Tick>(&mut input));
-        let (head, tick) = head.filter(|_| packet.len() <= sizes.packet).ok_or_else(|| bad("it is too short or too long"))?;
+        let (head, tick) = head
+            .filter(|_| packet.len() <= sizes.packet)
+            .ok_or_else(|| bad("it is too short or too long"))?;
         if head & 1 == 0 {
             self.apply(world, tick, input, usize::MAX)?;
         } else {
-            let piece = assembly::Piece::read(input, sizes).ok_or_else(|| bad("its fragment is malformed"))?;
+            let piece = assembly::Piece::read(input, sizes)
+                .ok_or_else(|| bad("its fragment is malformed"))?;
             if let Some(whole) = self.lanes[piece.lane].completed_by(&piece)? {
                 let mut input = Input(&whole);
-                let frozen = number(&mut input).filter(|&frozen| frozen <= tick).ok_or_else(|| bad("its tick is wrong"))?;
+                let frozen = number(&mut input)
+                    .filter(|&frozen| frozen <= tick)
+                    .ok_or_else(|| bad("its tick is wrong"))?;
                 self.apply(world, frozen, input, 1)?;
             }
             self.lanes[piece.lane].keep(&piece);
@@ -71,7 +76,13 @@ impl<A: Adapter> Client<A> {
         Ok(())
     }
 
-    fn apply(&mut self, world: &mut A::World, tick: Tick, input: Input<'_>, most: usize) -> Result<(), Error> {
+    fn apply(
+        &mut self,
+        world: &mut A::World,
+        tick: Tick,
+        input: Input<'_>,
+        most: usize,
+    ) -> Result<(), Error> {
         let records = record::read(input, &self.replica.protocol.catalogue, most);
         self.replica.apply(world, tick, records.ok_or_else(|| bad("a record is malformed"))?)
     }

@@ -39,7 +39,12 @@ pub fn read(mut input: Input<'_>, catalogue: &Catalogue, most: usize) -> Option<
         let slot = u32::try_from(next + (head >> 2)).ok()?;
         let kind = match head & 3 {
             DESPAWN => {
-                records.push(Record { slot, kind: Kind::Despawn, link: None, components: Vec::new() });
+                records.push(Record {
+                    slot,
+                    kind: Kind::Despawn,
+                    link: None,
+                    components: Vec::new(),
+                });
                 last = None;
                 continue;
             }
@@ -53,15 +58,24 @@ pub fn read(mut input: Input<'_>, catalogue: &Catalogue, most: usize) -> Option<
         let link = if *linked { Some(Link::read(input)?) } else { None };
         let change = |&(id, presence, ref parts): &(usize, Presence, Vec<usize>)| {
             let ty = |part: usize| catalogue.components[id].parts[part].info.field_type();
-            let fields = parts.iter().map(|&part| Some((part, input.value(&catalogue.schema, ty(part))?)));
+            let fields =
+                parts.iter().map(|&part| Some((part, input.value(&catalogue.schema, ty(part))?)));
             Some(Change { id, presence, fields: fields.collect::<Option<_>>()? })
         };
-        records.push(Record { slot, kind, link, components: components.iter().map(change).collect::<Option<_>>()? });
+        records.push(Record {
+            slot,
+            kind,
+            link,
+            components: components.iter().map(change).collect::<Option<_>>()?,
+        });
     }
     Some(records)
 }
 
-fn origin(input: &mut Input<'_>, catalogue: &Catalogue) -> Option<Option<(usize, Vec<Option<EntityId>>)>> {
+fn origin(
+    input: &mut Input<'_>,
+    catalogue: &Catalogue,
+) -> Option<Option<(usize, Vec<Option<EntityId>>)>> {
     let Some(origin) = input.index()?.checked_sub(1) else { return Some(None) };
     let targets = catalogue.origins.get(origin)?.targets.iter().map(|_| wire::id(input));
     Some(Some((origin, targets.collect::<Option<_>>()?)))
@@ -72,10 +86,13 @@ fn header(input: &mut Input<'_>, catalogue: &Catalogue) -> Option<Header> {
     for _ in 0..head >> 1 {
         let entry = input.index()?;
         let id = Some(entry >> 2).filter(|&id| components.iter().all(|earlier| earlier.0 != id))?;
-        let presence = *[Presence::Enabled, Presence::Disabled, Presence::Removed].get(entry & 3)?;
-        let count = catalogue.components.get(id)?.replicated * usize::from(presence != Presence::Removed);
+        let presence =
+            *[Presence::Enabled, Presence::Disabled, Presence::Removed].get(entry & 3)?;
+        let count =
+            catalogue.components.get(id)?.replicated * usize::from(presence != Presence::Removed);
         let mask = input.0.split_off(..count.div_ceil(8))?;
-        let parts: Vec<_> = (0..mask.len() * 8).filter(|bit| mask[bit / 8] >> (bit % 8) & 1 == 1).collect();
+        let parts: Vec<_> =
+            (0..mask.len() * 8).filter(|bit| mask[bit / 8] >> (bit % 8) & 1 == 1).collect();
         parts.iter().all(|&part| part < count).then(|| components.push((id, presence, parts)))?;
     }
     Some((head & 1 == 1, components))

@@ -49,7 +49,9 @@ struct Staged {
 impl<A: Adapter> Living<A> {
     fn targets(&self) -> Vec<u32> {
         let mut targets = Vec::from_iter(self.link.parent.map(EntityId::index));
-        self.references.values().for_each(|value| each_entity(value, &mut |id| targets.push(id.index())));
+        self.references
+            .values()
+            .for_each(|value| each_entity(value, &mut |id| targets.push(id.index())));
         targets
     }
 }
@@ -61,12 +63,23 @@ impl<A: Adapter> Replica<A> {
     }
 
     pub fn entity(&self, id: EntityId) -> Option<A::Entity> {
-        self.living.get(&id.index()).filter(|living| living.generation == id.generation()).map(|living| living.entity)
+        self.living
+            .get(&id.index())
+            .filter(|living| living.generation == id.generation())
+            .map(|living| living.entity)
     }
 
-    pub fn apply(&mut self, world: &mut A::World, tick: Tick, mut records: Vec<Record>) -> Result<(), Error> {
+    pub fn apply(
+        &mut self,
+        world: &mut A::World,
+        tick: Tick,
+        mut records: Vec<Record>,
+    ) -> Result<(), Error> {
         records.retain(|record| self.ticks.get(&record.slot).is_none_or(|&last| last < tick));
-        let staged: Vec<_> = records.into_iter().map(|record| self.stage(world, record)).collect::<Result<_, _>>()?;
+        let staged: Vec<_> = records
+            .into_iter()
+            .map(|record| self.stage(world, record))
+            .collect::<Result<_, _>>()?;
         let (mut relinked, mut rebound) = (std::mem::take(&mut self.deferred), BTreeSet::new());
         for staged in staged {
             let slot = staged.record.slot;
@@ -91,8 +104,12 @@ impl<A: Adapter> Replica<A> {
         let (living, mut references) = (self.living.get(&record.slot), References::new());
         let mut values = BTreeMap::new();
         let is_new = match record.kind {
-            Kind::Update if living.is_none() => return Err(bad("it changes an entity that was never sent")),
-            Kind::Spawn(generation, _) => living.is_none_or(|living| living.generation != generation),
+            Kind::Update if living.is_none() => {
+                return Err(bad("it changes an entity that was never sent"));
+            }
+            Kind::Spawn(generation, _) => {
+                living.is_none_or(|living| living.generation != generation)
+            }
             _ => false,
         };
         if let (Kind::Spawn(_, Some((origin, targets))), true) = (&record.kind, is_new) {
@@ -115,9 +132,14 @@ impl<A: Adapter> Replica<A> {
                 values.insert(change.id, (Presence::Removed, None));
                 continue;
             }
-            let held = living.filter(|_| !is_new).and_then(|living| factory.get(world, living.entity, layout.info).ok());
-            let value = inherited.and_then(|value| value.1).or(held.map(|held| held.view().to_owned_value()));
-            let (mut value, mut partial) = (value.map_or_else(|| layout.info.create(), Ok)?, Value::EMPTY);
+            let held = living
+                .filter(|_| !is_new)
+                .and_then(|living| factory.get(world, living.entity, layout.info).ok());
+            let value = inherited
+                .and_then(|value| value.1)
+                .or(held.map(|held| held.view().to_owned_value()));
+            let (mut value, mut partial) =
+                (value.map_or_else(|| layout.info.create(), Ok)?, Value::EMPTY);
             for (index, mut field) in change.fields {
                 let part = &layout.parts[index];
                 if part.holds_entities {
@@ -142,22 +164,34 @@ impl<A: Adapter> Replica<A> {
             }
         });
         let mut typed = part.info.type_info().create_from(&numbered, Rules::Stored)?;
-        typed.view_mut().remap_entities(|number| self.entity((*ids.get(number.index() as usize)?)?).map(A::id))?;
+        typed.view_mut().remap_entities(|number| {
+            self.entity((*ids.get(number.index() as usize)?)?).map(A::id)
+        })?;
         Ok(typed.view().to_settable_value())
     }
 
     /// Children that the server sent outlast it, until their own records say otherwise.
     fn despawn(&mut self, world: &mut A::World, slot: u32) {
-        let (factory, Some(living)) = (&self.protocol.factory, self.living.remove(&slot)) else { return };
+        let (factory, Some(living)) = (&self.protocol.factory, self.living.remove(&slot)) else {
+            return;
+        };
         living.targets().into_iter().for_each(|target| _ = self.watchers.remove(&(target, slot)));
         self.ids.remove(&living.entity);
-        let sent = factory.children(world, living.entity).into_iter().rev().filter(|child| self.ids.contains_key(child));
+        let sent = factory
+            .children(world, living.entity)
+            .into_iter()
+            .rev()
+            .filter(|child| self.ids.contains_key(child));
         sent.for_each(|child| _ = factory.set_parent(world, child, None));
         let _ = factory.despawn(world, living.entity);
     }
 
     /// Nothing here can fail, unless the game has despawned the entity; then there is nothing to do.
-    fn commit(&mut self, world: &mut A::World, Staged { record, is_new, values, references }: Staged) {
+    fn commit(
+        &mut self,
+        world: &mut A::World,
+        Staged { record, is_new, values, references }: Staged,
+    ) {
         let (Protocol { factory, catalogue, .. }, slot) = (&self.protocol, record.slot);
         if let (&Kind::Spawn(generation, ref origin), true) = (&record.kind, is_new) {
             let entity = factory.spawn_empty(world);
@@ -165,7 +199,10 @@ impl<A: Adapter> Replica<A> {
                 Instance::attach::<A>(world, entity, &origin.archetype, origin.index);
             }
             self.ids.insert(entity, EntityId::new(slot, generation));
-            self.living.insert(slot, Living { entity, generation, link: Link::default(), references: References::new() });
+            self.living.insert(
+                slot,
+                Living { entity, generation, link: Link::default(), references: References::new() },
+            );
         }
         let Some(living) = self.living.get_mut(&slot) else { return };
         living.targets().into_iter().for_each(|target| _ = self.watchers.remove(&(target, slot)));
@@ -180,7 +217,8 @@ impl<A: Adapter> Replica<A> {
                 Ok(mut held) => held.copy_from(value.view()),
                 Err(_) => factory.insert(world, entity, value),
             };
-            let _ = factory.set_component_enabled(world, entity, info, presence == Presence::Enabled);
+            let _ =
+                factory.set_component_enabled(world, entity, info, presence == Presence::Enabled);
         }
         living.references.extend(references);
         if let Some(link) = record.link
@@ -198,31 +236,42 @@ impl<A: Adapter> Replica<A> {
             let parent = living.link.parent.and_then(|parent| self.entity(parent));
             parents.extend(parent);
             // A parent that the client gave to a root is its own affair.
-            let now = factory.parent(world, living.entity).filter(|now| parent.is_some() || self.ids.contains_key(now));
+            let now = factory
+                .parent(world, living.entity)
+                .filter(|now| parent.is_some() || self.ids.contains_key(now));
             (now != parent).then_some((*slot, living.entity, parent))
         });
         let wanted: Vec<_> = wanted.collect();
         // All leave their old parents first, so that two can change places.
         wanted.iter().for_each(|&(_, entity, _)| _ = factory.set_parent(world, entity, None));
         for (slot, entity, parent) in wanted {
-            if factory.set_parent(world, entity, parent).is_err_and(|why| why.kind() == muster_core::ErrorKind::Cycle) {
+            if factory
+                .set_parent(world, entity, parent)
+                .is_err_and(|why| why.kind() == muster_core::ErrorKind::Cycle)
+            {
                 self.deferred.insert(slot);
             }
         }
         for parent in parents {
             let mut children = factory.children(world, parent);
-            children.sort_by_key(|child| self.ids.get(child).map_or(u64::MAX, |id| self.living[&id.index()].link.order));
+            children.sort_by_key(|child| {
+                self.ids.get(child).map_or(u64::MAX, |id| self.living[&id.index()].link.order)
+            });
             factory.arrange(world, parent, &children);
         }
     }
 
     /// Points an entity's references at what has arrived. A setter that refuses one keeps the last.
     fn bind(&self, world: &mut A::World, slot: u32) -> Option<()> {
-        let (Protocol { factory, catalogue, .. }, living) = (&self.protocol, self.living.get(&slot)?);
+        let (Protocol { factory, catalogue, .. }, living) =
+            (&self.protocol, self.living.get(&slot)?);
         for (&(id, index), value) in &living.references {
             let (layout, mut partial) = (&catalogue.components[id], Value::EMPTY);
-            layout.parts[index].add_to(&mut partial, self.localised(&layout.parts[index], value).ok()?);
-            let _ = factory.get_mut(world, living.entity, layout.info).and_then(|held| write(held, &partial));
+            layout.parts[index]
+                .add_to(&mut partial, self.localised(&layout.parts[index], value).ok()?);
+            let _ = factory
+                .get_mut(world, living.entity, layout.info)
+                .and_then(|held| write(held, &partial));
         }
         Some(())
     }

@@ -3,7 +3,9 @@
 use super::{fragments::Blob, slot::Slot};
 use crate::{
     protocol::Sizes,
-    wire::{CHECKSUM, DESPAWN, LANES, LIKE_LAST, SPAWN, Tick, UPDATE, bad, number, put, seal, unseal},
+    wire::{
+        CHECKSUM, DESPAWN, LANES, LIKE_LAST, SPAWN, Tick, UPDATE, bad, number, put, seal, unseal,
+    },
 };
 use muster_core::Error;
 use std::{collections::VecDeque, fmt};
@@ -60,7 +62,18 @@ struct Draft {
 impl Connection {
     pub(super) fn new(salt: u32, sizes: Sizes) -> Self {
         let (views, in_flight, lanes) = Default::default();
-        Self { salt, sizes, views, in_flight, next_packet: 0, lanes, blobs: 0, tick: 0, turn: 0, round_trip: 2.0 }
+        Self {
+            salt,
+            sizes,
+            views,
+            in_flight,
+            next_packet: 0,
+            lanes,
+            blobs: 0,
+            tick: 0,
+            turn: 0,
+            round_trip: 2.0,
+        }
     }
 
     /// Takes a [`Client::acknowledgement`](crate::Client::acknowledgement). A bad one changes nothing.
@@ -68,7 +81,8 @@ impl Connection {
         let mut input = unseal(self.salt, packet)?;
         let mut read = || {
             // Runs of packets from the newest back, by turns received and not.
-            let (mut end, mut runs) = (number(&mut input).filter(|&end: &u64| end <= self.next_packet)?, Vec::new());
+            let (mut end, mut runs) =
+                (number(&mut input).filter(|&end: &u64| end <= self.next_packet)?, Vec::new());
             while !input.0.is_empty() {
                 let start = end.checked_sub(number(&mut input)?)?;
                 runs.push(std::mem::replace(&mut end, start)..start);
@@ -76,11 +90,13 @@ impl Connection {
             Some(runs)
         };
         let runs = (packet.len() <= self.sizes.packet).then(&mut read).flatten();
-        let runs = runs.ok_or_else(|| bad("this is not an acknowledgement of packets that were sent"))?;
+        let runs =
+            runs.ok_or_else(|| bad("this is not an acknowledgement of packets that were sent"))?;
         let oldest = self.next_packet - self.in_flight.len() as u64;
         for run in runs.into_iter().step_by(2) {
             for packet in run.end.max(oldest)..run.start {
-                let sent = std::mem::replace(&mut self.in_flight[(packet - oldest) as usize], Sent::Acked);
+                let sent =
+                    std::mem::replace(&mut self.in_flight[(packet - oldest) as usize], Sent::Acked);
                 self.arrived(sent);
             }
         }
@@ -94,7 +110,8 @@ impl Connection {
                 (tick, slots)
             }
             Sent::Fragment { lane, blob, index } => {
-                let whole = self.lanes[lane].take_if(|held| held.number == blob && held.arrived(index));
+                let whole =
+                    self.lanes[lane].take_if(|held| held.number == blob && held.arrived(index));
                 let Some(whole) = whole else { return };
                 (whole.tick, vec![whole.slot])
             }
@@ -112,7 +129,12 @@ impl Connection {
     }
 
     /// `heads` has, for each slot, the generation that the client is to have and its last change.
-    pub(super) fn packets(&mut self, tick: Tick, slots: &[Slot], heads: impl Iterator<Item = (Option<u32>, Tick)>) -> Vec<Vec<u8>> {
+    pub(super) fn packets(
+        &mut self,
+        tick: Tick,
+        slots: &[Slot],
+        heads: impl Iterator<Item = (Option<u32>, Tick)>,
+    ) -> Vec<Vec<u8>> {
         if tick <= self.tick {
             return Vec::new();
         }
@@ -122,11 +144,14 @@ impl Connection {
         for (slot, (view, (shown, changed))) in self.views.iter_mut().zip(heads).enumerate() {
             if view.shown != shown {
                 (view.shown, view.since, view.wanted) = (shown, tick, tick);
-                self.lanes.iter_mut().for_each(|lane| _ = lane.take_if(|blob| blob.slot as usize == slot));
+                self.lanes
+                    .iter_mut()
+                    .for_each(|lane| _ = lane.take_if(|blob| blob.slot as usize == slot));
             } else if shown.is_some() {
                 view.wanted = view.wanted.max(changed);
             }
-            if view.acked < view.wanted && (view.sent < view.wanted || tick - view.sent >= patience) {
+            if view.acked < view.wanted && (view.sent < view.wanted || tick - view.sent >= patience)
+            {
                 due.push(slot);
             }
         }
@@ -160,7 +185,8 @@ impl Connection {
     }
 
     fn put_records(&mut self, packets: &mut Vec<Vec<u8>>, slots: &[Slot], due: &[usize]) {
-        let (mut draft, [mut origin, mut header, mut body]) = (Draft::default(), [const { Vec::new() }; 3]);
+        let (mut draft, [mut origin, mut header, mut body]) =
+            (Draft::default(), [const { Vec::new() }; 3]);
         self.turn = 0;
         for &slot in due {
             if self.lanes.iter().flatten().any(|blob| blob.slot as usize == slot) {
@@ -176,7 +202,9 @@ impl Connection {
                     (SPAWN, Some(0))
                 }
             };
-            since.into_iter().for_each(|since| slots[slot].put_changes(since, &mut header, &mut body));
+            since
+                .into_iter()
+                .for_each(|since| slots[slot].put_changes(since, &mut header, &mut body));
             let size = origin.len() + header.len() + body.len();
             if size + OVERHEAD > self.sizes.packet {
                 self.start_blob(slot as u32, kind, [&origin, &header, &body]);
@@ -233,7 +261,9 @@ impl Connection {
         for lane in (0..LANES).map(|turn| (turn + tick as usize % LANES) % LANES) {
             while packets.len() < most && self.lanes[lane].is_some() {
                 let mut bytes = self.start(true);
-                let next = self.lanes[lane].as_mut().and_then(|blob| Some((blob.number, blob.put_next(lane, tick, patience, &mut bytes)?)));
+                let next = self.lanes[lane].as_mut().and_then(|blob| {
+                    Some((blob.number, blob.put_next(lane, tick, patience, &mut bytes)?))
+                });
                 let Some((blob, index)) = next else { break };
                 packets.push(self.finish(bytes, Sent::Fragment { lane, blob, index }));
             }

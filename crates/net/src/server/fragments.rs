@@ -21,7 +21,16 @@ impl Blob {
         let piece = packet_size - FRAGMENT_OVERHEAD;
         let count = bytes.len().div_ceil(piece);
         let queue = (0..count).map(|index| (index, None)).collect();
-        Self { number, slot, tick, bytes, piece, arrived: vec![false; count], missing: count, queue }
+        Self {
+            number,
+            slot,
+            tick,
+            bytes,
+            piece,
+            arrived: vec![false; count],
+            missing: count,
+            queue,
+        }
     }
 
     /// Whether that was the last piece to arrive.
@@ -31,9 +40,16 @@ impl Blob {
     }
 
     /// Writes the next piece that is due, and returns its index.
-    pub fn put_next(&mut self, lane: usize, tick: Tick, patience: Tick, out: &mut Vec<u8>) -> Option<usize> {
+    pub fn put_next(
+        &mut self,
+        lane: usize,
+        tick: Tick,
+        patience: Tick,
+        out: &mut Vec<u8>,
+    ) -> Option<usize> {
         while self.queue.pop_front_if(|piece| self.arrived[piece.0]).is_some() {}
-        let (index, _) = self.queue.pop_front_if(|piece| piece.1.is_none_or(|sent| tick - sent >= patience))?;
+        let (index, _) =
+            self.queue.pop_front_if(|piece| piece.1.is_none_or(|sent| tick - sent >= patience))?;
         self.queue.push_back((index, Some(tick)));
         for number in [self.number << 2 | lane as u64, self.arrived.len() as u64, index as u64] {
             put(out, number);

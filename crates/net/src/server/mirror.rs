@@ -8,7 +8,9 @@ use crate::{
     wire::{Link, Presence, Tick},
 };
 use foldhash::HashMap;
-use muster_core::{__private::Scanner, Adapter, Annex, EntityId, Error, ErrorKind, Table, ValueRef};
+use muster_core::{
+    __private::Scanner, Adapter, Annex, EntityId, Error, ErrorKind, Table, ValueRef,
+};
 use muster_data::Instance;
 use std::sync::Arc;
 
@@ -53,11 +55,25 @@ struct Shadow<A: Adapter> {
 impl<A: Adapter> Mirror<A> {
     pub fn new(protocol: Protocol<A>) -> Self {
         let (slots, heads, slot_of, free, shadows, scratch, failed) = Default::default();
-        Self { protocol, tick: 0, slots, heads, slot_of, free, shadows, last_order: 0, scratch, failed, error: None }
+        Self {
+            protocol,
+            tick: 0,
+            slots,
+            heads,
+            slot_of,
+            free,
+            shadows,
+            last_order: 0,
+            scratch,
+            failed,
+            error: None,
+        }
     }
 
     pub fn net_id(&self, entity: A::Entity) -> Option<EntityId> {
-        self.slot_of.get(&entity).map(|&slot| EntityId::new(slot, self.heads[slot as usize].generation))
+        self.slot_of
+            .get(&entity)
+            .map(|&slot| EntityId::new(slot, self.heads[slot as usize].generation))
     }
 
     pub fn update(&mut self, world: &A::World) -> Result<(), Error> {
@@ -72,7 +88,10 @@ impl<A: Adapter> Mirror<A> {
         left.extend(self.shadows.drain().flat_map(|(_, emptied)| emptied.slots));
         let renumbered = self.renumber(world, &mut shadows, left);
         let retried = std::mem::take(&mut self.failed).into_iter();
-        for (slot, entity) in retried.filter_map(|slot| Some((slot, self.heads[slot as usize].entity?))).collect::<Vec<_>>() {
+        for (slot, entity) in retried
+            .filter_map(|slot| Some((slot, self.heads[slot as usize].entity?)))
+            .collect::<Vec<_>>()
+        {
             self.read_whole(world, &catalogue, slot, entity);
         }
         for (table, mut shadow) in tables.iter().zip(shadows) {
@@ -96,8 +115,11 @@ impl<A: Adapter> Mirror<A> {
 
     fn shadow(&self, table: &Table<A>) -> Shadow<A> {
         let (registry, catalogue) = (self.protocol.factory.registry(), &self.protocol.catalogue);
-        let ids = table.types.iter().filter_map(|&ty| Some(catalogue.on_wire[registry.index_by_id(ty)?]));
-        let scanners = ids.map(|id| (id, &catalogue.components[id])).filter(|(_, layout)| layout.replicated > 0);
+        let ids =
+            table.types.iter().filter_map(|&ty| Some(catalogue.on_wire[registry.index_by_id(ty)?]));
+        let scanners = ids
+            .map(|id| (id, &catalogue.components[id]))
+            .filter(|(_, layout)| layout.replicated > 0);
         let scanners = scanners.map(|(id, layout)| {
             let parts = layout.parts[..layout.replicated].iter();
             (id, parts.map(|part| part.info.scanner().filter(|_| part.scannable)).collect())
@@ -108,11 +130,17 @@ impl<A: Adapter> Mirror<A> {
 
     /// Frees the slots of entities that have `left` a row and are in no other, and gives new entities
     /// theirs. Returns whether it did either.
-    fn renumber(&mut self, world: &A::World, shadows: &mut [Shadow<A>], mut left: Vec<u32>) -> bool {
+    fn renumber(
+        &mut self,
+        world: &A::World,
+        shadows: &mut [Shadow<A>],
+        mut left: Vec<u32>,
+    ) -> bool {
         let mut stayed = foldhash::HashSet::default();
         for shadow in shadows.iter_mut() {
             for &row in &shadow.fresh {
-                shadow.slots[row] = self.slot_of.get(&shadow.entities[row]).copied().unwrap_or(NONE);
+                shadow.slots[row] =
+                    self.slot_of.get(&shadow.entities[row]).copied().unwrap_or(NONE);
                 stayed.insert(shadow.slots[row]);
             }
         }
@@ -120,7 +148,8 @@ impl<A: Adapter> Mirror<A> {
         for &slot in &left {
             let head = &mut self.heads[slot as usize];
             head.entity.take().map(|entity| self.slot_of.remove(&entity));
-            (head.generation, self.slots[slot as usize]) = (head.generation.wrapping_add(1), Slot::default());
+            (head.generation, self.slots[slot as usize]) =
+                (head.generation.wrapping_add(1), Slot::default());
             self.free.push(slot);
         }
         let mut born = Vec::new();
@@ -133,7 +162,9 @@ impl<A: Adapter> Mirror<A> {
             }
         }
         let mut families = HashMap::default();
-        born.iter().for_each(|&(slot, entity)| _ = self.start_from_archetype(world, slot, entity, &mut families));
+        born.iter().for_each(|&(slot, entity)| {
+            _ = self.start_from_archetype(world, slot, entity, &mut families)
+        });
         !(left.is_empty() && born.is_empty())
     }
 
@@ -157,16 +188,22 @@ impl<A: Adapter> Mirror<A> {
         entity: A::Entity,
         families: &mut HashMap<A::Entity, Vec<Option<EntityId>>>,
     ) -> Option<()> {
-        let (instance, catalogue) = (Instance::of::<A>(world, entity)?, Arc::clone(&self.protocol.catalogue));
+        let (instance, catalogue) =
+            (Instance::of::<A>(world, entity)?, Arc::clone(&self.protocol.catalogue));
         // By path: after a live reload, the instance's archetype is not the one that clients have.
         let members = instance.archetype().entities();
-        let number = *catalogue.origin_of.get(instance.archetype().name())?.get(&members[instance.index()].path)?;
+        let number = *catalogue
+            .origin_of
+            .get(instance.archetype().name())?
+            .get(&members[instance.index()].path)?;
         let origin = &catalogue.origins[number];
         let target = |place: &EntityId| {
             let (top, above) = instance.top::<A>(world, entity);
             let family = families.entry(top).or_insert_with(|| above.family::<A>(world, top));
             let path = &origin.archetype.entities().get(place.index() as usize)?.path;
-            self.net_id(A::entity(family[members.iter().position(|member| member.path == *path)?]?)?)
+            self.net_id(A::entity(
+                family[members.iter().position(|member| member.path == *path)?]?,
+            )?)
         };
         let targets = origin.targets.iter().map(target).collect();
         let slot = &mut self.slots[slot as usize];
@@ -179,7 +216,9 @@ impl<A: Adapter> Mirror<A> {
                 // A reference to a place is never what the instance has.
                 let refers = std::cell::Cell::new(false);
                 self.scratch.clear();
-                let put = part.put(&mut self.scratch, value.view(), &catalogue.schema, &|id| Some(id).filter(|_| refers.replace(true)));
+                let put = part.put(&mut self.scratch, value.view(), &catalogue.schema, &|id| {
+                    Some(id).filter(|_| refers.replace(true))
+                });
                 if put.is_ok() && !refers.get() {
                     slot.set_field(held, index, &self.scratch, 0, self.protocol.sizes.entity);
                 }
@@ -188,19 +227,35 @@ impl<A: Adapter> Mirror<A> {
         Some(())
     }
 
-    fn read_whole(&mut self, world: &A::World, catalogue: &Catalogue, slot: u32, entity: A::Entity) {
+    fn read_whole(
+        &mut self,
+        world: &A::World,
+        catalogue: &Catalogue,
+        slot: u32,
+        entity: A::Entity,
+    ) {
         let (factory, mut present) = (self.protocol.factory.clone(), Vec::new());
         for info in factory.components(world, entity).unwrap_or_default() {
-            let found = factory.registry().index_by_id(info.id()).zip(factory.get(world, entity, info).ok());
+            let found = factory
+                .registry()
+                .index_by_id(info.id())
+                .zip(factory.get(world, entity, info).ok());
             let Some((index, component)) = found else { continue };
             let id = catalogue.on_wire[index];
-            let held = *present.push_mut(self.slots[slot as usize].held(id, catalogue.components[id].replicated));
-            self.set_presence(slot, held, if component.is_enabled() { Presence::Enabled } else { Presence::Disabled });
+            let held = *present
+                .push_mut(self.slots[slot as usize].held(id, catalogue.components[id].replicated));
+            self.set_presence(
+                slot,
+                held,
+                if component.is_enabled() { Presence::Enabled } else { Presence::Disabled },
+            );
             for part in 0..catalogue.components[id].replicated {
                 self.read_field(catalogue, slot, (id, part), component.view());
             }
         }
-        for held in (0..self.slots[slot as usize].components.len()).filter(|held| !present.contains(held)) {
+        for held in
+            (0..self.slots[slot as usize].components.len()).filter(|held| !present.contains(held))
+        {
             self.set_presence(slot, held, Presence::Removed);
         }
     }
@@ -212,10 +267,17 @@ impl<A: Adapter> Mirror<A> {
     }
 
     #[inline]
-    fn read_field(&mut self, catalogue: &Catalogue, slot: u32, (id, index): (usize, usize), component: ValueRef<'_>) {
+    fn read_field(
+        &mut self,
+        catalogue: &Catalogue,
+        slot: u32,
+        (id, index): (usize, usize),
+        component: ValueRef<'_>,
+    ) {
         let (layout, mut bytes) = (&catalogue.components[id], std::mem::take(&mut self.scratch));
         bytes.clear();
-        let put = layout.parts[index].put(&mut bytes, component, &catalogue.schema, &|id| self.net_id(A::entity(id)?));
+        let put = layout.parts[index]
+            .put(&mut bytes, component, &catalogue.schema, &|id| self.net_id(A::entity(id)?));
         let (stored, most) = (&mut self.slots[slot as usize], self.protocol.sizes.entity);
         let held = stored.held(id, layout.replicated);
         let changed = put.and_then(|()| {
@@ -236,11 +298,20 @@ impl<A: Adapter> Mirror<A> {
     }
 
     /// After a spawn or a despawn, a reference that is unchanged may mean something else.
-    fn scan(&mut self, world: &A::World, catalogue: &Catalogue, table: &Table<A>, shadow: &mut Shadow<A>, renumbered: bool) {
+    fn scan(
+        &mut self,
+        world: &A::World,
+        catalogue: &Catalogue,
+        table: &Table<A>,
+        shadow: &mut Shadow<A>,
+        renumbered: bool,
+    ) {
         let mut changed = Vec::new();
         for (id, scanners) in &mut shadow.scanners {
             let layout = &catalogue.components[*id];
-            let Some(rows) = A::rows(self.protocol.factory.at(layout.index).1, world, table) else { continue };
+            let Some(rows) = A::rows(self.protocol.factory.at(layout.index).1, world, table) else {
+                continue;
+            };
             for (index, scanner) in scanners.iter_mut().enumerate() {
                 changed.clear();
                 let scanned = scanner.as_mut().and_then(|scanner| rows.scan(scanner, &mut changed));
@@ -248,8 +319,15 @@ impl<A: Adapter> Mirror<A> {
                     changed.clear();
                     changed.extend(0..table.entities.len() as u32);
                 }
-                for row in changed.iter().map(|&row| row as usize).filter(|&row| shadow.slots[row] != NONE) {
-                    self.read_field(catalogue, shadow.slots[row], (*id, index), rows.view(row, layout.info));
+                for row in
+                    changed.iter().map(|&row| row as usize).filter(|&row| shadow.slots[row] != NONE)
+                {
+                    self.read_field(
+                        catalogue,
+                        shadow.slots[row],
+                        (*id, index),
+                        rows.view(row, layout.info),
+                    );
                 }
             }
         }
@@ -259,7 +337,8 @@ impl<A: Adapter> Mirror<A> {
         let stored = &mut self.slots[slot as usize];
         let link = change(stored.link);
         if link != stored.link {
-            (stored.link, stored.link_changed, self.heads[slot as usize].changed) = (link, self.tick, self.tick);
+            (stored.link, stored.link_changed, self.heads[slot as usize].changed) =
+                (link, self.tick, self.tick);
         }
     }
 

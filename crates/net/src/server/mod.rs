@@ -54,12 +54,20 @@ impl<A: Adapter> Server<A> {
 
     /// The same, for a client that sees only some entities. One that goes out of sight is despawned
     /// there. A child whose parent is out of sight is a root, and a reference to one is nobody.
-    pub fn packets_showing(&self, client: &mut Connection, mut shown: impl FnMut(A::Entity) -> bool) -> Vec<Vec<u8>> {
+    pub fn packets_showing(
+        &self,
+        client: &mut Connection,
+        mut shown: impl FnMut(A::Entity) -> bool,
+    ) -> Vec<Vec<u8>> {
         let Mirror { tick, slots, heads, .. } = &self.mirror;
-        client.packets(*tick, slots, heads.iter().map(|head| {
-            let generation = head.entity.is_some_and(&mut shown).then_some(head.generation);
-            (generation, head.changed)
-        }))
+        client.packets(
+            *tick,
+            slots,
+            heads.iter().map(|head| {
+                let generation = head.entity.is_some_and(&mut shown).then_some(head.generation);
+                (generation, head.changed)
+            }),
+        )
     }
 
     /// What clients know an entity by, from the first update that saw it.

@@ -63,13 +63,21 @@ impl Slot {
 
     /// Whether that is a change; `None` if the entity would be larger than `most`.
     #[inline]
-    pub fn set_field(&mut self, held: usize, part: usize, bytes: &[u8], tick: Tick, most: usize) -> Option<bool> {
+    pub fn set_field(
+        &mut self,
+        held: usize,
+        part: usize,
+        bytes: &[u8],
+        tick: Tick,
+        most: usize,
+    ) -> Option<bool> {
         let held = &mut self.components[held];
         let field = &mut self.fields[held.fields.start as usize + part];
         if *field.bytes == *bytes {
             return Some(false);
         }
-        self.size = Some(self.size - field.bytes.len() + bytes.len()).filter(|&size| size <= most)?;
+        self.size =
+            Some(self.size - field.bytes.len() + bytes.len()).filter(|&size| size <= most)?;
         match field.bytes.len() == bytes.len() {
             true => field.bytes.copy_from_slice(bytes),
             false => field.bytes = SmallVec::from_slice(bytes),
@@ -87,7 +95,10 @@ impl Slot {
     /// What has changed after `since`: `header` says which parts, and `body` has their values.
     #[inline]
     pub fn put_changes(&self, since: Tick, header: &mut Vec<u8>, body: &mut Vec<u8>) {
-        let (changed, linked) = (|| self.components.iter().filter(|held| held.changed > since), self.link_changed > since);
+        let (changed, linked) = (
+            || self.components.iter().filter(|held| held.changed > since),
+            self.link_changed > since,
+        );
         put(header, (changed().count() as u64) << 1 | u64::from(linked));
         if linked {
             self.link.put(body);
@@ -97,9 +108,12 @@ impl Slot {
             if held.presence == Presence::Removed {
                 continue;
             }
-            for eight in self.fields[held.fields.start as usize..held.fields.end as usize].chunks(8) {
+            for eight in self.fields[held.fields.start as usize..held.fields.end as usize].chunks(8)
+            {
                 let mut mask = 0;
-                for (bit, field) in eight.iter().enumerate().filter(|(_, field)| field.changed > since) {
+                for (bit, field) in
+                    eight.iter().enumerate().filter(|(_, field)| field.changed > since)
+                {
                     mask |= 1 << bit;
                     body.extend_from_slice(&field.bytes);
                 }

@@ -3,7 +3,10 @@
 
 #![allow(missing_docs, reason = "public only for Muster's other crates")]
 
-use crate::{scene::plan::{Cell, Field, FieldKind}, syntax::DEEPEST};
+use crate::{
+    scene::plan::{Cell, Field, FieldKind},
+    syntax::DEEPEST,
+};
 use muster_core::{__private::Fields, EntityId, FieldType as T, Schema, Value};
 use std::time::Duration;
 
@@ -38,7 +41,9 @@ pub fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
 pub fn put_cell(out: &mut Vec<u8>, field: &Field, cell: Cell<'_>) {
     match cell {
         Cell::Floats(&[x]) => out.extend_from_slice(&x.to_le_bytes()),
-        Cell::Floats(&[x, y, z]) => out.extend_from_slice([x, y, z].map(f32::to_le_bytes).as_flattened()),
+        Cell::Floats(&[x, y, z]) => {
+            out.extend_from_slice([x, y, z].map(f32::to_le_bytes).as_flattened())
+        }
         Cell::Floats(all) => all.iter().for_each(|x| out.extend_from_slice(&x.to_le_bytes())),
         Cell::Bool(flag) => out.push(flag.into()),
         Cell::Text(text) => put_bytes(out, text.as_bytes()),

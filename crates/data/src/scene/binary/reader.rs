@@ -131,7 +131,12 @@ fn text_entity(text: String, draft: &mut Draft<'_>, sink: &mut Sink) {
 }
 
 #[inline(always)]
-fn quickly(input: &mut Input<'_>, layout: &Layout, schema: &Schema, columns: &mut Columns<'_>) -> Option<()> {
+fn quickly(
+    input: &mut Input<'_>,
+    layout: &Layout,
+    schema: &Schema,
+    columns: &mut Columns<'_>,
+) -> Option<()> {
     let (plan, mut component) = columns.push(layout.current?)?;
     if plan.fields.is_empty() {
         input.array::<1>()?;
@@ -150,7 +155,9 @@ fn quickly(input: &mut Input<'_>, layout: &Layout, schema: &Schema, columns: &mu
             FieldKind::Text => field.set_text(component, input.text()?),
             FieldKind::Choice(ref all) => field.set_choice(component, all.get(input.index()?)?),
             FieldKind::Integer(true) => field.set_integer(component, input.signed()?),
-            FieldKind::Integer(false) => field.set_integer(component, input.number()?.try_into().ok()?),
+            FieldKind::Integer(false) => {
+                field.set_integer(component, input.number()?.try_into().ok()?)
+            }
             FieldKind::Other => field.set_value(component, &input.value(schema, field.ty())?),
         }?;
     }

@@ -5,9 +5,7 @@ use super::{
     codec::{encode, put_bytes, put_cell, put_number, put_signed},
     layout,
 };
-use crate::scene::{
-    Data, Header, VERSION, Writer, text::TextWriter, values::check_storable,
-};
+use crate::scene::{Data, Header, VERSION, Writer, text::TextWriter, values::check_storable};
 use foldhash::HashMap;
 use muster_core::{FieldType, Schema};
 
@@ -74,7 +72,8 @@ impl<'s> BinaryWriter<'s> {
                 for field in &plan.fields {
                     match field.get(*value) {
                         Some(cell) => put_cell(out, field, cell),
-                        None => encode(out, schema, field.ty(), &field.value(*value)?).ok_or_else(unfit)?,
+                        None => encode(out, schema, field.ty(), &field.value(*value)?)
+                            .ok_or_else(unfit)?,
                     }
                 }
             }

@@ -41,7 +41,7 @@ impl<'a, A: Adapter> Job<'a, A> {
         chosen: Option<&[A::Entity]>,
     ) -> Result<Self, Error> {
         let tables = Tables::<A>::of(chosen.is_none().then_some(world));
- let mut roots = chosen.map_or_else(|| tables.entities(), <[_]>::to_vec);
+        let mut roots = chosen.map_or_else(|| tables.entities(), <[_]>::to_vec);
         // An ECS may let a game close a cycle of parents, which has no root to be saved from.
         let cycle = || {
             Error::new(
@@ -52,7 +52,8 @@ impl<'a, A: Adapter> Job<'a, A> {
         let wanted = chosen.map(|chosen| chosen.iter().copied().collect::<HashSet<_>>());
         let mut unvisited = wanted.as_ref().map_or(roots.len(), HashSet::len);
         match &wanted {
-            None => roots.retain(|&entity| tables.is_alone(entity) || A::parent(world, entity).is_none()),
+            None => roots
+                .retain(|&entity| tables.is_alone(entity) || A::parent(world, entity).is_none()),
             Some(chosen) => {
                 if let Some(dead) = roots.iter().find(|&&entity| !A::contains(world, entity)) {
                     return Err(Error::new(
@@ -220,17 +221,23 @@ impl<'a, A: Adapter> Job<'a, A> {
         let registry = self.factory.registry();
         let plans: Vec<OnceCell<Option<Plan>>> =
             registry.components().iter().map(|_| OnceCell::new()).collect();
-        let plan_of = |index: usize| plans[index].get_or_init(|| Plan::new(registry, index)).as_ref();
+        let plan_of =
+            |index: usize| plans[index].get_or_init(|| Plan::new(registry, index)).as_ref();
         // For each table whose components all have a plan: their rows, and its unregistered types.
         let columns = self.tables.all.iter().map(|table| {
-            let (known, unknown): (Vec<_>, Vec<_>) = table.types.iter().partition(|&&id| registry.index_by_id(id).is_some());
-            let mut indices: Vec<_> = known.into_iter().filter_map(|id| registry.index_by_id(id)).collect();
+            let (known, unknown): (Vec<_>, Vec<_>) =
+                table.types.iter().partition(|&&id| registry.index_by_id(id).is_some());
+            let mut indices: Vec<_> =
+                known.into_iter().filter_map(|id| registry.index_by_id(id)).collect();
             indices.sort_unstable();
-            let column = |index| Some((plan_of(index)?, A::rows(self.factory.at(index).1, self.world, table)?));
+            let column = |index| {
+                Some((plan_of(index)?, A::rows(self.factory.at(index).1, self.world, table)?))
+            };
             Some((indices.into_iter().map(column).collect::<Option<Vec<_>>>()?, unknown))
         });
         let (columns, mut live): (Vec<_>, _) = (columns.collect(), Vec::new());
-        let failed = |entity, why| Diagnostic::error(format!("cannot save entity {entity:?}: {why}"));
+        let failed =
+            |entity, why| Diagnostic::error(format!("cannot save entity {entity:?}: {why}"));
         let (mut shape, mut guards, mut stored) = (Shape::default(), Vec::new(), Vec::new());
         for place in 0..self.order.len() {
             let entity = self.order[place].0;
@@ -239,7 +246,11 @@ impl<'a, A: Adapter> Job<'a, A> {
             {
                 self.count_unregistered(place, unregistered);
                 live.clear();
-                live.extend(columns.iter().map(|(plan, rows)| Data::Live(plan, rows.view(row as usize, plan.info))));
+                live.extend(
+                    columns
+                        .iter()
+                        .map(|(plan, rows)| Data::Live(plan, rows.view(row as usize, plan.info))),
+                );
                 let header = match alone {
                     true => Header { id: self.id(place), parent: None, rare: None },
                     false => self.header(place, Rare::default(), None),

@@ -147,7 +147,10 @@ impl<'a> Cursor<'a> {
             FieldKind::Integer(_) => field.set_integer(component, self.token().parse().ok()?),
             FieldKind::Choice(all) => {
                 let (name, mut variants) = (self.word()?, field.info.type_info().variants().iter());
-                field.set_choice(component, &all[variants.position(|variant| variant.name() == name)?])
+                field.set_choice(
+                    component,
+                    &all[variants.position(|variant| variant.name() == name)?],
+                )
             }
             FieldKind::Other => None,
         }

@@ -5,7 +5,10 @@ use crate::{
     scene::{Data, Header, VERSION, Writer, plan::Cell, values::check_storable},
     syntax::Dialect,
 };
-use muster_core::{__private::{is_identifier, write_variant_name}, Value};
+use muster_core::{
+    __private::{is_identifier, write_variant_name},
+    Value,
+};
 
 pub(in crate::scene) struct TextWriter {
     out: String,
@@ -210,7 +213,9 @@ impl TextWriter {
                     }
                     match field.get(*value) {
                         Some(Cell::Floats(floats)) => self.floats(floats),
-                        Some(Cell::Bool(flag)) => self.out.push_str(if flag { "true" } else { "false" }),
+                        Some(Cell::Bool(flag)) => {
+                            self.out.push_str(if flag { "true" } else { "false" })
+                        }
                         Some(Cell::Text(text)) => write_text(&mut self.out, text, self.dialect),
                         Some(Cell::Choice(index)) => {
                             match (field.info.type_info().variants()[index].name(), self.dialect) {

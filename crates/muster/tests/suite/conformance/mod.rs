@@ -5,6 +5,8 @@ mod edits;
 mod entities;
 mod pools;
 mod reload;
+#[cfg(feature = "net")]
+mod replication;
 
 use muster::{Adapter, ComponentFactory, EntityId, Library, ListFor, Prefab, prelude::*};
 use std::cell::RefCell;
@@ -60,7 +62,7 @@ reflect_type!(
     on_clone = |copy| copy.scratch += 1,
     on_remove = |health| if health.locked { Err("it is locked") } else { Ok(()) },
     {
-        reflect_field!(points);
+        reflect_field!(points, replicated);
         reflect_field!(locked);
         reflect_field!(scratch, skip);
     }
@@ -73,8 +75,8 @@ reflect_type!(Aim, {
     reflect_field!(target);
 });
 reflect_type!(Squad, {
-    reflect_field!(ranks);
-    reflect_field!(banners, asset_path);
+    reflect_field!(ranks, replicated);
+    reflect_field!(banners, asset_path, replicated);
 });
 register_components! { pub struct Parts { all: [Turbo, Health, Engine, Aim, Squad] } }
 
@@ -172,14 +174,17 @@ impl TestWorld for muster::Bevy {
 }
 
 macro_rules! suite {
-    ($($module:ident: $($case:ident)+;)+) => {
+    ($($(#[$cfg:meta])? $module:ident: $($case:ident)+;)+) => {
         mod on_hecs {
-            $($(#[test] fn $case() { super::$module::$case(super::Game::<muster::Hecs>::new()) })+)+
+            $($(#[$cfg])? suite!(@cases muster::Hecs, $module $($case)+);)+
         }
         #[cfg(feature = "bevy")]
         mod on_bevy {
-            $($(#[test] fn $case() { super::$module::$case(super::Game::<muster::Bevy>::new()) })+)+
+            $($(#[$cfg])? suite!(@cases muster::Bevy, $module $($case)+);)+
         }
+    };
+    (@cases $adapter:ty, $module:ident $($case:ident)+) => {
+        $(#[test] fn $case() { super::$module::$case(super::Game::<$adapter>::new()) })+
     };
 }
 
@@ -190,5 +195,7 @@ suite! {
     edits: are_undone_and_redone_in_any_order keep_references_across_a_despawn join_a_drag_into_one_step
         refuse_what_would_lose_data leave_what_the_game_changed_since;
     reload: changes_only_what_changed many_times_equals_one_load keeps_the_last_good_version reaches_pools;
+    #[cfg(feature = "net")] replication: converges_through_a_bad_channel brings_archetypes_and_keeps_secrets
+        maps_references_that_arrive_later never_moves_backwards follows_pools;
     pools: reset_what_they_reuse run_hooks_in_order refuse_or_grow_and_catch_bad_leases replace_what_the_game_rebuilt allocate_nothing_when_steady;
 }
