@@ -29,11 +29,19 @@ spawn *args:
 check *args:
     @cargo run --quiet -- check "$@"
 
-# Pack the binary, a schema, the guide and shell completions for a designer.
+# Open the editor. Takes a scene, and --assets DIR.
+editor *args:
+    cargo run --release -p muster-editor -- "$@"
+
+# Measure Muster beside Bevy, flecs and hand-written code. Takes the starts of row names.
+bench *rows:
+    cargo run --release --manifest-path tools/bench/Cargo.toml --target-dir target/bench -- "$@"
+
+# Pack the binaries, a schema, the guide and shell completions for a designer.
 dist schema="assets/schema.ron":
     #!/usr/bin/env bash
     set -euo pipefail
-    cargo build --release -p muster-cli
+    cargo build --release -p muster-cli -p muster-editor
     target="${CARGO_TARGET_DIR:-target}"
     name="muster-{{ os() }}-{{ arch() }}"
     out="$target/dist/$name"
@@ -41,9 +49,9 @@ dist schema="assets/schema.ron":
     "$muster" describe --schema {{ quote(schema) }} > /dev/null
     rm -rf "$out"
     mkdir -p "$out/assets/archetypes" "$out/docs" "$out/completions"
-    cp "$muster" README.md LICENSE-* "$out"
+    cp "$muster" "${muster%muster*}muster-editor${muster##*muster}" README.md LICENSE-* "$out"
     cp {{ quote(schema) }} "$out/assets/schema.ron"
-    cp docs/*.md "$out/docs"
+    cp docs/* "$out/docs"
     echo "Start with docs/toolbox.md." > "$out/START.txt"
     for shell in bash zsh fish powershell; do "$muster" completions "$shell" > "$out/completions/muster.$shell"; done
     tar -czf "$out.tar.gz" -C "$target/dist" "$name"

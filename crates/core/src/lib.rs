@@ -47,7 +47,7 @@ pub use world::{
     adapter::{Adapter, Store},
     annex::Annex,
     factory::{ComponentFactory, ComponentKey, ComponentRef},
-    source::{Column, Source},
+    source::{Column, Source, Supply},
     table::{Rows, Table},
 };
 

@@ -21,7 +21,7 @@ impl Key {
 
     #[inline(always)]
     fn hash(self) -> usize {
-        let mixed = (self.1 ^ self.2.rotate_left(27)).wrapping_add(self.0 as u64);
+        let mixed = self.1 ^ self.2.rotate_left(27);
         mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15).swap_bytes() as usize
     }
 }

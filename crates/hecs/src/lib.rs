@@ -218,7 +218,12 @@ impl Adapter for Hecs {
         entity: Entity,
         source: &mut Source<'_>,
     ) {
-        (storage.insert)(world, entity, source);
+        if let Some(insert) = storage.insert {
+            return insert(world, entity, source);
+        }
+        let mut builder = EntityBuilder::new();
+        (storage.build)(&mut builder, source);
+        let _ = world.insert(entity, builder.build());
     }
 
     fn remove(storage: &&'static Storage, world: &mut World, entity: Entity) -> Option<AnyBox> {

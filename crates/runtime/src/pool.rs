@@ -119,7 +119,7 @@ impl<A: Adapter> Pool<A> {
         }
         let (factory, slot) = (self.prefab.factory(), &mut self.slots[index]);
         self.prefab.reset(world, &slot.entities)?;
-        Annex::change::<A>(world, slot.entities[0], |annex| annex.idle = false);
+        Annex::change::<A>(world, slot.entities[0], |annex| annex.set_idle(false));
         // Children first: each waits for the root, so all are enabled together, in order.
         slot.entities
             .iter()
@@ -143,7 +143,7 @@ impl<A: Adapter> Pool<A> {
             .for_each(|&entity| factory.run_hook(world, entity, Hook::Release));
         if A::contains(world, root) {
             factory.set_enabled(world, root, false)?;
-            Annex::change::<A>(world, root, |annex| annex.idle = true);
+            Annex::change::<A>(world, root, |annex| annex.set_idle(true));
             if A::parent(world, root).is_some() {
                 A::set_parent(world, root, None);
             }
@@ -200,7 +200,7 @@ impl<A: Adapter> Pool<A> {
     fn respawn(&mut self, world: &mut A::World, index: usize) -> Result<(), Error> {
         let entities = self.prefab.spawn_all(world)?;
         self.prefab.factory().start_disabled(world, entities[0]);
-        Annex::change::<A>(world, entities[0], |annex| annex.idle = true);
+        Annex::change::<A>(world, entities[0], |annex| annex.set_idle(true));
         self.by_root.insert(entities[0], index);
         (self.slots[index].structure, self.slots[index].entities) =
             (Some(structure::<A>(world, &entities)), entities);

@@ -98,7 +98,7 @@ impl<A: Adapter> References<A> {
         let idle = everyone
             .iter()
             .copied()
-            .filter(|&entity| Annex::read::<A, _>(world, entity, |annex| annex.idle) == Some(true));
+            .filter(|&entity| Annex::read::<A, _>(world, entity, Annex::is_idle) == Some(true));
         let (mut pending, mut reached): (Vec<_>, _) =
             (roots.into_iter().chain(idle).collect(), HashSet::default());
         while let Some(entity) = pending.pop() {

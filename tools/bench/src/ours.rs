@@ -8,8 +8,8 @@ use crate::{
 };
 use hecs::World;
 use muster::{
-    Client, Protocol, Server, ComponentFactory, FieldPath, Format, Hecs, Library, Prefab, SceneLoader, SceneSaver, TypeInfo,
-    ValueMut,
+    Client, ComponentFactory, FieldPath, Format, Hecs, Library, Prefab, Protocol, SceneLoader,
+    SceneSaver, Server, TypeInfo, ValueMut,
 };
 use std::hint::black_box;
 
@@ -105,19 +105,27 @@ pub fn timer<'a>(row: &'static str, things: &'a [Thing]) -> Option<Timer<'a>> {
 }
 
 /// The server's whole tick for one client, with packets of 1,200 bytes.
-fn delta<'a>(what: &'a str, things: &[Thing], factory: &ComponentFactory<Hecs>) -> Option<Timer<'a>> {
+fn delta<'a>(
+    what: &'a str,
+    things: &[Thing],
+    factory: &ComponentFactory<Hecs>,
+) -> Option<Timer<'a>> {
     let protocol = Protocol::new(factory, None).unwrap().packets_per_tick(4096);
     let (mut server, mut client) = (Server::new(&protocol), Client::new(&protocol));
     let mut connection = server.accept(&client.hello()).unwrap();
     let (mut world, mut copy) = (limit::world(things).0, World::new());
     let mut tick = move || {
         limit::step(&mut world);
-        let (seconds, packets) = timed(|| server.update(&world).map(|()| server.packets(&mut connection)).unwrap());
+        let (seconds, packets) =
+            timed(|| server.update(&world).map(|()| server.packets(&mut connection)).unwrap());
         packets.iter().for_each(|packet| client.receive(&mut copy, packet).unwrap());
         connection.acknowledge(&client.acknowledgement()).unwrap();
         let place = |world: &World, entity| world.get::<&Transform3D>(entity).unwrap().position;
         for entity in world.iter().map(|entity| entity.entity()).step_by(5) {
-            assert_eq!(place(&world, entity), place(&copy, client.entity(server.net_id(entity).unwrap()).unwrap()));
+            assert_eq!(
+                place(&world, entity),
+                place(&copy, client.entity(server.net_id(entity).unwrap()).unwrap())
+            );
         }
         if server.tick() == 2 {
             verify(contents(&copy), &contents(&world));

@@ -82,7 +82,7 @@ impl Editor {
         ui.add(Label::new(RichText::new(format!("The archetype in {file}")).weak()).truncate());
         let broken = self.archetypes.listed.iter().any(|one| one.name == name && one.broken);
         if broken {
-            let why = "It has an error. Mend the file in a text editor to edit it here again.";
+            let why = "It, or an archetype that it uses, has an error: see Problems. Mend that in a text editor.";
             ui.colored_label(ui.visuals().error_fg_color, why);
         }
         ui.separator();

@@ -171,6 +171,7 @@ fn style(ctx: &egui::Context) {
         visuals.panel_fill = Color32::from_rgb(33, 35, 40);
         visuals.window_fill = Color32::from_rgb(38, 40, 46);
         visuals.extreme_bg_color = Color32::from_rgb(20, 21, 25);
+        visuals.error_fg_color = Color32::from_rgb(255, 118, 118);
         visuals.selection.bg_fill = Color32::from_rgb(44, 88, 140);
         visuals.selection.stroke.color = Color32::from_gray(240);
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);

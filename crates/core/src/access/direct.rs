@@ -23,11 +23,11 @@ pub(crate) struct Direct {
     axis: Option<u8>,
     pub target: &'static TypeInfo,
     pub range: Option<&'static Range>,
-    pub bounds: Bounds,
     /// Whether a field on the way is `read_only` or `archetype_only`.
     protected: bool,
-    /// The axis, or 0, if this is an unprotected `f32` one step away.
-    near: Option<u8>,
+    /// What [`set_near`](Self::set_near) may write: nothing, unless this is an unprotected `f32` one
+    /// step away.
+    near: [f32; 2],
 }
 
 impl Direct {
@@ -52,8 +52,8 @@ impl Direct {
             || field.flags.read_only
             || field.flags.archetype_only;
         let is_near = rest.is_empty() && !protected && target.id() == TypeId::of::<f32>();
-        let near = is_near.then_some(axis.unwrap_or(0));
-        Some(Self { first, rest, axis, target, range, bounds: Bounds::new(range), protected, near })
+        let near = if is_near { Bounds::new(range).ends() } else { [f32::NAN; 2] };
+        Some(Self { first, rest, axis, target, range, protected, near })
     }
 
     pub fn along(root: &'static TypeInfo, segments: &[Segment]) -> Option<Self> {
@@ -107,15 +107,18 @@ impl Direct {
         }
     }
 
-    /// The same for the commonest writes: an `f32` or an axis of a `Vec3`, one step away. The place is
-    /// matched where it is returned, since moving it stalls the processor.
+    /// The commonest writes: an `f32` or an axis of a `Vec3`, one step away. The place is matched where
+    /// it is returned, since moving it stalls the processor.
     #[inline(always)]
-    pub fn near_float<'a>(&self, root: &'a mut dyn Any) -> Option<&'a mut f32> {
-        let axis = self.near?;
-        match (self.first.get_mut)(root, self.first.index) {
-            Some(Place::F32(x)) => Some(x),
-            Some(Place::Vec3(vector)) => vector.as_mut().get_mut(usize::from(axis)),
-            _ => None,
+    pub fn set_near(&self, root: &mut dyn Any, x: f32) -> Option<()> {
+        (self.near[0] <= x && x <= self.near[1]).then_some(())?;
+        match ((self.first.get_mut)(root, self.first.index), self.axis) {
+            (Some(Place::F32(target)), _) => *target = x,
+            (Some(Place::Vec3(vector)), Some(axis)) => {
+                *vector.as_mut().get_mut(usize::from(axis))? = x
+            }
+            _ => return None,
         }
+        Some(())
     }
 }

@@ -68,14 +68,10 @@ impl<'a> ValueMut<'a> {
     #[inline(always)]
     pub fn set<'p, T: Any>(&mut self, path: impl Into<Path<'p>>, value: T) -> Result<(), Error> {
         let path = path.into();
-        if let Some(&x) = (&value as &dyn Any).downcast_ref::<f32>() {
-            if let Some(direct) = Direct::find(self.info, path)
-                && direct.bounds.contain(x)
-                && let Some(target) = direct.near_float(self.any)
-            {
-                *target = x;
-                return Ok(());
-            }
+        if let Some(&x) = (&value as &dyn Any).downcast_ref::<f32>()
+            && Direct::find(self.info, path).and_then(|way| way.set_near(self.any, x)).is_some()
+        {
+            return Ok(());
         }
         self.set_other(path, value)
     }

@@ -148,6 +148,10 @@ impl Bounds {
         )
     }
 
+    pub(crate) fn ends(self) -> [f32; 2] {
+        self.0.unwrap_or([f32::NEG_INFINITY, f32::INFINITY])
+    }
+
     #[inline]
     pub fn contain(&self, x: f32) -> bool {
         self.0.is_none_or(|[min, max]| min <= x && x <= max)

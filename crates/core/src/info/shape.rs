@@ -33,7 +33,12 @@ pub struct Basics {
 impl Basics {
     pub const fn of<T: Any + Clone + Send + Sync>() -> Self {
         fn clone<T: Any + Clone + Send + Sync>(value: &dyn Any) -> Option<AnyBox> {
-            Some(Box::new(value.downcast_ref::<T>()?.clone()))
+            // Not `?`, which a debug build would compile anew for each type.
+            if let Some(value) = value.downcast_ref::<T>() {
+                Some(Box::new(value.clone()))
+            } else {
+                None
+            }
         }
         fn assign<T: Any + Clone>(target: &mut dyn Any, source: &dyn Any) {
             if let (Some(target), Some(source)) =

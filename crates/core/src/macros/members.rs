@@ -20,7 +20,8 @@ macro_rules! __record {
     // One function for all fields. The optimiser turns its chain of tests into a jump table.
     (@access $place:ident $downcast:ident [$($mutable:tt)?] $at:tt $([$($meta:tt)*] $field:tt)+) => {{
         fn access(any: &$($mutable)? dyn ::core::any::Any, wanted: usize) -> ::core::option::Option<__muster::$place<'_>> {
-            let (this, mut index) = (any.$downcast::<__This>()?, 0);
+            let ::core::option::Option::Some(this) = any.$downcast::<__This>() else { return ::core::option::Option::None };
+            let mut index = 0;
             $($($meta)* {
                 if index == wanted {
                     let $crate::__field!(@pattern $at $field field) = this else { return ::core::option::Option::None };

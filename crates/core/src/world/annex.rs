@@ -9,13 +9,9 @@ type Note = Arc<dyn Any + Send + Sync>;
 /// scene data that this build does not know. An adapter only stores it.
 #[derive(Clone, Default)]
 pub struct Annex {
-    /// Inline, since every prefab's entity has one note, and spawning it must not allocate.
-    first: Option<Note>,
-    /// The entity itself is disabled, whatever its ancestors are.
-    pub(crate) switched_off: bool,
-    /// The entity waits in a pool.
-    #[doc(hidden)]
-    pub idle: bool,
+    /// Every prefab's entity has one note, and spawning it must allocate nothing and copy little. So
+    /// that one is inline, behind a thin pointer, and all else is in `rest`.
+    first: Option<Arc<Note>>,
     rest: Option<Box<Rest>>,
 }
 
@@ -23,6 +19,8 @@ pub struct Annex {
 struct Rest {
     notes: Vec<Note>,
     parked: Vec<OwnedValue>,
+    switched_off: bool,
+    idle: bool,
 }
 
 impl Annex {
@@ -31,6 +29,29 @@ impl Annex {
     #[inline]
     pub fn parked(&self) -> &[OwnedValue] {
         self.rest.as_ref().map_or(&[], |rest| &rest.parked)
+    }
+
+    /// Whether the entity itself is disabled, whatever its ancestors are.
+    pub(crate) fn is_switched_off(&self) -> bool {
+        self.rest.as_ref().is_some_and(|rest| rest.switched_off)
+    }
+
+    pub(crate) fn switch_off(&mut self, off: bool) {
+        self.rest.get_or_insert_default().switched_off = off;
+    }
+
+    /// Whether the entity waits in a pool.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.rest.as_ref().is_some_and(|rest| rest.idle)
+    }
+
+    #[doc(hidden)]
+    pub fn set_idle(&mut self, idle: bool) {
+        if idle != self.is_idle() {
+            self.rest.get_or_insert_default().idle = idle;
+        }
     }
 
     pub(crate) fn parked_mut(&mut self) -> &mut Vec<OwnedValue> {
@@ -46,14 +67,15 @@ impl Annex {
 #[doc(hidden)]
 impl Annex {
     pub fn note<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
-        let mut notes = self.first.iter().chain(self.rest.iter().flat_map(|rest| &rest.notes));
+        let mut notes =
+            self.first.as_deref().into_iter().chain(self.rest.iter().flat_map(|rest| &rest.notes));
         notes.find(|note| note.is::<T>()).cloned()?.downcast().ok()
     }
 
     pub fn set_note<T: Any + Send + Sync>(&mut self, note: Arc<T>) {
         self.remove_note::<T>();
         match self.first {
-            None => self.first = Some(note),
+            None => self.first = Some(Arc::new(note)),
             Some(_) => self.rest.get_or_insert_default().notes.push(note),
         }
     }
@@ -74,7 +96,7 @@ impl Annex {
         // A pool disables what it holds. The bound is for a cycle that the game closed itself.
         let line = std::iter::successors(Some(entity), |&below| A::parent(world, below));
         (line.take(1 << 16).take_while(|&one| A::is_disabled(world, one)))
-            .any(|one| Self::read::<A, _>(world, one, |annex| annex.idle) == Some(true))
+            .any(|one| Self::read::<A, _>(world, one, Annex::is_idle) == Some(true))
     }
 
     #[inline]
@@ -102,6 +124,6 @@ impl Annex {
         }
         let mut annex = Annex::default();
         change(&mut annex);
-        A::insert(&A::annex(), world, entity, &mut Source(Origin::Once(Some(Box::new(annex)))));
+        A::insert(&A::annex(), world, entity, &mut Source(Origin::Spent(&mut annex)));
     }
 }

@@ -3,10 +3,7 @@
 //! A disabled component is moved into the entity's annex, where no typed query sees it. A disabled
 //! entity and its descendants get the adapter's marker.
 
-use super::{
-    factory::{alive, missing, run_hook, unpark},
-    source::Origin,
-};
+use super::factory::{alive, missing, run_hook, unpark};
 use crate::{
     Adapter, Annex, ComponentFactory, ComponentKey, EntityId, Error, Hook, OwnedValue, Source,
 };
@@ -42,7 +39,7 @@ impl<A: Adapter> ComponentFactory<A> {
             run_hook(moved.view_mut(), if enabled { Hook::Enable } else { Hook::Disable });
         }
         match enabled {
-            true => A::insert(storage, world, entity, &mut Source(Origin::Once(Some(moved.any)))),
+            true => A::insert(storage, world, entity, &mut Source::spending(&mut moved)),
             false => Annex::change::<A>(world, entity, |annex| annex.parked_mut().push(moved)),
         }
         Ok(())
@@ -58,7 +55,7 @@ impl<A: Adapter> ComponentFactory<A> {
     ) -> Result<(), Error> {
         alive::<A>(world, entity)?;
         if !enabled || Annex::existing::<A>(world, entity).is_some() {
-            Annex::change::<A>(world, entity, |annex| annex.switched_off = !enabled);
+            Annex::change::<A>(world, entity, |annex| annex.switch_off(!enabled));
         }
         self.spread_enabled(world, entity, true);
         Ok(())
@@ -74,14 +71,14 @@ impl<A: Adapter> ComponentFactory<A> {
     pub fn is_switched_off(&self, world: &A::World, entity: A::Entity) -> bool {
         // A game may also put the ECS's marker on an entity itself.
         A::is_disabled(world, entity)
-            && (Annex::read::<A, _>(world, entity, |annex| annex.switched_off) == Some(true)
+            && (Annex::read::<A, _>(world, entity, Annex::is_switched_off) == Some(true)
                 || A::parent(world, entity).is_none_or(|parent| !A::is_disabled(world, parent)))
     }
 
     /// Records a marker that the game set itself, so that it outlasts a change above the entity.
     pub(super) fn adopt_marker(&self, world: &mut A::World, entity: A::Entity) {
         if self.is_switched_off(world, entity) {
-            Annex::change::<A>(world, entity, |annex| annex.switched_off = true);
+            Annex::change::<A>(world, entity, |annex| annex.switch_off(true));
         }
     }
 
@@ -90,8 +87,7 @@ impl<A: Adapter> ComponentFactory<A> {
         let mut pending = PENDING.take();
         pending.push(A::id(root));
         while let Some(entity) = pending.pop().and_then(A::entity) {
-            let disabled = Annex::read::<A, _>(world, entity, |annex| annex.switched_off)
-                == Some(true)
+            let disabled = Annex::read::<A, _>(world, entity, Annex::is_switched_off) == Some(true)
                 || A::parent(world, entity).is_some_and(|parent| A::is_disabled(world, parent));
             if disabled == A::is_disabled(world, entity) {
                 continue;
@@ -117,7 +113,7 @@ impl<A: Adapter> ComponentFactory<A> {
     /// Disables an entity that has only just been made, so no hook runs.
     #[doc(hidden)]
     pub fn start_disabled(&self, world: &mut A::World, entity: A::Entity) {
-        Annex::change::<A>(world, entity, |annex| annex.switched_off = true);
+        Annex::change::<A>(world, entity, |annex| annex.switch_off(true));
         self.spread_enabled(world, entity, false);
     }
 

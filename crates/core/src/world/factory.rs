@@ -124,7 +124,7 @@ impl<A: Adapter> ComponentFactory<A> {
         &self,
         world: &mut A::World,
         entity: A::Entity,
-        value: OwnedValue,
+        mut value: OwnedValue,
     ) -> Result<(), Error> {
         let (info, storage) = self.find(value.info.into())?;
         alive::<A>(world, entity)?;
@@ -134,7 +134,7 @@ impl<A: Adapter> ComponentFactory<A> {
             .and_then(|annex| annex.find_parked(info))
         {
             Some(parked) => *parked = value,
-            None => A::insert(storage, world, entity, &mut Source(Origin::Once(Some(value.any)))),
+            None => A::insert(storage, world, entity, &mut Source::spending(&mut value)),
         }
         Ok(())
     }

@@ -147,7 +147,7 @@ impl<A: Adapter> ComponentFactory<A> {
     ) -> Result<(), Error> {
         // The annex goes first: `insert` then replaces each disabled component where it is parked.
         if let Some(mut annex) = Annex::read::<A, _>(world, original, Annex::clone) {
-            annex.idle = false;
+            annex.set_idle(false);
             A::insert(&A::annex(), world, copy, &mut Source::cloning_annex(&annex));
         }
         for info in self.components(world, original)? {

@@ -1,9 +1,7 @@
 //! How typed components reach an adapter without a box each.
 
-use crate::{TypeInfo, ValueMut, info::AnyBox};
+use crate::{OwnedValue, TypeInfo, ValueMut};
 use std::any::Any;
-
-const MISUSED: &str = "an adapter takes each component once, as its own type";
 
 /// Where an adapter gets the components that it inserts.
 pub struct Source<'a>(pub(crate) Origin<'a>);
@@ -11,8 +9,24 @@ pub struct Source<'a>(pub(crate) Origin<'a>);
 pub(crate) enum Origin<'a> {
     Default,
     Clone(&'a dyn Any),
-    Once(Option<AnyBox>),
+    /// A value that is dropped afterwards, so it may be left at its default.
+    Spent(&'a mut dyn Any),
     Column(&'a mut Column),
+}
+
+/// A [`Source`] whose type has been checked, for taking many.
+pub struct Supply<'a, T>(Typed<'a, T>);
+
+enum Typed<'a, T> {
+    Default,
+    Clone(&'a T),
+    Spent(&'a mut T),
+    Column(&'a mut [Option<T>], &'a mut usize),
+}
+
+#[cold]
+fn misused() -> ! {
+    panic!("an adapter takes each component once, as its own type")
 }
 
 impl Source<'_> {
@@ -23,35 +37,43 @@ impl Source<'_> {
     /// more than it was asked to.
     #[inline]
     pub fn take<T: Any + Default + Clone>(&mut self) -> T {
-        let next = match &mut self.0 {
-            Origin::Default => return T::default(),
-            Origin::Clone(original) => original.downcast_ref().cloned(),
-            Origin::Once(value) => value.take().and_then(crate::info::decl::unbox),
-            Origin::Column(column) => column.drain().downcast_mut::<Vec<T>>().and_then(Vec::pop),
-        };
-        next.expect(MISUSED)
+        self.supply().take()
     }
 
-    /// The next `count` components, which is quicker than one at a time. It panics as `take` does.
+    /// The same in two steps, of which only the second need be repeated.
     #[inline]
-    pub fn take_many<T: Any + Default + Clone>(&mut self, count: usize, mut each: impl FnMut(T)) {
+    pub fn supply<T: Any + Default + Clone>(&mut self) -> Supply<'_, T> {
+        Supply(match &mut self.0 {
+            Origin::Default => Typed::Default,
+            Origin::Clone(any) => {
+                let Some(original) = any.downcast_ref() else { misused() };
+                Typed::Clone(original)
+            }
+            Origin::Spent(any) => {
+                let Some(value) = any.downcast_mut() else { misused() };
+                Typed::Spent(value)
+            }
+            Origin::Column(Column { values, taken }) => {
+                let any: &mut dyn Any = &mut **values;
+                let Some(values) = any.downcast_mut::<Vec<Option<T>>>() else { misused() };
+                Typed::Column(values.as_mut_slice(), taken)
+            }
+        })
+    }
+}
+
+impl<T: Default + Clone> Supply<'_, T> {
+    /// The next component. It panics as [`Source::take`] does.
+    #[inline]
+    pub fn take(&mut self) -> T {
         match &mut self.0 {
-            Origin::Clone(original) => {
-                let original: &T = original.downcast_ref().expect(MISUSED);
-                for _ in 0..count {
-                    each(original.clone());
-                }
-            }
-            Origin::Column(column) => {
-                let values: &mut Vec<T> = column.drain().downcast_mut().expect(MISUSED);
-                for _ in 0..count {
-                    each(values.pop().expect(MISUSED));
-                }
-            }
-            _ => {
-                for _ in 0..count {
-                    each(self.take());
-                }
+            Typed::Default => T::default(),
+            Typed::Clone(original) => T::clone(original),
+            Typed::Spent(value) => std::mem::take(value),
+            Typed::Column(values, taken) => {
+                let Some(value) = values[**taken].take() else { misused() };
+                **taken += 1;
+                value
             }
         }
     }
@@ -61,33 +83,29 @@ impl Source<'_> {
 /// never touches the world.
 pub struct Column {
     values: Box<dyn Values>,
-    draining: bool,
+    taken: usize,
 }
 
 trait Values: Any {
     fn push_default(&mut self) -> &mut dyn Any;
     fn discard_last(&mut self);
-    fn reverse(&mut self);
 }
 
-impl<T: Any + Default> Values for Vec<T> {
+impl<T: Any + Default> Values for Vec<Option<T>> {
     fn push_default(&mut self) -> &mut dyn Any {
-        self.push_mut(T::default())
+        let Some(value) = self.push_mut(Some(T::default())) else { misused() };
+        value
     }
 
     fn discard_last(&mut self) {
         self.pop();
-    }
-
-    fn reverse(&mut self) {
-        self.as_mut_slice().reverse();
     }
 }
 
 impl Column {
     /// An empty column of `T`.
     pub fn new<T: Any + Default>() -> Self {
-        Self { values: Box::new(Vec::<T>::new()), draining: false }
+        Self { values: Box::new(Vec::<Option<T>>::new()), taken: 0 }
     }
 
     /// Appends a default value of the column's type, `info`, for the caller to fill in.
@@ -101,15 +119,6 @@ impl Column {
     pub fn discard_last(&mut self) {
         self.values.discard_last();
     }
-
-    /// The values as a `Vec` whose last is the next to go.
-    #[inline]
-    fn drain(&mut self) -> &mut dyn Any {
-        if !std::mem::replace(&mut self.draining, true) {
-            self.values.reverse();
-        }
-        &mut *self.values
-    }
 }
 
 /// A component type's storage and where its values come from, for `Adapter::spawn`.
@@ -119,6 +128,10 @@ pub type Part<'a, A> = (<A as crate::Adapter>::Storage, Source<'a>);
 impl<'a> Source<'a> {
     pub fn cloning(value: crate::ValueRef<'a>) -> Self {
         Self(Origin::Clone(value.any))
+    }
+
+    pub fn spending(value: &'a mut OwnedValue) -> Self {
+        Self(Origin::Spent(&mut *value.any))
     }
 
     pub fn cloning_annex(annex: &'a crate::Annex) -> Self {

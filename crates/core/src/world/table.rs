@@ -7,7 +7,7 @@ use crate::{
 use std::{
     any::{Any, TypeId},
     mem::discriminant,
-    ops::Deref,
+    ops::{Deref, Range},
 };
 
 /// Entities that all have the same components.
@@ -40,7 +40,26 @@ enum Typed<'a, T> {
 
 trait Erased {
     fn get(&self, row: usize) -> &dyn Any;
-    fn scan(&self, scanner: &mut dyn Any, changed: &mut Vec<u32>) -> Option<()>;
+    fn scan(
+        &self,
+        scanner: &mut dyn Any,
+        block: Range<usize>,
+        changed: &mut Vec<u32>,
+    ) -> Option<()>;
+}
+
+/// Without the feature there are no scanners, and no code for them.
+fn scan<T: Any>(
+    scanner: &mut dyn Any,
+    rows: Typed<'_, T>,
+    block: Range<usize>,
+    changed: &mut Vec<u32>,
+) -> Option<()> {
+    if cfg!(feature = "net") {
+        scanner.downcast_mut::<Scan<T>>().map(|scan| scan(rows, block, changed))
+    } else {
+        None
+    }
 }
 
 struct Slice<S>(S);
@@ -50,9 +69,13 @@ impl<T: Any, S: Deref<Target = [T]>> Erased for Slice<S> {
         &self.0[row]
     }
 
-    fn scan(&self, scanner: &mut dyn Any, changed: &mut Vec<u32>) -> Option<()> {
-        scanner.downcast_mut::<Scan<T>>()?(Typed::Slice(&self.0), changed);
-        Some(())
+    fn scan(
+        &self,
+        scanner: &mut dyn Any,
+        block: Range<usize>,
+        changed: &mut Vec<u32>,
+    ) -> Option<()> {
+        scan(scanner, Typed::Slice(&self.0), block, changed)
     }
 }
 
@@ -61,9 +84,13 @@ impl<T: Any> Erased for Vec<&T> {
         self[row]
     }
 
-    fn scan(&self, scanner: &mut dyn Any, changed: &mut Vec<u32>) -> Option<()> {
-        scanner.downcast_mut::<Scan<T>>()?(Typed::Each(self), changed);
-        Some(())
+    fn scan(
+        &self,
+        scanner: &mut dyn Any,
+        block: Range<usize>,
+        changed: &mut Vec<u32>,
+    ) -> Option<()> {
+        scan(scanner, Typed::Each(self), block, changed)
     }
 }
 
@@ -92,14 +119,19 @@ impl Rows<'_> {
         ValueRef { any: self.0.get(row), info }
     }
 
-    /// Appends the rows whose field is not what the scanner last saw there. `None` if the scanner is
-    /// of another type.
-    pub fn scan(&self, scanner: &mut Scanner, changed: &mut Vec<u32>) -> Option<()> {
-        self.0.scan(&mut *scanner.0, changed)
+    /// Appends the rows of `block` whose field is not what the scanner last saw there. Blocks come in
+    /// order. `None` if the scanner is of another type.
+    pub fn scan(
+        &self,
+        scanner: &mut Scanner,
+        block: Range<usize>,
+        changed: &mut Vec<u32>,
+    ) -> Option<()> {
+        self.0.scan(&mut *scanner.0, block, changed)
     }
 }
 
-type Scan<T> = Box<dyn FnMut(Typed<'_, T>, &mut Vec<u32>) + Send + Sync>;
+type Scan<T> = Box<dyn FnMut(Typed<'_, T>, Range<usize>, &mut Vec<u32>) + Send + Sync>;
 
 /// A copy of one field of each row, and a typed loop that compares it with the field as it is now.
 pub struct Scanner(AnyBox);
@@ -108,18 +140,18 @@ impl Scanner {
     #[doc(hidden)]
     pub fn new<T: Any, F: Reflect<M>, M>(field: impl Fn(&T) -> &F + Send + Sync + 'static) -> Self {
         let (info, mut seen) = (F::type_info(), Vec::new());
-        let scan: Scan<T> = Box::new(move |rows, changed| match rows {
-            Typed::Slice(rows) => compare(rows.iter().map(&field), info, &mut seen, changed),
-            Typed::Each(rows) => {
-                compare(rows.iter().map(|row| field(row)), info, &mut seen, changed)
-            }
+        let scan: Scan<T> = Box::new(move |rows, block, changed| match rows {
+            Typed::Slice(rows) => compare(rows, &field, block, info, &mut seen, changed),
+            Typed::Each(rows) => compare(rows, |row| field(row), block, info, &mut seen, changed),
         });
         Self(Box::new(scan))
     }
 }
 
-fn compare<'a, F: Any + Clone>(
-    mut rows: impl ExactSizeIterator<Item = &'a F>,
+fn compare<R, F: Any + Clone>(
+    rows: &[R],
+    field: impl Fn(&R) -> &F,
+    block: Range<usize>,
     info: &'static TypeInfo,
     seen: &mut Vec<F>,
     changed: &mut Vec<u32>,
@@ -127,7 +159,9 @@ fn compare<'a, F: Any + Clone>(
     let variants = info.variants();
     let is_choice = !variants.is_empty() && variants.iter().all(|one| one.fields().is_empty());
     seen.truncate(rows.len());
-    for (row, (old, now)) in (0..).zip(seen.iter_mut().zip(&mut rows)) {
+    let known = block.start..seen.len().clamp(block.start, block.end);
+    for (row, (old, now)) in seen[known.clone()].iter_mut().zip(&rows[known.clone()]).enumerate() {
+        let now = field(now);
         let same = match Peek::of(old).zip(Peek::of(now)).and_then(|(old, now)| old.same(now)) {
             Some(same) => same,
             None if is_choice => discriminant(old) == discriminant(now),
@@ -135,9 +169,11 @@ fn compare<'a, F: Any + Clone>(
         };
         if !same {
             old.clone_from(now);
-            changed.push(row);
+            changed.push((block.start + row) as u32);
         }
     }
-    changed.extend((seen.len() as u32..).take(rows.len()));
-    seen.extend(rows.cloned());
+    for row in known.end..block.end {
+        seen.push(field(&rows[row]).clone());
+        changed.push(row as u32);
+    }
 }

@@ -130,7 +130,7 @@ impl<'a> Draft<'a> {
             return;
         }
         let root = match dialect {
-            Dialect::Toml => syntax::toml::parse(&file.text, sink),
+            Dialect::Toml => syntax::toml::stream(&file.text, self, sink),
             Dialect::Json => Parser::new(&file.text, dialect, sink)
                 .streaming(self)
                 .document("{\"version\": 1, \"entities\": []}"),
@@ -470,9 +470,9 @@ pub(crate) fn merged(
 
 impl Stream for Draft<'_> {
     fn quickly(&mut self, text: &str, offset: usize) -> Option<usize> {
-        let (json, mut length) = (self.dialect == Dialect::Json, 0);
+        let (dialect, mut length) = (self.dialect, 0);
         let read = |columns: &mut Columns<'_>| {
-            quick::entity(text, json, columns)
+            quick::entity(text, dialect, columns)
                 .map(|(id, parent, end)| (length = end, (id, parent)).1)
         };
         self.quickly_with(Span::new(offset, offset + 1), read).then_some(length)

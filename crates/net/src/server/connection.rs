@@ -1,6 +1,9 @@
 //! [`Connection`]: what one client has, and what it is still owed.
 
-use super::{fragments::Blob, slot::Slot};
+use super::{
+    fragments::Blob,
+    slot::{Slot, warm},
+};
 use crate::{
     protocol::Sizes,
     wire::{
@@ -14,6 +17,8 @@ use std::{collections::VecDeque, fmt};
 const OVERHEAD: usize = 10 + 10 + 5 + CHECKSUM;
 /// Packets are remembered for this many ticks at the full rate, and longer at a lower one.
 const MEMORY: usize = 64;
+/// How many slots are fetched ahead.
+const WARMED: usize = 32;
 
 /// The server's end of one client's connection. Its size depends on the world and the protocol, and
 /// not on how long the client has been silent.
@@ -188,7 +193,10 @@ impl Connection {
         let (mut draft, [mut origin, mut header, mut body]) =
             (Draft::default(), [const { Vec::new() }; 3]);
         self.turn = 0;
-        for &slot in due {
+        for (place, &slot) in due.iter().enumerate() {
+            if place.is_multiple_of(WARMED) {
+                warm(due[place..].iter().take(WARMED).map(|&slot| &slots[slot]));
+            }
             if self.lanes.iter().flatten().any(|blob| blob.slot as usize == slot) {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! Keeping the slots equal to the world. Typed scanners say which rows of a table have changed, so
 //! the rest costs one comparison for each field.
 
-use super::slot::Slot;
+use super::slot::{Slot, warm};
 use crate::{
     Protocol,
     protocol::Catalogue,
@@ -16,6 +16,9 @@ use std::sync::Arc;
 
 /// The slot of an entity that waits in a pool.
 const NONE: u32 = u32::MAX;
+
+/// So many rows stay in the cache while each of their fields is scanned.
+const BLOCK: usize = 512;
 
 pub struct Mirror<A: Adapter> {
     pub protocol: Protocol<A>,
@@ -312,22 +315,29 @@ impl<A: Adapter> Mirror<A> {
             let Some(rows) = A::rows(self.protocol.factory.at(layout.index).1, world, table) else {
                 continue;
             };
-            for (index, scanner) in scanners.iter_mut().enumerate() {
-                changed.clear();
-                let scanned = scanner.as_mut().and_then(|scanner| rows.scan(scanner, &mut changed));
-                if scanned.is_none() || renumbered && layout.parts[index].holds_entities {
+            for start in (0..table.entities.len()).step_by(BLOCK) {
+                let block = start..table.entities.len().min(start + BLOCK);
+                for (index, scanner) in scanners.iter_mut().enumerate() {
                     changed.clear();
-                    changed.extend(0..table.entities.len() as u32);
-                }
-                for row in
-                    changed.iter().map(|&row| row as usize).filter(|&row| shadow.slots[row] != NONE)
-                {
-                    self.read_field(
-                        catalogue,
-                        shadow.slots[row],
-                        (*id, index),
-                        rows.view(row, layout.info),
+                    let scanned = scanner
+                        .as_mut()
+                        .and_then(|scanner| rows.scan(scanner, block.clone(), &mut changed));
+                    if scanned.is_none() || renumbered && layout.parts[index].holds_entities {
+                        changed.clear();
+                        changed.extend(block.start as u32..block.end as u32);
+                    }
+                    changed.retain(|&row| shadow.slots[row as usize] != NONE);
+                    warm(
+                        changed.iter().map(|&row| &self.slots[shadow.slots[row as usize] as usize]),
                     );
+                    for row in changed.iter().map(|&row| row as usize) {
+                        self.read_field(
+                            catalogue,
+                            shadow.slots[row],
+                            (*id, index),
+                            rows.view(row, layout.info),
+                        );
+                    }
                 }
             }
         }

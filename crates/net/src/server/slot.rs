@@ -33,8 +33,23 @@ pub struct Stamped {
     pub changed: Tick,
 }
 
+/// Reads from each slot in a loop that does nothing else, so that the processor fetches them side by
+/// side and not one after another.
+#[inline]
+pub fn warm<'a>(slots: impl Iterator<Item = &'a Slot>) {
+    let ends = |slot: &Slot| {
+        Some(
+            slot.components.first()?.changed
+                ^ slot.components.last()?.changed
+                ^ slot.fields.first()?.changed,
+        )
+    };
+    std::hint::black_box(slots.filter_map(ends).fold(0, |all, one| all ^ one));
+}
+
 impl Slot {
     /// The place of a component, which is added as removed if the slot has never had it.
+    #[inline]
     pub fn held(&mut self, id: usize, fields: usize) -> usize {
         self.components.iter().position(|held| held.id == id as u32).unwrap_or_else(|| {
             let first = self.fields.len();

@@ -90,7 +90,7 @@ impl<'a, A: Adapter> Job<'a, A> {
                 continue;
             }
             let (idle, kept) =
-                Annex::read::<A, _>(world, entity, |annex| (annex.idle, annex.note::<Kept>()))
+                Annex::read::<A, _>(world, entity, |annex| (annex.is_idle(), annex.note::<Kept>()))
                     .unwrap_or_default();
             let covered = if idle { factory.subtree(world, entity) } else { Vec::new() };
             let covered = covered.iter().chain((!idle).then_some(&entity));

@@ -1,21 +1,29 @@
-//! Reading an entity of a RON or JSON scene straight into typed columns. It gives up at anything
+//! Reading an entity of a text scene straight into typed columns. It gives up at anything
 //! that a save would not have written, and never reports: the general reader does that.
 
-use crate::scene::plan::{Columns, Field, FieldKind};
+use crate::{
+    scene::plan::{Columns, Field, FieldKind},
+    syntax::Dialect,
+};
 use muster_core::ValueMut;
 
 pub(in crate::scene) struct Cursor<'a> {
     text: &'a str,
     at: usize,
+    /// Whether values are spelt as in JSON, which holds for TOML too.
     json: bool,
 }
 
 /// The entity's id, its parent's, and the length of its text.
 pub(in crate::scene) fn entity(
     text: &str,
-    json: bool,
+    dialect: Dialect,
     columns: &mut Columns<'_>,
 ) -> Option<(u64, Option<u64>, usize)> {
+    if dialect == Dialect::Toml {
+        return toml_entity(text, columns);
+    }
+    let json = dialect == Dialect::Json;
     let mut cursor = Cursor { text, at: 0, json };
     let [open, close] = if json { *b"{}" } else { *b"()" };
     cursor.eat(open)?;
@@ -47,6 +55,51 @@ pub(in crate::scene) fn entity(
     })?;
     cursor.eat(b',');
     cursor.eat(close).map(|()| (id, parent, cursor.at))
+}
+
+/// `text` is the entity's tables and nothing more.
+fn toml_entity(text: &str, columns: &mut Columns<'_>) -> Option<(u64, Option<u64>, usize)> {
+    let mut lines = text.lines().filter(|line| !line.is_empty()).peekable();
+    lines.next_if_eq(&"[[entities]]")?;
+    let mut number = |key: &str| {
+        let digits = &lines.next_if(|line| line.starts_with(key))?[key.len()..];
+        Some(
+            digits
+                .parse::<i64>()
+                .ok()
+                .filter(|_| is_toml(digits))
+                .and_then(|id| id.try_into().ok()),
+        )
+    };
+    let (id, parent) =
+        (number("id = ")??, number("parent = ").map_or(Some(None), |id| id.map(Some))?);
+    while let Some(header) = lines.next() {
+        let key = header.strip_prefix("[entities.components.")?.strip_suffix(']')?;
+        let quoted = key.strip_prefix('"').and_then(|key| key.strip_suffix('"'));
+        let index =
+            columns.find(quoted.or((key.is_ascii() && !key.contains('@')).then_some(key))?)?;
+        let (plan, mut component) = columns.push(index)?;
+        let mut fields = plan.fields.iter();
+        while let Some(line) = lines.next_if(|line| !line.starts_with('[')) {
+            let (name, text) =
+                line.split_once(" = ").filter(|(name, value)| name.is_ascii() && is_toml(value))?;
+            let mut cursor = Cursor { text, at: 0, json: true };
+            cursor.read(fields.find(|field| field.info.name() == name)?, &mut component)?;
+            cursor.rest().is_empty().then_some(())?;
+        }
+    }
+    Some((id, parent, text.len()))
+}
+
+/// Rust reads `1.`, `.5` and `01`, which TOML does not.
+fn is_toml(value: &str) -> bool {
+    let is_number = |word: &str| {
+        let digits = word.strip_prefix('-').unwrap_or(word).as_bytes();
+        let after_point = digits.iter().skip_while(|&&byte| byte != b'.').take(2).last();
+        matches!(digits, [b'0'] | [b'0', b'.', ..] | [b'1'..=b'9', ..])
+            && after_point.is_none_or(u8::is_ascii_digit)
+    };
+    value.starts_with(['"', 't', 'f']) || value.trim_matches(['[', ']']).split(", ").all(is_number)
 }
 
 impl<'a> Cursor<'a> {
