@@ -37,6 +37,17 @@ editor *args:
 bench *rows:
     cargo run --release --manifest-path tools/bench/Cargo.toml --target-dir target/bench -- "$@"
 
+# Fuzz one parser: ron, json, toml, binary, path, packet or spark. It needs a C++ compiler.
+fuzz parser seconds="180":
+    mkdir -p target/fuzz/{{ parser }}
+    PARSER={{ parser }} RUSTFLAGS="-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares" \
+        cargo run --release --manifest-path tools/fuzz/Cargo.toml --target-dir target/fuzz --target host-tuple -- \
+        target/fuzz/{{ parser }} -max_total_time={{ seconds }} -timeout=10 -rss_limit_mb=2048 -artifact_prefix=target/fuzz/{{ parser }}-
+
+# Check the API against an earlier commit or tag. It needs `cargo install cargo-semver-checks`.
+semver baseline:
+    cargo semver-checks --workspace --all-features --release-type minor --baseline-rev {{ quote(baseline) }}
+
 # Pack the binaries, a schema, the guide and shell completions for a designer.
 dist schema="assets/schema.ron":
     #!/usr/bin/env bash

@@ -74,6 +74,7 @@ impl Error {
 
     /// "There is no `what` called `name`", with the closest of the `known` names.
     #[cold]
+    #[doc(hidden)]
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
         let mut message = format!("there is no {what} `{name}`");
@@ -86,6 +87,7 @@ impl Error {
     /// Puts a field name, or an index such as `[2]`, in front of the error's path.
     #[cold]
     #[must_use]
+    #[doc(hidden)]
     pub fn inside(mut self, outer: impl fmt::Display) -> Self {
         let (outer, path) = (outer.to_string(), &mut self.0.path);
         let dot = !(outer.is_empty() || path.is_empty() || path.starts_with('['));

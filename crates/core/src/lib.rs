@@ -20,7 +20,7 @@ mod world;
 pub use access::{
     apply::Rules,
     owned::{OwnedValue, Partial},
-    path::{FieldPath, Path},
+    path::{FieldKey, FieldPath},
     references::Reference,
     value_mut::ValueMut,
     value_ref::ValueRef,
@@ -72,7 +72,7 @@ pub mod __private {
         ron_text::*,
         schema::view::{Fields, default_of},
         traits::*,
-        world::{source::Part, table::Scanner},
+        world::{source::Part, table::Scanner, unwind::Unwind},
     };
     pub use once_cell::sync::OnceCell;
     pub use paste::paste;

@@ -105,7 +105,7 @@ pub(crate) fn archetype_paths(assets: &Path, problems: &mut Vec<Diagnostic>) -> 
         if path.to_string_lossy().to_lowercase().ends_with(".ron.txt") {
             problems.push(
                 Diagnostic::in_file(path, "this file is not read, as its name ends in `.txt`")
-                    .help("rename it to end in `.ron`")
+                    .with_help("rename it to end in `.ron`")
                     .lenient(),
             );
         }
@@ -131,7 +131,7 @@ pub(crate) fn expand(
             Some(kind) => files.push((path.clone(), kind)),
             None if path.exists() => problems.push(
                 Diagnostic::in_file(path, "this is not a kind of file that Muster reads")
-                    .help("archetypes end in .ron; scenes in .ron, .json, .toml or .bin"),
+                    .with_help("archetypes end in .ron; scenes in .ron, .json, .toml or .bin"),
             ),
             None => problems.push(Diagnostic::in_file(path, "there is no such file or folder")),
         }

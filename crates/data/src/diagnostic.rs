@@ -111,7 +111,7 @@ impl Diagnostic {
 
     /// The same, with the likely fix.
     #[must_use]
-    pub fn help(mut self, help: impl Into<String>) -> Self {
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.set_help(help);
         self
     }
@@ -151,13 +151,13 @@ impl Diagnostic {
     }
 
     /// The likely fix.
-    pub fn suggestion(&self) -> Option<&str> {
+    pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
 
     /// The cause and the fix on one line.
     pub(crate) fn summary(&self) -> String {
-        self.suggestion()
+        self.help()
             .map_or_else(|| self.message().into(), |help| format!("{}; {help}", self.message()))
     }
 
@@ -168,10 +168,8 @@ impl Diagnostic {
     /// An edit that would likely mend it: a place, and the text for it.
     pub fn fix(&self) -> Option<(Location, String)> {
         self.0.fix.clone().or_else(|| {
-            let (at, (name, _)) = (
-                self.location()?,
-                self.suggestion()?.strip_prefix("did you mean `")?.split_once("`?")?,
-            );
+            let (at, (name, _)) =
+                (self.location()?, self.help()?.strip_prefix("did you mean `")?.split_once("`?")?);
             let typed = at
                 .file
                 .slice(at.span)

@@ -9,6 +9,7 @@
 mod archetype;
 mod assets;
 mod diagnostic;
+mod limits;
 mod merge;
 mod migrate;
 mod portable;
@@ -32,8 +33,9 @@ pub use archetype::{
     overrides::Overrides,
     prefab::{Prefab, Prefabs},
 };
-pub use assets::{Checked, check_files, convertible_files};
+pub use assets::{Checked, check_files};
 pub use diagnostic::{Diagnostic, Diagnostics, Location};
+pub use limits::Limit;
 pub use scene::{
     Format,
     document::Scene,
@@ -52,16 +54,15 @@ pub use upgrade::Upgrade;
 #[cfg(feature = "toolbox")]
 pub use {
     sink::Subject,
-    toolbox::{
-        Workspace,
-        assist::{Completion, Hover},
-        changes::Changes,
-    },
+    toolbox::{Workspace, changes::Changes},
 };
 
 /// For Muster's other crates. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::assets::convertible_files;
+    #[cfg(feature = "toolbox")]
+    pub use crate::toolbox::assist::{Completion, Hover};
     pub use crate::{
         archetype::{
             notes::{Pinned, rebind_notes},
@@ -72,6 +73,6 @@ pub mod __private {
             plan::{Cell, Field},
             values::{check_storable, each_entity, remap},
         },
-        source::files_under,
+        source::{files_under, write_atomically},
     };
 }

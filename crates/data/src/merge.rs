@@ -164,7 +164,7 @@ impl<'a> Merger<'a> {
             self.problems.push(
                 Diagnostic::error(format!("`{}` has no child `{path}`", self.archetype))
                     .at(layer.location())
-                    .help(help),
+                    .with_help(help),
             );
         }
         Some(EntityId::new(index? as u32, 0).into())
@@ -229,7 +229,9 @@ impl<'a> Merger<'a> {
                 missing.join("` and `")
             );
             self.problems.push(
-                Diagnostic::error(message).at(last.location()).help(format!("add `{first}: …`")),
+                Diagnostic::error(message)
+                    .at(last.location())
+                    .with_help(format!("add `{first}: …`")),
             );
         }
         (complete && missing.is_empty()).then(|| match fields.is_positional() {
@@ -270,7 +272,7 @@ impl<'a> Merger<'a> {
                             "nothing inherited matches this, so nothing is removed",
                         )
                         .at(gone.location())
-                        .help("check its spelling, or delete it"),
+                        .with_help("check its spelling, or delete it"),
                     );
                 }
             }

@@ -1,14 +1,11 @@
 //! Where the readers of one file put what they find.
 
 use crate::{
-    Diagnostic, Location,
+    Diagnostic, Limit, Location,
     source::{SourceFile, Span},
 };
 use foldhash::HashMap;
 use std::sync::Arc;
-
-/// After this many errors, or warnings, in one file, the rest are only counted.
-const MOST_KEPT: usize = 500;
 
 /// Something that a file can refer to.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -74,7 +71,7 @@ impl Sink {
     pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
         *count += 1;
-        if *count <= MOST_KEPT {
+        if *count <= Limit::Diagnostics.get() {
             self.kept.push_mut(diagnostic)
         } else {
             self.discarded.insert(diagnostic)
@@ -107,7 +104,7 @@ impl Sink {
             *count += 1;
             return self.discarded.insert(Diagnostic::error(""));
         }
-        let room = if error { self.errors } else { self.warnings } < MOST_KEPT;
+        let room = if error { self.errors } else { self.warnings } < Limit::Diagnostics.get();
         self.repeats.insert(message.clone(), (room.then_some(self.kept.len()), 1));
         self.report(error, span, message)
     }
@@ -160,10 +157,10 @@ impl Sink {
             }
         }
         for (count, what) in [(self.errors, "errors"), (self.warnings, "warnings")] {
-            if count > MOST_KEPT {
+            if count > Limit::Diagnostics.get() {
                 let rest = Diagnostic::in_file(
                     &self.file.path,
-                    format!("{} more {what} are not shown", count - MOST_KEPT),
+                    format!("{} more {what} are not shown", count - Limit::Diagnostics.get()),
                 );
                 self.kept.push(if what == "errors" { rest } else { rest.lenient() });
             }

@@ -1,6 +1,6 @@
 //! Text files: decoding them, and finding lines in them.
 
-use crate::{Diagnostic, Location};
+use crate::{Diagnostic, Limit, Location};
 use std::{
     fs,
     io::{self, Write},
@@ -8,9 +8,6 @@ use std::{
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
-
-/// Spans are 32 bits wide, and UTF-16 grows by half when it is decoded.
-const LARGEST_FILE: u64 = 2 << 30;
 
 /// A range of bytes in a file's decoded text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, PartialOrd, Ord)]
@@ -70,15 +67,15 @@ impl SourceFile {
     /// Takes UTF-8 and UTF-16, with or without a byte-order mark. Any other encoding would be a guess.
     pub fn decode(path: &Path, mut bytes: Vec<u8>) -> Result<Arc<Self>, Diagnostic> {
         let encoding = match bytes[..] {
-            _ if bytes.len() as u64 > LARGEST_FILE => return Err(too_large(path)),
+            _ if bytes.len() > Limit::FileSize.get() => return Err(too_large(path)),
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
                 return Err(
-                    Diagnostic::in_file(path, "this file is UTF-32").help("save it as UTF-8")
+                    Diagnostic::in_file(path, "this file is UTF-32").with_help("save it as UTF-8")
                 );
             }
             _ if bytes.starts_with(crate::scene::binary::MAGIC) => {
                 return Err(Diagnostic::in_file(path, "this is a binary scene")
-                    .help("give it the extension .bin"));
+                    .with_help("give it the extension .bin"));
             }
             [0xef, 0xbb, 0xbf, ..] => Encoding::Utf8WithMark,
             [0xff, 0xfe, ..] => Encoding::Utf16 { big_endian: false, mark: true },
@@ -107,7 +104,7 @@ impl SourceFile {
         let expected = if matches!(encoding, Encoding::Utf16 { .. }) { "UTF-16" } else { "UTF-8" };
         Err(Diagnostic::error(format!("this file is not valid {expected}"))
             .at(Location::new(&file, Span::new(at, at + '\u{fffd}'.len_utf8())))
-            .help("it was probably saved as ANSI or Latin-1; choose UTF-8 in your editor's \"Save as\""))
+            .with_help("it was probably saved as ANSI or Latin-1; choose UTF-8 in your editor's \"Save as\""))
     }
 
     /// `text` in the encoding that this file came in.
@@ -164,16 +161,21 @@ fn utf16(bytes: &[u8], big_endian: bool) -> (String, Option<usize>) {
     (text, damage)
 }
 
-fn too_large(path: &Path) -> Diagnostic {
-    Diagnostic::in_file(path, "this file is larger than 2 GiB, the most that can be read")
+pub(crate) fn too_large(path: &Path) -> Diagnostic {
+    Diagnostic::in_file(path, format!("this file is larger than {} bytes", Limit::FileSize))
+        .with_help(Limit::FileSize.help("split it"))
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let failed =
         |error: io::Error| Diagnostic::in_file(path, format!("cannot read this file: {error}"));
-    match fs::metadata(path).map_err(failed)?.len() {
-        0..=LARGEST_FILE => fs::read(path).map_err(failed),
-        _ => Err(too_large(path)),
+    match fs::metadata(path).map_err(failed)? {
+        // A device or a pipe may never end.
+        file if !file.is_file() => {
+            Err(Diagnostic::in_file(path, "cannot read this: it is not a plain file"))
+        }
+        file if file.len() > Limit::FileSize.get() as u64 => Err(too_large(path)),
+        _ => fs::read(path).map_err(failed),
     }
 }
 
@@ -183,7 +185,7 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
 }
 
 /// Replaces the file whole or not at all: a crash or a full disk leaves the old one.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let write = || {
         // Through a symbolic link, not over it.
         let target = identity(path);
@@ -193,6 +195,34 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnost
         file.commit()
     };
     write().map_err(|error| Diagnostic::in_file(path, format!("cannot write this file: {error}")))
+}
+
+/// Writes each file atomically under its first path, and renames it to its second. If one cannot be
+/// written, those before it are put back.
+pub(crate) fn write_together<B: AsRef<[u8]>>(
+    files: &[(&Path, &Path, B)],
+) -> Result<(), Diagnostic> {
+    let is_read_only = |path| fs::metadata(path).is_ok_and(|file| file.permissions().readonly());
+    if let Some((path, ..)) = files.iter().find(|file| is_read_only(file.0)) {
+        let refusal = Diagnostic::in_file(path, "this file is read-only, so nothing was changed");
+        return Err(refusal.with_help("check it out, or make it writable"));
+    }
+    let mut done = Vec::new();
+    let outcome = files.iter().try_for_each(|(from, to, bytes)| {
+        let before = fs::read(from).ok();
+        write_atomically(from, bytes.as_ref())?;
+        done.push((from, to, before));
+        fs::rename(from, to)
+            .map_err(|error| Diagnostic::in_file(from, format!("cannot rename this file: {error}")))
+    });
+    for (from, to, before) in done.into_iter().rev().filter(|_| outcome.is_err()) {
+        let _ = fs::rename(to, from);
+        let _ = before.map_or_else(
+            || fs::remove_file(from).is_ok(),
+            |bytes| write_atomically(from, &bytes).is_ok(),
+        );
+    }
+    outcome
 }
 
 /// The extension in lower case.

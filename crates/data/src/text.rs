@@ -7,17 +7,17 @@ use crate::{
     source::{SourceFile, Span},
     syntax::{Dialect, Escapes, Kind, Node, Parser},
 };
-use muster_core::{__private::Fields, Error, ErrorKind, FieldType, Path, ValueMut, ValueRef};
+use muster_core::{__private::Fields, Error, ErrorKind, FieldKey, FieldType, ValueMut, ValueRef};
 use std::sync::Arc;
 
 /// Reading a value as text.
 pub trait GetText {
     /// What is at `path`, as RON. [`SetText::set_text`] reads it back exactly.
-    fn get_text<'p>(&self, path: impl Into<Path<'p>>) -> Result<String, Error>;
+    fn get_text<'p>(&self, path: impl Into<FieldKey<'p>>) -> Result<String, Error>;
 }
 
 impl GetText for ValueRef<'_> {
-    fn get_text<'p>(&self, path: impl Into<Path<'p>>) -> Result<String, Error> {
+    fn get_text<'p>(&self, path: impl Into<FieldKey<'p>>) -> Result<String, Error> {
         self.get_value(path).map(|value| value.to_string())
     }
 }
@@ -26,11 +26,11 @@ impl GetText for ValueRef<'_> {
 pub trait SetText {
     /// Sets what is at `path` from RON, in any spelling that an archetype may use. As on a command
     /// line, text may go without its quotes, and a vector without its brackets.
-    fn set_text<'p>(&mut self, path: impl Into<Path<'p>>, text: &str) -> Result<(), Error>;
+    fn set_text<'p>(&mut self, path: impl Into<FieldKey<'p>>, text: &str) -> Result<(), Error>;
 }
 
 impl SetText for ValueMut<'_> {
-    fn set_text<'p>(&mut self, path: impl Into<Path<'p>>, text: &str) -> Result<(), Error> {
+    fn set_text<'p>(&mut self, path: impl Into<FieldKey<'p>>, text: &str) -> Result<(), Error> {
         let path = path.into();
         let (info, current) = (self.view().type_at(path)?, self.view().get_value(path)?);
         let (schema, file) = (info.schema(), SourceFile::new("", text));

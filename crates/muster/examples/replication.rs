@@ -2,9 +2,10 @@
 //! packets dropped each way, and one client that joins late. It fails unless all end equal.
 
 use muster::{
-    Client, Connection, Hecs, Library, NetId, Protocol, Server,
+    Hecs, Library,
     glam::Vec3,
     hecs::{Entity, World},
+    net::{Client, Connection, NetId, Protocol, Server},
     prelude::*,
 };
 use renet::{ConnectionConfig, DefaultChannel::*, RenetClient, RenetServer};

@@ -43,9 +43,22 @@
 //! be reflected by only one crate of a program. Shared pointers, trait objects and `Result` are not
 //! field types: skip such a field, or reach it through a property.
 
-pub use muster_core::*;
+pub use muster_core::{
+    Adapter, ComponentFactory, ComponentKey, ComponentList, ComponentRef, EntityId, Error,
+    ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Labels, ListFor,
+    MethodInfo, Migration, MigrationFn, MigrationStep, Name, OwnedValue, ParamInfo, Partial, Range,
+    Receiver, Reference, Reflect, Rules, Schema, TypeInfo, TypeRegistry, TypeSchema, Value,
+    ValueMut, ValueRef, VariantInfo, VariantSchema, VisibleWhen, glam, reflect_field,
+    reflect_method, reflect_migration, reflect_property, reflect_trait, reflect_type,
+    reflect_variant, register_components,
+};
 pub use muster_data::*;
 pub use muster_runtime::*;
+
+/// What it takes to write an [`Adapter`] for another ECS.
+pub mod adapter {
+    pub use muster_core::{Annex, AnyBox, Column, Rows, Source, Store, Supply, Table, entity_info};
+}
 
 #[cfg(feature = "hecs")]
 pub use muster_hecs::Hecs;
@@ -64,11 +77,17 @@ pub use {bevy_ecs, bevy_math, muster_bevy::Bevy};
 #[cfg(feature = "egui")]
 pub use muster_egui::*;
 
+/// Replication: a [`Server`](net::Server) keeps [`Client`](net::Client)s in step with its world.
 #[cfg(feature = "net")]
-pub use muster_net::*;
+pub mod net {
+    pub use muster_net::*;
+}
 
+/// For Muster's own tools. Nothing here is stable.
 #[doc(hidden)]
-pub use muster_core::__private;
+pub mod __private {
+    pub use muster_data::__private::*;
+}
 
 /// The macros, and the traits that have methods to call.
 pub mod prelude {

@@ -1,6 +1,9 @@
 //! [`Pool`]: instances of a prefab that are reused.
 
-use muster_core::{__private::Hook, Adapter, Annex, Error, ErrorKind};
+use muster_core::{
+    __private::{Hook, Unwind},
+    Adapter, Annex, Error, ErrorKind,
+};
 use muster_data::Prefab;
 use std::{
     fmt,
@@ -120,12 +123,26 @@ impl<A: Adapter> Pool<A> {
         let (factory, slot) = (self.prefab.factory(), &mut self.slots[index]);
         self.prefab.reset(world, &slot.entities)?;
         Annex::change::<A>(world, slot.entities[0], |annex| annex.set_idle(false));
-        // Children first: each waits for the root, so all are enabled together, in order.
-        slot.entities
-            .iter()
-            .rev()
-            .try_for_each(|&entity| factory.set_enabled(world, entity, true))?;
-        slot.entities.iter().for_each(|&entity| factory.run_hook(world, entity, Hook::Acquire));
+        let mut unwind = Unwind::default();
+        let woken = unwind.catch(|| {
+            // Children first: each waits for the root, so all are enabled together, in order.
+            let enabled = slot
+                .entities
+                .iter()
+                .rev()
+                .try_for_each(|&entity| factory.set_enabled(world, entity, true));
+            enabled.map(|()| {
+                slot.entities
+                    .iter()
+                    .for_each(|&entity| factory.run_hook(world, entity, Hook::Acquire))
+            })
+        });
+        if woken.is_none() {
+            factory.start_disabled(world, slot.entities[0]);
+            Annex::change::<A>(world, slot.entities[0], |annex| annex.set_idle(true));
+        }
+        unwind.resume();
+        woken.transpose()?;
         (slot.turn, slot.in_use) = (slot.turn + 1, true);
         self.free.pop();
         Ok(Lease { pool: self.id, slot: index, turn: slot.turn })
@@ -137,12 +154,12 @@ impl<A: Adapter> Pool<A> {
             return Err(Error::new(ErrorKind::DoubleRelease, "this lease was released already"));
         }
         let (root, factory) = (self.entity(lease)?, self.prefab.factory());
-        self.slots[lease.slot]
-            .entities
-            .iter()
-            .for_each(|&entity| factory.run_hook(world, entity, Hook::Release));
+        let mut unwind = Unwind::default();
+        for &entity in &self.slots[lease.slot].entities {
+            unwind.catch(|| factory.run_hook(world, entity, Hook::Release));
+        }
         if A::contains(world, root) {
-            factory.set_enabled(world, root, false)?;
+            unwind.catch(|| factory.set_enabled(world, root, false)).transpose()?;
             Annex::change::<A>(world, root, |annex| annex.set_idle(true));
             if A::parent(world, root).is_some() {
                 A::set_parent(world, root, None);
@@ -153,6 +170,7 @@ impl<A: Adapter> Pool<A> {
         }
         self.slots[lease.slot].in_use = false;
         self.free.push(lease.slot);
+        unwind.resume();
         Ok(())
     }
 

@@ -7,10 +7,8 @@ use crate::{
     workload::*,
 };
 use hecs::World;
-use muster::{
-    Client, ComponentFactory, FieldPath, Format, Hecs, Library, Prefab, Protocol, SceneLoader,
-    SceneSaver, Server, TypeInfo, ValueMut,
-};
+use muster::{ComponentFactory, FieldPath, Format, Hecs, Library, Prefab, SceneLoader,
+    SceneSaver, TypeInfo, ValueMut, net::{Client, Protocol, Server}};
 use std::hint::black_box;
 
 pub fn format(name: &str) -> Format {

@@ -1,6 +1,7 @@
 //! The command line. Its doc comments are the help text.
 
 use clap::{Parser, Subcommand, ValueEnum};
+use muster::Limit;
 use std::path::PathBuf;
 
 /// Check, inspect, edit and convert a game's archetypes and scenes.
@@ -17,7 +18,7 @@ pub struct Args {
     pub common: Common,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Project")]
 pub struct Common {
     /// The assets folder
@@ -26,6 +27,18 @@ pub struct Common {
     /// The components' schema [default: schema.ron in the assets folder, else the linked components]
     #[arg(long, global = true, value_name = "FILE")]
     pub schema: Option<PathBuf>,
+    /// Change a limit: file-size, values, nesting, inheritance, entities or diagnostics
+    #[arg(long, global = true, value_name = "NAME=N", value_parser = limit)]
+    pub limit: Vec<(Limit, usize)>,
+}
+
+fn limit(text: &str) -> Result<(Limit, usize), String> {
+    let (name, number) =
+        text.split_once('=').ok_or("write it as NAME=N, such as entities=500000")?;
+    let names = Limit::ALL.iter().map(|limit| limit.name());
+    let limit = Limit::ALL.iter().find(|limit| limit.name() == name);
+    let limit = limit.ok_or_else(|| muster::Error::unknown("limit", name, names).to_string())?;
+    Ok((*limit, number.parse().map_err(|_| format!("`{number}` is not a whole number"))?))
 }
 
 #[derive(Subcommand)]

@@ -81,6 +81,6 @@ fn to_json(found: &Diagnostic) -> serde_json::Value {
         "line": position.map(|(line, _)| line),
         "column": position.map(|(_, column)| column),
         "message": found.message(),
-        "help": found.suggestion(),
+        "help": found.help(),
     })
 }

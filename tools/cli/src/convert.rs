@@ -7,7 +7,9 @@ use crate::{
     project::Project,
 };
 use indicatif::{ProgressBar, ProgressStyle};
-use muster::{Diagnostic, Diagnostics, Format, Scene, SparkArchetype, convertible_files};
+use muster::{
+    __private::convertible_files, Diagnostic, Diagnostics, Format, Scene, SparkArchetype,
+};
 use std::{collections::HashMap, path::Path};
 
 fn is_spark_archetype(path: &Path) -> bool {
@@ -99,7 +101,7 @@ fn folder(args: &Convert, project: &Project) -> Outcome {
                 input,
                 format!("another file would become {} too", output.display()),
             )
-            .help("rename one of them, or convert them one at a time")
+            .with_help("rename one of them, or convert them one at a time")
         };
         let converted = if claims[&**output] > 1 {
             Err(clash().into())

@@ -10,10 +10,7 @@ use std::{
 pub fn run(folders: [&Path; 2], common: &Common, linked: &'static Schema) -> Outcome {
     // Each side is read by its own schema, so a changed default shows too.
     let load = |assets: &Path| {
-        let project = Project::open(
-            &Common { assets: assets.into(), schema: common.schema.clone() },
-            linked,
-        )?;
+        let project = Project::open(&Common { assets: assets.into(), ..common.clone() }, linked)?;
         Library::load(assets, &project.schema)
     };
     let (old, new, mut out) = (load(folders[0])?, load(folders[1])?, String::new());

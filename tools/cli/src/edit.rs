@@ -30,11 +30,10 @@ pub fn export(args: &crate::args::Export, project: &Project) -> Outcome {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
         let refusal = Diagnostic::in_file(path, "a sheet is written only to a .csv file");
         return Err(refusal
-            .help("end the name in `.csv`, or leave out `--out` to print the sheet")
+            .with_help("end the name in `.csv`, or leave out `--out` to print the sheet")
             .into());
     }
-    Ok(std::fs::write(path, sheet)
-        .map_err(|error| Diagnostic::in_file(path, format!("cannot write this file: {error}")))?)
+    Ok(muster::__private::write_atomically(path, sheet.as_bytes())?)
 }
 
 pub fn usages(Usages { name }: &Usages, project: &Project) -> Outcome {
@@ -47,7 +46,7 @@ pub fn usages(Usages { name }: &Usages, project: &Project) -> Outcome {
     match name.split_once('.').map(|(owner, field)| (schema.find(owner), field)) {
         Some((Some(ty), typed)) if let Some((field, _)) = typed.split_once(['.', '[']) => {
             let refusal = Diagnostic::error("`usages` finds a whole field, not a part of one");
-            return Err(refusal.help(format!("ask for `{}.{field}`", ty.name)).into());
+            return Err(refusal.with_help(format!("ask for `{}.{field}`", ty.name)).into());
         }
         Some((Some(ty), typed)) => {
             let owners = ty
@@ -97,7 +96,7 @@ pub fn usages(Usages { name }: &Usages, project: &Project) -> Outcome {
     output::text(&found.iter().map(line).collect::<String>())?;
     if workspace.diagnostics().has_errors() {
         output::diagnostics(&[Diagnostic::warning("some files have errors, which may hide a use")
-            .help("`muster check` lists them")]);
+            .with_help("`muster check` lists them")]);
     }
     output::status(&output::count(found.len(), "use"));
     Ok(())

@@ -25,9 +25,9 @@ mod watch;
 
 use args::{Args, Command};
 use clap::{CommandFactory, Parser};
-use muster::{ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, ListFor};
+use muster::{ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, Limit, ListFor};
 use project::Project;
-use std::process::ExitCode;
+use std::{process::ExitCode, thread};
 
 /// Why a command did not succeed.
 enum Failure {
@@ -50,16 +50,28 @@ type Outcome = Result<(), Failure>;
 /// only, 1 for bad data, and 2 for bad usage.
 pub fn run<L: ComponentList + ListFor<Hecs>>() -> ExitCode {
     let args = Args::parse();
-    let outcome = L::try_registry()
-        .map_err(Failure::from)
-        .and_then(|_| dispatch(args, &ComponentFactory::new::<L>()));
+    args.common.limit.iter().for_each(|&(limit, to)| limit.set(to));
+    let work = || {
+        let factory = L::try_registry().map(|_| ComponentFactory::new::<L>())?;
+        dispatch(args, &factory)
+    };
+    // The stack grows with the limits that recursion depends on.
+    let stack = (Limit::Nesting.get() + Limit::Inheritance.get() / 16)
+        .saturating_mul(64 << 10)
+        .min(1 << 30);
+    let outcome = thread::scope(|scope| {
+        match thread::Builder::new().stack_size(stack.max(8 << 20)).spawn_scoped(scope, work) {
+            Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(why) => Err(Diagnostic::error(format!("cannot start: {why}")).into()),
+        }
+    });
     match outcome {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Data(problems)) => output::diagnostics(&problems),
         Err(Failure::Reported) => {}
         Err(Failure::Usage(message)) => {
             output::diagnostics(&[
-                Diagnostic::error(message).help("`muster --help` describes the commands")
+                Diagnostic::error(message).with_help("`muster --help` describes the commands")
             ]);
             return ExitCode::from(2);
         }

@@ -1,7 +1,7 @@
 //! Standard output and standard error.
 
 use crate::Outcome;
-use muster::Diagnostic;
+use muster::{Diagnostic, Limit};
 use std::io::{ErrorKind, Write};
 
 /// Writes a result as it is. A reader that has closed the pipe has all that it wants.
@@ -31,8 +31,25 @@ pub fn status(line: &str) {
 
 pub fn diagnostics(found: &[Diagnostic]) {
     let mut err = anstream::stderr().lock();
+    // The errors go first when not all fit.
+    let (most, errors) = (
+        Limit::Diagnostics.get().saturating_mul(2) + 2,
+        found.iter().filter(|one| one.is_error()).count(),
+    );
+    let mut room = [most.saturating_sub(errors), most];
     for one in found {
-        let _ = err.write_all(format!("{}\n\n", one.styled()).as_bytes());
+        let room = &mut room[usize::from(one.is_error())];
+        if let Some(less) = room.checked_sub(1) {
+            *room = less;
+            let _ = err.write_all(format!("{}\n\n", one.styled()).as_bytes());
+        }
+    }
+    if found.len() > most {
+        let _ = writeln!(
+            err,
+            "{} more are not shown; `--limit diagnostics=N` shows more\n",
+            found.len() - most
+        );
     }
 }
 

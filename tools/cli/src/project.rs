@@ -30,8 +30,9 @@ impl Project {
                 "{} differs from the components linked into this binary, {outcome}",
                 path.display()
             ));
-            output::diagnostics(&[warning
-                .help("after a change to the components, run `muster schema` (or `just audit`)")]);
+            output::diagnostics(&[warning.with_help(
+                "after a change to the components, run `muster schema` (or `just audit`)",
+            )]);
         }
         Ok(Self {
             assets,
@@ -50,7 +51,7 @@ impl Project {
         output::diagnostics(&library.diagnostics_of(name));
         if library.diagnostics().has_errors() {
             output::diagnostics(&[Diagnostic::warning("other archetype files have errors")
-                .help("`muster check` lists them")]);
+                .with_help("`muster check` lists them")]);
         }
         Ok((library, archetype))
     }

@@ -6,7 +6,8 @@ use crate::{
     saving::{Leave, Save},
 };
 use muster::{
-    Diagnostics, convertible_files,
+    __private::convertible_files,
+    Diagnostics,
     egui::{Align, Button, Context, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui},
 };
 use std::path::Path;

@@ -49,7 +49,7 @@ impl Editor {
         let assets = assets.into();
         if !assets.is_dir() {
             let missing = Diagnostic::in_file(&assets, "there is no such folder");
-            return Err(missing.help("name the assets folder with `--assets DIR`").into());
+            return Err(missing.with_help("name the assets folder with `--assets DIR`").into());
         }
         Ok(Self {
             archetypes: Archetypes::open(&assets, factory),

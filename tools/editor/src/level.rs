@@ -75,7 +75,7 @@ impl Level {
     pub fn encode(&self, path: &Path) -> Result<Saved, Diagnostics> {
         let format = Format::of_path(path).ok_or_else(|| {
             Diagnostic::in_file(path, "the extension does not name a scene format")
-                .help("use .ron, .json, .toml or .bin")
+                .with_help("use .ron, .json, .toml or .bin")
         })?;
         let mut saver = SceneSaver::new(self.history.factory()).as_level();
         if let Some((path, bytes, entities)) = &self.original {

@@ -68,6 +68,8 @@ fn show(
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     eframe::run_ui_native("Muster", options, move |ui, _| editor.ui(ui)).map_err(|why| {
         let failure = muster::Diagnostic::error(format!("cannot open a window: {why}"));
-        failure.help("the editor needs a display and OpenGL; the `muster` command does not").into()
+        failure
+            .with_help("the editor needs a display and OpenGL; the `muster` command does not")
+            .into()
     })
 }

@@ -8,7 +8,7 @@ use muster::{
 
 /// A diagnostic on one line, without its place.
 pub fn sentence(problem: &Diagnostic) -> String {
-    let help = problem.suggestion().map(|help| format!("; {help}"));
+    let help = problem.help().map(|help| format!("; {help}"));
     format!("{}{}", problem.message(), help.unwrap_or_default()).replace('\n', " ")
 }
 

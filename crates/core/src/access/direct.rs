@@ -1,7 +1,7 @@
 //! The quick way to a field: along stored struct fields, worked out once. Whatever it does not reach,
 //! or would have to refuse, goes the general way.
 
-use super::path::{Path, Segment};
+use super::path::{FieldKey, Segment};
 use crate::{
     FieldInfo, Range, TypeInfo,
     info::{
@@ -82,10 +82,14 @@ impl Direct {
     }
 
     #[inline(always)]
-    pub fn find<'p>(root: &'static TypeInfo, path: Path<'p>) -> Option<&'p Self> {
+    pub fn find<'p>(root: &'static TypeInfo, path: FieldKey<'p>) -> Option<&'p Self> {
         match path {
-            Path::Parsed(path) => path.direct.as_ref().filter(|_| std::ptr::eq(path.root, root)),
-            Path::Text(text) => root.paths.get_or_init(|| Box::new(Self::table(root))).get(text),
+            FieldKey::Parsed(path) => {
+                path.direct.as_ref().filter(|_| std::ptr::eq(path.root, root))
+            }
+            FieldKey::Text(text) => {
+                root.paths.get_or_init(|| Box::new(Self::table(root))).get(text)
+            }
         }
     }
 

@@ -170,14 +170,15 @@ impl fmt::Debug for FieldPath {
 
 /// A path: its text, or a [`FieldPath`].
 #[derive(Debug, Clone, Copy)]
-pub enum Path<'a> {
+#[non_exhaustive]
+pub enum FieldKey<'a> {
     /// Text such as `position.x`, `items[2].count` or `stats["str"]`. Empty for the whole value.
     Text(&'a str),
     /// A path parsed ahead.
     Parsed(&'a FieldPath),
 }
 
-impl<'a> Path<'a> {
+impl<'a> FieldKey<'a> {
     /// The path's text.
     pub fn text(self) -> &'a str {
         match self {
@@ -198,21 +199,21 @@ impl<'a> Path<'a> {
     }
 }
 
-impl<'a> From<&'a str> for Path<'a> {
+impl<'a> From<&'a str> for FieldKey<'a> {
     #[inline]
     fn from(text: &'a str) -> Self {
         Self::Text(text)
     }
 }
 
-impl<'a> From<&'a String> for Path<'a> {
+impl<'a> From<&'a String> for FieldKey<'a> {
     #[inline]
     fn from(text: &'a String) -> Self {
         Self::Text(text)
     }
 }
 
-impl<'a> From<&'a FieldPath> for Path<'a> {
+impl<'a> From<&'a FieldPath> for FieldKey<'a> {
     #[inline]
     fn from(path: &'a FieldPath) -> Self {
         Self::Parsed(path)

@@ -3,7 +3,7 @@
 use super::{
     apply::{Checks, applied_to_copy, apply_atomically, unsuited},
     direct::Direct,
-    path::Path,
+    path::FieldKey,
     walk,
 };
 use crate::{
@@ -66,7 +66,11 @@ impl<'a> ValueMut<'a> {
     /// Sets what is at `path`. The value is of the field's own type, or is a [`Value`], a `&str`
     /// or a number that converts to it: `2.0` suits an `f32`, and `"Spot"` an enum.
     #[inline(always)]
-    pub fn set<'p, T: Any>(&mut self, path: impl Into<Path<'p>>, value: T) -> Result<(), Error> {
+    pub fn set<'p, T: Any>(
+        &mut self,
+        path: impl Into<FieldKey<'p>>,
+        value: T,
+    ) -> Result<(), Error> {
         let path = path.into();
         if let Some(&x) = (&value as &dyn Any).downcast_ref::<f32>()
             && Direct::find(self.info, path).and_then(|way| way.set_near(self.any, x)).is_some()
@@ -77,7 +81,7 @@ impl<'a> ValueMut<'a> {
     }
 
     #[inline(never)]
-    fn set_other<T: Any>(&mut self, path: Path<'_>, value: T) -> Result<(), Error> {
+    fn set_other<T: Any>(&mut self, path: FieldKey<'_>, value: T) -> Result<(), Error> {
         if let Some(direct) = Direct::find(self.info, path)
             && let Shape::Leaf(leaf) = &direct.target.shape
             && let Some(target) =
@@ -94,7 +98,7 @@ impl<'a> ValueMut<'a> {
 
     fn set_erased(
         &mut self,
-        path: Path<'_>,
+        path: FieldKey<'_>,
         value: &dyn Any,
         type_name: &str,
     ) -> Result<(), Error> {
@@ -110,7 +114,11 @@ impl<'a> ValueMut<'a> {
     }
 
     /// Sets what is at `path` from plain data. Fields that `value` leaves out stay as they are.
-    pub fn set_value<'p>(&mut self, path: impl Into<Path<'p>>, value: &Value) -> Result<(), Error> {
+    pub fn set_value<'p>(
+        &mut self,
+        path: impl Into<FieldKey<'p>>,
+        value: &Value,
+    ) -> Result<(), Error> {
         self.modify(path.into(), &mut |target, info, checks| {
             apply_atomically(target, info, value, checks)
         })
@@ -131,7 +139,7 @@ impl<'a> ValueMut<'a> {
         self.info.expect(source.info).map(|()| (self.info.basics.assign)(self.any, source.any))
     }
 
-    fn modify(&mut self, path: Path<'_>, change: walk::Change<'_>) -> Result<(), Error> {
+    fn modify(&mut self, path: FieldKey<'_>, change: walk::Change<'_>) -> Result<(), Error> {
         let root = self.info.name;
         let segments = path.segments(self.info).map_err(|error| error.inside(root))?;
         walk::modify(self.any, self.info, &segments, self.rules.into(), change)

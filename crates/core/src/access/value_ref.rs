@@ -1,6 +1,6 @@
 //! [`ValueRef`]: reading a value by name.
 
-use super::{apply::unsuited, direct::Direct, path::Path, walk};
+use super::{apply::unsuited, direct::Direct, path::FieldKey, walk};
 use crate::{
     Error, ErrorKind, FieldInfo, OwnedValue, Partial, Reflect, TypeInfo, Value, VariantInfo,
     info::{
@@ -64,7 +64,7 @@ impl<'a> ValueRef<'a> {
 
     /// A copy of what is at `path`, as its Rust type.
     #[inline]
-    pub fn get<'p, T: Any + Clone>(self, path: impl Into<Path<'p>>) -> Result<T, Error> {
+    pub fn get<'p, T: Any + Clone>(self, path: impl Into<FieldKey<'p>>) -> Result<T, Error> {
         let path = path.into();
         if let Some(value) = Direct::find(self.info, path)
             .and_then(|way| way.peek(self.any)?.any().downcast_ref::<T>())
@@ -84,18 +84,18 @@ impl<'a> ValueRef<'a> {
     }
 
     /// What is at `path`, as plain data. It prints as RON that reads back exactly.
-    pub fn get_value<'p>(self, path: impl Into<Path<'p>>) -> Result<Value, Error> {
+    pub fn get_value<'p>(self, path: impl Into<FieldKey<'p>>) -> Result<Value, Error> {
         self.read(path.into(), |found| Ok(found.to_value()))
     }
 
     /// The type of what is at `path` now.
-    pub fn type_at<'p>(self, path: impl Into<Path<'p>>) -> Result<&'static TypeInfo, Error> {
+    pub fn type_at<'p>(self, path: impl Into<FieldKey<'p>>) -> Result<&'static TypeInfo, Error> {
         self.read(path.into(), |found| Ok(found.info))
     }
 
     fn read<R>(
         self,
-        path: Path<'_>,
+        path: FieldKey<'_>,
         read: impl Fn(ValueRef<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         let mut result = None;

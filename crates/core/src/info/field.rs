@@ -58,6 +58,7 @@ impl Default for FieldFlags {
 
 /// When an editor shows a field: while a sibling field has one of some values.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct VisibleWhen {
     /// The name of the sibling field.
     pub field: String,
@@ -66,6 +67,11 @@ pub struct VisibleWhen {
 }
 
 impl VisibleWhen {
+    /// A rule with these fields.
+    pub fn new(field: impl Into<String>, values: Vec<Value>) -> Self {
+        Self { field: field.into(), values }
+    }
+
     /// Whether the field is visible while its sibling has this value.
     pub fn holds_for(&self, sibling: &Value) -> bool {
         self.values.iter().any(|value| match (value, sibling) {

@@ -6,6 +6,7 @@ use std::{any::Any, fmt};
 
 /// How a method takes its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Receiver {
     /// An associated function.
     None,
@@ -40,7 +41,7 @@ impl<'a> This<'a> {
 pub type Call = fn(This<'_>, &mut [Option<AnyBox>]) -> Option<Result<AnyBox, String>>;
 
 /// A parameter of a method.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct ParamInfo {
     pub(crate) name: &'static str,
     pub(crate) ty: TypeFn,

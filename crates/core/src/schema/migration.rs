@@ -4,6 +4,7 @@ use crate::Value;
 
 /// What `reflect_migration!` declares: how data at version `from` becomes data at `from + 1`.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Migration {
     /// The version that the steps read.
     pub from: u32,
@@ -90,5 +91,12 @@ impl PartialEq for MigrationStep {
             (Self::Run { name: a, .. }, Self::Run { name: b, .. }) => a == b,
             _ => format!("{self:?}") == format!("{other:?}"),
         }
+    }
+}
+
+impl Migration {
+    /// A migration with these fields.
+    pub fn new(from: u32, steps: Vec<MigrationStep>) -> Self {
+        Self { from, steps }
     }
 }

@@ -51,6 +51,7 @@ impl Schema {
     }
 
     /// `ty`, then every type inside it, through the fields that `through` accepts.
+    #[doc(hidden)]
     pub fn types_within<'s>(
         &'s self,
         ty: &'s TypeSchema,

@@ -4,6 +4,7 @@
 //! entity and its descendants get the adapter's marker.
 
 use super::factory::{alive, missing, run_hook, unpark};
+use super::unwind::Unwind;
 use crate::{
     Adapter, Annex, ComponentFactory, ComponentKey, EntityId, Error, Hook, OwnedValue, Source,
 };
@@ -35,13 +36,17 @@ impl<A: Adapter> ComponentFactory<A> {
             false => A::remove(storage, world, entity).map(|any| OwnedValue { any, info }),
         };
         let mut moved = moved.ok_or_else(|| missing::<A>(world, entity, info))?;
+        let mut unwind = Unwind::default();
         if !A::is_disabled(world, entity) {
-            run_hook(moved.view_mut(), if enabled { Hook::Enable } else { Hook::Disable });
+            unwind.catch(|| {
+                run_hook(moved.view_mut(), if enabled { Hook::Enable } else { Hook::Disable })
+            });
         }
         match enabled {
             true => A::insert(storage, world, entity, &mut Source::spending(&mut moved)),
             false => Annex::change::<A>(world, entity, |annex| annex.parked_mut().push(moved)),
         }
+        unwind.resume();
         Ok(())
     }
 
@@ -84,7 +89,7 @@ impl<A: Adapter> ComponentFactory<A> {
 
     /// Brings the markers of a subtree in line with its flags and its parent.
     pub(super) fn spread_enabled(&self, world: &mut A::World, root: A::Entity, hooks: bool) {
-        let mut pending = PENDING.take();
+        let (mut pending, mut unwind) = (PENDING.take(), Unwind::default());
         pending.push(A::id(root));
         while let Some(entity) = pending.pop().and_then(A::entity) {
             let disabled = Annex::read::<A, _>(world, entity, Annex::is_switched_off) == Some(true)
@@ -104,10 +109,17 @@ impl<A: Adapter> ComponentFactory<A> {
             }
             A::set_disabled(world, entity, disabled);
             if hooks {
-                self.run_hook(world, entity, if disabled { Hook::Disable } else { Hook::Enable });
+                unwind.catch(|| {
+                    self.run_hook(
+                        world,
+                        entity,
+                        if disabled { Hook::Disable } else { Hook::Enable },
+                    )
+                });
             }
         }
         PENDING.set(pending);
+        unwind.resume();
     }
 
     /// Disables an entity that has only just been made, so no hook runs.

@@ -2,7 +2,7 @@
 
 use super::source::Origin;
 use crate::{
-    Adapter, Annex, ComponentList, Error, ErrorKind, Hook, ListFor, OwnedValue, Path, Source,
+    Adapter, Annex, ComponentList, Error, ErrorKind, FieldKey, Hook, ListFor, OwnedValue, Source,
     TypeInfo, TypeRegistry, Value, ValueMut, ValueRef, list::Collector,
 };
 use std::{
@@ -23,6 +23,7 @@ pub struct ComponentFactory<A: Adapter> {
 
 /// A component type: its name or alias, or its description, which saves hashing the name.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum ComponentKey<'a> {
     /// A name or an alias.
     Name(&'a str),
@@ -374,12 +375,12 @@ impl<A: Adapter> ComponentRef<'_, A> {
 
     /// Short for [`ValueRef::get`] on the view.
     #[inline]
-    pub fn get<'p, T: Any + Clone>(&self, path: impl Into<Path<'p>>) -> Result<T, Error> {
+    pub fn get<'p, T: Any + Clone>(&self, path: impl Into<FieldKey<'p>>) -> Result<T, Error> {
         self.view().get(path)
     }
 
     /// Short for [`ValueRef::get_value`] on the view.
-    pub fn get_value<'p>(&self, path: impl Into<Path<'p>>) -> Result<Value, Error> {
+    pub fn get_value<'p>(&self, path: impl Into<FieldKey<'p>>) -> Result<Value, Error> {
         self.view().get_value(path)
     }
 

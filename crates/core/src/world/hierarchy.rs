@@ -1,6 +1,9 @@
 //! Parents and children, and what goes by them: despawning and cloning.
 
-use super::factory::{alive, run_hook};
+use super::{
+    factory::{alive, run_hook},
+    unwind::Unwind,
+};
 use crate::{Adapter, Annex, ComponentFactory, Error, ErrorKind, Hook, OwnedValue, Source};
 use foldhash::HashMap;
 
@@ -114,14 +117,15 @@ impl<A: Adapter> ComponentFactory<A> {
         let mut copies = Vec::with_capacity(originals.len());
         A::spawn(world, &mut [], originals.len(), &mut copies);
         let twins: HashMap<_, _> = originals.iter().copied().zip(copies.iter().copied()).collect();
-        let filled = originals
-            .iter()
-            .zip(&copies)
-            .try_for_each(|(&original, &copy)| self.fill_clone(world, original, copy, &twins));
-        if let Err(error) = filled {
-            copies.into_iter().for_each(|copy| A::despawn(world, copy));
-            return Err(error);
+        let (mut unwind, mut pairs) = (Unwind::default(), originals.iter().zip(&copies));
+        let filled = unwind.catch(|| {
+            pairs.try_for_each(|(&original, &copy)| self.fill_clone(world, original, copy, &twins))
+        });
+        if filled != Some(Ok(())) {
+            copies.iter().for_each(|&copy| A::despawn(world, copy));
         }
+        unwind.resume();
+        filled.transpose()?;
         for (&original, &copy) in originals.iter().zip(&copies) {
             let parent = A::parent(world, original);
             A::set_parent(

@@ -2,7 +2,7 @@
 
 use super::{Archetype, ArchetypeFile, Provenance, resolve::Resolver};
 use crate::{
-    Diagnostic, Diagnostics, Location, assets,
+    Diagnostic, Diagnostics, Limit, Location, assets,
     source::{SourceFile, extension},
     spark,
 };
@@ -12,9 +12,6 @@ use std::{
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
-
-/// The longest chain of `extends`, through children too.
-const DEEPEST: usize = 256;
 
 /// The archetypes of a project, checked against a [`Schema`]. It needs no linked component.
 #[derive(Debug)]
@@ -81,13 +78,16 @@ impl Library {
             let parents = || dependencies[index].iter().map(|dependency| dependency.0);
             let file = &mut library.files[index];
             depths[index] = parents().map(|parent| depths[parent] + 1).max().unwrap_or(0);
-            if depths[index] == DEEPEST + 1 {
-                let message =
-                    format!("`{}` extends archetypes more than {DEEPEST} deep", file.name);
+            if depths[index] == Limit::Inheritance.get() + 1 {
+                let message = format!(
+                    "`{}` extends archetypes more than {} deep",
+                    file.name,
+                    Limit::Inheritance
+                );
                 file.problems.push(
                     Diagnostic::error(message)
                         .at(Location::new(&file.source, dependencies[index][0].1))
-                        .help("shorten the chain"),
+                        .with_help(Limit::Inheritance.help("shorten the chain")),
                 );
             }
             needs_resolving[index] =
@@ -150,7 +150,7 @@ impl Library {
                     missing.push(
                         Diagnostic::error(format!("there is no archetype `{name}` to extend"))
                             .at(Location::new(&file.source, *span))
-                            .help(help),
+                            .with_help(help),
                     );
                 }
                 Some((*parent?, *span))
@@ -193,8 +193,10 @@ impl Library {
                     let chain = [index].into_iter().chain(
                         stack.iter().map(|entry| entry.0).skip_while(|&entry| entry != parent),
                     );
-                    let chain: Vec<_> =
-                        chain.take(DEEPEST).map(|entry| &*self.files[entry].name).collect();
+                    let chain: Vec<_> = chain
+                        .take(Limit::Inheritance.get())
+                        .map(|entry| &*self.files[entry].name)
+                        .collect();
                     let message = format!(
                         "`{}` extends itself, in the cycle {}",
                         chain[0],
@@ -202,7 +204,7 @@ impl Library {
                     );
                     let error = Diagnostic::error(message)
                         .at(Location::new(&self.files[index].source, span));
-                    self.files[index].problems.push(error.help("remove one of these `extends`; what they share can go in a base of its own"));
+                    self.files[index].problems.push(error.with_help("remove one of these `extends`; what they share can go in a base of its own"));
                 }
             }
         }
@@ -303,7 +305,7 @@ impl Library {
             Some(_) => Err(self.diagnostics_of(name)),
             None => {
                 let unknown = Diagnostic::error(format!("there is no archetype `{name}`"))
-                    .help(self.help_for(name));
+                    .with_help(self.help_for(name));
                 Err(self.problems.iter().cloned().chain([unknown]).collect())
             }
         }

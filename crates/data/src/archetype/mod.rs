@@ -41,6 +41,7 @@ impl Archetype {
     }
 
     /// One of this archetype's values, with its references as a file spells them: `Root`, `Child(…)`.
+    #[doc(hidden)]
     pub fn spelt(&self, value: &Value) -> Value {
         let mut value = value.clone();
         value.walk_mut(&mut |part| {

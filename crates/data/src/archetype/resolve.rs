@@ -2,15 +2,12 @@
 
 use super::{Archetype, ArchetypeEntity, ArchetypeFile, Provenance, file::Spec};
 use crate::{
-    Diagnostic, Library, Location,
+    Diagnostic, Library, Limit, Location,
     merge::{Layer, Merger},
 };
 use foldhash::{HashMap, HashSet};
 use muster_core::{__private::hint, FieldType};
 use std::{collections::BTreeMap, sync::Arc};
-
-/// Children multiply, so a few small files could otherwise ask for billions of entities.
-pub(super) const MOST_ENTITIES: usize = 100_000;
 
 /// One file's say about an entity.
 #[derive(Clone, Copy)]
@@ -61,23 +58,31 @@ impl<'a> Resolver<'a> {
     /// Lays out the tree, depth first.
     fn grow(&mut self, root: Vec<Voice<'a>>) {
         let (file, mut pending) = (root[0].file, vec![(String::new(), None, root)]);
+        // Long names and many ancestors multiply too. No real entity comes near a kibibyte of those.
+        let (most, mut weight) = (Limit::Entities.get(), 0);
         while let Some((path, parent, own)) = pending.pop() {
             let index = self.entities.len();
-            if index == MOST_ENTITIES {
-                let message = format!(
-                    "`{}` has more than {MOST_ENTITIES} entities, counting its children's children",
-                    file.name
-                );
+            if index + pending.len() >= most || weight / 1024 > most.max(10_000) {
+                let what = match index + pending.len() >= most {
+                    true => format!("more than {most} entities"),
+                    false => "too many entities for the length of their names and ancestry".into(),
+                };
+                let message =
+                    format!("`{}` has {what}, counting its children's children", file.name);
+                self.entities.truncate(1);
                 return self.problems.push(
                     Diagnostic::error(message)
                         .at(Location::new(&file.source, file.name_span))
-                        .help("place fewer children, or spawn them from code"),
+                        .with_help(
+                            Limit::Entities.help("place fewer children, or spawn them from code"),
+                        ),
                 );
             }
             let (mut voices, mut applied) = (Vec::new(), HashSet::default());
             own.into_iter()
                 .for_each(|voice| self.linearise(voice, index, &mut applied, &mut voices));
             let children = self.children(&voices).into_iter().rev();
+            weight += voices.len() * size_of::<Voice<'_>>() + children.len() * path.len();
             pending.extend(children.map(|(name, own)| {
                 (
                     if parent.is_some() { format!("{path}/{name}") } else { name.into() },
@@ -150,7 +155,7 @@ impl<'a> Resolver<'a> {
         self.problems.push(
             Diagnostic::warning(format!("no parent has the {what}, so nothing is removed"))
                 .at(at)
-                .help(help),
+                .with_help(help),
         );
     }
 

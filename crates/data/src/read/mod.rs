@@ -117,7 +117,7 @@ impl<'s, 'k> Reader<'s, 'k> {
             return None;
         }
         // A type that holds itself can be entered without end, with no bracket to show for it.
-        if self.depth > 2 * crate::syntax::DEEPEST {
+        if self.depth > 2 * crate::Limit::Nesting.get() {
             return self.expected(node, within, &ty.to_string());
         }
         self.depth += 1;

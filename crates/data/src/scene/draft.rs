@@ -7,12 +7,12 @@ use super::{
     values::{each_entity, possible_ids},
 };
 use crate::{
-    Diagnostic,
+    Diagnostic, Limit,
     assets::{FileKind, kind_of_ron},
     merge::{Layer, Merger},
     read::{Mode, Reader, UnknownField, Within, component::Component, patch::Patch},
     sink::Sink,
-    source::{SourceFile, Span, extension},
+    source::{SourceFile, Span, extension, too_large},
     spark,
     syntax::{self, Dialect, Kind, Node, Parser, Stream},
 };
@@ -95,6 +95,9 @@ impl<'a> Draft<'a> {
         bytes: std::borrow::Cow<'_, [u8]>,
         format: Option<Format>,
     ) -> Result<Sink, Diagnostic> {
+        if bytes.len() > Limit::FileSize.get() {
+            return Err(too_large(path));
+        }
         let is_spark = format.is_none() && extension(path) == "sparkscene";
         let format = if is_spark {
             Format::Json

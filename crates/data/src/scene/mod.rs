@@ -62,7 +62,7 @@ impl Format {
     pub(crate) fn required(path: &Path) -> Result<Self, Diagnostic> {
         Self::of_path(path).ok_or_else(|| {
             Diagnostic::in_file(path, "the extension does not name a scene format")
-                .help("use .ron, .json, .toml or .bin")
+                .with_help("use .ron, .json, .toml or .bin")
         })
     }
 
@@ -92,7 +92,7 @@ fn write_scene(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
             path,
             "this file is not a scene, so a scene does not replace it",
         )
-        .help("choose another name, or delete the file first")),
+        .with_help("choose another name, or delete the file first")),
         _ => write_atomically(path, bytes),
     }
 }

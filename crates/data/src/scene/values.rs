@@ -1,6 +1,6 @@
 //! Operations on plain values that scenes need.
 
-use crate::syntax::DEEPEST;
+use crate::Limit;
 use muster_core::{__private::Fields, EntityId, FieldType, Schema, Value};
 
 /// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
@@ -127,7 +127,7 @@ pub fn check_storable(value: &Value) -> Result<(), String> {
     fn check(value: &Value, room: usize) -> Result<(), String> {
         let room = room
             .checked_sub(1)
-            .ok_or_else(|| format!("it is nested more than {} deep", DEEPEST - 8))?;
+            .ok_or_else(|| format!("it is nested more than {} deep", Limit::Nesting.get() - 8))?;
         match value {
             Value::Unreflected => {
                 Err("it holds a variant that its `reflect_type!` block leaves out".into())
@@ -144,7 +144,7 @@ pub fn check_storable(value: &Value) -> Result<(), String> {
             _ => Ok(()),
         }
     }
-    check(value, DEEPEST - 8)
+    check(value, Limit::Nesting.get() - 8)
 }
 
 /// In overrides, a map whose only key is `Append` would read as an edit. This spells it as pairs.

@@ -67,7 +67,7 @@ pub(super) fn parse(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
                     .sum::<usize>();
             Diagnostic::error(format!("this is not a schema: {}", error.code))
                 .at(Location::new(file, Span::new(at, at)))
-                .help(REGENERATE)
+                .with_help(REGENERATE)
         })?;
     let build = |types: Option<&Schema>| {
         let all = stored
@@ -99,7 +99,7 @@ fn damaged(file: &Arc<SourceFile>, name: &str, why: &str) -> Diagnostic {
         .unwrap_or(0);
     Diagnostic::error(format!("the schema of `{name}` is damaged: {why}"))
         .at(Location::new(file, Span::new(at, at)))
-        .help(REGENERATE)
+        .with_help(REGENERATE)
 }
 
 struct Builder<'a> {
@@ -147,10 +147,7 @@ impl Builder<'_> {
         ty.migrations = stored
             .migrations
             .iter()
-            .map(|m| Migration {
-                from: m.from,
-                steps: m.steps.iter().cloned().map(Into::into).collect(),
-            })
+            .map(|m| Migration::new(m.from, m.steps.iter().cloned().map(Into::into).collect()))
             .collect();
         if ty.variants.is_empty()
             && !stored.no_default
@@ -246,10 +243,8 @@ impl Builder<'_> {
             let values = values.iter().filter_map(|raw| {
                 type_of(sibling).and_then(|ty| self.value(Some(raw), &ty)).transpose()
             });
-            field.visible_when = Some(VisibleWhen {
-                field: name.clone(),
-                values: values.collect::<Result<_, _>>()?,
-            });
+            field.visible_when =
+                Some(VisibleWhen::new(name.clone(), values.collect::<Result<_, _>>()?));
         }
         Ok(field)
     }

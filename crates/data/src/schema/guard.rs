@@ -69,7 +69,7 @@ impl<'a> SchemaGuard<'a> {
     pub fn check(&self) -> Result<(), Diagnostics> {
         let (update, _) = self.compare()?;
         let stale = Diagnostic::in_file(&self.file, "the schema file is missing or out of date")
-            .help("run `muster schema`, and commit the result");
+            .with_help("run `muster schema`, and commit the result");
         let notes = update.notes.into_iter().map(Diagnostic::warning);
         if update.changed { Err(notes.chain([stale]).collect()) } else { Ok(()) }
     }
@@ -106,19 +106,19 @@ impl<'a> SchemaGuard<'a> {
             let help = "run that engine's own binary; if the package or the list was only renamed, change this line to match";
             return Err(Diagnostic::error(message)
                 .at(place(&format!("list: {:?}", old.list())))
-                .help(help)
+                .with_help(help)
                 .into());
         }
         let new = with_labels_of(&old, self.schema);
         let (breaks, mut notes) = (compare::breaks(&old, &new), self.notes(&old, &new));
         if !self.accept_breaking {
             let error = |one: &compare::Break| {
-                Diagnostic::error(&one.cause).at(place(&format!("name: {:?}", one.owner))).help(
-                    format!(
+                Diagnostic::error(&one.cause)
+                    .at(place(&format!("name: {:?}", one.owner)))
+                    .with_help(format!(
                         "{}. To break stored data on purpose, pass `--accept-breaking`",
                         one.fix
-                    ),
-                )
+                    ))
             };
             breaks.iter().map(error).collect::<Diagnostics>().or(())?;
         }

@@ -1,6 +1,7 @@
 //! Parsing brackets and the items between them.
 
-use super::{Bracket, DEEPEST, Dialect, Group, Item, Kind, Node, Parser};
+use super::{Bracket, Dialect, Group, Item, Kind, Node, Parser};
+use crate::Limit;
 use crate::source::Span;
 
 impl<'a> Parser<'a, '_> {
@@ -28,11 +29,11 @@ impl<'a> Parser<'a, '_> {
             Some(b'[') => (Bracket::Square, b']'),
             _ => (Bracket::Curly, b'}'),
         };
-        if self.open.len() >= DEEPEST {
+        if self.open.len() >= Limit::Nesting.get() {
             self.give_up(
                 opener,
-                &format!("brackets are nested more than {DEEPEST} deep"),
-                "flatten the data",
+                &format!("brackets are nested more than {} deep", Limit::Nesting),
+                &Limit::Nesting.help("flatten the data"),
             );
             return self.node(start, Kind::Error);
         }
@@ -88,6 +89,14 @@ impl<'a> Parser<'a, '_> {
                         .set_help("write the value, or remove the comma");
                     self.at += 1;
                 }
+                Some(_) if self.values >= Limit::Values.get() => {
+                    let message = format!("there are more than {} values here", Limit::Values);
+                    self.give_up(
+                        self.next_char(),
+                        &message,
+                        &Limit::Values.help("move bulk data into a file of its own"),
+                    );
+                }
                 Some(_) => self.item_and_comma(items, streamed),
             }
         }
@@ -122,11 +131,17 @@ impl<'a> Parser<'a, '_> {
                 self.at
             }
             None => {
-                let item = self.item();
+                let (before, item) = (self.values, self.item());
                 let end = item.value.span.end as usize;
                 match &mut self.stream {
-                    Some(stream) if streamed => stream.element(item.value, self.sink),
-                    _ => items.push(item),
+                    Some(stream) if streamed => {
+                        stream.element(item.value, self.sink);
+                        self.values = before;
+                    }
+                    _ => {
+                        items.push(item);
+                        self.values += 1;
+                    }
                 }
                 end
             }

@@ -11,7 +11,7 @@ mod strings;
 pub(crate) mod toml;
 mod untyped;
 
-pub(crate) use parser::{DEEPEST, Parser, Stream, after_gap};
+pub(crate) use parser::{Parser, Stream, after_gap};
 
 use crate::source::Span;
 use std::borrow::Cow;

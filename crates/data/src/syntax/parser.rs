@@ -8,9 +8,6 @@ use crate::{
 };
 use std::{borrow::Cow, sync::Arc};
 
-/// How deeply brackets may nest. It keeps every recursive reader within a thread's stack.
-pub(crate) const DEEPEST: usize = 128;
-
 /// Takes the elements of a scene's `entities` list one at a time, so that no tree of the whole
 /// scene is ever built.
 pub(crate) trait Stream {
@@ -40,6 +37,8 @@ pub(crate) struct Parser<'a, 's> {
     pub(super) orphans: Vec<Item<'a>>,
     /// Nothing after this point can be trusted, so nothing more is reported.
     pub(super) gave_up: bool,
+    /// The items that the tree holds.
+    pub(super) values: usize,
     pub(super) stream: Option<&'s mut dyn Stream>,
 }
 
@@ -53,6 +52,7 @@ impl<'a, 's> Parser<'a, 's> {
             open: Vec::new(),
             orphans: Vec::new(),
             gave_up: false,
+            values: 0,
             stream: None,
         }
     }

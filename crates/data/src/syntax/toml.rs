@@ -1,7 +1,7 @@
 //! TOML, parsed by the `toml` crate and turned into the same tree as the other formats.
 
 use super::{Bracket, Escapes, Group, Item, Kind, Node, Stream, strings::BACKSLASH_HELP};
-use crate::{sink::Sink, source::Span};
+use crate::{Limit, sink::Sink, source::Span};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -71,6 +71,16 @@ fn note_first_comment(text: &str, sink: &mut Sink) {
 
 /// `text` starts at the byte `offset` of its file.
 fn parse_part<'a>(text: &'a str, offset: usize, sink: &mut Sink) -> Node<'a> {
+    // The `toml` crate makes its whole tree at once, so the marks that may start a value are counted.
+    let most = Limit::Values.get();
+    if text.len() > most && text.bytes().filter(|byte| b",=[.\n".contains(byte)).count() / 2 > most
+    {
+        let span = shifted(0..0, offset);
+        let help = Limit::Values
+            .help("write each entity under `[[entities]]`, with no string of several lines");
+        sink.error(span, format!("there are more than {most} values here")).set_help(help);
+        return Node { span, kind: Kind::Error };
+    }
     let (table, errors) = DeTable::parse_recoverable(text);
     let old_mac = text.contains('\r') && !text.contains('\n');
     for error in errors.iter().take(if old_mac { 1 } else { usize::MAX }) {

@@ -49,6 +49,7 @@ impl Workspace<'_> {
     }
 
     /// What could be typed at a byte of a RON or JSON file, which may be half typed.
+    #[doc(hidden)]
     pub fn complete(&self, path: &Path, offset: usize) -> Vec<Completion> {
         let Ok(file) = self.source(path) else { return Vec::new() };
         let Some(cursor) = self.cursor(&file, offset) else { return Vec::new() };
@@ -138,6 +139,7 @@ impl Workspace<'_> {
     }
 
     /// What the archetype, component or field at a byte of a RON or JSON file is.
+    #[doc(hidden)]
     pub fn hover(&self, path: &Path, offset: usize) -> Option<Hover> {
         let file = self.source(path).ok()?;
         let (mut cursor, library) = (self.cursor(&file, offset)?, self.library());

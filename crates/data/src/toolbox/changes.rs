@@ -3,10 +3,9 @@
 use super::Workspace;
 use crate::{
     Diagnostic, Diagnostics,
-    source::{SourceFile, identity, write_atomically},
+    source::{SourceFile, identity, write_together},
 };
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -94,40 +93,9 @@ impl Changes {
 
     /// Writes each file atomically. If one cannot be written, those before it are put back.
     pub fn apply(&self) -> Result<(), Diagnostics> {
-        let texts = self
-            .texts
-            .iter()
-            .map(|rewrite| (&rewrite.old.path, &rewrite.path, rewrite.old.encode(&rewrite.text)));
-        let all: Vec<_> = texts
-            .chain(self.binaries.iter().map(|(path, bytes)| (path, path, bytes.clone())))
-            .collect();
-        if let Some((path, ..)) = all
-            .iter()
-            .find(|file| fs::metadata(file.0).is_ok_and(|file| file.permissions().readonly()))
-        {
-            return Err(Diagnostic::in_file(
-                path,
-                "this file is read-only, so nothing was changed",
-            )
-            .help("check it out, or make it writable")
-            .into());
-        }
-        let mut done = Vec::new();
-        let outcome = all.iter().try_for_each(|(from, to, bytes)| {
-            let before = fs::read(from).ok();
-            write_atomically(from, bytes)?;
-            done.push((from, to, before));
-            fs::rename(from, to).map_err(|error| {
-                Diagnostic::in_file(from, format!("cannot rename this file: {error}"))
-            })
-        });
-        for (from, to, before) in done.into_iter().rev().filter(|_| outcome.is_err()) {
-            let _ = fs::rename(to, from);
-            let _ = before.map_or_else(
-                || fs::remove_file(from).is_ok(),
-                |bytes| write_atomically(from, &bytes).is_ok(),
-            );
-        }
-        Ok(outcome?)
+        let texts =
+            self.texts.iter().map(|one| (&*one.old.path, &*one.path, one.old.encode(&one.text)));
+        let binaries = self.binaries.iter().map(|(path, bytes)| (&**path, &**path, bytes.clone()));
+        Ok(write_together(&Vec::from_iter(texts.chain(binaries)))?)
     }
 }

@@ -110,7 +110,7 @@ impl<'a> Editor<'a> {
                 &file.path,
                 "only an archetype's .ron file can be edited",
             )
-            .help("`muster convert` makes one from a .archetype"));
+            .with_help("`muster convert` makes one from a .archetype"));
         }
         Ok(Self { library, schema, file: Arc::clone(file), warnings: Vec::new() })
     }
@@ -175,7 +175,7 @@ impl<'a> Editor<'a> {
             &self.file.path,
             format!("`{setting}` cannot be written into this file as it is laid out"),
         )
-        .help("make the change by hand");
+        .with_help("make the change by hand");
         let Some((target, typed)) = end_of_target(setting)
             .and_then(|end| Target::parse(self.schema, &setting[..end]))
             .zip(typed)
@@ -219,7 +219,7 @@ impl<'a> Editor<'a> {
                     &self.file.path,
                     format!("this archetype has no component `{text}`"),
                 )
-                .help("`muster show` lists those that it has")
+                .with_help("`muster show` lists those that it has")
                 .into());
             }
         };
@@ -263,7 +263,7 @@ impl<'a> Editor<'a> {
         let (archetype, path) = (self.resolve(&self.file)?, self.file.path.clone());
         let not_here = || {
             Diagnostic::in_file(&path, format!("this file does not set `{text}`"))
-                .help("`muster show` says where each value is set")
+                .with_help("`muster show` says where each value is set")
         };
         let target = Target::parse(self.schema, text).ok_or_else(not_here)?;
         if !target.path.is_empty() {

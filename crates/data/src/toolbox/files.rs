@@ -25,7 +25,7 @@ fn check_name(name: &str) -> Result<(), Diagnostic> {
         true => Ok(()),
         false => {
             Err(Diagnostic::error(format!("{name:?} cannot be the name of an archetype's file"))
-                .help("use letters, digits and `_`"))
+                .with_help("use letters, digits and `_`"))
         }
     }
 }
@@ -57,7 +57,7 @@ impl Workspace<'_> {
             library.file(name).map(|file| &file.source.path).or(path.exists().then_some(&path))
         {
             return Err(Diagnostic::in_file(taken, format!("`{name}` exists already"))
-                .help("choose another name")
+                .with_help("choose another name")
                 .into());
         }
         let mut text = String::from("Archetype(\n");
@@ -131,12 +131,12 @@ impl Workspace<'_> {
             .or(moved.as_ref().filter(|to| to.exists() && !old.eq_ignore_ascii_case(new)))
         {
             return Err(Diagnostic::in_file(taken, format!("`{new}` exists already"))
-                .help("choose another name")
+                .with_help("choose another name")
                 .into());
         }
         if extension(path) != "ron" {
             return Err(Diagnostic::in_file(path, "only an archetype's .ron file can be renamed")
-                .help("`muster convert` makes one")
+                .with_help("`muster convert` makes one")
                 .into());
         }
         let spelt = Value::from(new).to_string();

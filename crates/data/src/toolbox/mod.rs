@@ -189,6 +189,7 @@ impl<'s> Workspace<'s> {
     }
 
     /// What the name at a byte of a file refers to. Anywhere on an archetype's `name`, it is that.
+    #[doc(hidden)]
     pub fn subject_at(&self, path: &Path, offset: usize) -> Option<(Location, Subject)> {
         let Survey { library, mentions, .. } = self.survey();
         let own = library.names().filter_map(|name| library.file(name)).map(|file| {
@@ -248,7 +249,7 @@ impl<'s> Workspace<'s> {
             let near = *hints.entry(typed.clone()).or_insert_with(|| {
                 alike.or_else(|| closest(path, present.iter().map(String::as_str)))
             });
-            Some(Diagnostic::error(message).at(at).help(
+            Some(Diagnostic::error(message).at(at).with_help(
                 near.map_or("add the file, or correct the path".into(), |near| {
                     format!("did you mean `{near}`?")
                 }),

@@ -133,7 +133,7 @@ impl Workspace<'_> {
             .err()
             .and_then(|found| found.first().map(Diagnostic::summary));
         Diagnostic::error(format!("`{column}` is not a field of any of the archetypes"))
-            .help(why.unwrap_or_default())
+            .with_help(why.unwrap_or_default())
     }
 
     /// Writes each cell of a sheet that differs from its archetype's resolved value as an override in
@@ -148,7 +148,7 @@ impl Workspace<'_> {
             } else {
                 format!("this sheet has no header row with a column called `{FIRST_COLUMN}`")
             };
-            Diagnostic::in_file(sheet, message).help("start from `muster export`")
+            Diagnostic::in_file(sheet, message).with_help("start from `muster export`")
         })?;
         if let Some(at) = open_quote(&file.text, delimiter) {
             sink.error(Span::new(at, at + 1), "this cell's quote is not closed at the cell's end")
@@ -196,7 +196,7 @@ impl Workspace<'_> {
                     .filter(|cell| !cell.1.trim().is_empty());
                 for problem in self.import_row(&library, name, cells, delimiter, &mut changes) {
                     sink.error(*span, problem.message())
-                        .set_help(problem.suggestion().unwrap_or_default());
+                        .set_help(problem.help().unwrap_or_default());
                 }
             }
         }
@@ -218,7 +218,7 @@ impl Workspace<'_> {
             (_, Some(_)) => {
                 return vec![
                     Diagnostic::error(format!("`{name}` has errors"))
-                        .help("`muster check` lists them"),
+                        .with_help("`muster check` lists them"),
                 ];
             }
             (found, None) => return found.err().into_iter().flatten().collect(),
@@ -247,7 +247,7 @@ impl Workspace<'_> {
             let found = outcome.err().into_iter().flatten().filter(Diagnostic::is_error);
             errors.extend(found.map(|found| {
                 Diagnostic::error(format!("in the column `{column}`: {}", found.message()))
-                    .help(found.suggestion().unwrap_or_default())
+                    .with_help(found.help().unwrap_or_default())
             }));
         }
         editor.iter().for_each(|editor| changes.rewrite(source, editor.file.text.clone()));
@@ -323,13 +323,13 @@ fn spelling(text: &str, ty: Option<&FieldType>, delimiter: u8) -> Result<String,
 fn number(text: &str, delimiter: u8) -> Result<String, Diagnostic> {
     if text.starts_with(['=', '#']) {
         return Err(Diagnostic::error(format!("`{text}` is a formula or its error, not a number"))
-            .help(
+            .with_help(
                 "save the sheet as CSV from the spreadsheet, which writes each formula's result",
             ));
     }
     if !text.contains(|c: char| c.is_numeric()) && text.trim_start_matches('-') != "inf" {
         return Err(Diagnostic::error(format!("`{text}` is not a number"))
-            .help("to change nothing, leave the cell empty"));
+            .with_help("to change nothing, leave the cell empty"));
     }
     let is_mark = |c: char| ",. '’\u{a0}\u{202f}".contains(c);
     let (digits, marks): (Vec<&str>, Vec<char>) =
@@ -351,7 +351,7 @@ fn number(text: &str, delimiter: u8) -> Result<String, Diagnostic> {
             if marks.len() == 1 && grouped(fraction) && (last == ',') != (delimiter == b';') =>
         {
             Err(Diagnostic::error(format!("{text} may have a decimal mark or a thousands mark"))
-                .help(format!("write {}, or {text}0 for the fraction", digits.concat())))
+                .with_help(format!("write {}, or {text}0 for the fraction", digits.concat())))
         }
         (true, ',' | '.') if marks.len() == 1 => Ok(digits.join(".")),
         (true, _) if grouped(&digits[1..]) => Ok(digits.concat()),
@@ -359,6 +359,6 @@ fn number(text: &str, delimiter: u8) -> Result<String, Diagnostic> {
             Ok(format!("{}.{}", whole.concat(), fraction[0]))
         }
         _ => Err(Diagnostic::error(format!("`{text}` is not a number"))
-            .help("format the column as plain numbers, with no units")),
+            .with_help("format the column as plain numbers, with no units")),
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     archetype::ArchetypeFile,
     assets::{FileKind, expand, library_with},
     sink::Sink,
-    source::{SourceFile, Span, extension, read_bytes, write_atomically},
+    source::{SourceFile, Span, extension, read_bytes, write_together},
     syntax::Dialect,
 };
 use foldhash::HashMap;
@@ -68,7 +68,7 @@ impl Upgrade {
                 if inherits.insert(at.span.start, *inherited) == Some(!inherited) {
                     let help =
                         "migrate this component by hand, and write today's version after its `@`";
-                    problems.push(Diagnostic::error("some archetypes inherit this component and some get it here, so the migration's `set` cannot be written in").at(at.clone()).help(help));
+                    problems.push(Diagnostic::error("some archetypes inherit this component and some get it here, so the migration's `set` cannot be written in").at(at.clone()).with_help(help));
                 }
             }
             if let Some(library) = library.as_ref().filter(|_| kind == FileKind::Scene)
@@ -82,7 +82,7 @@ impl Upgrade {
                     &path,
                     format!("a .{} file is not upgraded in place", extension(&path)),
                 )
-                .help("use `muster convert`")
+                .with_help("use `muster convert`")
                 .into()),
                 (_, None) => continue,
                 (_, Some(None)) => binary(&path, schema),
@@ -103,16 +103,17 @@ impl Upgrade {
         self.files.iter().map(|file| (&*file.path, &*file.reasons))
     }
 
-    /// Writes the files, each atomically. If one cannot be written, those before it stay upgraded.
+    /// Writes the files, each atomically. If one cannot be written, those before it are put back.
     pub fn apply(&self) -> Result<(), Diagnostics> {
-        Ok(self.files.iter().try_for_each(|file| write_atomically(&file.path, &file.bytes))?)
+        let files = self.files.iter().map(|file| (&*file.path, &*file.path, &file.bytes));
+        Ok(write_together(&Vec::from_iter(files))?)
     }
 }
 
 fn settled(warnings: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
     warnings
         .into_iter()
-        .filter(|found| found.suggestion().is_some_and(|help| help.contains("muster upgrade")))
+        .filter(|found| found.help().is_some_and(|help| help.contains("muster upgrade")))
         .collect()
 }
 
@@ -210,7 +211,7 @@ impl Text<'_> {
             path,
             "this file is laid out in a way that cannot be upgraded in place",
         )
-        .help(help)
+        .with_help(help)
         .into())
     }
 }

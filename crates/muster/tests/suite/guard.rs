@@ -36,7 +36,7 @@ fn retype(ty: &mut TypeSchema, field: &str, new: &str) {
 }
 
 fn migrate(ty: &mut TypeSchema, steps: Vec<MigrationStep>) {
-    (ty.version, ty.migrations) = (2, vec![Migration { from: 1, steps }]);
+    (ty.version, ty.migrations) = (2, vec![Migration::new(1, steps)]);
 }
 
 #[test]

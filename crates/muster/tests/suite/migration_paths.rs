@@ -8,7 +8,7 @@ use muster::{
 use std::fs;
 
 fn at_version_2(component: &str, steps: Vec<MigrationStep>) -> Schema {
-    changed(component, |ty| (ty.version, ty.migrations) = (2, vec![Migration { from: 1, steps }]))
+    changed(component, |ty| (ty.version, ty.migrations) = (2, vec![Migration::new(1, steps)]))
 }
 
 #[test]

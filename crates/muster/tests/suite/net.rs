@@ -6,9 +6,9 @@ use crate::{
     support::Dice,
 };
 use muster::{
-    Client, ComponentList, Connection, ErrorKind, Hecs, Library, ListFor, Protocol, Server,
-    ValueRef,
+    ComponentList, ErrorKind, Hecs, Library, ListFor, ValueRef,
     hecs::{Entity, World},
+    net::{Client, Connection, Protocol, Server},
     prelude::*,
 };
 use proptest::prelude::*;

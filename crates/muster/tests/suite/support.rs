@@ -13,7 +13,7 @@ pub fn says(found: &Diagnostics, expected: &[&str]) {
     for (one, expected) in found.iter().zip(expected) {
         let line = one.location().and_then(|at| at.position()).map_or(0, |(line, _)| line);
         let (head, words) = expected.split_once(": ").unwrap();
-        let text = format!("{}; {}", one.message(), one.suggestion().unwrap_or_default());
+        let text = format!("{}; {}", one.message(), one.help().unwrap_or_default());
         assert!(
             head == format!("{} {line}", if one.is_error() { "error" } else { "warning" })
                 && text.contains(words),

@@ -45,8 +45,11 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
             .find_map(|path| path.canonicalize().ok())
             .unwrap_or_else(|| root.join(path))
     };
-    let common =
-        Common { assets: locate(&common.assets), schema: common.schema.as_deref().map(locate) };
+    let common = Common {
+        assets: locate(&common.assets),
+        schema: common.schema.as_deref().map(locate),
+        ..common.clone()
+    };
     let project =
         Project { assets: common.assets.clone(), schema: std::borrow::Cow::Borrowed(linked) };
     let mut server = Server {

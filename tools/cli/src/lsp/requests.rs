@@ -6,8 +6,7 @@ use serde_json::{Map, Value, json};
 use std::path::Path;
 
 pub fn diagnostic(found: &Diagnostic, at: &Location) -> Value {
-    let message =
-        [found.message()].into_iter().chain(found.suggestion()).collect::<Vec<_>>().join("\n");
+    let message = [found.message()].into_iter().chain(found.help()).collect::<Vec<_>>().join("\n");
     json!({"range": wire::range_of(at), "severity": if found.is_error() { 1 } else { 2 }, "source": "muster", "message": message})
 }
 
@@ -45,7 +44,7 @@ impl Server {
         Some(Ok(match method {
             "completion" => {
                 // An editor filters by the text that the edit replaces, opening quote included.
-                let item = |found: muster::Completion| {
+                let item = |found: muster::__private::Completion| {
                     let filter = if text[found.range.clone()].starts_with('"') { &found.text } else { &found.label };
                     json!({"label": found.label, "detail": found.detail, "filterText": filter, "textEdit": {"range": wire::range(text, found.range.clone()), "newText": found.text}})
                 };

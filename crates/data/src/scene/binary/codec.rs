@@ -4,8 +4,8 @@
 #![allow(missing_docs, reason = "public only for Muster's other crates")]
 
 use crate::{
+    Limit,
     scene::plan::{Cell, Field, FieldKind},
-    syntax::DEEPEST,
 };
 use muster_core::{__private::Fields, EntityId, FieldType as T, Schema, Value};
 use std::time::Duration;
@@ -186,7 +186,7 @@ impl<'a> Input<'a> {
     }
 
     pub fn value(&mut self, schema: &Schema, ty: &T) -> Option<Value> {
-        self.nested(schema, ty, DEEPEST)
+        self.nested(schema, ty, Limit::Nesting.get())
     }
 
     fn nested(&mut self, schema: &Schema, ty: &T, room: usize) -> Option<Value> {

@@ -101,7 +101,7 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
             return vec![
                 Diagnostic::warning("the comments of this scene are not saved")
                     .at(sink.locate(first))
-                    .help("comments are kept from .ron to .ron"),
+                    .with_help("comments are kept from .ron to .ron"),
             ];
         }
         let ids: Vec<_> = entities.iter().map(|&entity| job.id_of(A::id(entity))).collect();

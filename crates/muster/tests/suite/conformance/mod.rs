@@ -3,6 +3,7 @@
 mod components;
 mod edits;
 mod entities;
+mod panics;
 mod pools;
 mod reload;
 #[cfg(feature = "net")]
@@ -22,10 +23,12 @@ pub trait TestWorld: Adapter<World: Default> {
 }
 
 thread_local! {
+    static FAILING: std::cell::Cell<&'static str> = const { std::cell::Cell::new("") };
     static LOG: RefCell<Option<Vec<&'static str>>> = const { RefCell::new(None) };
 }
 
 fn log(event: &'static str) {
+    assert!(FAILING.get() != event, "this hook fails");
     LOG.with_borrow_mut(|log| log.iter_mut().for_each(|log| log.push(event)));
 }
 
@@ -59,7 +62,10 @@ reflect_type!(
     on_release = |_| log("health-"),
     on_enable = |_| log("health:on"),
     on_disable = |_| log("health:off"),
-    on_clone = |copy| copy.scratch += 1,
+    on_clone = |copy| {
+        assert!(FAILING.get() != "clone");
+        copy.scratch += 1
+    },
     on_remove = |health| if health.locked { Err("it is locked") } else { Ok(()) },
     {
         reflect_field!(points, replicated);
@@ -197,5 +203,6 @@ suite! {
     reload: changes_only_what_changed many_times_equals_one_load keeps_the_last_good_version reaches_pools;
     #[cfg(feature = "net")] replication: converges_through_a_bad_channel brings_archetypes_and_keeps_secrets
         maps_references_that_arrive_later never_moves_backwards follows_pools;
+    panics: in_hooks_leave_the_world_whole;
     pools: reset_what_they_reuse run_hooks_in_order refuse_or_grow_and_catch_bad_leases replace_what_the_game_rebuilt allocate_nothing_when_steady;
 }

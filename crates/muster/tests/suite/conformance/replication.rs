@@ -2,7 +2,10 @@
 
 use super::*;
 use crate::support::Dice;
-use muster::{Client, Connection, Instance, Pool, Protocol, Server, WhenEmpty};
+use muster::{
+    Instance, Pool, WhenEmpty,
+    net::{Client, Connection, Protocol, Server},
+};
 
 const SHIP: &str = r#"(components: { "Health": (points: 9, locked: true), "Aim": (target: Some(Child("gun"))) },
     children: { "gun": (components: { "Health": (points: 1), "Squad": (ranks: { "crew": [Root] }) }) })"#;
