@@ -26,7 +26,8 @@ pub enum Limit {
     Nesting,
     /// The length of a chain of `extends`: 256 unless set.
     Inheritance,
-    /// The entities that one spawn makes, children's children included: 100,000 unless set.
+    /// The entities that one spawn makes, children's children included: 100,000 unless set. A
+    /// level may place ten times as many.
     Entities,
     /// The errors, or warnings, that one file lists before it only counts them: 500 unless set.
     Diagnostics,

@@ -11,17 +11,14 @@ use muster::{
 };
 use std::collections::BTreeSet;
 
-/// The scene is built in memory before it is printed.
-const MOST_ENTITIES: usize = 1_000_000;
-
 pub fn run(args: &Spawn, project: &Project, factory: &ComponentFactory<Hecs>) -> Outcome {
     let (archetype, warnings) = project.archetype(&args.name)?.1.with_settings(&args.settings)?;
     output::diagnostics(&warnings);
-    if args.count.saturating_mul(archetype.entities().len()) > MOST_ENTITIES {
-        return Err(Failure::Usage(format!(
-            "--count {} would print more than {MOST_ENTITIES} entities",
-            args.count
-        )));
+    // The scene is built in memory before it is printed.
+    let most = muster::Limit::Entities.get().saturating_mul(10);
+    if args.count.saturating_mul(archetype.entities().len()) > most {
+        let message = format!("--count {} would print more than {most} entities", args.count);
+        return Err(Failure::Usage(format!("{message}, ten times the limit `entities`")));
     }
     let format = match args.format {
         TextFormat::Ron => Format::Ron,

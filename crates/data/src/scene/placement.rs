@@ -6,7 +6,7 @@ use super::{
     values::{each_entity, overlay, saved_only},
 };
 use crate::{
-    Archetype, Library,
+    Archetype, Library, Limit,
     archetype::instance::{Instance, Placed, linked, overridden},
     sink::Sink,
 };
@@ -33,6 +33,19 @@ pub(super) fn expand(
         .collect();
     if placed.is_empty() || sink.errors > 0 {
         return Vec::new();
+    }
+    let (most, mut total) = (Limit::Entities.get().saturating_mul(10), 0);
+    for row in placed.iter().map(|&row| &draft.rows[row]) {
+        let archetype = rare(row).archetype.and_then(|name| library?.get(&name).ok());
+        total += archetype.map_or(0, |archetype| archetype.entities.len());
+        if total > most {
+            sink.error(
+                row.span,
+                format!("the archetypes that this level places make more than {most} entities"),
+            )
+            .set_help(Limit::Entities.help("split the level"));
+            return Vec::new();
+        }
     }
     let mut stubs = HashMap::default();
     for &row in &placed {

@@ -3,6 +3,7 @@
 mod commands;
 mod edits;
 mod inputs;
+mod limits;
 mod lsp;
 mod schema_only;
 mod sheets;
