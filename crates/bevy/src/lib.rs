@@ -19,7 +19,7 @@ use muster_core::{
     Adapter, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo,
 };
 use std::any::{Any, TypeId};
-use storage::{AnnexSlot, Prepared, Storage};
+use storage::{AnnexSlot, Storage, Template, order};
 
 /// The adapter for a [`bevy_ecs::world::World`]. A component derives Bevy's `Component` as usual,
 /// and is not `immutable`.
@@ -48,7 +48,7 @@ impl Adapter for Bevy {
     type Entity = Entity;
     type Storage = &'static Storage;
     type Ref<'w> = &'w dyn Any;
-    type Template = Vec<Prepared>;
+    type Template = Template;
 
     const NOBODY: Entity = Entity::PLACEHOLDER;
 
@@ -70,14 +70,10 @@ impl Adapter for Bevy {
         world.get_entity(entity).is_ok()
     }
 
-    // Bevy keeps resources, observers and one-shot systems on entities too.
     fn tables(world: &World) -> Vec<Table<Self>> {
         let tables = world.archetypes().iter().filter_map(|archetype| {
             let first = world.get_entity(archetype.entities().first()?.id()).ok()?;
-            if first.contains::<IsResource>()
-                || first.contains::<Observer>()
-                || first.contains::<SystemIdMarker>()
-            {
+            if is_bevys_own(world, first.id()) {
                 return None;
             }
             let plain = !(first.contains::<ChildOf>()
@@ -125,7 +121,8 @@ impl Adapter for Bevy {
     }
 
     fn children(world: &World, entity: Entity, each: &mut dyn FnMut(Entity)) {
-        world.get::<Children>(entity).into_iter().flatten().copied().for_each(each);
+        let children = world.get::<Children>(entity).into_iter().flatten().copied();
+        children.filter(|&child| !is_bevys_own(world, child)).for_each(each);
     }
 
     fn set_parent(world: &mut World, child: Entity, parent: Option<Entity>) {
@@ -206,19 +203,38 @@ impl Adapter for Bevy {
         count: usize,
         spawned: &mut Vec<Entity>,
     ) {
+        let order = order(world, parts);
         for _ in 0..count {
             let entity = *spawned.push_mut(world.spawn_empty().id());
-            parts.iter_mut().for_each(|(storage, source)| (storage.insert)(world, entity, source));
+            order
+                .iter()
+                .for_each(|&index| (parts[index].0.insert)(world, entity, &mut parts[index].1));
         }
     }
 
-    fn template(parts: &mut [(&'static Storage, Source<'_>)]) -> Vec<Prepared> {
-        parts.iter_mut().map(|(storage, source)| (storage.prepare)(source)).collect()
+    fn template(parts: &mut [(&'static Storage, Source<'_>)]) -> Template {
+        let parts = parts.iter_mut().map(|(storage, source)| (*storage, (storage.prepare)(source)));
+        Template { parts: parts.collect(), order: Default::default() }
     }
 
-    fn spawn_template(world: &mut World, template: &Vec<Prepared>) -> Entity {
-        let entity = world.spawn_empty().id();
-        template.iter().for_each(|insert| insert(world, entity));
+    fn spawn_template(world: &mut World, Template { parts, order: known }: &Template) -> Entity {
+        let (order, entity) = (known.get_or_init(|| order(world, parts)), world.spawn_empty().id());
+        order.iter().for_each(|&index| parts[index].1(world, entity));
         entity
     }
+}
+
+/// Bevy keeps resources, observers and one-shot systems on entities too. An observer that shares its
+/// entity with other components is the game's.
+fn is_bevys_own(world: &World, entity: Entity) -> bool {
+    let is_bare_observer = || {
+        let mut count = 0;
+        Bevy::component_types(world, entity, &mut |_| count += 1);
+        count == 1
+    };
+    world.get_entity(entity).is_ok_and(|found| {
+        found.contains::<IsResource>()
+            || found.contains::<SystemIdMarker>()
+            || found.contains::<Observer>() && is_bare_observer()
+    })
 }

@@ -6,10 +6,23 @@ use bevy_ecs::{
     world::World,
 };
 use muster_core::{Annex, AnyBox, Column, Rows, Source};
-use std::any::Any;
+use std::{any::Any, sync::OnceLock};
 
 /// Inserts a clone of a component that it holds.
-pub type Prepared = Box<dyn Fn(&mut World, Entity) + Send + Sync>;
+type Prepared = Box<dyn Fn(&mut World, Entity) + Send + Sync>;
+
+/// Components to insert, and their order, which takes a world to work out.
+pub struct Template {
+    pub(crate) parts: Vec<(&'static Storage, Prepared)>,
+    pub(crate) order: OnceLock<Vec<usize>>,
+}
+
+/// What a component requires goes before it, or Bevy would add a default of that first.
+pub(crate) fn order<T>(world: &mut World, parts: &[(&'static Storage, T)]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..parts.len());
+    order.sort_by_cached_key(|&index| (parts[index].0.requirements)(world));
+    order
+}
 
 /// The functions that reach one component type.
 pub struct Storage {
@@ -18,6 +31,8 @@ pub struct Storage {
     pub(crate) get_mut: fn(&mut World, Entity) -> Option<&mut dyn Any>,
     pub(crate) insert: fn(&mut World, Entity, &mut Source<'_>),
     pub(crate) remove: fn(&mut World, Entity) -> Option<AnyBox>,
+    /// How many components it requires, at any depth: always more than any of those do.
+    pub(crate) requirements: fn(&mut World) -> usize,
     pub(crate) column: fn() -> Column,
     pub(crate) prepare: fn(&mut Source<'_>) -> Prepared,
 }
@@ -58,6 +73,10 @@ impl Storage {
             get_mut: |world, entity| Some(world.get_mut::<T>(entity)?.into_inner()),
             insert: |world, entity, source| insert(world, entity, source.take::<T>()),
             remove: |world, entity| Some(Box::new(world.get_entity_mut(entity).ok()?.take::<T>()?)),
+            requirements: |world| {
+                world.register_component::<T>();
+                world.get_required_components::<T>().map_or(0, |all| all.iter_ids().count())
+            },
             column: Column::new::<T>,
             prepare: |source| prepare(source.take::<T>()),
         }
@@ -71,6 +90,7 @@ impl Storage {
         remove: |world, entity| {
             Some(Box::new(world.get_entity_mut(entity).ok()?.take::<AnnexSlot>()?.0))
         },
+        requirements: |_| 0,
         column: Column::new::<Annex>,
         prepare: |source| prepare(AnnexSlot(source.take())),
     };

@@ -83,6 +83,7 @@ struct Details {
     help: Option<String>,
     related: Option<(Location, String)>,
     fix: Option<(Location, String)>,
+    io: Option<std::io::ErrorKind>,
 }
 
 impl Diagnostic {
@@ -95,6 +96,7 @@ impl Diagnostic {
             help: None,
             related: None,
             fix: None,
+            io: None,
         }))
     }
 
@@ -107,6 +109,13 @@ impl Diagnostic {
     pub fn in_file(path: &Path, message: impl Into<String>) -> Self {
         Self::error(message)
             .at(Location::new(&SourceFile::synthetic(path, String::new()), Span::default()))
+    }
+
+    /// `action` is what could not be done, such as "read this file".
+    pub(crate) fn io(path: &Path, action: &str, error: &std::io::Error) -> Self {
+        let mut failure = Self::in_file(path, format!("cannot {action}: {error}"));
+        failure.0.io = Some(error.kind());
+        failure
     }
 
     /// The same, with the likely fix.
@@ -206,7 +215,8 @@ impl Diagnostic {
                     .map(|(location, what)| location.element(AnnotationKind::Context, Some(what))),
             )
             .elements(help.map(|help| Level::HELP.message(help)));
-        renderer.render(&[group])
+        // The renderer replaces the other controls, but not these.
+        renderer.render(&[group]).replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "\u{fffd}")
     }
 
     fn order(&self) -> (Option<(&Path, u32)>, &str) {
@@ -237,6 +247,12 @@ impl Diagnostics {
     /// Whether any of them is an error.
     pub fn has_errors(&self) -> bool {
         self.iter().any(Diagnostic::is_error)
+    }
+
+    /// Why a file could not be read or written, if that is among them: `NotFound` tells a game that
+    /// there is no save yet.
+    pub fn io_error(&self) -> Option<std::io::ErrorKind> {
+        self.iter().find_map(|one| one.0.io)
     }
 
     /// `Err` if any is an error; otherwise the value with the warnings.
@@ -283,16 +299,19 @@ impl From<muster_core::Error> for Diagnostics {
     }
 }
 
+/// Each ends its last line, so `eprint!` prints nothing if there are none.
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+        f.write_str(&self.iter().map(|one| format!("{one}\n")).collect::<Vec<_>>().join("\n"))
     }
 }
 
-/// As `Display`, so that `unwrap` and a `main` that returns `Result` show something readable.
+/// With the errors first, so that `unwrap` and a `main` that returns `Result` show why it failed.
 impl fmt::Debug for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\n{self}\n")
+        let mut all = self.0.clone();
+        all.sort_by_key(|one| !one.is_error());
+        write!(f, "\n{}", Self(all))
     }
 }
 

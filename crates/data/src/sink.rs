@@ -36,6 +36,8 @@ pub(crate) struct Sink {
     /// The repairs that are certain, and what the file refers to, if they are wanted.
     pub repairs: Option<Vec<(Span, String)>>,
     pub mentions: Option<Vec<(Span, Subject)>>,
+    /// The file turns on some of RON's extensions.
+    pub has_extensions: bool,
     pub errors: usize,
     warnings: usize,
     kept: Vec<Diagnostic>,
@@ -56,6 +58,7 @@ impl Sink {
             first_comment: None,
             repairs: None,
             mentions: None,
+            has_extensions: false,
             errors: 0,
             warnings: 0,
             kept: Vec::new(),

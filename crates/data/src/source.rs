@@ -167,8 +167,7 @@ pub(crate) fn too_large(path: &Path) -> Diagnostic {
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let failed =
-        |error: io::Error| Diagnostic::in_file(path, format!("cannot read this file: {error}"));
+    let failed = |error: io::Error| Diagnostic::io(path, "read this file", &error);
     match fs::metadata(path).map_err(failed)? {
         // A device or a pipe may never end.
         file if !file.is_file() => {
@@ -194,7 +193,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         file.write_all(bytes)?;
         file.commit()
     };
-    write().map_err(|error| Diagnostic::in_file(path, format!("cannot write this file: {error}")))
+    write().map_err(|error| Diagnostic::io(path, "write this file", &error))
 }
 
 /// Writes each file atomically under its first path, and renames it to its second. If one cannot be
@@ -212,8 +211,7 @@ pub(crate) fn write_together<B: AsRef<[u8]>>(
         let before = fs::read(from).ok();
         write_atomically(from, bytes.as_ref())?;
         done.push((from, to, before));
-        fs::rename(from, to)
-            .map_err(|error| Diagnostic::in_file(from, format!("cannot rename this file: {error}")))
+        fs::rename(from, to).map_err(|error| Diagnostic::io(from, "rename this file", &error))
     });
     for (from, to, before) in done.into_iter().rev().filter(|_| outcome.is_err()) {
         let _ = fs::rename(to, from);
@@ -257,8 +255,7 @@ pub fn files_under(folder: &Path, problems: &mut Vec<Diagnostic>) -> Vec<PathBuf
             Ok(())
         };
         if let Err(error) = read() {
-            problems
-                .push(Diagnostic::in_file(&folder, format!("cannot read this folder: {error}")));
+            problems.push(Diagnostic::io(&folder, "read this folder", &error));
         }
     }
     files.sort();

@@ -115,10 +115,19 @@ impl Expected {
         let salt = u32::from_le_bytes(input.array().ok_or_else(not_hello)?);
         // Archetypes are compared only once the types agree: they would repeat each difference.
         for (ours, of_archetypes) in self.0.iter().zip([false, true]) {
-            let (mut found, mut count) = (Vec::new(), 0);
+            let (mut found, mut count, mut absent) = (Vec::new(), 0, Vec::<String>::new());
             let mut differ = |subject: &str, server: Option<&[u8]>, client: Option<&[u8]>| {
+                // What is inside something that one end lacks goes without saying.
+                if absent.iter().any(|owner| {
+                    subject
+                        .strip_prefix(owner)
+                        .is_some_and(|rest| rest.starts_with(['/', ':', '.']))
+                }) {
+                    return;
+                }
                 count += 1;
                 if count <= MOST_LISTED {
+                    absent.extend(server.and(client).is_none().then(|| subject.into()));
                     found.push(difference(catalogue, of_archetypes, subject, server, client));
                 }
             };

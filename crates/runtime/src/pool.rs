@@ -4,11 +4,14 @@ use muster_core::{
     __private::{Hook, Unwind},
     Adapter, Annex, Error, ErrorKind,
 };
-use muster_data::Prefab;
+use muster_data::{Instance, Prefab};
 use std::{
     fmt,
     hash::BuildHasher,
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 /// What [`Pool::acquire`] does when every instance is in use.
@@ -35,6 +38,7 @@ struct Slot<E> {
     entities: Vec<E>,
     /// The structure that the instance was spawned with; `None` if that was from another prefab.
     structure: Option<u64>,
+    archetype: String,
     turn: u64,
     in_use: bool,
 }
@@ -158,7 +162,7 @@ impl<A: Adapter> Pool<A> {
         for &entity in &self.slots[lease.slot].entities {
             unwind.catch(|| factory.run_hook(world, entity, Hook::Release));
         }
-        if A::contains(world, root) {
+        if self.owns(world, lease.slot, root) {
             unwind.catch(|| factory.set_enabled(world, root, false)).transpose()?;
             Annex::change::<A>(world, root, |annex| annex.set_idle(true));
             if A::parent(world, root).is_some() {
@@ -207,7 +211,13 @@ impl<A: Adapter> Pool<A> {
 
     fn grow(&mut self, world: &mut A::World) -> Result<(), Error> {
         let index = self.slots.len();
-        self.slots.push(Slot { entities: Vec::new(), structure: None, turn: 0, in_use: false });
+        self.slots.push(Slot {
+            entities: Vec::new(),
+            structure: None,
+            archetype: String::new(),
+            turn: 0,
+            in_use: false,
+        });
         self.respawn(world, index).inspect_err(|_| _ = self.slots.pop())?;
         // Room for all of them, so that a release never allocates.
         self.free.reserve(self.slots.len() - self.free.len());
@@ -220,21 +230,34 @@ impl<A: Adapter> Pool<A> {
         self.prefab.factory().start_disabled(world, entities[0]);
         Annex::change::<A>(world, entities[0], |annex| annex.set_idle(true));
         self.by_root.insert(entities[0], index);
+        self.prefab.archetype().name().clone_into(&mut self.slots[index].archetype);
         (self.slots[index].structure, self.slots[index].entities) =
             (Some(structure::<A>(world, &entities)), entities);
         Ok(())
     }
 
+    /// After `hecs::World::clear`, ids come again, so an id alone does not show that an entity is ours.
+    fn owns(&self, world: &A::World, index: usize, entity: A::Entity) -> bool {
+        let is_ours =
+            |instance: Arc<Instance>| instance.archetype().name() == self.slots[index].archetype;
+        Instance::of::<A>(world, entity).is_some_and(is_ours)
+            && (self.slots[index].in_use || A::is_disabled(world, entity))
+    }
+
     fn is_intact(&self, world: &A::World, index: usize) -> bool {
         let slot = &self.slots[index];
-        !slot.entities.is_empty() && slot.structure == Some(structure::<A>(world, &slot.entities))
+        slot.entities.first().is_some_and(|&root| self.owns(world, index, root))
+            && slot.structure == Some(structure::<A>(world, &slot.entities))
     }
 
     fn discard(&mut self, world: &mut A::World, index: usize) {
         for entity in std::mem::take(&mut self.slots[index].entities) {
-            self.by_root.remove(&entity);
-            // It may be gone already.
-            let _ = self.prefab.factory().despawn(world, entity);
+            if self.by_root.get(&entity) == Some(&index) {
+                self.by_root.remove(&entity);
+            }
+            if self.owns(world, index, entity) {
+                let _ = self.prefab.factory().despawn(world, entity);
+            }
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use muster_data::Diagnostic;
 use notify_debouncer_full::{
-    DebounceEventResult, Debouncer, RecommendedCache, new_debouncer,
+    DebounceEventResult, DebouncedEvent, Debouncer, RecommendedCache, new_debouncer,
     notify::{RecommendedWatcher, RecursiveMode},
 };
 use std::{
     fmt,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -19,10 +19,11 @@ use std::{
 const SETTLE: Duration = Duration::from_millis(150);
 
 /// Watches a folder and all that is in it, until it is dropped. It watches folders and not files, so
-/// it also hears of editors that save by renaming.
+/// it also hears of editors that save by renaming. It does not hear of a file elsewhere that a link leads to.
 pub struct Watcher {
+    folder: PathBuf,
     changed: Arc<AtomicBool>,
-    _thread: Debouncer<RecommendedWatcher, RecommendedCache>,
+    thread: Mutex<Debouncer<RecommendedWatcher, RecommendedCache>>,
 }
 
 impl Watcher {
@@ -32,27 +33,40 @@ impl Watcher {
         folder: impl AsRef<Path>,
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self, Diagnostic> {
-        let (folder, changed) = (folder.as_ref(), Arc::new(AtomicBool::new(false)));
-        let flag = Arc::clone(&changed);
+        let failed = |why: &dyn fmt::Display| {
+            Diagnostic::in_file(folder.as_ref(), format!("cannot watch this folder: {why}"))
+        };
+        let folder = folder.as_ref().canonicalize().map_err(|why| failed(&why))?;
+        let changed = Arc::new(AtomicBool::new(false));
+        let (flag, own) = (Arc::clone(&changed), folder.clone());
         // An error, such as a full queue, may hide a change, so it counts as one. Reading does not,
         // or each reload would ask for the next.
         let notice = move |events: DebounceEventResult| {
-            if !events.is_ok_and(|events| events.iter().all(|event| event.kind.is_access())) {
+            let is_beside = |path: &PathBuf| path.parent() == own.parent() && *path != own;
+            let is_idle = |event: &DebouncedEvent| {
+                event.kind.is_access()
+                    || !event.paths.is_empty() && event.paths.iter().all(is_beside)
+            };
+            if !events.is_ok_and(|events| events.iter().all(is_idle)) {
                 flag.store(true, Ordering::Release);
                 wake();
             }
         };
-        let thread = new_debouncer(SETTLE, None, notice)
-            .and_then(|mut thread| thread.watch(folder, RecursiveMode::Recursive).map(|()| thread))
-            .map_err(|why| {
-                Diagnostic::in_file(folder, format!("cannot watch this folder: {why}"))
-            })?;
-        Ok(Self { changed, _thread: thread })
+        let mut thread = new_debouncer(SETTLE, None, notice).map_err(|why| failed(&why))?;
+        // The parent tells when the folder itself is replaced, as by a switch of branches.
+        folder.parent().map(|parent| thread.watch(parent, RecursiveMode::NonRecursive));
+        thread.watch(&folder, RecursiveMode::Recursive).map_err(|why| failed(&why))?;
+        Ok(Self { folder, changed, thread: Mutex::new(thread) })
     }
 
-    /// Whether anything has changed since the last call. It never blocks.
+    /// Whether anything has changed since the last call. While nothing has, this costs nothing.
     pub fn take_change(&self) -> bool {
-        self.changed.swap(false, Ordering::Acquire)
+        let changed = self.changed.swap(false, Ordering::Acquire);
+        if changed && let Ok(mut thread) = self.thread.lock() {
+            // The folder, or a link in it, may be new. If it is gone, its parent tells of its return.
+            let _ = thread.watch(&self.folder, RecursiveMode::Recursive);
+        }
+        changed
     }
 }
 

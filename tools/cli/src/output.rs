@@ -2,12 +2,14 @@
 
 use crate::Outcome;
 use muster::{Diagnostic, Limit};
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 
-/// Writes a result as it is. A reader that has closed the pipe has all that it wants.
+/// Writes a result: as it is, unless to a terminal. A reader that has closed the pipe has all that it wants.
 pub fn bytes(bytes: &[u8]) -> Outcome {
     let mut out = std::io::stdout().lock();
-    match out.write_all(bytes).and_then(|()| out.flush()) {
+    let shown =
+        out.is_terminal().then(|| harmless(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")));
+    match out.write_all(shown.as_ref().map_or(bytes, String::as_bytes)).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Diagnostic::error(format!("cannot write to standard output: {error}")).into())
         }
@@ -17,7 +19,7 @@ pub fn bytes(bytes: &[u8]) -> Outcome {
 
 /// Names come from files, and their control characters must not reach a terminal.
 fn harmless(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
 
 pub fn text(text: &str) -> Outcome {

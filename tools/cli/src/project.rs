@@ -30,9 +30,9 @@ impl Project {
                 "{} differs from the components linked into this binary, {outcome}",
                 path.display()
             ));
-            output::diagnostics(&[warning.with_help(
-                "after a change to the components, run `muster schema` (or `just audit`)",
-            )]);
+            output::diagnostics(&[
+                warning.with_help("after a change to the components, run `muster schema`")
+            ]);
         }
         Ok(Self {
             assets,

@@ -93,10 +93,13 @@ impl Archetypes {
 
     /// Reads the folder again, and returns the names of those that changed.
     pub fn reload(&mut self, world: &mut World) -> Vec<String> {
-        // The steps of a file that another program has changed would undo that change too.
+        // The steps of a file that another program has changed would undo that change too. One
+        // that can be redone stays, and saving it then asks.
         let disk = self.on_disk();
         self.drafts.retain(|path, draft| {
-            draft.text != draft.saved || disk.text(path).is_ok_and(|now| now == draft.saved)
+            draft.text != draft.saved
+                || !draft.steps[1].is_empty()
+                || disk.text(path).is_ok_and(|now| now == draft.saved)
         });
         let reloaded = self.live.replace(world, self.workspace().library());
         self.problems = reloaded.diagnostics.to_vec();

@@ -1,11 +1,12 @@
 //! The open scene, and the file that it came from.
 
 use muster::{
-    ComponentFactory, Diagnostic, Diagnostics, Format, Hecs, History, Library, Saved, SceneLoader,
-    SceneSaver,
+    ComponentFactory, Diagnostic, Diagnostics, Format, Hecs, History, Instance, Library, Saved,
+    SceneLoader, SceneSaver,
     hecs::{Entity, World},
 };
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -70,6 +71,20 @@ impl Level {
             true => Some(format!("{} has changed on disk since it was opened.", path.display())),
             false => Some(format!("{} exists already.", path.display())),
         }
+    }
+
+    /// A level that places an archetype which is not there cannot be opened.
+    pub fn gone_archetypes(&self, library: &Library) -> BTreeSet<String> {
+        let placed =
+            self.world.iter().filter_map(|one| Instance::of::<Hecs>(&self.world, one.entity()));
+        let gone = placed
+            .filter(|one| one.index() == 0 && library.path_of(one.archetype().name()).is_none());
+        let say = |name: &str| {
+            format!(
+                "The archetype {name} is gone, so the scene will not open until it is back or its instances are deleted."
+            )
+        };
+        gone.map(|one| say(one.archetype().name())).collect()
     }
 
     pub fn encode(&self, path: &Path) -> Result<Saved, Diagnostics> {

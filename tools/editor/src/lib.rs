@@ -51,7 +51,7 @@ pub fn run_with<L: ComponentList + ListFor<Hecs>>(inspector: Inspector) -> ExitC
         .map_err(Diagnostics::from)
         .and_then(|_| show(Args::parse(), &ComponentFactory::new::<L>(), inspector));
     let Err(problems) = outcome else { return ExitCode::SUCCESS };
-    let _ = writeln!(std::io::stderr(), "{problems}");
+    let _ = write!(std::io::stderr(), "{problems}");
     ExitCode::FAILURE
 }
 

@@ -70,6 +70,7 @@ impl Editor {
             path.map(|path| self.level.encode(&path).map(|saved| (path, saved))).transpose()?;
         if let Some((path, saved)) = &scene {
             losses.extend(self.level.conflict(path));
+            losses.extend(self.level.gone_archetypes(self.archetypes.library()));
             losses.extend(saved.warnings.iter().map(Diagnostic::message).map(String::from));
         }
         if losses.iter().any(|loss| !save.accepted.contains(loss)) {

@@ -257,3 +257,13 @@ fn of_ten_thousand_entities_only_those_on_screen_get_rows() {
     user.click(&["Entity n9999"]);
     assert!(user.sees("Position X"));
 }
+
+#[test]
+fn it_asks_before_it_saves_a_scene_that_could_not_be_opened() {
+    let mut user = Designer::new();
+    fs::remove_file(user.assets.path().join("archetypes/props/Chest.ron")).unwrap();
+    user.wait_for("`Chest` is gone");
+    user.click(&["New entity"]);
+    user.ctrl(Key::S);
+    assert!(user.sees("The archetype Chest is gone"));
+}

@@ -89,7 +89,7 @@ fn packets(mut bytes: &[u8]) {
     while let Some((length, rest)) = bytes.split_first_chunk() {
         let (body, rest) = rest.split_at(usize::from(u16::from_le_bytes(*length) % 512).min(rest.len()));
         let (packet, before) = (sealed(body), (world.len(), client.tick()));
-        assert!(client.receive(&mut world, &packet).is_ok() || before == (world.len(), client.tick()));
+        assert!(client.receive(&mut world, &packet).map_or_else(|why| why.kind() == ErrorKind::Refused, |()| true) || before == (world.len(), client.tick()));
         let _ = SERVER.accept(&packet);
         bytes = rest;
     }

@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, FieldInfo, Partial, Reflect, Rules, TypeInfo, Value, ValueRef,
-    info::{place::Place, shape::Shape},
+    info::{
+        place::{Peek, Place},
+        shape::Shape,
+    },
 };
 use std::{any::Any, fmt};
 
@@ -216,6 +219,12 @@ fn literal(value: &dyn Any) -> Option<Value> {
         f64, i32, &str, String, bool, char, f32, i8, i16, i64, i128, isize, u8, u16, u32, u64,
         u128, usize
     )
+    // A vector of the other version of glam, as a Bevy game has two.
+    .or_else(|| {
+        Some(Value::Tuple(
+            Peek::classify(value)?.floats()?.iter().copied().map(Value::F32).collect(),
+        ))
+    })
 }
 
 impl fmt::Debug for ValueMut<'_> {

@@ -43,7 +43,7 @@ impl<A: Adapter> ComponentFactory<A> {
             });
         }
         match enabled {
-            true => A::insert(storage, world, entity, &mut Source::spending(&mut moved)),
+            true => self.put(storage, world, entity, &mut Source::spending(&mut moved)),
             false => Annex::change::<A>(world, entity, |annex| annex.parked_mut().push(moved)),
         }
         unwind.resume();

@@ -19,6 +19,7 @@ pub struct ComponentFactory<A: Adapter> {
     registry: &'static TypeRegistry,
     /// In the order of `registry.components()`.
     storages: Arc<[A::Storage]>,
+    ignored: Arc<[TypeId]>,
 }
 
 /// A component type: its name or alias, or its description, which saves hashing the name.
@@ -61,7 +62,20 @@ impl<A: Adapter> ComponentFactory<A> {
     pub fn new<L: ComponentList + ListFor<A>>() -> Self {
         let storages =
             Collector::<A>::run::<L>().entries.into_iter().map(|entry| entry.2).collect();
-        Self { registry: L::registry(), storages }
+        Self { registry: L::registry(), storages, ignored: Arc::new([]) }
+    }
+
+    /// Says that the unregistered component `T` holds no state, such as one that the engine derives from
+    /// others. Saves, clones and undo then leave it out without a word.
+    #[must_use]
+    pub fn ignoring<T: Any>(self) -> Self {
+        Self { ignored: self.ignored.iter().copied().chain([TypeId::of::<T>()]).collect(), ..self }
+    }
+
+    /// Whether a component type is neither in the list nor ignored.
+    #[doc(hidden)]
+    pub fn is_unregistered(&self, id: TypeId) -> bool {
+        self.registry.index_by_id(id).is_none() && !self.ignored.contains(&id)
     }
 
     /// The registry of the factory's list.
@@ -110,13 +124,13 @@ impl<A: Adapter> ComponentFactory<A> {
     ) -> Result<(), Error> {
         let (info, storage) = self.find(component.into())?;
         alive::<A>(world, entity)?;
-        if borrow::<A>(info, storage, world, entity).is_some() {
+        if is_there::<A>(info, storage, world, entity) {
             return Err(Error::new(
                 ErrorKind::AlreadyPresent,
                 format!("entity {entity:?} has a `{}` already", info.name),
             ));
         }
-        A::insert(storage, world, entity, &mut Source(Origin::Default));
+        self.put(storage, world, entity, &mut Source(Origin::Default));
         Ok(())
     }
 
@@ -135,9 +149,30 @@ impl<A: Adapter> ComponentFactory<A> {
             .and_then(|annex| annex.find_parked(info))
         {
             Some(parked) => *parked = value,
-            None => A::insert(storage, world, entity, &mut Source::spending(&mut value)),
+            None => self.put(storage, world, entity, &mut Source::spending(&mut value)),
         }
         Ok(())
+    }
+
+    /// An ECS may add a default of each component that this one requires. One that the entity has
+    /// already, but disabled, must not be replaced by that.
+    #[inline]
+    pub(super) fn put(
+        &self,
+        storage: &A::Storage,
+        world: &mut A::World,
+        entity: A::Entity,
+        source: &mut Source<'_>,
+    ) {
+        let parked = Annex::read::<A, _>(world, entity, |annex| {
+            let storages = annex
+                .parked()
+                .iter()
+                .filter_map(|parked| Some(self.find(parked.info.into()).ok()?.1));
+            Vec::from_iter(storages.filter(|storage| !A::has(storage, world, entity)))
+        });
+        A::insert(storage, world, entity, source);
+        parked.into_iter().flatten().for_each(|parked| _ = A::remove(parked, world, entity));
     }
 
     /// Whether the entity has the component. An unknown name or a dead entity is an error, so that
@@ -149,7 +184,7 @@ impl<A: Adapter> ComponentFactory<A> {
         component: impl Into<ComponentKey<'k>>,
     ) -> Result<bool, Error> {
         let (info, storage) = self.find(component.into())?;
-        alive::<A>(world, entity).map(|()| borrow::<A>(info, storage, world, entity).is_some())
+        alive::<A>(world, entity).map(|()| is_there::<A>(info, storage, world, entity))
     }
 
     /// Takes a component out, unless its `on_remove` hook vetoes that.
@@ -248,7 +283,7 @@ impl<A: Adapter> ComponentFactory<A> {
     pub fn unregistered(&self, world: &A::World, entity: A::Entity) -> Vec<TypeId> {
         let mut found = Vec::new();
         A::component_types(world, entity, &mut |id| {
-            found.extend(self.registry.index_by_id(id).is_none().then_some(id))
+            found.extend(self.is_unregistered(id).then_some(id))
         });
         found
     }
@@ -269,7 +304,11 @@ impl<A: Adapter> ComponentFactory<A> {
 
 impl<A: Adapter> Clone for ComponentFactory<A> {
     fn clone(&self) -> Self {
-        Self { registry: self.registry, storages: Arc::clone(&self.storages) }
+        Self {
+            registry: self.registry,
+            storages: Arc::clone(&self.storages),
+            ignored: Arc::clone(&self.ignored),
+        }
     }
 }
 
@@ -297,6 +336,17 @@ fn absent(entity: impl fmt::Debug, info: &TypeInfo) -> Error {
 #[cold]
 pub(super) fn missing<A: Adapter>(world: &A::World, entity: A::Entity, info: &TypeInfo) -> Error {
     alive::<A>(world, entity).err().unwrap_or_else(|| absent(entity, info))
+}
+
+#[inline]
+fn is_there<A: Adapter>(
+    info: &TypeInfo,
+    storage: &A::Storage,
+    world: &A::World,
+    entity: A::Entity,
+) -> bool {
+    let is_parked = |annex: &Annex| annex.parked().iter().any(|parked| parked.info == info);
+    A::has(storage, world, entity) || Annex::read::<A, _>(world, entity, is_parked) == Some(true)
 }
 
 #[inline]

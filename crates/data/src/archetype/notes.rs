@@ -39,6 +39,30 @@ impl Pinned {
         Ok(())
     }
 
+    /// Makes a component that was just added the instance's own, if its archetype lacks it.
+    pub fn claim<A: Adapter>(world: &mut A::World, entity: A::Entity, info: &'static TypeInfo) {
+        let lacks = |instance: Arc<Instance>| {
+            instance.archetype.entities[instance.index].component(info.name()).is_none()
+        };
+        if Instance::of::<A>(world, entity).is_some_and(lacks) {
+            let whole = info.create().ok().map(|default| default.view().to_saved_value());
+            let given =
+                whole.filter(|whole| !matches!(whole, Value::Struct(_))).unwrap_or(Value::EMPTY);
+            Placed::change::<A>(world, entity, |placed| placed.set_given(info.name(), Some(given)));
+        }
+    }
+
+    /// Takes the overrides of a component that was just removed.
+    pub fn take<A: Adapter>(
+        world: &mut A::World,
+        entity: A::Entity,
+        info: &TypeInfo,
+    ) -> Option<Self> {
+        let pinned = Self::of::<A>(world, entity, info)?;
+        Placed::change::<A>(world, entity, |placed| placed.set_given(info.name(), None));
+        Some(pinned)
+    }
+
     /// Puts these overrides back. The component, whose values were put back already, gets what has
     /// changed in the archetype meanwhile.
     pub fn restore<A: Adapter>(

@@ -308,18 +308,44 @@ impl Library {
 }
 
 impl<A: Adapter> Prefabs<A> {
+    /// Short for [`Library::load`] and [`Library::compile`], for a game that needs no library: one that
+    /// loads no levels and does not replicate.
+    pub fn load(
+        assets: impl AsRef<std::path::Path>,
+        factory: &ComponentFactory<A>,
+    ) -> Result<Self, Diagnostics> {
+        Library::load(assets, factory.registry().schema())?.compile(factory)
+    }
+
+    /// The archetypes' names, sorted.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::collections::BTreeSet::from_iter(self.0.keys().map(String::as_str)).into_iter()
+    }
+
     /// The prefab of an archetype. Keep it to spawn without looking up the name.
     pub fn get(&self, name: &str) -> Result<&Prefab<A>, Error> {
-        self.0.get(name).ok_or_else(|| {
-            let mut known: Vec<_> = self.0.keys().map(String::as_str).collect();
-            known.sort_unstable();
-            Error::unknown("archetype", name, known)
-        })
+        self.0.get(name).ok_or_else(|| Error::unknown("archetype", name, self.names()))
     }
 
     /// Spawns an archetype by name, and returns its root.
     pub fn spawn(&self, world: &mut A::World, name: &str) -> Result<A::Entity, Error> {
         self.get(name)?.spawn(world)
+    }
+
+    /// The same, with some values replaced.
+    pub fn spawn_with(
+        &self,
+        world: &mut A::World,
+        name: &str,
+        overrides: &Overrides,
+    ) -> Result<A::Entity, Error> {
+        self.get(name)?.spawn_with(world, overrides)
+    }
+}
+
+impl<A: Adapter> Clone for Prefabs<A> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

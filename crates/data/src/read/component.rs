@@ -242,7 +242,7 @@ impl<'s> Reader<'s, '_> {
         let Some(old) = (1..ty.version).find(differs) else { return Some(ty.version) };
         let (name, new) = (&ty.name, ty.version);
         let help = format!(
-            "write \"{name}@{old}\" if this is old text, to have it migrated, or \"{name}@{new}\" if it was written for today's fields"
+            "write \"{name}@{old}\" if this is old text, to have it migrated, or \"{name}@{new}\" if it was written for today's fields; if all such text is old, run `muster upgrade --assume-old`"
         );
         self.sink.error(key.span, format!("`{name}` means something else in version {old} than in version {new}, and this does not say which it is")).set_help(help);
         None

@@ -158,10 +158,7 @@ impl<'s, 'k> Reader<'s, 'k> {
         self.needs_merge = true;
         let wrapped = node.wrapped_in("Some");
         let patch = self.value(wrapped.unwrap_or(node), inner, within)?;
-        if wrapped.is_none()
-            && self.is_typed_ron()
-            && !self.sink.file.text.trim_start().starts_with("#![")
-        {
+        if wrapped.is_none() && self.is_typed_ron() && !self.sink.has_extensions {
             self.sink
                 .warning(
                     node.span,

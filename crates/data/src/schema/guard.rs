@@ -68,8 +68,11 @@ impl<'a> SchemaGuard<'a> {
     /// Only compares. Any difference is an error.
     pub fn check(&self) -> Result<(), Diagnostics> {
         let (update, _) = self.compare()?;
-        let stale = Diagnostic::in_file(&self.file, "the schema file is missing or out of date")
-            .with_help("run `muster schema`, and commit the result");
+        let stale = match self.file.exists() {
+            true => Diagnostic::in_file(&self.file, "the schema file is out of date").with_help("run `muster schema`, and commit the result"),
+            false => Diagnostic::in_file(&std::path::absolute(&self.file).unwrap_or_default(), "the schema file is missing")
+                .with_help("if that is the right place, run `muster schema` and commit the result; a test runs in its crate's folder"),
+        };
         let notes = update.notes.into_iter().map(Diagnostic::warning);
         if update.changed { Err(notes.chain([stale]).collect()) } else { Ok(()) }
     }

@@ -153,10 +153,13 @@ impl<'a, 's> Parser<'a, 's> {
             self.at += self.rest_of_line().len();
         } else if rest.starts_with("/*") {
             self.block_comment();
-        } else if rest.starts_with("#![")
+        } else if let Some(after) =
+            rest.strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix('!'))
+            && after.trim_start().starts_with('[')
             && let Some(end) = rest.find(']')
         {
             // RON's extensions only allow spellings that are read anyway.
+            self.sink.has_extensions = true;
             self.at += end + 1;
         } else if first == '#' && !rest[1..].starts_with(|c: char| c.is_ascii_hexdigit()) {
             self.sink
@@ -322,7 +325,10 @@ impl<'a, 's> Parser<'a, 's> {
             &after[..after.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(after.len())];
         if fraction.is_empty()
             || value.span.end as usize != self.at
-            || after[fraction.len()..].trim_start().starts_with(':')
+            || after
+                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "._".contains(c))
+                .trim_start()
+                .starts_with(':')
         {
             return false;
         }

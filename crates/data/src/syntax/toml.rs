@@ -60,11 +60,20 @@ pub(crate) fn stream<'a>(text: &'a str, stream: &mut dyn Stream, sink: &mut Sink
 }
 
 fn note_first_comment(text: &str, sink: &mut Sink) {
+    // By lines, so a `#` in a string of several lines is taken for one: a warning too many.
     let comment = text.lines().filter(|line| line.contains('#')).find_map(|line| {
-        line.rsplit(['"', '\''])
-            .next()
-            .and_then(|rest| rest.find('#').map(|at| &rest[at..]))
-            .or(line.trim_start().starts_with('#').then_some(line))
+        let (mut quote, mut escaped) = (None, false);
+        let start = line.find(|c| {
+            match (quote, c) {
+                _ if std::mem::take(&mut escaped) => {}
+                (Some('"'), '\\') => escaped = true,
+                (None, '"' | '\'') => quote = Some(c),
+                _ if quote == Some(c) => quote = None,
+                _ => {}
+            }
+            quote.is_none() && c == '#'
+        });
+        Some(&line[start?..])
     });
     sink.first_comment = sink.first_comment.or(comment.map(|comment| sink.file.span_of(comment)));
 }

@@ -21,6 +21,16 @@ fn a_watcher_hears_of_a_save_by_renaming_but_not_of_reading() {
         woken.recv_timeout(Duration::from_secs(60)).unwrap();
         assert!(watcher.take_change());
     }
+    let steps: [&dyn Fn() -> std::io::Result<()>; 3] =
+        [&|| fs::remove_dir_all(&dir), &|| fs::create_dir(&dir), &|| fs::write(&file, "back")];
+    for step in steps {
+        while woken.recv_timeout(Duration::from_millis(400)).is_ok() {
+            watcher.take_change();
+        }
+        step().unwrap();
+        woken.recv_timeout(Duration::from_secs(60)).unwrap();
+        assert!(watcher.take_change());
+    }
     assert!(muster::Watcher::new(dir.path().join("absent"), || {}).is_err());
 }
 
@@ -64,4 +74,49 @@ fn comments_and_unknown_data_follow_their_entities_through_undo() {
     );
     history.undo(&mut world).unwrap();
     assert_eq!(text(save(&world, &history, Format::Ron).bytes), before);
+}
+
+#[test]
+fn a_toml_comment_is_noticed_whatever_quotes_it_has() {
+    let factory = Components::factory::<Hecs>();
+    for (line, warnings) in
+        [("x = 1.0 # don't \"", 1), (r##"text = "a\"#b""##, 0), ("text = '#' #", 1)]
+    {
+        let scene =
+            format!("version = 1\n[[entities]]\nid = 0\n[entities.components.Flat]\n{line}\n");
+        let (world, loaded) = load(&factory, &scene, Format::Toml);
+        let saver = SceneSaver::new(&factory).keeping_comments(
+            "a.toml".as_ref(),
+            scene.as_bytes(),
+            loaded.entities,
+        );
+        assert_eq!(saver.save(&world, Format::Toml).unwrap().warnings.len(), warnings, "{line}");
+    }
+}
+
+#[test]
+fn toml_that_is_invalid_is_refused_even_where_it_looks_like_a_save() {
+    let factory = Components::factory::<Hecs>();
+    for line in
+        ["at = [1.0,.5,01.]", "x = 1.", "signed = 007", "text = \"\x7f\"", "x = 1.0 flag = true"]
+    {
+        let scene =
+            format!("version = 1\n[[entities]]\nid = 0\n[entities.components.Flat]\n{line}\n");
+        let refusal = muster::SceneLoader::new(&factory)
+            .load(&mut Default::default(), scene.as_bytes(), Format::Toml)
+            .unwrap_err();
+        assert_eq!(refusal[0].location().unwrap().position().unwrap().0, 5, "{line}");
+    }
+}
+
+#[test]
+fn valid_ron_in_unusual_spellings_is_read_without_a_word() {
+    let text = r#"// A comment first.
+        # ![enable(implicit_some)]
+        (components: { "Bag": (held: (id: "a")), "Everything": (by_kind: {Static:2,Dynamic:4}, set: [1,0x10]) })"#;
+    says(
+        &muster::Library::from_texts([("A.ron", text)], Components::registry().schema())
+            .diagnostics(),
+        &[],
+    );
 }

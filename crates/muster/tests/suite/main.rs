@@ -6,6 +6,7 @@ mod conformance;
 mod declarations;
 #[rustfmt::skip] // It would spread each line of a block over five.
 mod fixture;
+mod ecs_quirks;
 mod frozen;
 mod guard;
 #[cfg(feature = "egui")]

@@ -21,6 +21,7 @@ struct Cargo {
     kind: Kind,
     stats: Stats,
     threat: BTreeMap<Entity, u8>,
+    friend: Option<Entity>,
     note: String,
     level: u8,
 }
@@ -41,6 +42,7 @@ reflect_type!(Cargo, {
     reflect_field!(kind, replicated);
     reflect_field!(stats);
     reflect_field!(threat, replicated);
+    reflect_field!(friend, replicated);
     reflect_field!(note, replicated);
     reflect_field!(level, skip);
     reflect_property!(
@@ -215,8 +217,9 @@ fn a_bad_packet_is_an_error_that_changes_nothing() {
             allocation_counter::measure(|| outcome = client.receive(&mut world, &packet)).bytes_max
                 < 200_000
         );
-        assert!(outcome.is_ok() || world.is_empty() && client.tick() == 0);
-        refused += usize::from(outcome.is_err());
+        let is_bad = outcome.as_ref().is_err_and(|why| why.kind() != ErrorKind::Refused);
+        assert!(!is_bad || world.is_empty() && client.tick() == 0);
+        refused += usize::from(is_bad);
         let _ = source.connection.acknowledge(&sealed(SALT, &damage(&[1, 1, 0, 0])));
     }
     assert!(refused > 1000, "{refused}");
@@ -226,17 +229,57 @@ fn a_bad_packet_is_an_error_that_changes_nothing() {
 }
 
 #[test]
-fn a_setter_that_refuses_leaves_the_whole_packet_unapplied() {
+fn a_setter_that_refuses_holds_up_nothing_else() {
     let mut pair = Pair::new();
-    [1, 250]
-        .into_iter()
-        .for_each(|level| _ = pair.world.spawn((Cargo { level, ..Cargo::default() },)));
+    [1, 250].into_iter().for_each(|level| {
+        _ = pair.world.spawn((Cargo { level, note: "n".into(), ..Cargo::default() },))
+    });
     let packet = pair.packets().remove(0);
     assert_eq!(
         pair.client.receive(&mut pair.copy, &packet).unwrap_err().kind(),
         ErrorKind::Refused
     );
-    assert!(pair.copy.is_empty());
+    pair.connection.acknowledge(&pair.client.acknowledgement()).unwrap();
+    assert!(
+        pair.connection.is_in_step()
+            && pair.copies().iter().map(|one| (one.level, &*one.note)).eq([(1, "n"), (0, "n")])
+    );
+}
+
+#[test]
+fn every_entity_gets_its_turn_when_the_packets_are_full() {
+    for (budget, large, small) in [(8, 6, 30), (4, 8, 0)] {
+        let mut pair =
+            Pair::with(&Protocol::new(&All::factory(), None).unwrap().packets_per_tick(budget));
+        (0..large + small).for_each(|_| _ = pair.world.spawn((Cargo::default(),)));
+        for level in 1..=80 {
+            for (index, cargo) in pair.world.query_mut::<&mut Cargo>().into_iter().enumerate() {
+                (cargo.level, cargo.note) =
+                    (level, format!("{level:02}").repeat(if index < large { 1000 } else { 250 }));
+            }
+            pair.packets()
+                .iter()
+                .for_each(|packet| pair.client.receive(&mut pair.copy, packet).unwrap());
+            pair.connection.acknowledge(&pair.client.acknowledgement()).unwrap();
+        }
+        let levels: Vec<_> = pair.copies().iter().map(|cargo| cargo.level).collect();
+        assert!(
+            levels.len() == large + small && levels.iter().all(|&level| level > 55),
+            "{levels:?}"
+        );
+    }
+}
+
+#[test]
+fn a_reference_that_the_client_changed_stays_until_the_server_changes_it() {
+    let mut pair = Pair::new();
+    let target = pair.world.spawn(());
+    let holder = pair.world.spawn((Cargo { threat: [(target, 1)].into(), ..Cargo::default() },));
+    pair.settle();
+    pair.copy.query_mut::<&mut Cargo>().into_iter().for_each(|cargo| cargo.threat.clear());
+    pair.world.get::<&mut Cargo>(holder).unwrap().friend = Some(target);
+    pair.settle();
+    assert!(pair.copies()[0].threat.is_empty() && pair.copies()[0].friend.is_some());
 }
 
 macro_rules! build {

@@ -236,3 +236,25 @@ fn a_cycle_that_the_game_closed_itself_fails_the_save() {
         says(&saver.save(&world, Format::Ron).unwrap_err(), &["error 0: their own ancestors"]);
     }
 }
+
+#[test]
+fn a_type_that_is_ignored_on_purpose_stops_no_save_and_no_clone() {
+    let (factory, mut world) = (Components::factory::<Hecs>().ignoring::<u8>(), World::new());
+    let entity = world.spawn((Marker, 7_u8));
+    save(&factory, &world, Format::Binary);
+    let copy = factory.clone_entity(&mut world, entity).unwrap();
+    assert!(!world.satisfies::<&u8>(copy));
+}
+
+#[test]
+fn a_missing_file_can_be_told_from_a_damaged_one() {
+    let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+    let loader = SceneLoader::new(&factory);
+    let missing = loader.load_file(&mut world, "no/such/save.bin").unwrap_err();
+    let damaged = loader.load(&mut world, b"x", Format::Binary).unwrap_err();
+    assert_eq!(
+        [missing.io_error(), damaged.io_error()],
+        [Some(std::io::ErrorKind::NotFound), None]
+    );
+    assert!(damaged.to_string().ends_with('\n'));
+}

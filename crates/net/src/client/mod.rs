@@ -21,7 +21,7 @@ use std::{
 
 /// Keeps entities in a world in step with a server's. The world may have entities of its own.
 ///
-/// One serves one connection: to connect again, [`clear`](Self::clear) it and make another.
+/// One serves one connection: to connect again, [`despawn`](Self::despawn) it and make another.
 pub struct Client<A: Adapter> {
     salt: u32,
     tick: Tick,
@@ -50,15 +50,19 @@ impl<A: Adapter> Client<A> {
         handshake::hello(catalogue, *sizes, self.salt)
     }
 
-    /// Applies a packet. What is older than the world is passed over, and an error changes nothing.
+    /// Applies a packet. What is older than the world is passed over, and a bad packet changes nothing.
+    ///
+    /// `ErrorKind::Refused` means that a property's setter refused the server's value. That field keeps
+    /// its last one, and the rest of the packet counts.
     pub fn receive(&mut self, world: &mut A::World, packet: &[u8]) -> Result<(), Error> {
         let (mut input, sizes) = (unseal(self.salt, packet)?, self.replica.protocol.sizes);
         let head = number::<u64>(&mut input).zip(number::<Tick>(&mut input));
         let (head, tick) = head
             .filter(|_| packet.len() <= sizes.packet)
             .ok_or_else(|| bad("it is too short or too long"))?;
+        let mut refusal = None;
         if head & 1 == 0 {
-            self.apply(world, tick, input, usize::MAX)?;
+            refusal = self.apply(world, tick, input, usize::MAX)?;
         } else {
             let piece = assembly::Piece::read(input, sizes)
                 .ok_or_else(|| bad("its fragment is malformed"))?;
@@ -67,13 +71,13 @@ impl<A: Adapter> Client<A> {
                 let frozen = number(&mut input)
                     .filter(|&frozen| frozen <= tick)
                     .ok_or_else(|| bad("its tick is wrong"))?;
-                self.apply(world, frozen, input, 1)?;
+                refusal = self.apply(world, frozen, input, 1)?;
             }
             self.lanes[piece.lane].keep(&piece);
         }
         self.tick = self.tick.max(tick);
         self.acks.note(head >> 1);
-        Ok(())
+        refusal.map_or(Ok(()), Err)
     }
 
     fn apply(
@@ -82,7 +86,7 @@ impl<A: Adapter> Client<A> {
         tick: Tick,
         input: Input<'_>,
         most: usize,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<Error>, Error> {
         let records = record::read(input, &self.replica.protocol.catalogue, most);
         self.replica.apply(world, tick, records.ok_or_else(|| bad("a record is malformed"))?)
     }
@@ -109,7 +113,7 @@ impl<A: Adapter> Client<A> {
     }
 
     /// Despawns all that the server sent.
-    pub fn clear(self, world: &mut A::World) {
+    pub fn despawn(self, world: &mut A::World) {
         let Replica { protocol, ids, .. } = self.replica;
         ids.into_keys().for_each(|entity| _ = protocol.factory.despawn(world, entity));
     }

@@ -7,7 +7,7 @@ use crate::{
     wire::{Link, Presence, Tick, bad},
 };
 use foldhash::HashMap;
-use muster_core::{Adapter, EntityId, Error, OwnedValue, Rules, Value, ValueMut};
+use muster_core::{Adapter, EntityId, Error, ErrorKind, OwnedValue, Rules, Value, ValueMut};
 use muster_data::{
     __private::{each_entity, remap},
     Instance,
@@ -44,6 +44,7 @@ struct Staged {
     /// The components that change, each with its new value unless it is removed.
     values: BTreeMap<usize, (Presence, Option<OwnedValue>)>,
     references: References,
+    refusal: Option<Error>,
 }
 
 impl<A: Adapter> Living<A> {
@@ -69,40 +70,52 @@ impl<A: Adapter> Replica<A> {
             .map(|living| living.entity)
     }
 
+    /// `Err` changes nothing. `Some` is a value that the engine refused; all else is applied.
     pub fn apply(
         &mut self,
         world: &mut A::World,
         tick: Tick,
         mut records: Vec<Record>,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<Error>, Error> {
         records.retain(|record| self.ticks.get(&record.slot).is_none_or(|&last| last < tick));
         let staged: Vec<_> = records
             .into_iter()
             .map(|record| self.stage(world, record))
             .collect::<Result<_, _>>()?;
         let (mut relinked, mut rebound) = (std::mem::take(&mut self.deferred), BTreeSet::new());
-        for staged in staged {
+        let (mut fresh, mut refusal) = (BTreeSet::new(), None);
+        for mut staged in staged {
+            refusal = refusal.or(staged.refusal.take());
             let slot = staged.record.slot;
             self.ticks.insert(slot, tick);
             if staged.is_new || matches!(staged.record.kind, Kind::Despawn) {
                 self.despawn(world, slot);
                 let watchers = self.watchers.range((slot, 0)..=(slot, u32::MAX)).map(|pair| pair.1);
-                rebound.extend(watchers.clone());
+                rebound.extend(watchers.clone().map(|watcher| (watcher, slot)));
                 relinked.extend(watchers);
             }
             relinked.extend(staged.record.link.map(|_| slot));
-            rebound.extend((!staged.references.is_empty()).then_some(slot));
+            fresh.extend(staged.references.keys().map(|&key| (slot, key)));
             self.commit(world, staged);
         }
         self.link(world, &relinked);
-        rebound.into_iter().for_each(|slot| _ = self.bind(world, slot));
-        Ok(())
+        for (watcher, target) in rebound {
+            for (&key, value) in
+                self.living.get(&watcher).into_iter().flat_map(|living| &living.references)
+            {
+                each_entity(value, &mut |id| {
+                    fresh.extend((id.index() == target).then_some((watcher, key)))
+                });
+            }
+        }
+        let bound = fresh.into_iter().filter_map(|(slot, key)| self.bind(world, slot, key)?.err());
+        Ok(bound.fold(refusal, |first, next| first.or(Some(next))))
     }
 
     fn stage(&self, world: &A::World, mut record: Record) -> Result<Staged, Error> {
         let Protocol { factory, catalogue, .. } = &self.protocol;
         let (living, mut references) = (self.living.get(&record.slot), References::new());
-        let mut values = BTreeMap::new();
+        let (mut values, mut refusal) = (BTreeMap::new(), None);
         let is_new = match record.kind {
             Kind::Update if living.is_none() => {
                 return Err(bad("it changes an entity that was never sent"));
@@ -138,20 +151,29 @@ impl<A: Adapter> Replica<A> {
             let value = inherited
                 .and_then(|value| value.1)
                 .or(held.map(|held| held.view().to_owned_value()));
-            let (mut value, mut partial) =
-                (value.map_or_else(|| layout.info.create(), Ok)?, Value::EMPTY);
+            let (mut value, mut fields) =
+                (value.map_or_else(|| layout.info.create(), Ok)?, Vec::new());
             for (index, mut field) in change.fields {
                 let part = &layout.parts[index];
                 if part.holds_entities {
                     let local = self.localised(part, &field)?;
                     references.insert((change.id, index), std::mem::replace(&mut field, local));
                 }
-                part.add_to(&mut partial, field);
+                fields.push((part, field));
             }
-            write(value.view_mut(), &partial)?;
+            if write(value.view_mut(), fields.clone()).is_err() {
+                for field in fields {
+                    match write(value.view_mut(), [field]) {
+                        Err(why) if why.kind() == ErrorKind::Refused => {
+                            refusal = refusal.or(Some(why))
+                        }
+                        outcome => outcome.map_err(|why| bad(&why.to_string()))?,
+                    }
+                }
+            }
             values.insert(change.id, (change.presence, Some(value)));
         }
-        Ok(Staged { record, is_new, values, references })
+        Ok(Staged { record, is_new, values, references, refusal })
     }
 
     /// A field's value with the client's entities in it. Those that are not here are nobody.
@@ -190,7 +212,7 @@ impl<A: Adapter> Replica<A> {
     fn commit(
         &mut self,
         world: &mut A::World,
-        Staged { record, is_new, values, references }: Staged,
+        Staged { record, is_new, values, references, .. }: Staged,
     ) {
         let (Protocol { factory, catalogue, .. }, slot) = (&self.protocol, record.slot);
         if let (&Kind::Spawn(generation, ref origin), true) = (&record.kind, is_new) {
@@ -247,7 +269,7 @@ impl<A: Adapter> Replica<A> {
         for (slot, entity, parent) in wanted {
             if factory
                 .set_parent(world, entity, parent)
-                .is_err_and(|why| why.kind() == muster_core::ErrorKind::Cycle)
+                .is_err_and(|why| why.kind() == ErrorKind::Cycle)
             {
                 self.deferred.insert(slot);
             }
@@ -261,25 +283,31 @@ impl<A: Adapter> Replica<A> {
         }
     }
 
-    /// Points an entity's references at what has arrived. A setter that refuses one keeps the last.
-    fn bind(&self, world: &mut A::World, slot: u32) -> Option<()> {
+    /// Points one field's references at what has arrived. `None` if the field is gone.
+    fn bind(
+        &self,
+        world: &mut A::World,
+        slot: u32,
+        key: (usize, usize),
+    ) -> Option<Result<(), Error>> {
         let (Protocol { factory, catalogue, .. }, living) =
             (&self.protocol, self.living.get(&slot)?);
-        for (&(id, index), value) in &living.references {
-            let (layout, mut partial) = (&catalogue.components[id], Value::EMPTY);
-            layout.parts[index]
-                .add_to(&mut partial, self.localised(&layout.parts[index], value).ok()?);
-            let _ = factory
-                .get_mut(world, living.entity, layout.info)
-                .and_then(|held| write(held, &partial));
-        }
-        Some(())
+        let (layout, value) = (&catalogue.components[key.0], living.references.get(&key)?);
+        let (part, held) =
+            (&layout.parts[key.1], factory.get_mut(world, living.entity, layout.info).ok()?);
+        Some(self.localised(part, value).and_then(|local| write(held, [(part, local)])))
     }
 }
 
-fn write(component: ValueMut<'_>, partial: &Value) -> Result<(), Error> {
-    match *partial == Value::EMPTY {
+/// All at once, as one setter may wait for another.
+fn write<'p>(
+    component: ValueMut<'_>,
+    fields: impl IntoIterator<Item = (&'p Part, Value)>,
+) -> Result<(), Error> {
+    let mut partial = Value::EMPTY;
+    fields.into_iter().for_each(|(part, value)| part.add_to(&mut partial, value));
+    match partial == Value::EMPTY {
         true => Ok(()),
-        false => component.with_rules(Rules::Stored).set_value("", partial),
+        false => component.with_rules(Rules::Stored).set_value("", &partial),
     }
 }

@@ -31,6 +31,8 @@ pub struct Connection {
     in_flight: VecDeque<Sent>,
     next_packet: u64,
     lanes: [Option<Blob>; LANES],
+    /// The slots whose records are too large for a packet, in line for a lane.
+    waiting: VecDeque<u32>,
     blobs: u64,
     tick: Tick,
     /// The slot whose turn it is, after a tick that could not send everything.
@@ -48,6 +50,23 @@ struct View {
     wanted: Tick,
     acked: Tick,
     sent: Tick,
+    /// It waits for a lane, or has one.
+    oversized: bool,
+}
+
+impl View {
+    /// Fills in the parts of the record that the client is owed, and returns its kind.
+    #[inline(always)]
+    fn record(&self, slot: &Slot, [origin, header, body]: [&mut Vec<u8>; 3]) -> u64 {
+        [&mut *origin, header, body].into_iter().for_each(Vec::clear);
+        let Some(generation) = self.shown else { return DESPAWN };
+        let is_known = self.acked >= self.since;
+        if !is_known {
+            slot.put_origin(generation, origin);
+        }
+        slot.put_changes(if is_known { self.acked } else { 0 }, header, body);
+        if is_known { UPDATE } else { SPAWN }
+    }
 }
 
 enum Sent {
@@ -66,7 +85,7 @@ struct Draft {
 
 impl Connection {
     pub(super) fn new(salt: u32, sizes: Sizes) -> Self {
-        let (views, in_flight, lanes) = Default::default();
+        let (views, in_flight, lanes, waiting) = Default::default();
         Self {
             salt,
             sizes,
@@ -74,6 +93,7 @@ impl Connection {
             in_flight,
             next_packet: 0,
             lanes,
+            waiting,
             blobs: 0,
             tick: 0,
             turn: 0,
@@ -118,6 +138,7 @@ impl Connection {
                 let whole =
                     self.lanes[lane].take_if(|held| held.number == blob && held.arrived(index));
                 let Some(whole) = whole else { return };
+                self.views[whole.slot as usize].oversized = false;
                 (whole.tick, vec![whole.slot])
             }
             Sent::Acked => return,
@@ -149,13 +170,18 @@ impl Connection {
         for (slot, (view, (shown, changed))) in self.views.iter_mut().zip(heads).enumerate() {
             if view.shown != shown {
                 (view.shown, view.since, view.wanted) = (shown, tick, tick);
-                self.lanes
-                    .iter_mut()
-                    .for_each(|lane| _ = lane.take_if(|blob| blob.slot as usize == slot));
+                if std::mem::take(&mut view.oversized) {
+                    self.lanes
+                        .iter_mut()
+                        .for_each(|lane| _ = lane.take_if(|blob| blob.slot as usize == slot));
+                    self.waiting.retain(|&waiting| waiting as usize != slot);
+                }
             } else if shown.is_some() {
                 view.wanted = view.wanted.max(changed);
             }
-            if view.acked < view.wanted && (view.sent < view.wanted || tick - view.sent >= patience)
+            if view.acked < view.wanted
+                && !view.oversized
+                && (view.sent < view.wanted || tick - view.sent >= patience)
             {
                 due.push(slot);
             }
@@ -166,6 +192,7 @@ impl Connection {
         // Fragments that are on their way get half of the packets, and then whatever is left.
         self.put_fragments(&mut packets, self.sizes.packets_per_tick / 2, patience);
         self.put_records(&mut packets, slots, &due);
+        self.start_blobs(slots);
         self.put_fragments(&mut packets, self.sizes.packets_per_tick, patience);
         if packets.is_empty() {
             packets.push(self.finish(self.start(false), Sent::Records(tick, Vec::new())));
@@ -197,25 +224,11 @@ impl Connection {
             if place.is_multiple_of(WARMED) {
                 warm(due[place..].iter().take(WARMED).map(|&slot| &slots[slot]));
             }
-            if self.lanes.iter().flatten().any(|blob| blob.slot as usize == slot) {
-                continue;
-            }
-            let view = self.views[slot];
-            [&mut origin, &mut header, &mut body].into_iter().for_each(Vec::clear);
-            let (kind, since) = match view.shown {
-                None => (DESPAWN, None),
-                Some(_) if view.acked >= view.since => (UPDATE, Some(view.acked)),
-                Some(generation) => {
-                    slots[slot].put_origin(generation, &mut origin);
-                    (SPAWN, Some(0))
-                }
-            };
-            since
-                .into_iter()
-                .for_each(|since| slots[slot].put_changes(since, &mut header, &mut body));
+            let kind = self.views[slot].record(&slots[slot], [&mut origin, &mut header, &mut body]);
             let size = origin.len() + header.len() + body.len();
             if size + OVERHEAD > self.sizes.packet {
-                self.start_blob(slot as u32, kind, [&origin, &header, &body]);
+                self.views[slot].oversized = true;
+                self.waiting.push_back(slot as u32);
                 continue;
             }
             let fits = draft.bytes.len() + 5 + size + CHECKSUM <= self.sizes.packet;
@@ -250,18 +263,17 @@ impl Connection {
         }
     }
 
-    /// With no lane free the record waits, and the first that waits has the next turn.
-    fn start_blob(&mut self, slot: u32, kind: u64, record: [&Vec<u8>; 3]) {
-        let Some(lane) = self.lanes.iter_mut().find(|lane| lane.is_none()) else {
-            self.turn = if self.turn == 0 { slot as usize } else { self.turn };
-            return;
-        };
-        let mut bytes = Vec::new();
-        put(&mut bytes, self.tick);
-        put(&mut bytes, u64::from(slot) << 2 | kind);
-        bytes.extend(record.into_iter().flatten());
-        self.blobs += 1;
-        *lane = Some(Blob::new(self.blobs, slot, self.tick, bytes, self.sizes.packet));
+    fn start_blobs(&mut self, slots: &[Slot]) {
+        for lane in self.lanes.iter_mut().filter(|lane| lane.is_none()) {
+            let Some(slot) = self.waiting.pop_front() else { return };
+            let (mut parts, mut bytes) = ([const { Vec::new() }; 3], Vec::new());
+            let kind = self.views[slot as usize].record(&slots[slot as usize], parts.each_mut());
+            put(&mut bytes, self.tick);
+            put(&mut bytes, u64::from(slot) << 2 | kind);
+            bytes.extend(parts.concat());
+            self.blobs += 1;
+            *lane = Some(Blob::new(self.blobs, slot, self.tick, bytes, self.sizes.packet));
+        }
     }
 
     fn put_fragments(&mut self, packets: &mut Vec<Vec<u8>>, most: usize, patience: Tick) {

@@ -96,18 +96,16 @@ impl<A: Adapter> History<A> {
         world: &mut A::World,
         edit: Edit<A::Entity>,
     ) -> Result<Applied<A::Entity>, Error> {
-        let (applied, reversal) = self.perform(world, &edit)?;
-        let Some(reversal) = reversal else { return Ok(applied) };
+        let (applied, reversals) = self.perform(world, &edit)?;
+        if reversals.is_empty() {
+            return Ok(applied);
+        }
         self.undone.clear();
         self.states_used += 1;
         let states = [std::mem::replace(&mut self.state, self.states_used), self.state];
         match self.done.back_mut().filter(|_| self.open) {
-            Some(step) => step.join(reversal, self.state),
-            None => self.done.push_back(Step {
-                label: edit.to_string(),
-                reversals: vec![reversal],
-                states,
-            }),
+            Some(step) => reversals.into_iter().for_each(|next| step.join(next, self.state)),
+            None => self.done.push_back(Step { label: edit.to_string(), reversals, states }),
         }
         self.done.drain(..self.done.len().saturating_sub(self.most_steps));
         self.open = true;
@@ -188,13 +186,21 @@ impl<A: Adapter> History<A> {
                 return self.change(world, *entity, component, None, call);
             }
             &Edit::AddComponent { entity, ref component } => {
-                factory.add(world, entity, component)?;
-                (entity, Reversal::Remove { entity, info: info(component)? })
+                // An ECS may add others that it requires. They go last, and come back first.
+                let (before, asked) = (factory.components(world, entity)?, info(component)?);
+                factory.add(world, entity, asked)?;
+                let mut added = factory.components(world, entity)?;
+                added.retain(|info| !before.contains(info));
+                added.sort_by_key(|&info| info == asked);
+                added.iter().for_each(|info| Pinned::claim::<A>(world, entity, info));
+                let reversals = added.into_iter().map(|info| Reversal::Remove { entity, info });
+                return Ok((Applied { entity, returned: None }, reversals.collect()));
             }
             &Edit::RemoveComponent { entity, ref component } => {
                 let enabled = factory.get(world, entity, component)?.is_enabled();
                 let value = factory.remove(world, entity, component)?;
-                (entity, Reversal::Insert { entity, value, enabled })
+                let pinned = Pinned::take::<A>(world, entity, value.type_info());
+                (entity, Reversal::Insert { entity, value, enabled, pinned })
             }
             &Edit::SetEnabled { entity, ref component, enabled } => {
                 let info = component.as_ref().map(info).transpose()?;
@@ -233,7 +239,7 @@ impl<A: Adapter> History<A> {
             }
             _ => true,
         };
-        Ok((Applied { entity, returned: None }, changed.then_some(reversal)))
+        Ok((Applied { entity, returned: None }, Vec::from_iter(changed.then_some(reversal))))
     }
 
     /// Runs `change` on a component, and puts the component back if that fails.
@@ -252,16 +258,16 @@ impl<A: Adapter> History<A> {
         let returned = change(live.reborrow()).inspect_err(|_| _ = live.copy_from(to.view()))?;
         let (after, applied): (OwnedValue, _) =
             (live.view().to_owned_value(), Applied { entity, returned });
-        let Some(changes) = to.view().diff(after.view())? else { return Ok((applied, None)) };
+        let Some(changes) = to.view().diff(after.view())? else { return Ok((applied, Vec::new())) };
         let (pinned, (path, value)) =
             (Pinned::of::<A>(world, entity, info), written.unwrap_or(("", changes.value())));
         Pinned::add(factory, world, (entity, info), path, value)?;
-        Ok((applied, Some(Reversal::Values { entity, from: written.map(|_| after), to, pinned })))
+        Ok((applied, vec![Reversal::Values { entity, from: written.map(|_| after), to, pinned }]))
     }
 }
 
 type Performed<A> =
-    Result<(Applied<<A as Adapter>::Entity>, Option<Reversal<<A as Adapter>::Entity>>), Error>;
+    Result<(Applied<<A as Adapter>::Entity>, Vec<Reversal<<A as Adapter>::Entity>>), Error>;
 
 impl<E: PartialEq> Step<E> {
     /// A drag sets one component hundreds of times, and needs only its first and last value.

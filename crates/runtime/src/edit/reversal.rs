@@ -19,6 +19,7 @@ pub(super) enum Reversal<E> {
         entity: E,
         value: OwnedValue,
         enabled: bool,
+        pinned: Option<Pinned>,
     },
     Remove {
         entity: E,
@@ -79,7 +80,7 @@ impl<A: Adapter> Context<A> {
                 let from = from.map(|_| self.copy(world, entity, info)).transpose()?;
                 Reversal::Values { entity, from, to: before, pinned: undone }
             }
-            Reversal::Insert { entity, value, enabled } => {
+            Reversal::Insert { entity, value, enabled, pinned } => {
                 let (entity, info) = (current(entity), value.type_info());
                 if factory.has(world, entity, info)? {
                     let message = format!("entity {entity:?} has another `{}` now", info.name());
@@ -89,12 +90,22 @@ impl<A: Adapter> Context<A> {
                 if !enabled {
                     factory.start_component_disabled(world, entity, info.into());
                 }
+                if let Some(pinned) = pinned {
+                    let _ =
+                        pinned.restore(factory, world, (entity, info), |id| successors.current(id));
+                }
                 Reversal::Remove { entity, info }
             }
             Reversal::Remove { entity, info } => {
                 let entity = current(entity);
                 let enabled = factory.get(world, entity, *info)?.is_enabled();
-                Reversal::Insert { entity, value: factory.take(world, entity, info)?, enabled }
+                let value = factory.take(world, entity, info)?;
+                Reversal::Insert {
+                    entity,
+                    value,
+                    enabled,
+                    pinned: Pinned::take::<A>(world, entity, info),
+                }
             }
             &Reversal::Enable { entity, info, enabled } => {
                 let entity = current(&entity);

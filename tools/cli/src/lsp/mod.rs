@@ -13,6 +13,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// So long without a message, the editor has nothing more to say.
+const PAUSE: std::time::Duration = std::time::Duration::from_millis(30);
+
 struct Server {
     common: Common,
     linked: &'static Schema,
@@ -22,6 +25,7 @@ struct Server {
     /// Each open file's URI as the editor spells it, and its text.
     open: BTreeMap<PathBuf, (String, String)>,
     published: BTreeMap<String, Vec<Value>>,
+    hover_format: &'static str,
 }
 
 pub fn run(common: Common, linked: &'static Schema) -> Outcome {
@@ -29,13 +33,24 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
     let failed = |error: &dyn std::fmt::Display| {
         Failure::from(Diagnostic::error(format!("the language server stopped: {error}")))
     };
+    let (id, client) = connection.initialize_start().map_err(|error| failed(&error))?;
+    let able = &client["capabilities"]["textDocument"];
     let capabilities = json!({
         "textDocumentSync": {"openClose": true, "change": 1, "save": true},
         "completionProvider": {"triggerCharacters": ["\"", "(", ":", " "]},
         "hoverProvider": true, "definitionProvider": true, "referencesProvider": true,
-        "renameProvider": {"prepareProvider": true}, "codeActionProvider": {"codeActionKinds": ["quickfix"]},
+        "renameProvider": if able["rename"]["prepareSupport"] == true { json!({"prepareProvider": true}) } else { json!(true) },
+        "codeActionProvider": if able["codeAction"]["codeActionLiteralSupport"].is_object() { json!({"codeActionKinds": ["quickfix"]}) } else { json!(false) },
     });
-    let client = connection.initialize(capabilities).map_err(|error| failed(&error))?;
+    let formats = able["hover"]["contentFormat"].as_array();
+    let hover_format = if formats.is_some_and(|all| all.contains(&json!("markdown"))) {
+        "markdown"
+    } else {
+        "plaintext"
+    };
+    connection
+        .initialize_finish(id, json!({"capabilities": capabilities}))
+        .map_err(|error| failed(&error))?;
     let root = wire::path(&client["workspaceFolders"][0]["uri"])
         .or_else(|| wire::path(&client["rootUri"]))
         .unwrap_or_default();
@@ -59,12 +74,13 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
         schema_problems: Diagnostics::default(),
         open: BTreeMap::new(),
         published: BTreeMap::new(),
+        hover_format,
     };
 
-    let (mut disk, mut stale) = (None, true);
+    let (mut disk, mut stale, mut quiet, mut shut_down) = (None, true, true, false);
     loop {
         // Diagnostics wait until the editor has nothing more to say, so fast typing is checked once.
-        if connection.receiver.is_empty() || disk.is_none() {
+        if !shut_down && (quiet || disk.is_none()) {
             let now = Some(watch::fingerprint(
                 [&*server.common.assets].into_iter().chain(server.common.schema.as_deref()),
             ));
@@ -79,11 +95,24 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
                     .for_each(|notification| _ = connection.sender.send(notification.into()));
             }
         }
-        match connection.receiver.recv_timeout(watch::INTERVAL) {
-            Ok(Message::Request(request))
-                if connection.handle_shutdown(&request).map_err(|error| failed(&error))? =>
-            {
-                break;
+        let received = connection.receiver.recv_timeout(if stale && !shut_down {
+            PAUSE
+        } else {
+            watch::INTERVAL
+        });
+        quiet = received.is_err();
+        match received {
+            Ok(Message::Request(request)) if shut_down => {
+                let refusal = Response::new_err(
+                    request.id,
+                    ErrorCode::InvalidRequest as i32,
+                    "the server is shut down".into(),
+                );
+                let _ = connection.sender.send(refusal.into());
+            }
+            Ok(Message::Request(request)) if request.method == "shutdown" => {
+                shut_down = true;
+                let _ = connection.sender.send(Response::new_ok(request.id, ()).into());
             }
             Ok(Message::Request(request)) => {
                 let response = match server.answer(&request.method, &request.params) {
@@ -100,6 +129,9 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
                 let _ = connection.sender.send(response.into());
             }
             Ok(Message::Notification(notification)) if notification.method == "exit" => {
+                if shut_down {
+                    break;
+                }
                 return Err(failed(&"`exit` came before `shutdown`"));
             }
             Ok(Message::Notification(notification)) => {

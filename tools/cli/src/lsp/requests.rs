@@ -33,12 +33,14 @@ impl Server {
 
     /// `None` if there is nothing at that place.
     fn answer_at(&self, method: &str, params: &Value) -> Option<Result<Value, String>> {
-        let (path, workspace) = (wire::path(&params["textDocument"]["uri"])?, self.workspace());
+        let (path, mut workspace) = (wire::path(&params["textDocument"]["uri"])?, self.workspace());
         let text = &self
             .open
             .get(&path)
             .map(|open| open.1.clone())
             .or_else(|| std::fs::read_to_string(&path).ok())?;
+        let text = text.trim_start_matches('\u{feff}');
+        workspace.overlay(&path, text);
         let offset =
             wire::offset(text, params.get("position").unwrap_or(&params["range"]["start"]))?;
         Some(Ok(match method {
@@ -50,9 +52,10 @@ impl Server {
                 };
                 workspace.complete(&path, offset).into_iter().map(item).collect()
             }
-            "hover" => json!({"contents": {"kind": "markdown", "value": workspace.hover(&path, offset)?.text}}),
+            "hover" => json!({"contents": {"kind": self.hover_format, "value": workspace.hover(&path, offset)?.text}}),
             "definition" => self.location(&workspace.hover(&path, offset)?.definition?),
             "references" => workspace.usages(&workspace.subject_at(&path, offset)?.1).iter().map(|at| self.location(at)).collect(),
+            "codeAction" if params["context"]["only"].as_array().is_some_and(|kinds| !kinds.contains(&json!("quickfix")) && !kinds.contains(&json!(""))) => json!([]),
             "codeAction" => self.quick_fixes(&path, offset..=wire::offset(text, &params["range"]["end"])?),
             _ => match workspace.subject_at(&path, offset)? {
                 (at, Subject::Archetype(name)) if method == "prepareRename" => json!({"range": wire::range_of(&at), "placeholder": name}),

@@ -9,9 +9,11 @@ use std::{
 
 /// The path of a `file:` URI, with links resolved, so that one file has one name.
 pub fn path(uri: &Value) -> Option<PathBuf> {
-    let text = uri.as_str()?.strip_prefix("file://")?;
-    let (mut bytes, mut rest) =
-        (Vec::new(), text.strip_prefix("localhost").unwrap_or(text).as_bytes());
+    let text = uri.as_str()?.strip_prefix("file:")?;
+    let local = ["//localhost", "//"]
+        .iter()
+        .find_map(|host| text.strip_prefix(host).filter(|rest| rest.starts_with('/')));
+    let (mut bytes, mut rest) = (Vec::new(), local.unwrap_or(text).as_bytes());
     while let [first, after @ ..] = rest {
         let escaped = after
             .get(..2)
@@ -21,13 +23,21 @@ pub fn path(uri: &Value) -> Option<PathBuf> {
         rest = &after[if escaped.is_some() { 2 } else { 0 }..];
     }
     let text = String::from_utf8(bytes).ok()?;
-    let path = PathBuf::from(if cfg!(windows) { text.trim_start_matches('/') } else { &text });
-    Some(path.canonicalize().unwrap_or(path))
+    // Another host's stays `//host/share`, which Windows reads.
+    let is_drive = cfg!(windows) && !text.starts_with("//");
+    let path = PathBuf::from(if is_drive { text.trim_start_matches('/') } else { &text });
+    // A file that is not saved yet has the name that it will have.
+    let resolved = |above: &Path| {
+        Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?).components().collect())
+    };
+    path.ancestors().find_map(resolved).or(Some(path))
 }
 
 pub fn uri(path: &Path) -> String {
     let text = path.to_string_lossy();
-    let text = if cfg!(windows) {
+    let text = if let Some(share) = text.strip_prefix(r"\\?\UNC\").filter(|_| cfg!(windows)) {
+        share.replace('\\', "/")
+    } else if cfg!(windows) {
         format!("/{}", text.trim_start_matches(r"\\?\").replace('\\', "/"))
     } else {
         text.into()

@@ -145,7 +145,7 @@ fn schema_writes_compares_and_refuses() {
         "assets/archetypes/Eye.ron",
         r#"(components: { "Camera": (), "Target": () })"#,
     )]);
-    project.run("schema --check").expect(1, &["missing or out of date"]);
+    project.run("schema --check").expect(1, &["the schema file is missing"]);
     project.run("schema").expect(0, &[]);
     let today = project.read("assets/schema.ron").unwrap();
     project.run("schema --check").expect(0, &[]);

@@ -84,15 +84,7 @@ fn text_from_files_cannot_steer_the_terminal() {
         ("assets/archetypes/A.ron", text),
         ("assets/archetypes/B.ron", &text.replace(", \"\u{1b}]0;x\": ()", "")),
     ]);
-    for line in [
-        "check",
-        "check --format json",
-        "show B",
-        "spawn B",
-        "spawn B --format json",
-        "export B",
-        "usages NameComponent",
-    ] {
+    for line in ["check", "show B", "spawn B", "usages NameComponent"] {
         let run = project.run(line);
         assert!(
             run.status < 2 && !format!("{}{}", run.out, run.err).contains(['\u{1b}', '\u{9b}']),

@@ -260,3 +260,29 @@ fn references_and_rename_span_the_files() {
         "the editor makes the edits"
     );
 }
+
+#[test]
+fn it_keeps_to_the_protocol_at_its_edges() {
+    let mut editor = Editor::start();
+    editor.project.write("loose.ron", r#"Archetype(components: {"Stats": (), "Look": ()})"#);
+    // A URI with no authority, and a buffer that is shorter than the file on disk.
+    let uri = editor.uri("../loose.ron").replace("file://", "file:");
+    editor.notify(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": uri, "text": r#" Archetype(components: {"S"#}}),
+    );
+    let place = json!({"textDocument": {"uri": uri}, "position": {"line": 0, "character": 26}});
+    assert!(
+        editor
+            .request("textDocument/completion", place.clone())
+            .unwrap()
+            .to_string()
+            .contains("Stats")
+    );
+
+    assert_eq!(editor.request("shutdown", Value::Null), Ok(Value::Null));
+    editor.notify("$/cancelRequest", json!({"id": 1}));
+    assert!(editor.request("textDocument/hover", place).unwrap_err().contains("shut down"));
+    editor.notify("exit", Value::Null);
+    assert!(editor.server.wait().unwrap().success());
+}

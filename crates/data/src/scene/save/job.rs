@@ -225,10 +225,11 @@ impl<'a, A: Adapter> Job<'a, A> {
             |index: usize| plans[index].get_or_init(|| Plan::new(registry, index)).as_ref();
         // For each table whose components all have a plan: their rows, and its unregistered types.
         let columns = self.tables.all.iter().map(|table| {
-            let (known, unknown): (Vec<_>, Vec<_>) =
-                table.types.iter().partition(|&&id| registry.index_by_id(id).is_some());
-            let mut indices: Vec<_> =
-                known.into_iter().filter_map(|id| registry.index_by_id(id)).collect();
+            let unknown = Vec::from_iter(
+                table.types.iter().copied().filter(|&id| self.factory.is_unregistered(id)),
+            );
+            let mut indices =
+                Vec::from_iter(table.types.iter().filter_map(|&id| registry.index_by_id(id)));
             indices.sort_unstable();
             let column = |index| {
                 Some((plan_of(index)?, A::rows(self.factory.at(index).1, self.world, table)?))
@@ -427,7 +428,7 @@ impl<'a, A: Adapter> Job<'a, A> {
                 "a component that is not registered ({name}) is not saved; {count} of the entities have it, the first with id {first}"
             );
             self.sink.warning(Span::default(), message).set_help(
-                "if it holds state, give it a block and a line in `component_reflection.rs`",
+                "if it holds state, give it a block and a line in `component_reflection.rs`; if not, say so with `ComponentFactory::ignoring`",
             );
         }
         self.sink.finish().into_iter().collect()

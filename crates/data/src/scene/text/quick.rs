@@ -99,7 +99,14 @@ fn is_toml(value: &str) -> bool {
         matches!(digits, [b'0'] | [b'0', b'.', ..] | [b'1'..=b'9', ..])
             && after_point.is_none_or(u8::is_ascii_digit)
     };
-    value.starts_with(['"', 't', 'f']) || value.trim_matches(['[', ']']).split(", ").all(is_number)
+    match value.starts_with(['"', 't', 'f']) {
+        true => !value.contains(['\x7f', '\r']),
+        false => value
+            .trim_matches(['[', ']'])
+            .split(',')
+            .map(|word| word.trim_matches(' '))
+            .all(is_number),
+    }
 }
 
 impl<'a> Cursor<'a> {

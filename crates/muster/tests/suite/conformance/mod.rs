@@ -200,7 +200,8 @@ suite! {
         are_traced_and_swept are_spawned_from_prefabs are_saved_and_loaded_into_a_busy_world;
     edits: are_undone_and_redone_in_any_order keep_references_across_a_despawn join_a_drag_into_one_step
         refuse_what_would_lose_data leave_what_the_game_changed_since;
-    reload: changes_only_what_changed many_times_equals_one_load keeps_the_last_good_version reaches_pools;
+    reload: changes_only_what_changed many_times_equals_one_load keeps_the_last_good_version reaches_pools
+        keeps_components_that_an_edit_added reaches_a_component_that_undo_brings_back;
     #[cfg(feature = "net")] replication: converges_through_a_bad_channel brings_archetypes_and_keeps_secrets
         maps_references_that_arrive_later never_moves_backwards follows_pools;
     panics: in_hooks_leave_the_world_whole;

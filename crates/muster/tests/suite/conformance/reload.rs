@@ -39,8 +39,7 @@ pub fn changes_only_what_changed<A: TestWorld>(mut game: Game<A>) {
     let mut folder = Folder::new(&mut game, &[SHIP, ("Hull", hull), ("Rock", "")]);
     let [plain, edited] = [0; 2].map(|_| folder.spawn(&mut game));
     let same = Overrides::new().set("Health.points", 5_u32);
-    let overridden =
-        folder.live.prefabs().get("Ship").unwrap().spawn_with(&mut game.world, &same).unwrap();
+    let overridden = folder.live.prefabs().spawn_with(&mut game.world, "Ship", &same).unwrap();
     History::new(&game.factory)
         .apply(&mut game.world, Edit::set(edited, "Health", "points", 6))
         .unwrap();
@@ -102,8 +101,9 @@ pub fn many_times_equals_one_load<A: TestWorld>(mut game: Game<A>) {
         let (name, head) = dice.one_of(&[("Hull", ""), ("Ship", r#"extends: ["Hull"],"#)]);
         let text = format!("{head}{}", random_entity(&mut dice, 2));
         says(&folder.write(&mut game, &[(name, &text)]).diagnostics, &[]);
-        let prefabs = Library::load(folder.dir.path(), game.factory.registry().schema()).unwrap();
-        let fresh = prefabs.compile(&game.factory).unwrap().spawn(&mut game.world, "Ship").unwrap();
+        let prefabs = muster::Prefabs::load(folder.dir.path(), &game.factory).unwrap();
+        assert!(prefabs.names().eq(["Hull", "Ship"]));
+        let fresh = prefabs.spawn(&mut game.world, "Ship").unwrap();
         assert_eq!(shape(&game, old), shape(&game, fresh));
         game.factory.despawn(&mut game.world, fresh).unwrap();
         assert_eq!(A::entities(&game.world).len(), shape(&game, old).len());
@@ -140,4 +140,30 @@ pub fn reaches_pools<A: TestWorld>(mut game: Game<A>) {
     pool.release(&mut game.world, lease).unwrap();
     (0..2).for_each(|_| _ = pool.acquire(&mut game.world).unwrap());
     assert_eq!(game.visible(), [2, 2]);
+}
+
+pub fn keeps_components_that_an_edit_added<A: TestWorld>(mut game: Game<A>) {
+    let mut folder = Folder::new(&mut game, &[("Ship", r#"children: { "gun": () }"#)]);
+    let (ship, mut history) = (folder.spawn(&mut game), History::new(&game.factory));
+    let gun = game.factory.children(&game.world, ship)[0];
+    for entity in [ship, gun] {
+        history
+            .apply(&mut game.world, Edit::AddComponent { entity, component: "Health".into() })
+            .unwrap();
+    }
+    folder.write(&mut game, &[("Ship", r#"components: { "Health": () }"#)]);
+    folder.write(&mut game, &[("Ship", "")]);
+    assert_eq!(game.visible(), [0, 0]);
+}
+
+pub fn reaches_a_component_that_undo_brings_back<A: TestWorld>(mut game: Game<A>) {
+    let ship = |points: u32| format!(r#"components: {{ "Health": (points: {points}) }}"#);
+    let mut folder = Folder::new(&mut game, &[("Ship", &ship(10))]);
+    let (entity, mut history) = (folder.spawn(&mut game), History::new(&game.factory));
+    history
+        .apply(&mut game.world, Edit::RemoveComponent { entity, component: "Health".into() })
+        .unwrap();
+    folder.write(&mut game, &[("Ship", &ship(20))]);
+    history.undo(&mut game.world).unwrap();
+    assert_eq!(game.visible(), [20]);
 }

@@ -180,7 +180,7 @@ pub fn converges_through_a_bad_channel<A: TestWorld>(game: Game<A>) {
                 guest.client.receive(&mut guest.game.world, late).unwrap();
             }
             host.assert_equal(&guest, |one| shown(index, 60, one));
-            guest.client.clear(&mut guest.game.world);
+            guest.client.despawn(&mut guest.game.world);
             assert_eq!(guest.game.visible(), [777]);
         }
     }
