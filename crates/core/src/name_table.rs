@@ -27,7 +27,9 @@ impl Key {
 }
 
 /// Open addressing, at most a quarter full. Its names are the program's own, never a file's.
-pub(crate) struct NameTable<V>(Box<[Option<(Key, Box<str>, V)>]>);
+pub(crate) struct NameTable<V>(Box<[Option<Entry<V>>]>);
+
+type Entry<V> = (Key, Box<str>, V);
 
 impl<V> NameTable<V> {
     /// The names differ.

@@ -12,6 +12,15 @@ use std::{any::TypeId, fmt};
 /// The components of one `register_components!` list, and every type that they use.
 ///
 /// It is built on first use, never changes after that, and serves any thread.
+///
+/// ```
+/// # use muster::{TypeRegistry};
+/// # use muster_components::*;
+/// let registry: &TypeRegistry = Components::registry();
+/// let fields = registry.by_name("Transform").ok_or("no such type")?.fields();
+/// assert!(fields.iter().map(|field| field.name()).eq(["position", "rotation", "scale"]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct TypeRegistry {
     list: &'static str,
     /// The components come first, so a component's place here is also its place in a factory.

@@ -165,7 +165,8 @@ impl Diagnostic {
     }
 
     /// The cause and the fix on one line.
-    pub(crate) fn summary(&self) -> String {
+    #[doc(hidden)]
+    pub fn summary(&self) -> String {
         self.help()
             .map_or_else(|| self.message().into(), |help| format!("{}; {help}", self.message()))
     }

@@ -68,6 +68,7 @@ pub mod __private {
             notes::{Pinned, rebind_notes},
             prefab::instantiate,
         },
+        read::component::key,
         scene::{
             binary::codec::{Input, encode, put_bytes, put_cell, put_number},
             plan::{Cell, Field},

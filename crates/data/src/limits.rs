@@ -9,7 +9,7 @@ use std::{
 /// process, so set them when it starts; on the command line, that is `--limit NAME=N`.
 ///
 /// ```
-/// use muster_data::Limit;
+/// use muster::Limit;
 ///
 /// Limit::FileSize.set(1 << 20);
 /// assert_eq!((Limit::FileSize.get(), Limit::FileSize.name()), (1 << 20, "file-size"));

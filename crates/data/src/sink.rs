@@ -107,9 +107,14 @@ impl Sink {
             *count += 1;
             return self.discarded.insert(Diagnostic::error(""));
         }
-        let room = if error { self.errors } else { self.warnings } < Limit::Diagnostics.get();
+        let room = self.has_room(error);
         self.repeats.insert(message.clone(), (room.then_some(self.kept.len()), 1));
         self.report(error, span, message)
+    }
+
+    /// Whether another error, or warning, would be listed. If not, its help need not be worked out.
+    pub fn has_room(&self, error: bool) -> bool {
+        (if error { self.errors } else { self.warnings }) < Limit::Diagnostics.get()
     }
 
     /// Whether [`once`](Self::once) has had this message, so that its help need not be worked out.

@@ -25,6 +25,19 @@ use std::{fmt, path::PathBuf};
 type Custom = Box<dyn Fn(&mut Ui, &Value) -> Option<Value> + Send + Sync>;
 
 /// Draws an entity or an archetype from reflection alone. Keep one for each panel.
+///
+/// ```
+/// # use muster::{History, Inspector, egui, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// let (mut inspector, mut history) = (Inspector::new(), History::new(&factory));
+/// let entity = world.spawn((Transform::default(),));
+/// // Each frame, in a panel of yours:
+/// # egui::__run_test_ui(|ui| {
+/// inspector.entity(ui, &mut world, &mut history, entity);
+/// # });
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Default)]
 pub struct Inspector {
     assets: Option<PathBuf>,

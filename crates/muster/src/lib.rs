@@ -1,5 +1,5 @@
 //! Component reflection for game engines. A component gets a block and a line in one file; that
-//! makes it spawnable by name, editable by path, and saved.
+//! makes it spawnable by name, editable by path, saved and replicated.
 //!
 //! ```
 //! use muster::{Format, Hecs, Library, SceneSaver, hecs::World, prelude::*};
@@ -34,9 +34,12 @@
 //! | read, write and call by name | [`ComponentFactory`], [`ValueRef`], [`ValueMut`] |
 //! | spawn archetypes | [`Library`], [`Prefab`], [`Pool`] |
 //! | save and load | [`SceneSaver`], [`SceneLoader`], [`Tagged`] |
+//! | undo, reload and inspect | [`History`], [`LiveArchetypes`], `Inspector` |
+//! | replicate | `net::Server`, `net::Client` |
 //! | change components safely | [`reflect_migration!`], [`SchemaGuard`], [`Upgrade`] |
 //!
-//! The features are `hecs` and `editor`, which are on by default, `bevy`, and `toolbox`.
+//! The features are `hecs` and `editor`, which are on by default; and `bevy`, `net`, `egui`, `watch` and
+//! `toolbox`. Items that the documentation does not show are not API.
 //!
 //! # Limitations
 //! A reflected type is `Clone + Send + Sync + 'static`, and not `#[repr(packed)]`. A foreign type can

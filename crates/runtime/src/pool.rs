@@ -48,6 +48,19 @@ struct Slot<E> {
 /// An acquired instance always equals a fresh spawn. Its values are reset in place, which allocates
 /// nothing unless they have heap fields. If the game changed its structure (components, children or
 /// parents), it is despawned on release and spawned again when it is needed.
+///
+/// ```
+/// # use muster::{Library, Pool, WhenEmpty, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// let text = r#"Archetype(components: { "HealthComponent": (max_health: 80.0) })"#;
+/// let library = Library::from_texts([("Orc.ron", text)], factory.registry().schema());
+/// let mut orcs = Pool::new(library.compile(&factory)?.get("Orc")?, &mut world, 8, WhenEmpty::Grow)?;
+/// let lease = orcs.acquire(&mut world)?;
+/// assert!(factory.is_enabled(&world, orcs.entity(lease)?));
+/// orcs.release(&mut world, lease)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Pool<A: Adapter> {
     prefab: Prefab<A>,
     when_empty: WhenEmpty,

@@ -7,8 +7,11 @@ use crate::{
     workload::*,
 };
 use hecs::World;
-use muster::{ComponentFactory, FieldPath, Format, Hecs, Library, Prefab, SceneLoader,
-    SceneSaver, TypeInfo, ValueMut, net::{Client, Protocol, Server}};
+use muster::{
+    ComponentFactory, FieldPath, Format, Hecs, Library, Prefab, SceneLoader, SceneSaver, TypeInfo,
+    ValueMut,
+    net::{Client, Protocol, Server},
+};
 use std::hint::black_box;
 
 pub fn format(name: &str) -> Format {

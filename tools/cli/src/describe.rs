@@ -21,7 +21,7 @@ pub fn run(name: Option<&str>, project: &Project) -> Outcome {
 }
 
 fn key(ty: &TypeSchema) -> String {
-    if ty.version > 1 { format!("{}@{}", ty.name, ty.version) } else { ty.name.clone() }
+    muster::__private::key(&ty.name, ty.version)
 }
 
 fn list(schema: &Schema) -> String {

@@ -138,7 +138,7 @@ impl Editor {
             }
             (Dialog::NewArchetype { name, extends, .. }, _) => {
                 if let Err(problems) = self.create_archetype(name.trim(), &extends) {
-                    let refusal = problems.iter().map(crate::problems::sentence);
+                    let refusal = problems.iter().map(muster::Diagnostic::summary);
                     let refusal = refusal.collect::<Vec<_>>().join("\n");
                     self.dialog = Some(Dialog::NewArchetype { name, extends, refusal });
                 }

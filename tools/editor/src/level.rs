@@ -88,10 +88,7 @@ impl Level {
     }
 
     pub fn encode(&self, path: &Path) -> Result<Saved, Diagnostics> {
-        let format = Format::of_path(path).ok_or_else(|| {
-            Diagnostic::in_file(path, "the extension does not name a scene format")
-                .with_help("use .ron, .json, .toml or .bin")
-        })?;
+        let format = Format::required(path)?;
         let mut saver = SceneSaver::new(self.history.factory()).as_level();
         if let Some((path, bytes, entities)) = &self.original {
             let entities = entities.iter().map(|&entity| self.history.current(entity));

@@ -6,12 +6,6 @@ use muster::{
     egui::{Button, Label, RichText, ScrollArea, Ui},
 };
 
-/// A diagnostic on one line, without its place.
-pub fn sentence(problem: &Diagnostic) -> String {
-    let help = problem.help().map(|help| format!("; {help}"));
-    format!("{}{}", problem.message(), help.unwrap_or_default()).replace('\n', " ")
-}
-
 fn place(problem: &Diagnostic) -> Option<String> {
     let at = problem.location()?;
     let position = at.position().map(|(line, column)| format!(":{line}:{column}"));
@@ -39,7 +33,8 @@ impl Editor {
                     };
                     ui.colored_label(colour, level);
                     place(problem).into_iter().for_each(|place| _ = ui.weak(place));
-                    let row = Button::selectable(false, sentence(problem)).truncate();
+                    let row =
+                        Button::selectable(false, problem.summary().replace('\n', " ")).truncate();
                     let row = ui.add(row).on_hover_ui(|ui| {
                         let text = RichText::new(problem.to_string()).monospace();
                         ui.add(Label::new(text).extend());

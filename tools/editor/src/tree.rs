@@ -98,9 +98,10 @@ impl Editor {
         area.show_rows(ui, height, self.tree.listed.len(), |ui, shown| {
             self.tree.on_screen = shown.clone();
             let version = self.outline.version;
-            for index in self.tree.listed[shown].to_vec() {
+            for place in shown {
                 // A command of the row before may have changed the rows.
                 if self.outline.version == version {
+                    let index = self.tree.listed[place];
                     let id = self.outline.rows[index].entity;
                     ui.push_id(id, |ui| ui.horizontal(|ui| self.row(ui, index, selected)));
                 }

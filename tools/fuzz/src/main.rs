@@ -26,7 +26,8 @@ register_components! { struct All: fixture::Components, muster_components::Compo
 static PARSER: LazyLock<String> = LazyLock::new(|| env::var("PARSER").expect("PARSER is set"));
 static FACTORY: LazyLock<ComponentFactory<Hecs>> = LazyLock::new(All::factory);
 static LIBRARY: LazyLock<Library> = LazyLock::new(|| Library::load("assets", schema()).unwrap());
-static PROTOCOL: LazyLock<Protocol<Hecs>> = LazyLock::new(|| Protocol::new(&FACTORY, Some(&LIBRARY)).unwrap().packet_size(400));
+static PROTOCOL: LazyLock<Protocol<Hecs>> =
+    LazyLock::new(|| Protocol::new(&FACTORY, Some(&LIBRARY)).unwrap().packet_size(400));
 static SERVER: LazyLock<Server<Hecs>> = LazyLock::new(|| Server::new(&PROTOCOL));
 
 fn schema() -> &'static Schema {
@@ -62,15 +63,24 @@ fn scene(bytes: &[u8], format: Format) {
 }
 
 fn archetype(text: &str) {
-    let library = Library::from_texts([("A.ron", text), ("B.ron", r#"(components: { "Bag": () })"#)], schema());
+    let library = Library::from_texts(
+        [("A.ron", text), ("B.ron", r#"(components: { "Bag": () })"#)],
+        schema(),
+    );
     shown(&library.diagnostics());
     let prefabs = library.compile(&FACTORY);
-    prefabs.iter().for_each(|all| library.names().for_each(|name| _ = all.spawn(&mut World::new(), name)));
+    prefabs
+        .iter()
+        .for_each(|all| library.names().for_each(|name| _ = all.spawn(&mut World::new(), name)));
 }
 
 fn path(text: &str) {
     let (path, value) = text.split_once('=').unwrap_or((text, "1"));
-    let mut bag = fixture::Bag { items: vec![fixture::item("a", 1)], stats: [("a".into(), 1)].into(), ..Default::default() };
+    let mut bag = fixture::Bag {
+        items: vec![fixture::item("a", 1)],
+        stats: [("a".into(), 1)].into(),
+        ..Default::default()
+    };
     let mut cargo = Cargo::default();
     for mut target in [ValueMut::new(&mut bag), ValueMut::new(&mut cargo)] {
         let (before, parsed) = (target.view().to_value(), FieldPath::new(target.type_info(), path));
@@ -87,9 +97,15 @@ fn path(text: &str) {
 fn packets(mut bytes: &[u8]) {
     let (mut client, mut world) = (Client::with_salt(&PROTOCOL, 0), World::new());
     while let Some((length, rest)) = bytes.split_first_chunk() {
-        let (body, rest) = rest.split_at(usize::from(u16::from_le_bytes(*length) % 512).min(rest.len()));
+        let (body, rest) =
+            rest.split_at(usize::from(u16::from_le_bytes(*length) % 512).min(rest.len()));
         let (packet, before) = (sealed(body), (world.len(), client.tick()));
-        assert!(client.receive(&mut world, &packet).map_or_else(|why| why.kind() == ErrorKind::Refused, |()| true) || before == (world.len(), client.tick()));
+        assert!(
+            client
+                .receive(&mut world, &packet)
+                .map_or_else(|why| why.kind() == ErrorKind::Refused, |()| true)
+                || before == (world.len(), client.tick())
+        );
         let _ = SERVER.accept(&packet);
         bytes = rest;
     }
@@ -114,27 +130,59 @@ fn seeds() -> Vec<Vec<u8>> {
     let chief = prefabs.spawn(&mut world, "GoblinChief").unwrap();
     let mut small = World::new();
     let flat = small.spawn((fixture::Flat::default(), fixture::Body::default()));
-    small.spawn((fixture::Bag::default(), fixture::Everything::default(), fixture::Links { squad: vec![flat], ..Default::default() }));
-    world.spawn((Cargo { links: fixture::Links { squad: vec![chief; 400], ..Default::default() }, ..Cargo::default() },));
+    small.spawn((
+        fixture::Bag::default(),
+        fixture::Everything::default(),
+        fixture::Links { squad: vec![flat], ..Default::default() },
+    ));
+    world.spawn((Cargo {
+        links: fixture::Links { squad: vec![chief; 400], ..Default::default() },
+        ..Cargo::default()
+    },));
     let saves = |format| {
-        let saver = |level| if level { SceneSaver::new(&FACTORY).as_level() } else { SceneSaver::new(&FACTORY) };
-        [(&small, false), (&world, true)].map(|(world, level)| saver(level).save(world, format).unwrap().bytes).to_vec()
+        let saver = |level| {
+            if level { SceneSaver::new(&FACTORY).as_level() } else { SceneSaver::new(&FACTORY) }
+        };
+        [(&small, false), (&world, true)]
+            .map(|(world, level)| saver(level).save(world, format).unwrap().bytes)
+            .to_vec()
     };
     match &**PARSER {
-        "ron" => [saves(Format::Ron), LIBRARY.names().map(|name| fs::read(LIBRARY.path_of(name).unwrap()).unwrap()).collect()].concat(),
+        "ron" => [
+            saves(Format::Ron),
+            LIBRARY.names().map(|name| fs::read(LIBRARY.path_of(name).unwrap()).unwrap()).collect(),
+        ]
+        .concat(),
         "json" => saves(Format::Json),
         "toml" => saves(Format::Toml),
-        "binary" => saves(Format::Binary).iter().map(|bytes| bytes[..bytes.len() - 4].to_vec()).collect(),
-        "path" => [r#"items[0].id="b""#, r#"stats["a"]=2"#, "all.grid[(1, -2)].radius=1.5", "all.by_kind[Static]", "torch/Transform.position=(y: 2.0)"].map(Vec::from).into(),
+        "binary" => {
+            saves(Format::Binary).iter().map(|bytes| bytes[..bytes.len() - 4].to_vec()).collect()
+        }
+        "path" => [
+            r#"items[0].id="b""#,
+            r#"stats["a"]=2"#,
+            "all.grid[(1, -2)].radius=1.5",
+            "all.by_kind[Static]",
+            "torch/Transform.position=(y: 2.0)",
+        ]
+        .map(Vec::from)
+        .into(),
         "packet" => {
             let mut server = Server::new(&PROTOCOL);
             let mut connection = server.accept(&Client::with_salt(&PROTOCOL, 0).hello()).unwrap();
             server.update(&world).unwrap();
-            let framed = |packet: Vec<u8>| [&(packet.len() as u16 - 4).to_le_bytes(), &packet[..packet.len() - 4]].concat();
-            vec![server.packets(&mut connection).into_iter().flat_map(framed).collect(), b"\x0c\0MUSN\x01\0\0\0\0\x01\x01a".into()]
+            let framed = |packet: Vec<u8>| {
+                [&(packet.len() as u16 - 4).to_le_bytes(), &packet[..packet.len() - 4]].concat()
+            };
+            vec![
+                server.packets(&mut connection).into_iter().flat_map(framed).collect(),
+                b"\x0c\0MUSN\x01\0\0\0\0\x01\x01a".into(),
+            ]
         }
         "spark" => vec![include_bytes!("../seed.archetype").into()],
-        other => panic!("there is no parser `{other}`; there are ron, json, toml, binary, path, packet and spark"),
+        other => panic!(
+            "there is no parser `{other}`; there are ron, json, toml, binary, path, packet and spark"
+        ),
     }
 }
 

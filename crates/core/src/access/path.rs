@@ -114,6 +114,18 @@ fn quoted(rest: &mut &str, quote: char) -> Option<String> {
 
 /// A path that was parsed and checked against a type once, for use in a hot loop. It goes
 /// wherever a path's text does.
+///
+/// ```
+/// # use muster::{FieldPath, TypeInfo, ValueMut};
+/// # use muster_components::*;
+/// let height = FieldPath::new(TypeInfo::of::<Transform, _>(), "position.y")?;
+/// let mut places = vec![Transform::default(); 3];
+/// for place in &mut places {
+///     ValueMut::new(place).set(&height, 1.5_f32)?;
+/// }
+/// assert_eq!(places[2].position.y, 1.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct FieldPath {
     pub(crate) root: &'static TypeInfo,
     text: String,

@@ -17,6 +17,17 @@ use std::{any::Any, fmt};
 
 /// A mutably borrowed value of any reflected type. Each write is all or nothing, and follows
 /// [`Rules::Instance`] unless [`with_rules`](Self::with_rules) says otherwise.
+///
+/// ```
+/// # use muster::{ErrorKind, ValueMut};
+/// # use muster_components::*;
+/// let mut place = Transform::default();
+/// let mut erased = ValueMut::new(&mut place);
+/// erased.set("scale.x", 3.0)?;
+/// assert_eq!(erased.set("scael.x", 3.0).unwrap_err().kind(), ErrorKind::UnknownName);
+/// assert_eq!(place.scale.x, 3.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct ValueMut<'a> {
     pub(crate) any: &'a mut dyn Any,
     pub(crate) info: &'static TypeInfo,

@@ -26,6 +26,24 @@
 /// | `data = expr` | your own typed data, for `TypeInfo::data`; may be repeated |
 /// | `on_acquire`, `on_release`, `on_clone`, `on_enable`, `on_disable` `= f` | a `fn(&mut Self)` |
 /// | `on_remove = f` | a `fn(&mut Self) -> Result<(), impl Display>`; an `Err` vetoes the removal |
+///
+/// ```
+/// # use muster::{prelude::*, TypeInfo};
+/// #[derive(Clone, Default)]
+/// struct Lamp {
+///     watts: f32,
+///     gpu_handle: u64,
+/// }
+///
+/// reflect_type!(Lamp, category = "Lights", {
+///     reflect_field!(watts, "Power", range = 0.0..=500.0);
+///     reflect_field!(gpu_handle, skip);
+/// });
+/// register_components! { struct Components { lights: [Lamp] } }
+///
+/// assert_eq!(TypeInfo::of::<Lamp, _>().fields().len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[macro_export]
 macro_rules! reflect_type {
     (
@@ -74,7 +92,7 @@ macro_rules! __reflect_type {
         [$({ [$($migration_meta:tt)*] (from = $from:expr $(, $step:ident $step_args:tt)* $(,)?) })*]
     ) => {
         #[allow(unused_doc_comments, unused_variables, unused_assignments, unused_mut, unreachable_patterns)]
-        #[allow(irrefutable_let_patterns, deprecated, clippy::init_numbered_fields)]
+        #[allow(irrefutable_let_patterns, deprecated, clippy::init_numbered_fields, clippy::question_mark)]
         const _: () = {
             #[allow(unused_imports)]
             use $crate::__private::{self as __muster, NoDefault as _};

@@ -15,6 +15,17 @@ use std::{
 ///
 /// It holds no world and no entity, so one factory serves any number of worlds and threads. Clones
 /// share everything. A disabled component still counts as there: only typed queries miss it.
+///
+/// ```
+/// # use muster::{glam::Vec3, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// let entity = world.spawn(());
+/// factory.add(&mut world, entity, "Transform")?;
+/// factory.get_mut(&mut world, entity, "Transform")?.set("position.y", 2.0)?;
+/// assert_eq!(factory.get(&world, entity, "Transform")?.get::<Vec3>("position")?.y, 2.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct ComponentFactory<A: Adapter> {
     registry: &'static TypeRegistry,
     /// In the order of `registry.components()`.

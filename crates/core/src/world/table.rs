@@ -172,8 +172,6 @@ fn compare<R, F: Any + Clone>(
             changed.push((block.start + row) as u32);
         }
     }
-    for row in known.end..block.end {
-        seen.push(field(&rows[row]).clone());
-        changed.push(row as u32);
-    }
+    seen.extend(rows[known.end..block.end].iter().map(|row| field(row).clone()));
+    changed.extend(known.end as u32..block.end as u32);
 }

@@ -18,6 +18,8 @@ impl Unwind {
 
     /// Goes on with the panic, if there was one.
     pub fn resume(self) {
-        self.0.into_iter().for_each(|panic| resume_unwind(panic));
+        if let Some(panic) = self.0 {
+            resume_unwind(panic)
+        }
     }
 }

@@ -14,6 +14,17 @@ use std::{
 };
 
 /// The archetypes of a project, checked against a [`Schema`]. It needs no linked component.
+///
+/// ```
+/// # use muster::{Library, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// let text = r#"Archetype(components: { "HealthComponent": (max_health: 80.0) })"#;
+/// let library = Library::from_texts([("Orc.ron", text)], factory.registry().schema());
+/// let orc = library.compile(&factory)?.spawn(&mut world, "Orc")?;
+/// assert_eq!(world.get::<&HealthComponent>(orc)?.max_health, 80.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Library {
     pub(super) schema: Arc<Schema>,

@@ -39,6 +39,19 @@ fn parts<'a, A: Adapter>(
 
 /// An archetype as typed components. Spawning one parses nothing and hashes no name. Clones share
 /// everything.
+///
+/// ```
+/// # use muster::{Library, Overrides, Prefab, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// let text = r#"Archetype(components: { "HealthComponent": (max_health: 80.0) })"#;
+/// let library = Library::from_texts([("Orc.ron", text)], factory.registry().schema());
+/// let orc = Prefab::new(&factory, library.get("Orc")?)?;
+/// orc.spawn_batch(&mut world, 100)?;
+/// let chief = orc.spawn_with(&mut world, &Overrides::new().set("HealthComponent.max_health", 250.0))?;
+/// assert_eq!((world.len(), world.get::<&HealthComponent>(chief)?.max_health), (101, 250.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Prefab<A: Adapter> {
     factory: ComponentFactory<A>,
     pub(super) archetype: Arc<Archetype>,

@@ -26,7 +26,7 @@ pub(crate) enum Component {
 }
 
 /// The key that tools write: the name, with `@N` above version 1.
-pub(crate) fn key(name: &str, version: u32) -> String {
+pub fn key(name: &str, version: u32) -> String {
     if version > 1 { format!("{name}@{version}") } else { name.into() }
 }
 

@@ -40,6 +40,7 @@ impl Reader<'_, '_> {
                     }
                     None => found[index] = Some((key.span, &item.value)),
                 },
+                None if !self.sink.has_room(true) => _ = self.sink.error(key.span, ""),
                 None => {
                     let help = match closest(typed, keys) {
                         None if self.schema.find(typed).is_some()

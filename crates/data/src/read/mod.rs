@@ -273,7 +273,8 @@ impl<'s, 'k> Reader<'s, 'k> {
     ) -> bool {
         let keep = self.mode == Mode::Scene { strict: false };
         message += if keep { "; its data is kept, and saved again" } else { "" };
-        let help = (!self.sink.has_said(&message)).then(help).flatten().unwrap_or_default();
+        let is_listed = self.sink.has_room(!keep) && !self.sink.has_said(&message);
+        let help = is_listed.then(help).flatten().unwrap_or_default();
         match self.is_scene() {
             true => self.sink.once(!keep, span, message),
             false => self.sink.error(span, message),

@@ -21,6 +21,17 @@ use std::{borrow::Cow, path::Path, sync::Arc};
 /// Loads scenes into a world, which may have entities already.
 ///
 /// A load is all or nothing: the whole file is read and checked before anything is spawned.
+///
+/// ```
+/// # use muster::{Format, SceneLoader, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// let scene = br#"Scene(version: 1, entities: [(components: { "Transform": (), "FromAMod": () })])"#;
+/// assert!(SceneLoader::new(&factory).strict().load(&mut world, scene, Format::Ron).is_err());
+/// let loaded = SceneLoader::new(&factory).load(&mut world, scene, Format::Ron)?;
+/// assert_eq!((loaded.entities.len(), loaded.warnings.len()), (1, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct SceneLoader<'a, A: Adapter> {
     factory: &'a ComponentFactory<A>,

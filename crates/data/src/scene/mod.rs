@@ -59,7 +59,8 @@ impl Format {
         }
     }
 
-    pub(crate) fn required(path: &Path) -> Result<Self, Diagnostic> {
+    #[doc(hidden)]
+    pub fn required(path: &Path) -> Result<Self, Diagnostic> {
         Self::of_path(path).ok_or_else(|| {
             Diagnostic::in_file(path, "the extension does not name a scene format")
                 .with_help("use .ron, .json, .toml or .bin")

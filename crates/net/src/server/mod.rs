@@ -14,6 +14,24 @@ use std::fmt;
 /// Follows one world, and makes the packets that keep clients in step with it.
 ///
 /// Each tick, call [`update`](Self::update) once and [`packets`](Self::packets) for each client.
+///
+/// ```
+/// # use muster::{net::{Client, Protocol, Server}, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// let (protocol, mut copy) = (Protocol::new(&factory, None)?, World::new());
+/// let (mut server, mut client) = (Server::new(&protocol), Client::new(&protocol));
+/// let mut connection = server.accept(&client.hello())?;
+///
+/// world.spawn((Transform::default(),));
+/// server.update(&world)?;
+/// for packet in server.packets(&mut connection) {
+///     client.receive(&mut copy, &packet)?;
+/// }
+/// connection.acknowledge(&client.acknowledgement())?;
+/// assert!(connection.is_in_step() && copy.len() == 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Server<A: Adapter> {
     expected: Expected,
     mirror: Mirror<A>,

@@ -31,6 +31,18 @@ pub struct Applied<E> {
 /// The game may go on running: undo puts back only what the edit changed. An entity that comes back
 /// has a new id. References in reflected fields follow it; for one that you hold, ask
 /// [`current`](Self::current).
+///
+/// ```
+/// # use muster::{Edit, History, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// let (entity, mut history) = (world.spawn((Transform::default(),)), History::new(&factory));
+/// history.apply(&mut world, Edit::set(entity, "Transform", "position.x", 4.0))?;
+/// assert_eq!(history.next_undo(), Some("set Transform.position.x"));
+/// history.undo(&mut world)?;
+/// assert_eq!(world.get::<&Transform>(entity)?.position.x, 0.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct History<A: Adapter> {
     context: Context<A>,
     done: VecDeque<Step<A::Entity>>,

@@ -19,6 +19,17 @@ use std::{path::Path, sync::Arc};
 /// Saves a world, or chosen entities, as a scene. The same world always gives the same bytes.
 ///
 /// Entities that wait in a pool are not part of the game, and are left out.
+///
+/// ```
+/// # use muster::{Format, SceneLoader, SceneSaver, Hecs, hecs::World};
+/// # use muster_components::*;
+/// let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
+/// world.spawn((Transform::default(),));
+/// let saved = SceneSaver::new(&factory).save(&world, Format::Binary)?;
+/// let loaded = SceneLoader::new(&factory).load(&mut world, &saved.bytes, Format::Binary)?;
+/// assert!(saved.warnings.is_empty() && loaded.warnings.is_empty() && world.len() == 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct SceneSaver<'a, A: Adapter> {
     factory: &'a ComponentFactory<A>,
