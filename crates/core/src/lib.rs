@@ -46,7 +46,8 @@ pub use value::{Name, Range, Value};
 pub use world::{
     adapter::{Adapter, Store},
     annex::Annex,
-    factory::{ComponentFactory, ComponentKey, ComponentRef},
+    component_ref::ComponentRef,
+    factory::{ComponentFactory, ComponentKey},
     source::{Column, Source, Supply},
     table::{Rows, Table},
 };

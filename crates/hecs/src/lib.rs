@@ -100,8 +100,8 @@ impl Adapter for Hecs {
         let mut query = world.query::<Entity>();
         let used = world.archetypes().enumerate().filter(|(_, archetype)| !archetype.is_empty());
         let tables = used.zip(query.iter_batched(u32::MAX)).map(|((key, archetype), batch)| {
-            let mut entities = Vec::with_capacity(archetype.len() as usize);
-            batch.for_each(|entity| entities.push(entity));
+            let mut entities = vec![Entity::DANGLING; archetype.len() as usize];
+            entities.iter_mut().zip(batch).for_each(|(place, entity)| *place = entity);
             debug_assert!(
                 entities.iter().map(|entity| entity.id()).eq(archetype.ids().iter().copied())
             );

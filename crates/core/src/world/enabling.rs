@@ -3,8 +3,11 @@
 //! A disabled component is moved into the entity's annex, where no typed query sees it. A disabled
 //! entity and its descendants get the adapter's marker.
 
-use super::factory::{alive, missing, run_hook, unpark};
-use super::unwind::Unwind;
+use super::{
+    factory::{alive, missing, unpark},
+    hooks::run_hook,
+    unwind::Unwind,
+};
 use crate::{
     Adapter, Annex, ComponentFactory, ComponentKey, EntityId, Error, Hook, OwnedValue, Source,
 };

@@ -1,9 +1,13 @@
 //! [`ComponentFactory`]: components by name, on the user's own world.
 
-use super::source::Origin;
+use super::{
+    component_ref::{ComponentRef, borrow},
+    hooks::{has_hook, has_veto, run_hook, veto},
+    source::Origin,
+};
 use crate::{
-    Adapter, Annex, ComponentList, Error, ErrorKind, FieldKey, Hook, ListFor, OwnedValue, Source,
-    TypeInfo, TypeRegistry, Value, ValueMut, ValueRef, list::Collector,
+    Adapter, Annex, ComponentList, Error, ErrorKind, Hook, ListFor, OwnedValue, Source, TypeInfo,
+    TypeRegistry, ValueMut, list::Collector,
 };
 use std::{
     any::{Any, TypeId},
@@ -360,22 +364,6 @@ fn is_there<A: Adapter>(
     A::has(storage, world, entity) || Annex::read::<A, _>(world, entity, is_parked) == Some(true)
 }
 
-#[inline]
-fn borrow<'w, A: Adapter>(
-    info: &'static TypeInfo,
-    storage: &A::Storage,
-    world: &'w A::World,
-    entity: A::Entity,
-) -> Option<ComponentRef<'w, A>> {
-    if let Some(guard) = A::get(storage, world, entity) {
-        return Some(ComponentRef { guard, info, parked: None });
-    }
-    let guard = A::get(&A::annex(), world, entity)?;
-    let parked =
-        guard.downcast_ref::<Annex>()?.parked().iter().position(|parked| parked.info == info)?;
-    Some(ComponentRef { guard, info, parked: Some(parked) })
-}
-
 pub(super) fn unpark<A: Adapter>(
     world: &mut A::World,
     entity: A::Entity,
@@ -384,76 +372,4 @@ pub(super) fn unpark<A: Adapter>(
     let annex = Annex::existing::<A>(world, entity)?;
     let index = annex.parked().iter().position(|parked| parked.info == info)?;
     Some(annex.parked_mut().remove(index))
-}
-
-pub(crate) fn has_hook(info: &TypeInfo, hook: Hook) -> bool {
-    info.declared.hooks.iter().any(|known| known.0 == hook)
-        || info.bases().any(|base| has_hook(base, hook))
-}
-
-fn has_veto(info: &TypeInfo) -> bool {
-    info.declared.on_remove.is_some() || info.bases().any(has_veto)
-}
-
-/// Runs the hooks of the bases, then the type's own.
-pub(super) fn run_hook(mut value: ValueMut<'_>, hook: Hook) {
-    let info = value.info;
-    for field in info.base_fields() {
-        value.reborrow().into_field(field).into_iter().for_each(|base| run_hook(base, hook));
-    }
-    info.declared.hooks.iter().filter(|known| known.0 == hook).for_each(|known| known.1(value.any));
-}
-
-fn veto(mut value: ValueMut<'_>) -> Result<(), Error> {
-    let info = value.info;
-    for field in info.base_fields() {
-        value.reborrow().into_field(field).map_or(Ok(()), veto)?;
-    }
-    let outcome = info.declared.on_remove.map_or(Ok(()), |hook| hook(value.any));
-    outcome.map_err(|reason| {
-        Error::new(ErrorKind::Refused, format!("`{}` cannot be removed: {reason}", info.name))
-    })
-}
-
-/// A component borrowed from a world.
-pub struct ComponentRef<'w, A: Adapter> {
-    guard: A::Ref<'w>,
-    info: &'static TypeInfo,
-    /// If the component is disabled, `guard` holds the annex, and this is its place there.
-    parked: Option<usize>,
-}
-
-impl<A: Adapter> ComponentRef<'_, A> {
-    /// The component, for reading.
-    #[inline]
-    pub fn view(&self) -> ValueRef<'_> {
-        match self.parked.and_then(|index| self.guard.downcast_ref::<Annex>()?.parked().get(index))
-        {
-            Some(parked) => parked.view(),
-            None => ValueRef { any: &*self.guard, info: self.info },
-        }
-    }
-
-    /// Short for [`ValueRef::get`] on the view.
-    #[inline]
-    pub fn get<'p, T: Any + Clone>(&self, path: impl Into<FieldKey<'p>>) -> Result<T, Error> {
-        self.view().get(path)
-    }
-
-    /// Short for [`ValueRef::get_value`] on the view.
-    pub fn get_value<'p>(&self, path: impl Into<FieldKey<'p>>) -> Result<Value, Error> {
-        self.view().get_value(path)
-    }
-
-    /// Whether the component itself is enabled, whatever its entity is.
-    #[inline]
-    pub fn is_enabled(&self) -> bool {
-        self.parked.is_none()
-    }
-}
-
-impl<A: Adapter> fmt::Debug for ComponentRef<'_, A> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.view().fmt(f)
-    }
 }

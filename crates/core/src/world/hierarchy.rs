@@ -1,9 +1,6 @@
 //! Parents and children, and what goes by them: despawning and cloning.
 
-use super::{
-    factory::{alive, run_hook},
-    unwind::Unwind,
-};
+use super::{factory::alive, hooks::run_hook, unwind::Unwind};
 use crate::{Adapter, Annex, ComponentFactory, Error, ErrorKind, Hook, OwnedValue, Source};
 use foldhash::HashMap;
 

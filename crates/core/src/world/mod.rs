@@ -2,9 +2,11 @@
 
 pub(crate) mod adapter;
 pub(crate) mod annex;
+pub(crate) mod component_ref;
 mod enabling;
 pub(crate) mod factory;
 mod hierarchy;
+mod hooks;
 pub(crate) mod source;
 pub(crate) mod table;
 pub(crate) mod unwind;

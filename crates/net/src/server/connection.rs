@@ -27,6 +27,8 @@ pub struct Connection {
     sizes: Sizes,
     /// By slot.
     views: Vec<View>,
+    /// By slot, apart from the views as each tick reads them all: what is shown, if nothing is owed.
+    settled: Vec<Option<Option<u32>>>,
     /// The last packets, up to `next_packet`.
     in_flight: VecDeque<Sent>,
     next_packet: u64,
@@ -85,11 +87,12 @@ struct Draft {
 
 impl Connection {
     pub(super) fn new(salt: u32, sizes: Sizes) -> Self {
-        let (views, in_flight, lanes, waiting) = Default::default();
+        let (views, settled, in_flight, lanes, waiting) = Default::default();
         Self {
             salt,
             sizes,
             views,
+            settled,
             in_flight,
             next_packet: 0,
             lanes,
@@ -164,10 +167,15 @@ impl Connection {
         if tick <= self.tick {
             return Vec::new();
         }
-        self.tick = tick;
+        let before = std::mem::replace(&mut self.tick, tick);
         self.views.resize(self.views.len().max(slots.len()), View::default());
+        self.settled.resize(self.views.len(), None);
         let (patience, mut due) = (self.round_trip as Tick + 2, Vec::new());
-        for (slot, (view, (shown, changed))) in self.views.iter_mut().zip(heads).enumerate() {
+        for (slot, (settled, (shown, changed))) in self.settled.iter_mut().zip(heads).enumerate() {
+            if *settled == Some(shown) && changed <= before {
+                continue;
+            }
+            let view = &mut self.views[slot];
             if view.shown != shown {
                 (view.shown, view.since, view.wanted) = (shown, tick, tick);
                 if std::mem::take(&mut view.oversized) {
@@ -179,6 +187,7 @@ impl Connection {
             } else if shown.is_some() {
                 view.wanted = view.wanted.max(changed);
             }
+            *settled = (view.acked >= view.wanted).then_some(shown);
             if view.acked < view.wanted
                 && !view.oversized
                 && (view.sent < view.wanted || tick - view.sent >= patience)
@@ -241,7 +250,7 @@ impl Connection {
                 draft.bytes = self.start(false);
             }
             let gap = slot as u64 - draft.slots.last().map_or(0, |&last| u64::from(last) + 1);
-            if kind == UPDATE && header == draft.last_header {
+            if kind == UPDATE && header.iter().eq(&draft.last_header) {
                 put(&mut draft.bytes, gap << 2 | LIKE_LAST);
             } else {
                 put(&mut draft.bytes, gap << 2 | kind);

@@ -1,24 +1,22 @@
 //! Keeping the slots equal to the world. Typed scanners say which rows of a table have changed, so
 //! the rest costs one comparison for each field.
 
-use super::slot::{Slot, warm};
+use super::{
+    shadow::{NONE, Shadow},
+    slot::{Slot, warm},
+};
 use crate::{
     Protocol,
     protocol::Catalogue,
     wire::{Link, Presence, Tick},
 };
 use foldhash::HashMap;
-use muster_core::{
-    __private::Scanner, Adapter, Annex, EntityId, Error, ErrorKind, Table, ValueRef,
-};
+use muster_core::{Adapter, EntityId, Error, ErrorKind, Table, ValueRef};
 use muster_data::Instance;
 use std::sync::Arc;
 
-/// The slot of an entity that waits in a pool.
-const NONE: u32 = u32::MAX;
-
 /// So many rows stay in the cache while each of their fields is scanned.
-const BLOCK: usize = 512;
+const BLOCK: usize = 256;
 
 pub struct Mirror<A: Adapter> {
     pub protocol: Protocol<A>,
@@ -41,18 +39,6 @@ pub struct Head<A: Adapter> {
     pub entity: Option<A::Entity>,
     pub generation: u32,
     pub changed: Tick,
-}
-
-/// A table as it was at the last update.
-struct Shadow<A: Adapter> {
-    entities: Vec<A::Entity>,
-    slots: Vec<u32>,
-    /// The rows that are read whole at each update, as they have disabled components.
-    parked: Vec<usize>,
-    /// The rows that are to be read whole now.
-    fresh: Vec<usize>,
-    /// The components that have replicated fields, with a scanner for each field that has one.
-    scanners: Vec<(usize, Vec<Option<Scanner>>)>,
 }
 
 impl<A: Adapter> Mirror<A> {
@@ -366,30 +352,5 @@ impl<A: Adapter> Mirror<A> {
             }
             last = self.slots[child as usize].link.order;
         });
-    }
-}
-
-impl<A: Adapter> Shadow<A> {
-    /// Takes the table's entities. Rows that need reading become `fresh`, and their old slots `left`.
-    fn follow(&mut self, world: &A::World, table: &Table<A>, left: &mut Vec<u32>) {
-        let (count, annexes) = (table.entities.len(), A::rows(&A::annex(), world, table));
-        if self.entities == table.entities && annexes.is_none() {
-            return;
-        }
-        left.extend(self.slots.drain(count.min(self.slots.len())..));
-        self.slots.resize(count, NONE);
-        let was_parked = std::mem::take(&mut self.parked);
-        for (row, &entity) in table.entities.iter().enumerate() {
-            let annex = annexes.as_ref().and_then(|rows| rows.any(row).downcast_ref::<Annex>());
-            let parked = annex.is_some_and(|annex| !annex.parked().is_empty());
-            self.parked.extend(parked.then_some(row));
-            let pooled = !table.plain && Annex::is_pooled::<A>(world, entity);
-            let known = self.entities.get(row) == Some(&entity) && self.slots[row] != NONE;
-            if pooled || !known || parked || was_parked.binary_search(&row).is_ok() {
-                left.push(std::mem::replace(&mut self.slots[row], NONE));
-                self.fresh.extend((!pooled).then_some(row));
-            }
-        }
-        self.entities.clone_from(&table.entities);
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod connection;
 mod fragments;
 mod mirror;
+mod shadow;
 mod slot;
 
 use crate::{NetId, Protocol, handshake::Expected};

@@ -1,0 +1,63 @@
+//! [`ComponentRef`].
+
+use crate::{Adapter, Annex, Error, FieldKey, TypeInfo, Value, ValueRef};
+use std::{any::Any, fmt};
+
+/// A component borrowed from a world.
+pub struct ComponentRef<'w, A: Adapter> {
+    guard: A::Ref<'w>,
+    info: &'static TypeInfo,
+    /// If the component is disabled, `guard` holds the annex, and this is its place there.
+    parked: Option<usize>,
+}
+
+impl<A: Adapter> ComponentRef<'_, A> {
+    /// The component, for reading.
+    #[inline]
+    pub fn view(&self) -> ValueRef<'_> {
+        match self.parked.and_then(|index| self.guard.downcast_ref::<Annex>()?.parked().get(index))
+        {
+            Some(parked) => parked.view(),
+            None => ValueRef { any: &*self.guard, info: self.info },
+        }
+    }
+
+    /// Short for [`ValueRef::get`] on the view.
+    #[inline]
+    pub fn get<'p, T: Any + Clone>(&self, path: impl Into<FieldKey<'p>>) -> Result<T, Error> {
+        self.view().get(path)
+    }
+
+    /// Short for [`ValueRef::get_value`] on the view.
+    pub fn get_value<'p>(&self, path: impl Into<FieldKey<'p>>) -> Result<Value, Error> {
+        self.view().get_value(path)
+    }
+
+    /// Whether the component itself is enabled, whatever its entity is.
+    #[inline]
+    pub fn is_enabled(&self) -> bool {
+        self.parked.is_none()
+    }
+}
+
+impl<A: Adapter> fmt::Debug for ComponentRef<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view().fmt(f)
+    }
+}
+
+#[inline]
+pub(super) fn borrow<'w, A: Adapter>(
+    info: &'static TypeInfo,
+    storage: &A::Storage,
+    world: &'w A::World,
+    entity: A::Entity,
+) -> Option<ComponentRef<'w, A>> {
+    if let Some(guard) = A::get(storage, world, entity) {
+        return Some(ComponentRef { guard, info, parked: None });
+    }
+    let guard = A::get(&A::annex(), world, entity)?;
+    let parked =
+        guard.downcast_ref::<Annex>()?.parked().iter().position(|parked| parked.info == info)?;
+    Some(ComponentRef { guard, info, parked: Some(parked) })
+}

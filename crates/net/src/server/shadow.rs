@@ -1,0 +1,43 @@
+//! Which entity is in which row of a table, from one update to the next.
+
+use muster_core::{__private::Scanner, Adapter, Annex, Table};
+
+/// The slot of an entity that waits in a pool.
+pub const NONE: u32 = u32::MAX;
+
+/// A table as it was at the last update.
+pub struct Shadow<A: Adapter> {
+    pub entities: Vec<A::Entity>,
+    pub slots: Vec<u32>,
+    /// The rows that are read whole at each update, as they have disabled components.
+    pub parked: Vec<usize>,
+    /// The rows that are to be read whole now.
+    pub fresh: Vec<usize>,
+    /// The components that have replicated fields, with a scanner for each field that has one.
+    pub scanners: Vec<(usize, Vec<Option<Scanner>>)>,
+}
+
+impl<A: Adapter> Shadow<A> {
+    /// Takes the table's entities. Rows that need reading become `fresh`, and their old slots `left`.
+    pub fn follow(&mut self, world: &A::World, table: &Table<A>, left: &mut Vec<u32>) {
+        let (count, annexes) = (table.entities.len(), A::rows(&A::annex(), world, table));
+        if self.entities == table.entities && annexes.is_none() {
+            return;
+        }
+        left.extend(self.slots.drain(count.min(self.slots.len())..));
+        self.slots.resize(count, NONE);
+        let was_parked = std::mem::take(&mut self.parked);
+        for (row, &entity) in table.entities.iter().enumerate() {
+            let annex = annexes.as_ref().and_then(|rows| rows.any(row).downcast_ref::<Annex>());
+            let parked = annex.is_some_and(|annex| !annex.parked().is_empty());
+            self.parked.extend(parked.then_some(row));
+            let pooled = !table.plain && Annex::is_pooled::<A>(world, entity);
+            let known = self.entities.get(row) == Some(&entity) && self.slots[row] != NONE;
+            if pooled || !known || parked || was_parked.binary_search(&row).is_ok() {
+                left.push(std::mem::replace(&mut self.slots[row], NONE));
+                self.fresh.extend((!pooled).then_some(row));
+            }
+        }
+        self.entities.clone_from(&table.entities);
+    }
+}
