@@ -70,7 +70,7 @@ pub fn text(ui: &mut Ui, slot: &Slot<'_>, now: &str, width: f32) -> Option<Strin
 fn asset(ui: &mut Ui, slot: &Slot<'_>, now: &str, assets: &Path) -> Option<String> {
     let missing = !now.is_empty() && !assets.join(now).is_file();
     ui.spacing_mut().item_spacing.x = 3.0;
-    let typed = text(ui, slot, now, ui.available_width() - 27.0);
+    let typed = text(ui, slot, now, ui.available_width() - 32.0);
     let icon = match missing {
         true => egui::RichText::new("!").color(ui.visuals().warn_fg_color),
         false => "…".into(),

@@ -43,29 +43,30 @@ impl Form<'_> {
             );
         };
         let (mut change, mut widget) = (None, Some(widget));
-        ui.push_id(id, |ui| {
-            ui.horizontal(|ui| {
-                cell(ui, label_width, &mut |ui| {
-                    if folds {
-                        let toggle = state
-                            .show_toggle_button(ui, egui::collapsing_header::paint_default_icon);
-                        toggle.accessible_name(format!("Show {}", slot.name));
-                    }
-                    label(ui, slot);
-                });
-                cell(ui, (ui.available_width() - reserved).max(40.0), &mut |ui| {
-                    if slot.locked.is_some() {
-                        ui.disable();
-                    }
-                    change = widget.take().and_then(|widget| ui.name_inputs(&slot.name, widget));
-                });
-                if let Some(found) = self.origins.and_then(|origins| origins(&slot.path))
-                    && origin(ui, slot, &found)
-                {
-                    change = Some(Change { path: slot.path.clone(), value: None, edit: None });
+        // In a child of its own: a widget that is too wide would make a panel grow with each frame.
+        let mut line = ui.new_child(egui::UiBuilder::new().id_salt(id));
+        line.horizontal(|ui| {
+            cell(ui, label_width, &mut |ui| {
+                if folds {
+                    let toggle =
+                        state.show_toggle_button(ui, egui::collapsing_header::paint_default_icon);
+                    toggle.accessible_name(format!("Show {}", slot.name));
                 }
-            })
+                label(ui, slot);
+            });
+            cell(ui, (ui.available_width() - reserved).max(40.0), &mut |ui| {
+                if slot.locked.is_some() {
+                    ui.disable();
+                }
+                change = widget.take().and_then(|widget| ui.name_inputs(&slot.name, widget));
+            });
+            if let Some(found) = self.origins.and_then(|origins| origins(&slot.path))
+                && origin(ui, slot, &found)
+            {
+                change = Some(Change { path: slot.path.clone(), value: None, edit: None });
+            }
         });
+        ui.allocate_space([ui.available_width(), line.min_rect().height()].into());
         if folds {
             state.store(ui.ctx());
         }

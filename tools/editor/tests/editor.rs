@@ -267,3 +267,19 @@ fn it_asks_before_it_saves_a_scene_that_could_not_be_opened() {
     user.ctrl(Key::S);
     assert!(user.sees("The archetype Chest is gone"));
 }
+
+#[test]
+fn the_panels_keep_their_widths_whatever_is_selected() {
+    let mut user = Designer::new();
+    let view = user.at("Top-down view");
+    for label in [
+        "Entity Goblin Chief",
+        "Entity Chest",
+        "Archetype GoblinChief",
+        "Archetype Merchant",
+        "Archetype Player",
+    ] {
+        user.click(&[label]);
+        assert_eq!(user.at("Top-down view"), view, "{label}");
+    }
+}
