@@ -16,7 +16,7 @@ use muster_data::Instance;
 use std::sync::Arc;
 
 /// So many rows stay in the cache while each of their fields is scanned.
-const BLOCK: usize = 256;
+const BLOCK: usize = 512;
 
 pub struct Mirror<A: Adapter> {
     pub protocol: Protocol<A>,
