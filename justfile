@@ -62,7 +62,7 @@ dist schema="assets/schema.ron":
     mkdir -p "$out/assets/archetypes" "$out/docs" "$out/completions"
     cp "$muster" "${muster%muster*}muster-editor${muster##*muster}" README.md LICENSE-* "$out"
     cp {{ quote(schema) }} "$out/assets/schema.ron"
-    cp docs/* "$out/docs"
+    cp docs/*.md docs/*.png "$out/docs"
     echo "Start with docs/toolbox.md." > "$out/START.txt"
     for shell in bash zsh fish powershell; do "$muster" completions "$shell" > "$out/completions/muster.$shell"; done
     tar -czf "$out.tar.gz" -C "$target/dist" "$name"
