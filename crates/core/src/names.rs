@@ -2,7 +2,13 @@
 
 /// The name in lower case without separators: `maxHealth` and `max_health` fold alike.
 pub fn fold(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+    let kept = name.chars().filter(|c| !matches!(c, '_' | '-' | ' '));
+    if !name.is_ascii() {
+        return kept.flat_map(char::to_lowercase).collect();
+    }
+    let mut folded = String::with_capacity(name.len());
+    kept.for_each(|c| folded.push(c.to_ascii_lowercase()));
+    folded
 }
 
 /// The known name that `name` was most likely meant to be.

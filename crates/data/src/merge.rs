@@ -38,6 +38,8 @@ pub(crate) struct Merger<'a> {
     schema: &'a Schema,
     /// The entities that a link can name, by their path from the root.
     pub entities: &'a [String],
+    /// The place of each of those, for a caller that has many.
+    pub places: Option<&'a foldhash::HashMap<String, usize>>,
     /// The name of the archetype that has them.
     pub archetype: &'a str,
     pub problems: Vec<Diagnostic>,
@@ -47,7 +49,14 @@ pub(crate) struct Merger<'a> {
 
 impl<'a> Merger<'a> {
     pub fn new(schema: &'a Schema) -> Self {
-        Self { schema, entities: &[], archetype: "", problems: Vec::new(), trace: None }
+        Self {
+            schema,
+            entities: &[],
+            places: None,
+            archetype: "",
+            problems: Vec::new(),
+            trace: None,
+        }
     }
 
     /// The whole value. `None` if a field is missing, or if there is neither a base nor a layer.
@@ -148,7 +157,10 @@ impl<'a> Merger<'a> {
             .filter(|part| !part.is_empty())
             .collect::<Vec<_>>()
             .join("/");
-        let index = self.entities.iter().position(|entity| *entity == full);
+        let index = match self.places {
+            Some(places) => places.get(&full).copied(),
+            None => self.entities.iter().position(|entity| *entity == full),
+        };
         if index.is_none() {
             let known: Vec<_> = self
                 .entities

@@ -21,6 +21,7 @@ struct Voice<'a> {
 pub(super) struct Resolver<'a> {
     library: &'a Library,
     paths: Vec<String>,
+    places: HashMap<String, usize>,
     /// For each entity: its parent, and its voices in the order in which they apply.
     entities: Vec<(Option<usize>, Vec<Voice<'a>>)>,
     pub problems: Vec<Diagnostic>,
@@ -33,6 +34,7 @@ impl<'a> Resolver<'a> {
         Self {
             library,
             paths: Vec::new(),
+            places: HashMap::default(),
             entities: Vec::new(),
             problems: Vec::new(),
             provenance: None,
@@ -90,6 +92,7 @@ impl<'a> Resolver<'a> {
                     own,
                 )
             }));
+            self.places.entry(path.clone()).or_insert(index);
             self.paths.push(path);
             self.entities.push((parent, voices));
         }
@@ -192,7 +195,8 @@ impl<'a> Resolver<'a> {
             }
         }
         let (mut merger, mut components) = (Merger::new(schema), Vec::new());
-        (merger.entities, merger.archetype) = (&self.paths, name);
+        (merger.entities, merger.places, merger.archetype) =
+            (&self.paths, Some(&self.places), name);
         for (ty, layers) in layers
             .iter()
             .filter(|entry| !entry.1.is_empty())
