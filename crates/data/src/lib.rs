@@ -70,7 +70,7 @@ pub mod __private {
         },
         read::component::key,
         scene::{
-            binary::codec::{Input, encode, put_bytes, put_cell, put_number},
+            binary::codec::{Input, encode, put_bytes, put_cell, put_id, put_number},
             plan::{Cell, Field},
             values::{check_storable, each_entity, remap},
         },

@@ -63,10 +63,7 @@ pub fn components(registry: &'static TypeRegistry) -> Result<Vec<Component>, Err
 }
 
 fn any_field(info: &'static TypeInfo, test: fn(&FieldInfo) -> bool) -> bool {
-    let fields = |info: &'static TypeInfo| {
-        info.fields().iter().chain(info.variants().iter().flat_map(|variant| variant.fields()))
-    };
-    info.stored_types().into_iter().flat_map(fields).any(test)
+    info.stored_types().into_iter().flat_map(TypeInfo::all_fields).any(test)
 }
 
 fn flatten(

@@ -1,7 +1,7 @@
 //! What both ends know of packets.
 
 use muster_core::{EntityId, Error, ErrorKind};
-use muster_data::__private::{Input, put_number};
+use muster_data::__private::{Input, put_id, put_number};
 
 /// The version of the wire format.
 pub const VERSION: u64 = 1;
@@ -60,7 +60,7 @@ impl Link {
     }
 
     pub fn read(input: &mut Input<'_>) -> Option<Self> {
-        let (parent, rest) = (id(input)?, number::<u64>(input)?);
+        let (parent, rest) = (input.id()?, number::<u64>(input)?);
         Some(Self { parent, order: rest >> 1, disabled: rest & 1 == 1 })
     }
 }
@@ -72,15 +72,6 @@ pub fn put(out: &mut Vec<u8>, number: u64) {
 
 pub fn number<N: TryFrom<u128>>(input: &mut Input<'_>) -> Option<N> {
     input.number()?.try_into().ok()
-}
-
-pub fn put_id(out: &mut Vec<u8>, id: Option<EntityId>) {
-    put_number(out, id.map_or(0, |id| u128::from(id.to_bits()) + 1));
-}
-
-pub fn id(input: &mut Input<'_>) -> Option<Option<EntityId>> {
-    let bits = input.number()?.checked_sub(1).map(u64::try_from).transpose().ok()?;
-    Some(bits.map(EntityId::from_bits))
 }
 
 /// It starts from a number that the client chose, so a packet of another connection fails it.

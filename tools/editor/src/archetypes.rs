@@ -220,9 +220,7 @@ impl Archetypes {
         let disk = self.on_disk();
         let changed =
             |path: &&Path| !disk.text(path).is_ok_and(|now| now == self.drafts[*path].saved);
-        let say =
-            |path: &Path| format!("{} has changed on disk since it was opened.", path.display());
-        self.unsaved().filter(changed).map(say).collect()
+        self.unsaved().filter(changed).map(crate::saving::changed_on_disk).collect()
     }
 
     pub fn save(&mut self) -> Result<(), Diagnostics> {

@@ -2,7 +2,7 @@
 
 use crate::{Editor, dialogs::Dialog, level::Level};
 use muster::{Diagnostic, Diagnostics};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Something that discards the open scene.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +20,10 @@ pub struct Save {
     /// What the user has agreed to lose.
     pub accepted: Vec<String>,
     pub then: Option<Leave>,
+}
+
+pub fn changed_on_disk(path: &Path) -> String {
+    format!("{} has changed on disk since it was opened.", path.display())
 }
 
 impl Editor {

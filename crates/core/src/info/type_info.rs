@@ -270,7 +270,8 @@ impl TypeInfo {
     }
 
     /// The fields of the struct, or of all variants.
-    pub(crate) fn all_fields(&self) -> impl Iterator<Item = &FieldInfo> {
+    #[doc(hidden)]
+    pub fn all_fields(&self) -> impl Iterator<Item = &FieldInfo> {
         self.fields().iter().chain(self.variants().iter().flat_map(VariantInfo::fields))
     }
 

@@ -252,9 +252,8 @@ impl<A: Adapter> ComponentFactory<A> {
         entity: A::Entity,
         index: usize,
     ) -> Result<ComponentRef<'w, A>, Error> {
-        let info = self.registry.components()[index];
-        borrow::<A>(info, &self.storages[index], world, entity)
-            .ok_or_else(|| missing::<A>(world, entity, info))
+        let (info, storage) = self.at(index);
+        borrow::<A>(info, storage, world, entity).ok_or_else(|| missing::<A>(world, entity, info))
     }
 
     /// Borrows a component for writing.

@@ -2,7 +2,7 @@
 
 use crate::{
     protocol::Catalogue,
-    wire::{self, DESPAWN, LIKE_LAST, Link, Presence, SPAWN, number},
+    wire::{DESPAWN, LIKE_LAST, Link, Presence, SPAWN, number},
 };
 use muster_core::{EntityId, Value};
 use muster_data::__private::Input;
@@ -77,7 +77,7 @@ fn origin(
     catalogue: &Catalogue,
 ) -> Option<Option<(usize, Vec<Option<EntityId>>)>> {
     let Some(origin) = input.index()?.checked_sub(1) else { return Some(None) };
-    let targets = catalogue.origins.get(origin)?.targets.iter().map(|_| wire::id(input));
+    let targets = catalogue.origins.get(origin)?.targets.iter().map(|_| input.id());
     Some(Some((origin, targets.collect::<Option<_>>()?)))
 }
 

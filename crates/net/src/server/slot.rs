@@ -1,8 +1,9 @@
 //! One entity as bytes, with the tick at which each part of it last changed. What is still as its
 //! archetype has it has the tick 0, so a spawn is just the changes since 0.
 
-use crate::wire::{Link, Presence, Tick, put, put_id};
+use crate::wire::{Link, Presence, Tick, put};
 use muster_core::EntityId;
+use muster_data::__private::put_id;
 use smallvec::SmallVec;
 
 #[derive(Default)]

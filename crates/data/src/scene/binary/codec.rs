@@ -36,6 +36,11 @@ pub fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
     out.extend_from_slice(bytes);
 }
 
+/// 0 is nobody.
+pub fn put_id(out: &mut Vec<u8>, id: Option<EntityId>) {
+    put_number(out, id.map_or(0, |id| u128::from(id.to_bits()) + 1));
+}
+
 /// Writes what [`encode`] would.
 #[inline(always)]
 pub fn put_cell(out: &mut Vec<u8>, field: &Field, cell: Cell<'_>) {
@@ -72,9 +77,7 @@ pub fn encode(out: &mut Vec<u8>, schema: &Schema, ty: &T, value: &Value) -> Opti
             encode(out, schema, &path_type(value.as_str().is_none()), value)?;
         }
         (T::Duration, Value::Duration(duration)) => put_number(out, duration.as_nanos()),
-        (T::Entity, Value::Entity(id)) => {
-            put_number(out, id.map_or(0, |id| u128::from(id.to_bits()) + 1))
-        }
+        (T::Entity, Value::Entity(id)) => put_id(out, *id),
         (_, Value::Int(n)) if ty.integer_bounds()?.0 < 0 => put_signed(out, *n),
         (_, Value::Int(n)) => put_number(out, u128::try_from(*n).ok()?),
         (T::U128, Value::BigUInt(n)) => put_number(out, *n),
@@ -180,6 +183,11 @@ impl<'a> Input<'a> {
         str::from_utf8(self.bytes()?).ok()
     }
 
+    pub fn id(&mut self) -> Option<Option<EntityId>> {
+        let bits = self.number()?.checked_sub(1).map(u64::try_from).transpose().ok()?;
+        Some(bits.map(EntityId::from_bits))
+    }
+
     /// A count, and that many things. Nothing is reserved on the count's word.
     pub fn many<I>(&mut self, mut one: impl FnMut(&mut Self) -> Option<I>) -> Option<Vec<I>> {
         (0..self.index()?).map(|_| one(self)).collect()
@@ -207,14 +215,7 @@ impl<'a> Input<'a> {
                     ))
                 })?
                 .into(),
-            T::Entity => Value::Entity(
-                self.number()?
-                    .checked_sub(1)
-                    .map(u64::try_from)
-                    .transpose()
-                    .ok()?
-                    .map(EntityId::from_bits),
-            ),
+            T::Entity => Value::Entity(self.id()?),
             T::Option(inner) => Value::Option(if self.flag()? {
                 Some(Box::new(self.nested(schema, inner, room)?))
             } else {
