@@ -5,6 +5,7 @@ mod edits;
 mod inputs;
 mod limits;
 mod lsp;
+mod released;
 mod schema_only;
 mod sheets;
 mod spark;
