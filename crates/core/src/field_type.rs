@@ -93,7 +93,6 @@ impl FieldType {
     }
 
     /// The types that this one is made of: the element of a list, a map's key and value, and so on.
-    #[doc(hidden)]
     pub fn parts(&self) -> Vec<&FieldType> {
         match self {
             T::Vector(part, _) | T::Quat(part) | T::Matrix(part, _) | T::Array(part, _) => {
@@ -108,7 +107,6 @@ impl FieldType {
 
     /// `value` as this leaf type holds it. Numbers convert only when they fit: an integer stays
     /// exact, and a float is rounded to `f32` but never to zero or infinity.
-    #[doc(hidden)]
     pub fn coerce(&self, value: &Value) -> Result<Value, Error> {
         let unfit = |why: String| Err(Error::new(ErrorKind::WrongType, why));
         if let Some((min, max)) = self.integer_bounds() {

@@ -1,12 +1,11 @@
 //! Muster's reflection core. Depend on `muster-reflect`, which re-exports all of it.
 
-mod access;
 mod entity;
 mod error;
 mod field_type;
 mod impls;
 mod info;
-mod list;
+
 mod macros;
 mod name_table;
 mod names;
@@ -17,14 +16,6 @@ mod traits;
 mod value;
 mod world;
 
-pub use access::{
-    apply::Rules,
-    owned::{OwnedValue, Partial},
-    path::{FieldKey, FieldPath},
-    references::Reference,
-    value_mut::ValueMut,
-    value_ref::ValueRef,
-};
 pub use entity::EntityId;
 pub use error::{Error, ErrorKind};
 pub use field_type::FieldType;
@@ -32,17 +23,28 @@ pub use glam;
 pub use impls::leaves::entity_info;
 pub use info::{
     AnyBox, Reflect,
-    field::{FieldFlags, FieldInfo, VariantInfo, VisibleWhen},
+    field::{FieldInfo, VariantInfo},
     method::{MethodInfo, ParamInfo, Receiver},
     type_info::TypeInfo,
 };
-pub use list::{ComponentList, ListFor};
+pub use info::{
+    apply::Rules,
+    owned::{OwnedValue, Partial},
+    path::{FieldKey, FieldPath, Segment},
+    references::Reference,
+    value_mut::ValueMut,
+    value_ref::ValueRef,
+};
 pub use registry::TypeRegistry;
 pub use schema::{
     FieldSchema, Labels, Schema, TypeSchema, VariantSchema,
+    flags::{FieldFlags, VisibleWhen},
     migration::{Migration, MigrationFn, MigrationStep},
+    structure::{Leaf, Structure},
+    view::Fields,
 };
 pub use value::{Name, Range, Value};
+pub use world::list::{ComponentList, ListFor};
 pub use world::{
     adapter::{Adapter, Store},
     annex::Annex,
@@ -58,7 +60,7 @@ use info::type_info::Hook;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
-        access::path::{Segment, parse_path},
+        info::scanner::Scanner,
         info::{
             AnyBox,
             build::described,
@@ -68,12 +70,11 @@ pub mod __private {
             signature::*,
             type_info::Hook,
         },
-        list::*,
         names::{closest, fold, hint},
         ron_text::*,
-        schema::view::{Fields, default_of},
         traits::*,
-        world::{source::Part, table::Scanner, unwind::Unwind},
+        world::list::*,
+        world::{source::Part, unwind::Unwind},
     };
     pub use once_cell::sync::OnceCell;
     pub use paste::paste;

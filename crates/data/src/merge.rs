@@ -5,10 +5,7 @@ use crate::{
     read::patch::{Part, Patch},
     source::SourceFile,
 };
-use muster_core::{
-    __private::{Fields, default_of, hint},
-    EntityId, FieldType, Schema, Value, VariantSchema,
-};
+use muster_core::{__private::hint, EntityId, FieldType, Fields, Schema, Value, VariantSchema};
 use std::{collections::BTreeMap, fmt::Write, sync::Arc};
 
 /// A patch, and where it comes from.
@@ -78,7 +75,7 @@ impl<'a> Merger<'a> {
             (Part::Leaf(value), _) => Some(self.note(value.clone(), &[last])),
             (Part::Link(path), _) => self.link(path, last).map(|entity| self.note(entity, &[last])),
             (Part::Fields(_), _) => {
-                let default = base.is_none().then(|| default_of(self.schema, ty)).flatten();
+                let default = base.is_none().then(|| ty.default_value(self.schema)).flatten();
                 let fields = Fields::of(self.schema, ty)?;
                 // A vector that one place sets whole is one value, not three.
                 let whole = matches!((fields, &last.patch.part), (Fields::Uniform(..), Part::Fields(given)) if given.len() == fields.count());

@@ -7,7 +7,7 @@ use crate::{
     source::{SourceFile, Span},
     syntax::{Dialect, Escapes, Kind, Node, Parser},
 };
-use muster_core::{__private::Fields, Error, ErrorKind, FieldKey, FieldType, ValueMut, ValueRef};
+use muster_core::{Error, ErrorKind, FieldKey, FieldType, Fields, ValueMut, ValueRef};
 use std::sync::Arc;
 
 /// Reading a value as text.

@@ -1,9 +1,6 @@
 //! The value that a new element, variant, `Some` or argument starts with.
 
-use muster_core::{
-    __private::{Fields, default_of},
-    FieldType as T, Range, Schema, Value, VariantSchema,
-};
+use muster_core::{FieldType as T, Fields, Range, Schema, Value, VariantSchema};
 use std::time::Duration;
 
 /// Enough for any real type. It ends the search in an enum whose first variant holds itself.
@@ -53,7 +50,7 @@ fn record(
 }
 
 fn within(schema: &Schema, ty: &T, range: Option<&Range>, room: usize) -> Option<Value> {
-    if let Some(mut default) = default_of(schema, ty) {
+    if let Some(mut default) = ty.default_value(schema) {
         if !matches!(ty, T::Named(_)) {
             default.walk_mut(&mut |part| *part = clamped(part.clone(), range));
         }

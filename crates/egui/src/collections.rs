@@ -5,10 +5,7 @@ use crate::{
     form::{Change, Form, Slot},
 };
 use egui::{Button, Ui};
-use muster_core::{
-    __private::{Fields, Segment, parse_path},
-    FieldType as T, Schema, Value,
-};
+use muster_core::{FieldType as T, Fields, Schema, Segment, Value};
 
 /// More elements than this are shown a page at a time.
 const PAGE: usize = 50;
@@ -172,7 +169,7 @@ impl<'a> Form<'a> {
             };
             let inner = match value_type {
                 None => self.row(ui, &entry, false, buttons).0,
-                Some(_) if parse_path(&step).is_ok() && *key_type != T::Entity => {
+                Some(_) if Segment::parse(&step).is_ok() && *key_type != T::Entity => {
                     self.value_with(ui, &entry, value, &mut buttons)
                 }
                 // No path leads past such a key.
@@ -211,7 +208,7 @@ impl<'a> Form<'a> {
     ) -> bool {
         let change = Form { origins: None, ..*self }.value_with(ui, slot, value, extra);
         let Some(Change { path, value: Some(new), .. }) = change else { return false };
-        let part = parse_path(&path).ok().and_then(|path| {
+        let part = Segment::parse(&path).ok().and_then(|path| {
             path.iter().try_fold((slot.ty, value), |(ty, value), step| {
                 descend(self.schema, ty, value, step)
             })

@@ -8,8 +8,7 @@ use crate::{
 };
 use egui::{CollapsingHeader, ComboBox, Id, Label, RichText, Ui};
 use muster_core::{
-    __private::Fields, EntityId, FieldSchema, FieldType as T, Range, Rules, Schema, TypeSchema,
-    Value,
+    EntityId, FieldSchema, FieldType as T, Fields, Range, Rules, Schema, TypeSchema, Value,
 };
 
 /// What the user did to a value.

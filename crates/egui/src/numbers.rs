@@ -9,8 +9,7 @@ use egui::{
     Color32, DragValue, RichText, Slider, SliderClamping, Ui, color_picker, ecolor::HsvaGamma,
 };
 use muster_core::{
-    __private::Fields,
-    FieldType as T, Range, Schema, Value,
+    FieldType as T, Fields, Range, Schema, Value,
     glam::{DQuat, EulerRot},
 };
 

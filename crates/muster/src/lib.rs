@@ -48,12 +48,12 @@
 
 pub use muster_core::{
     Adapter, ComponentFactory, ComponentKey, ComponentList, ComponentRef, EntityId, Error,
-    ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Labels, ListFor,
-    MethodInfo, Migration, MigrationFn, MigrationStep, Name, OwnedValue, ParamInfo, Partial, Range,
-    Receiver, Reference, Reflect, Rules, Schema, TypeInfo, TypeRegistry, TypeSchema, Value,
-    ValueMut, ValueRef, VariantInfo, VariantSchema, VisibleWhen, glam, reflect_field,
-    reflect_method, reflect_migration, reflect_property, reflect_trait, reflect_type,
-    reflect_variant, register_components,
+    ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Fields, Labels,
+    Leaf, ListFor, MethodInfo, Migration, MigrationFn, MigrationStep, Name, OwnedValue, ParamInfo,
+    Partial, Range, Receiver, Reference, Reflect, Rules, Schema, Segment, Structure, TypeInfo,
+    TypeRegistry, TypeSchema, Value, ValueMut, ValueRef, VariantInfo, VariantSchema, VisibleWhen,
+    glam, reflect_field, reflect_method, reflect_migration, reflect_property, reflect_trait,
+    reflect_type, reflect_variant, register_components,
 };
 pub use muster_data::*;
 pub use muster_runtime::*;

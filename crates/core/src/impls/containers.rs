@@ -6,7 +6,7 @@ use crate::{
     info::{
         AnyBox,
         decl::{NotANumber, make_default, unbox},
-        field::{Slot, Step},
+        field::{Access, FieldAt},
         place::{Peek, Place},
         shape::{Basics, Construct, Keyed, PeekAt, PlaceAt, Record, Sequence, Shape, TypeFn},
     },
@@ -138,7 +138,7 @@ pub(super) fn positional(
     construct: Option<Construct>,
 ) -> Shape {
     let field = |(index, (name, ty)): (usize, (&&'static str, &TypeFn))| {
-        FieldInfo::new(name, *ty, Slot::Stored(Step { get, get_mut, index }))
+        FieldInfo::new(name, *ty, Access::Stored(FieldAt { get, get_mut, index }))
     };
     let fields: Vec<_> = names.iter().zip(types).enumerate().map(field).collect();
     Shape::Record(Record { positional: !fields.is_empty(), fields, bases: Vec::new(), construct })

@@ -4,7 +4,7 @@ use crate::{
     Adapter, EntityId, FieldType, Reflect, TypeInfo, Value,
     info::{
         decl::{NotANumber, make_default},
-        shape::{Basics, Leaf, Shape},
+        shape::{Basics, LeafOps, Shape},
     },
 };
 use once_cell::sync::Lazy;
@@ -20,7 +20,7 @@ macro_rules! leaf {
                 static INFO: Lazy<TypeInfo> = Lazy::new(|| {
                     const READ: fn(&$ty) -> Value = $read;
                     const WRITE: fn(Value) -> Option<$ty> = $write;
-                    let leaf = Leaf {
+                    let leaf = LeafOps {
                         read: |any| any.downcast_ref().map(READ),
                         write: |any, value| {
                             *any.downcast_mut::<$ty>()? = WRITE(value)?;
@@ -83,7 +83,7 @@ impl Reflect for EntityId {
     fn type_info() -> &'static TypeInfo {
         const NOBODY: EntityId = EntityId::new(u32::MAX, u32::MAX);
         static INFO: Lazy<TypeInfo> = Lazy::new(|| {
-            let leaf = Leaf {
+            let leaf = LeafOps {
                 read: |any| {
                     Some(Value::Entity(Some(*any.downcast_ref()?).filter(|id| *id != NOBODY)))
                 },
@@ -131,7 +131,7 @@ fn from_code_units(units: &[Value]) -> Option<OsString> {
 /// The description of an adapter's entity type, for its `Reflect` impl.
 pub fn entity_info<A: Adapter>() -> &'static TypeInfo {
     TypeInfo::intern(TypeId::of::<A::Entity>(), || {
-        let leaf = Leaf {
+        let leaf = LeafOps {
             read: |any| {
                 let entity = *any.downcast_ref::<A::Entity>()?;
                 Some(Value::Entity((entity != A::NOBODY).then(|| A::id(entity))))

@@ -3,7 +3,7 @@
 use super::{
     Common,
     decl::{Attr, Body, MethodDecl, Number, PropertyDecl, RecordDecl, TypeDecl},
-    field::{FieldInfo, Slot, Step, VariantInfo},
+    field::{Access, FieldAt, FieldInfo, VariantInfo},
     method::{MethodInfo, ParamInfo},
     shape::{Enum, Record, Shape},
     type_info::TypeInfo,
@@ -99,9 +99,9 @@ fn record(decl: &RecordDecl) -> Record {
     let mut record = Record { construct: decl.construct, ..Record::default() };
     for (index, line) in decl.fields.iter().enumerate() {
         let Some(ty) = line.ty else { continue };
-        let step = Step { get: decl.get, get_mut: decl.get_mut, index };
+        let step = FieldAt { get: decl.get, get_mut: decl.get_mut, index };
         let mut field =
-            with_attrs(FieldInfo::new(plain(line.name), ty, Slot::Stored(step)), line.attrs);
+            with_attrs(FieldInfo::new(plain(line.name), ty, Access::Stored(step)), line.attrs);
         field.offset = line.offset;
         if !line.attrs.iter().any(|attr| matches!(attr, Attr::Base(true))) {
             record.fields.push(field);
@@ -131,8 +131,8 @@ fn property(decl: &PropertyDecl) -> FieldInfo {
         .attrs
         .iter()
         .find_map(|attr| if let Attr::Setter(set) = attr { Some(*set) } else { None });
-    let slot = Slot::Property(decl.get, setter);
-    let mut field = with_attrs(FieldInfo::new(plain(decl.name), decl.ty, slot), decl.attrs);
+    let access = Access::Property(decl.get, setter);
+    let mut field = with_attrs(FieldInfo::new(plain(decl.name), decl.ty, access), decl.attrs);
     if setter.is_none() {
         field.flags.read_only = true;
         field.flags.serialized = false;

@@ -10,7 +10,7 @@ use super::{
     shape::{Basics, Construct, PeekAt, PlaceAt, TypeFn},
     type_info::{Hook, HookFn, VetoFn},
 };
-use crate::{MigrationStep, Value, ValueRef, world::table::Scanner};
+use crate::{MigrationStep, Value, ValueRef, info::scanner::Scanner};
 use std::{any::Any, marker::PhantomData, ops::RangeInclusive};
 
 pub struct TypeDecl {

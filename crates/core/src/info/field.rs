@@ -6,7 +6,7 @@ use super::{
     shape::{PeekAt, PlaceAt, Record, TypeFn},
     type_info::TypeInfo,
 };
-use crate::{FieldType, Range, Value, ValueRef};
+use crate::{FieldFlags, FieldType, Range, Value, ValueRef, VisibleWhen};
 use once_cell::race::OnceRef;
 use std::{any::Any, fmt};
 
@@ -16,69 +16,16 @@ pub type Setter = fn(&mut dyn Any, AnyBox) -> Option<Result<AnyBox, String>>;
 
 /// One step from a value into a field of it.
 #[derive(Clone, Copy)]
-pub(crate) struct Step {
+pub(crate) struct FieldAt {
     pub get: PeekAt,
     pub get_mut: PlaceAt,
     pub index: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Slot {
-    Stored(Step),
+pub(crate) enum Access {
+    Stored(FieldAt),
     Property(Getter, Option<Setter>),
-}
-
-/// The flags of a field. They are there with or without the `editor` feature.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct FieldFlags {
-    /// Editors and by-name writes may not change it. Files may.
-    pub read_only: bool,
-    /// Archetypes and their editors may change it, but not an edit of an instance.
-    pub archetype_only: bool,
-    /// Its text is the path of a file under the assets folder.
-    pub asset_path: bool,
-    /// A server sends it to its clients.
-    pub replicated: bool,
-    /// Scenes hold it. True unless declared otherwise.
-    pub serialized: bool,
-}
-
-impl Default for FieldFlags {
-    fn default() -> Self {
-        Self {
-            read_only: false,
-            archetype_only: false,
-            asset_path: false,
-            replicated: false,
-            serialized: true,
-        }
-    }
-}
-
-/// When an editor shows a field: while a sibling field has one of some values.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct VisibleWhen {
-    /// The name of the sibling field.
-    pub field: String,
-    /// The values that make the field visible. Of an enum, only the variant counts.
-    pub values: Vec<Value>,
-}
-
-impl VisibleWhen {
-    /// A rule with these fields.
-    pub fn new(field: impl Into<String>, values: Vec<Value>) -> Self {
-        Self { field: field.into(), values }
-    }
-
-    /// Whether the field is visible while its sibling has this value.
-    pub fn holds_for(&self, sibling: &Value) -> bool {
-        self.values.iter().any(|value| match (value, sibling) {
-            (Value::Variant(wanted, _), Value::Variant(found, _)) => wanted == found,
-            _ => value == sibling,
-        })
-    }
 }
 
 /// A field or property of a struct or variant.
@@ -93,15 +40,15 @@ pub struct FieldInfo {
     pub(crate) range: Option<Range>,
     pub(crate) visible_when: Option<(&'static str, MakeValues)>,
     pub(crate) default: Option<fn() -> AnyBox>,
-    pub(crate) scanner: Option<fn() -> crate::world::table::Scanner>,
+    pub(crate) scanner: Option<fn() -> crate::info::scanner::Scanner>,
     /// The way to the base that declares the field; empty for a type's own field.
-    pub(crate) route: Vec<Step>,
+    pub(crate) route: Vec<FieldAt>,
     pub(crate) inherited_from: Option<&'static TypeInfo>,
-    pub(crate) slot: Slot,
+    pub(crate) access: Access,
 }
 
 impl FieldInfo {
-    pub(crate) fn new(name: &'static str, ty: TypeFn, slot: Slot) -> Self {
+    pub(crate) fn new(name: &'static str, ty: TypeFn, access: Access) -> Self {
         Self {
             name,
             common: Common::default(),
@@ -114,7 +61,7 @@ impl FieldInfo {
             scanner: None,
             route: Vec::new(),
             inherited_from: None,
-            slot,
+            access,
         }
     }
 
@@ -168,12 +115,12 @@ impl FieldInfo {
 
     /// Whether the field is reached through a getter and a setter.
     pub fn is_property(&self) -> bool {
-        matches!(self.slot, Slot::Property(..))
+        matches!(self.access, Access::Property(..))
     }
 
     /// Whether the field is a property with no setter.
     pub fn is_computed(&self) -> bool {
-        matches!(self.slot, Slot::Property(_, None))
+        matches!(self.access, Access::Property(_, None))
     }
 
     /// The base type that declares the field; `None` for a type's own field.
@@ -203,13 +150,13 @@ impl FieldInfo {
     /// The field in place; `None` for a property.
     #[inline]
     pub(crate) fn peek<'a>(&self, owner: &'a dyn Any) -> Option<Peek<'a>> {
-        let Slot::Stored(step) = &self.slot else { return None };
+        let Access::Stored(step) = &self.access else { return None };
         (step.get)(if self.route.is_empty() { owner } else { self.holder(owner)? }, step.index)
     }
 
     #[inline]
     pub(crate) fn place<'a>(&self, owner: &'a mut dyn Any) -> Option<Place<'a>> {
-        let Slot::Stored(step) = &self.slot else { return None };
+        let Access::Stored(step) = &self.access else { return None };
         (step.get_mut)(
             if self.route.is_empty() { owner } else { self.holder_mut(owner)? },
             step.index,
@@ -228,7 +175,7 @@ impl FieldInfo {
 
     /// A new scanner of this field, which an own field that says `replicated` has.
     #[doc(hidden)]
-    pub fn scanner(&self) -> Option<crate::world::table::Scanner> {
+    pub fn scanner(&self) -> Option<crate::info::scanner::Scanner> {
         self.scanner.filter(|_| self.route.is_empty()).map(|make| make())
     }
 
@@ -239,9 +186,9 @@ impl FieldInfo {
         read: impl FnOnce(ValueRef<'_>) -> R,
     ) -> Option<R> {
         let info = self.type_info();
-        Some(match self.slot {
-            Slot::Stored(_) => read(ValueRef { any: self.borrow(owner)?, info }),
-            Slot::Property(get, _) => read(ValueRef { any: &*get(self.holder(owner)?)?, info }),
+        Some(match self.access {
+            Access::Stored(_) => read(ValueRef { any: self.borrow(owner)?, info }),
+            Access::Property(get, _) => read(ValueRef { any: &*get(self.holder(owner)?)?, info }),
         })
     }
 }

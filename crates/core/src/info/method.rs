@@ -1,7 +1,7 @@
 //! [`MethodInfo`]: calling methods by name.
 
 use super::{AnyBox, Common, common_accessors, shape::TypeFn, type_info::TypeInfo};
-use crate::{Error, ErrorKind, FieldType, Rules, Value, ValueMut, ValueRef, access::apply};
+use crate::{Error, ErrorKind, FieldType, Rules, Value, ValueMut, ValueRef, info::apply};
 use std::{any::Any, fmt};
 
 /// How a method takes its value.

@@ -1,13 +1,24 @@
-//! What is known about a reflected type at run time.
+//! Linked types at run time: what is known about each, and reading and writing its values.
 
+pub(crate) mod apply;
 pub(crate) mod build;
 pub(crate) mod decl;
+pub(crate) mod direct;
+mod elements;
+mod export;
 pub(crate) mod field;
 pub(crate) mod method;
+pub(crate) mod owned;
+pub(crate) mod path;
 pub(crate) mod place;
+pub(crate) mod references;
+pub(crate) mod scanner;
 pub(crate) mod shape;
 pub(crate) mod signature;
 pub(crate) mod type_info;
+pub(crate) mod value_mut;
+pub(crate) mod value_ref;
+mod walk;
 
 use std::any::Any;
 use type_info::TypeInfo;

@@ -58,7 +58,7 @@ impl Basics {
 }
 
 pub(crate) enum Shape {
-    Leaf(Leaf),
+    Leaf(LeafOps),
     Record(Record),
     Enum(Enum),
     /// An `Option`: a sequence of at most one.
@@ -71,7 +71,7 @@ pub(crate) enum Shape {
     Keyed(Keyed),
 }
 
-pub(crate) struct Leaf {
+pub(crate) struct LeafOps {
     pub read: fn(&dyn Any) -> Option<Value>,
     /// Takes a value that `FieldType::coerce` has passed.
     pub write: fn(&mut dyn Any, Value) -> Option<()>,

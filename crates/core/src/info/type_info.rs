@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, FieldType, Migration, OwnedValue, Rules, Schema, Value,
-    access::{apply, direct::Direct},
+    info::{apply, direct::Direct},
     name_table::NameTable,
 };
 use foldhash::{HashMap, HashSet};

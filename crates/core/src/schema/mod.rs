@@ -1,7 +1,8 @@
 //! [`Schema`]: everything that files need to know about the components, as plain data.
 
-mod export;
+pub(crate) mod flags;
 pub(crate) mod migration;
+pub(crate) mod structure;
 pub(crate) mod view;
 
 use crate::{FieldFlags, FieldType, Migration, Range, Value, VisibleWhen};

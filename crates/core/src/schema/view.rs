@@ -1,13 +1,11 @@
 //! One view of everything that has fields: structs, variants, tuples and glam types.
 
 use super::{FieldSchema, Schema, TypeSchema, VariantSchema, spelt_by_position};
-use crate::{
-    FieldType, Value,
-    field_type::{AXIS_NAMES, COLUMN_NAMES, INDEX_NAMES},
-};
+use crate::{FieldType, Structure, Value, field_type::INDEX_NAMES};
 
-/// The fields of a type or variant.
-#[derive(Clone, Copy)]
+/// The fields of a struct, variant, tuple or glam type. A field is given by its index, and an
+/// index of [`count`](Self::count) or more panics.
+#[derive(Debug, Clone, Copy)]
 pub enum Fields<'s> {
     /// Declared fields, and the names that are declared as removed.
     Declared(&'s [FieldSchema], &'s [String]),
@@ -21,18 +19,17 @@ impl<'s> Fields<'s> {
     /// The fields of `ty`; `None` if it is an enum, a container or a leaf.
     #[inline]
     pub fn of(schema: &'s Schema, ty: &'s FieldType) -> Option<Self> {
-        Some(match ty {
-            FieldType::Vector(axis, axes) => Self::Uniform(AXIS_NAMES.get(..*axes)?, axis),
-            FieldType::Quat(axis) => Self::Uniform(&AXIS_NAMES, axis),
-            FieldType::Matrix(column, columns) => {
-                Self::Uniform(COLUMN_NAMES.get(..*columns)?, column)
-            }
-            FieldType::Tuple(parts) => Self::Tuple(parts),
-            FieldType::Named(name) => {
-                Self::of_struct(schema.find(name).filter(|ty| ty.variants.is_empty())?)
-            }
-            _ => return None,
-        })
+        match ty.structure(schema)? {
+            Structure::Struct(ty) => Some(Self::of_struct(ty)),
+            Structure::Tuple(fields) => Some(fields),
+            Structure::Leaf(_)
+            | Structure::Option(_)
+            | Structure::List(_)
+            | Structure::Array(..)
+            | Structure::Set(_)
+            | Structure::Map(..)
+            | Structure::Enum(_) => None,
+        }
     }
 
     /// The fields of a struct.
@@ -118,28 +115,16 @@ impl<'s> Fields<'s> {
             _ => value.field(self.name(index)),
         }
     }
-}
 
-/// The default of a struct, enum or glam type, if it has one.
-pub fn default_of(schema: &Schema, ty: &FieldType) -> Option<Value> {
-    fn unit_vector(axis: &FieldType, axes: usize, one_at: usize) -> Option<Value> {
-        let part = |index| match axis {
-            FieldType::Bool => Some(Value::Bool(false)),
-            _ => axis.coerce(&Value::Int(i128::from(index == one_at))).ok(),
-        };
-        (0..axes).map(part).collect::<Option<_>>().map(Value::Tuple)
-    }
-    match ty {
-        FieldType::Named(name) => schema.find(name)?.default.clone(),
-        FieldType::Vector(axis, axes) => unit_vector(axis, *axes, usize::MAX),
-        FieldType::Quat(axis) => unit_vector(axis, 4, 3),
-        FieldType::Matrix(column, columns) => {
-            let FieldType::Vector(axis, axes) = &**column else { return None };
-            (0..*columns)
-                .map(|index| unit_vector(axis, *axes, index))
-                .collect::<Option<_>>()
-                .map(Value::Tuple)
+    /// The same, for changing it.
+    pub fn part_mut(self, value: &mut Value, index: usize) -> Option<&mut Value> {
+        let name = self.name(index);
+        match value {
+            Value::Tuple(parts) => parts.get_mut(index),
+            Value::Struct(parts) => {
+                parts.iter_mut().find(|part| part.0 == name).map(|part| &mut part.1)
+            }
+            _ => None,
         }
-        _ => None,
     }
 }

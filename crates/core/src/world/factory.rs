@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Adapter, Annex, ComponentList, Error, ErrorKind, Hook, ListFor, OwnedValue, Source, TypeInfo,
-    TypeRegistry, ValueMut, list::Collector,
+    TypeRegistry, ValueMut, world::list::Collector,
 };
 use std::{
     any::{Any, TypeId},

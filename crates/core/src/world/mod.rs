@@ -7,6 +7,7 @@ mod enabling;
 pub(crate) mod factory;
 mod hierarchy;
 mod hooks;
+pub(crate) mod list;
 pub(crate) mod source;
 pub(crate) mod table;
 pub(crate) mod unwind;

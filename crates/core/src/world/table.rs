@@ -1,12 +1,11 @@
 //! Reading a world in bulk: [`Table`], and the [`Rows`] of one component in it.
 
 use crate::{
-    Adapter, Reflect, TypeInfo, ValueRef,
-    info::{AnyBox, place::Peek},
+    Adapter, TypeInfo, ValueRef,
+    info::scanner::{Scan, Scanner, Typed},
 };
 use std::{
     any::{Any, TypeId},
-    mem::discriminant,
     ops::{Deref, Range},
 };
 
@@ -32,11 +31,6 @@ impl<A: Adapter> Table<A> {
 
 /// One component of every entity of a [`Table`].
 pub struct Rows<'w>(Box<dyn Erased + 'w>);
-
-enum Typed<'a, T> {
-    Slice(&'a [T]),
-    Each(&'a [&'a T]),
-}
 
 trait Erased {
     fn get(&self, row: usize) -> &dyn Any;
@@ -129,49 +123,4 @@ impl Rows<'_> {
     ) -> Option<()> {
         self.0.scan(&mut *scanner.0, block, changed)
     }
-}
-
-type Scan<T> = Box<dyn FnMut(Typed<'_, T>, Range<usize>, &mut Vec<u32>) + Send + Sync>;
-
-/// A copy of one field of each row, and a typed loop that compares it with the field as it is now.
-pub struct Scanner(AnyBox);
-
-impl Scanner {
-    #[doc(hidden)]
-    pub fn new<T: Any, F: Reflect<M>, M>(field: impl Fn(&T) -> &F + Send + Sync + 'static) -> Self {
-        let (info, mut seen) = (F::type_info(), Vec::new());
-        let scan: Scan<T> = Box::new(move |rows, block, changed| match rows {
-            Typed::Slice(rows) => compare(rows, &field, block, info, &mut seen, changed),
-            Typed::Each(rows) => compare(rows, |row| field(row), block, info, &mut seen, changed),
-        });
-        Self(Box::new(scan))
-    }
-}
-
-fn compare<R, F: Any + Clone>(
-    rows: &[R],
-    field: impl Fn(&R) -> &F,
-    block: Range<usize>,
-    info: &'static TypeInfo,
-    seen: &mut Vec<F>,
-    changed: &mut Vec<u32>,
-) {
-    let variants = info.variants();
-    let is_choice = !variants.is_empty() && variants.iter().all(|one| one.fields().is_empty());
-    seen.truncate(rows.len());
-    let known = block.start..seen.len().clamp(block.start, block.end);
-    for (row, (old, now)) in seen[known.clone()].iter_mut().zip(&rows[known.clone()]).enumerate() {
-        let now = field(now);
-        let same = match Peek::of(old).zip(Peek::of(now)).and_then(|(old, now)| old.same(now)) {
-            Some(same) => same,
-            None if is_choice => discriminant(old) == discriminant(now),
-            None => ValueRef { any: old, info } == ValueRef { any: now, info },
-        };
-        if !same {
-            old.clone_from(now);
-            changed.push((block.start + row) as u32);
-        }
-    }
-    seen.extend(rows[known.end..block.end].iter().map(|row| field(row).clone()));
-    changed.extend(known.end as u32..block.end as u32);
 }

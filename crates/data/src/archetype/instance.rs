@@ -11,10 +11,7 @@ use crate::{
     source::SourceFile,
     syntax::{Dialect, Parser},
 };
-use muster_core::{
-    __private::{Fields, Segment, parse_path},
-    Adapter, Annex, EntityId, FieldType, Schema, Value,
-};
+use muster_core::{Adapter, Annex, EntityId, FieldType, Fields, Schema, Segment, Value};
 use std::sync::Arc;
 
 /// Which entity of which archetype an entity was spawned as.
@@ -143,7 +140,7 @@ impl Placed {
 
     /// Records that `written`, which may be partial, went to `path`, and left the value `whole`.
     pub fn pin(&mut self, schema: &Schema, name: &str, path: &str, written: &Value, whole: &Value) {
-        let (ty, path) = (FieldType::Named(name.into()), parse_path(path).unwrap_or_default());
+        let (ty, path) = (FieldType::Named(name.into()), Segment::parse(path).unwrap_or_default());
         let given = pinned(schema, &ty, self.given(name).cloned(), &path, written, whole);
         self.set_given(name, Some(given));
     }

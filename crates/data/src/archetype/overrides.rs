@@ -10,10 +10,7 @@ use crate::{
     syntax::{Dialect, Kind, Node},
     text::read_argument,
 };
-use muster_core::{
-    __private::{Fields, Segment, hint, parse_path},
-    FieldType, Reflect, Value,
-};
+use muster_core::{__private::hint, FieldType, Fields, Reflect, Segment, Value};
 
 /// Values that replace a prefab's for one spawn.
 ///
@@ -53,7 +50,9 @@ pub(crate) fn split_target(target: &str) -> (&str, &str, &str) {
 /// whole path counts.
 pub(crate) fn end_of_target(setting: &str) -> Option<usize> {
     let ends = || setting.match_indices('=').map(|(at, _)| at);
-    ends().find(|&at| parse_path(split_target(setting[..at].trim()).2).is_ok()).or(ends().next())
+    ends()
+        .find(|&at| Segment::parse(split_target(setting[..at].trim()).2).is_ok())
+        .or(ends().next())
 }
 
 impl Archetype {
@@ -84,7 +83,7 @@ impl Archetype {
         let (span, (entity, component, path)) =
             (Span::new(0, equals), split_target(file.text[..equals].trim()));
         let segments =
-            parse_path(path).inspect_err(|error| _ = sink.error(span, error.message())).ok()?;
+            Segment::parse(path).inspect_err(|error| _ = sink.error(span, error.message())).ok()?;
         let Some(entity) = self.entities.iter_mut().find(|known| known.path == entity) else {
             let help = hint(entity, &paths[1..].iter().map(String::as_str).collect::<Vec<_>>());
             sink.error(span, format!("there is no child `{entity}`"))

@@ -1,7 +1,7 @@
 //! The paths in a migration's steps. A file may have a field under any of its names, and a step
 //! must find it under each.
 
-use muster_core::{__private::Fields, FieldSchema, FieldType, MigrationStep, Schema};
+use muster_core::{FieldSchema, FieldType, Fields, MigrationStep, Schema};
 
 /// One name of a path.
 pub(super) struct Part<'s> {

@@ -5,7 +5,7 @@ use super::{
     patch::{Entry, Part, Patch},
 };
 use crate::syntax::{Bracket, Item, Node};
-use muster_core::{__private::Segment, FieldType, Value};
+use muster_core::{FieldType, Segment, Value};
 
 impl<'s> Reader<'s, '_> {
     pub(super) fn collection(

@@ -15,10 +15,7 @@ use crate::{
     source::Span,
     syntax::{Dialect, Kind, Node},
 };
-use muster_core::{
-    __private::{Fields, Segment, fold},
-    FieldSchema, FieldType, Range, Schema, Value,
-};
+use muster_core::{__private::fold, FieldSchema, FieldType, Fields, Range, Schema, Segment, Value};
 use patch::{Part, Patch};
 
 /// Whether `typed` is the name or one of its aliases, in any letter case.

@@ -1,7 +1,7 @@
 //! What one file says about one value.
 
 use crate::source::Span;
-use muster_core::{__private::Fields, FieldType, Schema, Value};
+use muster_core::{FieldType, Fields, Schema, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Patch {

@@ -10,8 +10,8 @@ use crate::{
     upgrade::splice,
 };
 use muster_core::{
-    __private::{Fields, Segment, closest, fold, hint},
-    FieldType, MigrationStep, Schema, TypeSchema, Value,
+    __private::{closest, fold, hint},
+    FieldType, Fields, MigrationStep, Schema, Segment, TypeSchema, Value,
 };
 
 type Given = Vec<(usize, Patch)>;

@@ -1,7 +1,7 @@
 //! Scene data that this build does not know, kept on its entity until the next save.
 
 use crate::read::UnknownField;
-use muster_core::{__private::Segment, EntityId, Value};
+use muster_core::{EntityId, Segment, Value};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The note on an entity that has such data.

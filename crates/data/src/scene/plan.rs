@@ -5,8 +5,8 @@
 use super::values::check_storable;
 use crate::read::component::key;
 use muster_core::{
-    __private::{Bounds, Fields, Peek, Place},
-    Column, FieldInfo, FieldType, OwnedValue, Rules, Schema, TypeInfo, TypeRegistry, Value,
+    __private::{Bounds, Peek, Place},
+    Column, FieldInfo, FieldType, Fields, OwnedValue, Rules, Schema, TypeInfo, TypeRegistry, Value,
     ValueMut, ValueRef,
 };
 

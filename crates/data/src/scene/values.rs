@@ -1,7 +1,7 @@
 //! Operations on plain values that scenes need.
 
 use crate::Limit;
-use muster_core::{__private::Fields, EntityId, FieldType, Schema, Value};
+use muster_core::{EntityId, FieldType, Fields, Schema, Value};
 
 /// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
 /// and maps are sorted, and keys that have become equal, as references to nobody do, merge.

@@ -3,8 +3,7 @@
 use crate::migrate::{after, below, lookup};
 use foldhash::HashSet;
 use muster_core::{
-    __private::{Fields, closest},
-    FieldSchema, FieldType as T, MigrationStep, Schema, TypeSchema,
+    __private::closest, FieldSchema, FieldType as T, Fields, MigrationStep, Schema, TypeSchema,
 };
 
 /// A change that would lose or refuse stored data.

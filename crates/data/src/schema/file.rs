@@ -9,8 +9,8 @@ use crate::{
     syntax::{Dialect, Parser},
 };
 use muster_core::{
-    __private::Fields, FieldSchema, FieldType, Migration, Range, Schema, TypeSchema, Value,
-    VariantSchema, VisibleWhen,
+    FieldSchema, FieldType, Fields, Migration, Range, Schema, TypeSchema, Value, VariantSchema,
+    VisibleWhen,
 };
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use std::{path::Path, sync::Arc};

@@ -5,9 +5,7 @@ use crate::{
     Diagnostic, Diagnostics, Library, Location, check_files,
     source::{SourceFile, Span, write_atomically},
 };
-use muster_core::{
-    __private::Fields, ComponentList, FieldSchema, Labels, Schema, TypeSchema, Value,
-};
+use muster_core::{ComponentList, FieldSchema, Fields, Labels, Schema, TypeSchema, Value};
 use std::path::{Path, PathBuf};
 
 /// Keeps a `schema.ron` equal to the linked components, and refuses a change that would break

@@ -113,8 +113,7 @@ impl File {
 
 impl Type {
     fn new(ty: &TypeSchema) -> Self {
-        let (is_struct, whole) =
-            (ty.variants.is_empty(), muster_core::__private::Fields::of_struct(ty));
+        let (is_struct, whole) = (ty.variants.is_empty(), muster_core::Fields::of_struct(ty));
         let field = |(index, field)| {
             Field::new(field, ty.default.as_ref().and_then(|default| whole.part(default, index)))
         };

@@ -13,7 +13,7 @@ use crate::{
     read::component::key,
     source::{SourceFile, extension},
 };
-use muster_core::{__private::Fields, FieldSchema, FieldType, Value};
+use muster_core::{FieldSchema, FieldType, Fields, Value};
 use std::{fmt::Write, ops::Range, path::Path, sync::Arc};
 
 /// Something that could be typed at a cursor.

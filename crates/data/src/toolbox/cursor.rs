@@ -3,7 +3,7 @@
 
 use super::target::{component, field_position};
 use crate::{archetype::file::ARCHETYPE_KEYS, scene::draft::ENTITY_KEYS};
-use muster_core::{__private::Fields, FieldSchema, FieldType, Schema, TypeSchema};
+use muster_core::{FieldSchema, FieldType, Fields, Schema, TypeSchema};
 use std::ops::Range;
 
 /// An open bracket.

@@ -15,10 +15,7 @@ use crate::{
     syntax::{Bracket, Dialect, Item, Node, Parser},
     upgrade::{edited, splice},
 };
-use muster_core::{
-    __private::{Segment, fold},
-    FieldType, Schema, Value,
-};
+use muster_core::{__private::fold, FieldType, Schema, Segment, Value};
 use std::{cmp::Reverse, path::Path, sync::Arc};
 
 impl Workspace<'_> {

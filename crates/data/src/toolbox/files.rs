@@ -15,7 +15,7 @@ use crate::{
     syntax::{Dialect, Parser},
     upgrade::{Text, edited},
 };
-use muster_core::{__private::Fields, Error, Value};
+use muster_core::{Error, Fields, Value};
 use std::{fmt::Write, path::PathBuf, sync::Arc};
 
 /// A name must do as a file's name on any system.

@@ -8,10 +8,7 @@ use crate::{
     source::{SourceFile, Span},
 };
 use foldhash::{HashMap, HashSet};
-use muster_core::{
-    __private::{Fields, parse_path},
-    FieldType, Schema, Value,
-};
+use muster_core::{FieldType, Fields, Schema, Segment, Value};
 use std::path::Path;
 
 const FIRST_COLUMN: &str = "archetype";
@@ -164,7 +161,7 @@ impl Workspace<'_> {
             if !title.is_empty() && !seen.insert(muster_core::__private::fold(title)) {
                 sink.error(*header_span, format!("the column `{title}` is given twice"))
                     .set_help("keep one of the two");
-            } else if title.contains('.') && parse_path(split_target(title).2).is_err() {
+            } else if title.contains('.') && Segment::parse(split_target(title).2).is_err() {
                 sink.error(*header_span, format!("the column `{title}` is not a path to a field"))
                     .set_help(
                         "write it as `muster export` does, with no spaces: `Component.field_name`",

@@ -8,7 +8,7 @@ use crate::{
     syntax::{Bracket, Group, Item, Node, after_gap},
     upgrade::splice,
 };
-use muster_core::{__private::Segment, Value};
+use muster_core::{Segment, Value};
 use std::sync::Arc;
 
 pub(super) type Edits = Vec<(Span, String)>;

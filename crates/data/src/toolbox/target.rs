@@ -1,10 +1,7 @@
 //! `child/Component.path`, looked up in a resolved archetype.
 
 use crate::{Archetype, archetype::overrides::split_target, read::is_called, syntax::Node};
-use muster_core::{
-    __private::{Fields, Segment, parse_path},
-    FieldSchema, FieldType, Schema, TypeSchema, Value,
-};
+use muster_core::{FieldSchema, FieldType, Fields, Schema, Segment, TypeSchema, Value};
 
 pub(super) struct Target<'s> {
     pub entity: String,
@@ -56,7 +53,7 @@ impl<'s> Target<'s> {
         Some(Self {
             entity: entity.into(),
             component: component(schema, typed)?,
-            path: parse_path(path).ok()?,
+            path: Segment::parse(path).ok()?,
         })
     }
 

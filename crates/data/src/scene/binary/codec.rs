@@ -7,7 +7,7 @@ use crate::{
     Limit,
     scene::plan::{Cell, Field, FieldKind},
 };
-use muster_core::{__private::Fields, EntityId, FieldType as T, Schema, Value};
+use muster_core::{EntityId, FieldType as T, Fields, Schema, Value};
 use std::time::Duration;
 
 /// LEB128.

@@ -3,7 +3,7 @@
 use super::apply::{change_field, unsuited};
 use crate::{
     EntityId, Error, FieldInfo, FieldType, TypeInfo, Value, ValueMut, ValueRef,
-    info::{AnyBox, field::Slot, shape::Shape},
+    info::{AnyBox, field::Access, shape::Shape},
 };
 use std::{any::Any, fmt::Write};
 
@@ -116,7 +116,8 @@ fn rewrite(any: &mut dyn Any, info: &'static TypeInfo, remap: Remap<'_>) -> Resu
         }
         Shape::Record(_) | Shape::Enum(_) => {
             let writable = |field: &&FieldInfo| {
-                field.type_info().holds_entities() && !matches!(field.slot, Slot::Property(_, None))
+                field.type_info().holds_entities()
+                    && !matches!(field.access, Access::Property(_, None))
             };
             for field in current_fields(ValueRef { any, info }).iter().filter(writable) {
                 change_field(any, field, |part| rewrite(part, field.type_info(), remap))

@@ -1,10 +1,10 @@
 //! From linked types to their [`Schema`].
 
-use super::{FieldSchema, Labels, Schema, TypeSchema, VariantSchema};
 use crate::{
     FieldInfo, TypeInfo, ValueRef,
-    info::{Common, field::Slot},
+    info::{Common, field::Access},
 };
+use crate::{FieldSchema, Labels, Schema, TypeSchema, VariantSchema};
 
 impl Schema {
     pub(crate) fn export(list: &str, types: &[&'static TypeInfo], removed: &[&str]) -> Self {
@@ -60,7 +60,7 @@ fn export_field(field: &FieldInfo, needs_default: bool) -> FieldSchema {
         ty: field.field_type().clone(),
         labels: labels(&field.common),
         flags: field.flags(),
-        computed: matches!(field.slot, Slot::Property(_, None)),
+        computed: matches!(field.access, Access::Property(_, None)),
         range: field.range().cloned(),
         visible_when: field.visible_when(),
         default: default.map(|any| ValueRef { any: &*any, info: field.type_info() }.to_value()),

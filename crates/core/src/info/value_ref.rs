@@ -105,7 +105,7 @@ impl<'a> ValueRef<'a> {
         result.ok_or_else(|| unsuited(self.info))
     }
 
-    fn unboxed(self) -> Self {
+    pub(super) fn unboxed(self) -> Self {
         match &self.info.shape {
             Shape::Boxed(inner) if let Some(any) = (inner.get)(self.any, 0) => {
                 Self { any, info: inner.element }.unboxed()

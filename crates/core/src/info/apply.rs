@@ -6,7 +6,7 @@ use crate::{
     info::{
         AnyBox,
         decl::Parts,
-        field::Slot,
+        field::Access,
         shape::{Keyed, Record, Shape},
     },
 };
@@ -49,7 +49,7 @@ impl Checks {
     pub fn may_change(self, field: &FieldInfo) -> Result<(), Error> {
         let refuse = |kind, why: &str| Err(Error::new(kind, format!("`{}` {why}", field.name)));
         match self.rules {
-            _ if matches!(field.slot, Slot::Property(_, None)) => {
+            _ if matches!(field.access, Access::Property(_, None)) => {
                 refuse(ErrorKind::ReadOnly, "is computed and has no setter")
             }
             Rules::Instance if field.flags.read_only => refuse(ErrorKind::ReadOnly, "is read-only"),
@@ -163,7 +163,7 @@ pub(crate) fn change_field(
     change: impl FnOnce(&mut dyn Any) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let lost = || unsuited(field.type_info());
-    let Slot::Property(get, set) = field.slot else {
+    let Access::Property(get, set) = field.access else {
         return change(field.borrow_mut(owner).ok_or_else(lost)?);
     };
     let holder = field.holder_mut(owner).ok_or_else(lost)?;

@@ -5,7 +5,7 @@ use super::path::{FieldKey, Segment};
 use crate::{
     FieldInfo, Range, TypeInfo,
     info::{
-        field::{Slot, Step},
+        field::{Access, FieldAt},
         place::{Bounds, Peek, Place},
     },
     name_table::NameTable,
@@ -17,8 +17,8 @@ const MOST_PATHS: usize = 1024;
 
 #[derive(Clone)]
 pub(crate) struct Direct {
-    first: Step,
-    rest: Vec<Step>,
+    first: FieldAt,
+    rest: Vec<FieldAt>,
     /// Stands for a last step into a vector, which needs no call.
     axis: Option<u8>,
     pub target: &'static TypeInfo,
@@ -33,7 +33,7 @@ pub(crate) struct Direct {
 impl Direct {
     /// The way to `field`, of what `owner` leads to or else of the root.
     fn step(owner: Option<&Self>, field: &'static FieldInfo) -> Option<Self> {
-        let Slot::Stored(last) = field.slot else { return None };
+        let Access::Stored(last) = field.access else { return None };
         let is_vector = |owner: &Self| {
             let mut sample = owner
                 .target

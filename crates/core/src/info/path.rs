@@ -5,12 +5,45 @@ use crate::{Error, ErrorKind, FieldInfo, TypeInfo, Value, info::shape::Shape};
 use std::{borrow::Cow, fmt};
 
 /// One step of a path.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Segment {
     /// A field.
     Name(String),
     /// An index or a map key, in brackets.
     Key(Value),
+}
+
+impl Segment {
+    /// Splits a path such as `items[2].count` into its steps. The empty path has none, and means the whole value.
+    pub fn parse(path: &str) -> Result<Vec<Segment>, Error> {
+        let (mut rest, mut segments) = (path, Vec::new());
+        let expected = |what: &str, rest: &str| {
+            let column = path[..path.len() - rest.len()].chars().count() + 1;
+            Error::new(
+                ErrorKind::Syntax,
+                format!("expected {what} at column {column} of the path `{path}`"),
+            )
+        };
+        while !rest.is_empty() {
+            if let Some(inner) = rest.strip_prefix('[') {
+                rest = inner;
+                let key = key(&mut rest, 8).ok_or_else(|| {
+                    expected("an index or a key such as `2` or `\"name\"`", inner)
+                })?;
+                rest = rest.trim_start().strip_prefix(']').ok_or_else(|| expected("`]`", rest))?;
+                segments.push(Segment::Key(key));
+                continue;
+            }
+            if !segments.is_empty() {
+                rest = rest.strip_prefix('.').ok_or_else(|| expected("`.` or `[`", rest))?;
+            }
+            match word(&mut rest) {
+                "" => return Err(expected("a field name", rest)),
+                name => segments.push(Segment::Name(name.into())),
+            }
+        }
+        Ok(segments)
+    }
 }
 
 impl fmt::Display for Segment {
@@ -20,36 +53,6 @@ impl fmt::Display for Segment {
             Self::Key(key) => write!(f, "[{key}]"),
         }
     }
-}
-
-/// Splits a path into its steps. The empty path has none, and means the whole value.
-pub fn parse_path(path: &str) -> Result<Vec<Segment>, Error> {
-    let (mut rest, mut segments) = (path, Vec::new());
-    let expected = |what: &str, rest: &str| {
-        let column = path[..path.len() - rest.len()].chars().count() + 1;
-        Error::new(
-            ErrorKind::Syntax,
-            format!("expected {what} at column {column} of the path `{path}`"),
-        )
-    };
-    while !rest.is_empty() {
-        if let Some(inner) = rest.strip_prefix('[') {
-            rest = inner;
-            let key = key(&mut rest, 8)
-                .ok_or_else(|| expected("an index or a key such as `2` or `\"name\"`", inner))?;
-            rest = rest.trim_start().strip_prefix(']').ok_or_else(|| expected("`]`", rest))?;
-            segments.push(Segment::Key(key));
-            continue;
-        }
-        if !segments.is_empty() {
-            rest = rest.strip_prefix('.').ok_or_else(|| expected("`.` or `[`", rest))?;
-        }
-        match word(&mut rest) {
-            "" => return Err(expected("a field name", rest)),
-            name => segments.push(Segment::Name(name.into())),
-        }
-    }
-    Ok(segments)
 }
 
 fn word<'a>(rest: &mut &'a str) -> &'a str {
@@ -136,7 +139,7 @@ pub struct FieldPath {
 impl FieldPath {
     /// Parses `path`, and checks that a value of type `root` can have it.
     pub fn new(root: &'static TypeInfo, path: &str) -> Result<Self, Error> {
-        let segments = parse_path(path)?;
+        let segments = Segment::parse(path)?;
         check(root, &segments).map_err(|error| error.inside(path).inside(root.name))?;
         Ok(Self { root, text: path.into(), direct: Direct::along(root, &segments), segments })
     }
@@ -201,7 +204,7 @@ impl<'a> FieldKey<'a> {
 
     pub(crate) fn segments(self, root: &TypeInfo) -> Result<Cow<'a, [Segment]>, Error> {
         match self {
-            Self::Text(text) => parse_path(text).map(Cow::Owned),
+            Self::Text(text) => Segment::parse(text).map(Cow::Owned),
             Self::Parsed(path) if path.root == root => Ok(Cow::Borrowed(&path.segments)),
             Self::Parsed(path) => Err(Error::new(
                 ErrorKind::WrongType,
