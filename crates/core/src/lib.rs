@@ -70,7 +70,7 @@ pub mod __private {
             signature::*,
             type_info::Hook,
         },
-        names::{closest, fold, hint},
+        names::{choices, closest, fold, hint},
         ron_text::*,
         traits::*,
         world::list::*,

@@ -35,10 +35,7 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 pub fn hint(name: &str, known: &[&str]) -> Option<String> {
     match closest(name, known.iter().copied()) {
         Some(best) => Some(format!("did you mean `{best}`?")),
-        None if (1..=16).contains(&known.len()) => {
-            Some(format!("the choices are `{}`", known.join("`, `")))
-        }
-        None => None,
+        None => choices(known),
     }
 }
 
@@ -49,4 +46,9 @@ pub fn title_case(name: &str) -> String {
         chars.next().map(|first| first.to_uppercase().chain(chars).collect::<String>())
     };
     name.split('_').filter_map(capitalise).collect::<Vec<_>>().join(" ")
+}
+
+/// A list of the known names, if they are few.
+pub fn choices(known: &[&str]) -> Option<String> {
+    (1..=16).contains(&known.len()).then(|| format!("the choices are `{}`", known.join("`, `")))
 }

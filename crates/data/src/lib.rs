@@ -1,79 +1,62 @@
-//! Muster's files: archetypes, scenes and schemas. Depend on `muster-reflect`, which re-exports all
-//! of it.
+//! Muster's files and worlds: the project, prefabs, and saving and loading scenes.
+//!
+//! **Invariant:** every file is read and written through `Storage`, a write is whole or not at all,
+//! and a [`Project`] that has been told of each change equals one that is read afresh.
+//!
+//! Depend on `muster-reflect`, which re-exports all of it.
 
-#![cfg_attr(
-    not(feature = "toolbox"),
-    allow(dead_code, reason = "the readers collect some things only for the toolbox")
-)]
+#![allow(missing_docs, reason = "TEMP")]
 
 mod archetype;
-mod assets;
-mod diagnostic;
-mod limits;
-mod merge;
-mod migrate;
-mod portable;
-mod read;
+mod check;
+mod input;
+mod layout;
+mod library;
+mod meaning;
+mod project;
 mod scene;
 mod schema;
-mod sink;
-mod source;
+mod selection;
 mod spark;
-mod syntax;
-mod tagged;
-mod text;
-#[cfg(feature = "toolbox")]
-mod toolbox;
+mod storage;
+mod unknown_data;
 mod upgrade;
 
 pub use archetype::{
-    Archetype, ArchetypeEntity, Provenance,
     instance::Instance,
-    library::Library,
     overrides::Overrides,
     prefab::{Prefab, Prefabs},
 };
-pub use assets::{Checked, check_files};
-pub use diagnostic::{Diagnostic, Diagnostics, Location};
-pub use limits::Limit;
+pub use check::{Checked, check_files};
+pub use library::Library;
+pub use muster_codec::{GetText, SetText, Tagged, TaggedSeed};
+pub use muster_model::{Archetype, ArchetypeEntity, Format, Provenance};
+pub use muster_syntax::{Diagnostic, Diagnostics, Limit, Location};
+pub use project::Project;
 pub use scene::{
-    Format,
     document::Scene,
-    load::{Loaded, SceneLoader, unknown_data},
+    load::{Loaded, SceneLoader},
     save::{Saved, SceneSaver},
 };
-pub use schema::{
-    file::read_schema,
-    guard::{SchemaGuard, SchemaUpdate, assert_schema_is_current},
-};
-pub use spark::archetype::SparkArchetype;
-pub use tagged::{Tagged, TaggedSeed};
-pub use text::{GetText, SetText};
+pub use schema::{SchemaGuard, SchemaUpdate, assert_schema_is_current, read_schema};
+pub use selection::asset_paths;
+pub use spark::convert::SparkArchetype;
+pub use unknown_data::unknown_data;
 pub use upgrade::Upgrade;
-
-#[cfg(feature = "toolbox")]
-pub use {
-    sink::Subject,
-    toolbox::{Workspace, changes::Changes},
-};
 
 /// For Muster's other crates. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::assets::convertible_files;
-    #[cfg(feature = "toolbox")]
-    pub use crate::toolbox::assist::{Completion, Hover};
     pub use crate::{
-        archetype::{
-            notes::{Pinned, rebind_notes},
-            prefab::instantiate,
+        archetype::notes::{OverrideSnapshot, rebind_notes},
+        layout::kind_of,
+        library::Succession,
+        meaning::Meaning,
+        project::entry::{Overlay, Reading},
+        selection::{convertible_files, select_files, stored_asset_paths},
+        storage::{
+            Storage,
+            write::{FileWrite, Replaces},
         },
-        read::component::key,
-        scene::{
-            binary::codec::{Input, encode, put_bytes, put_cell, put_id, put_number},
-            plan::{Cell, Field},
-            values::{check_storable, each_entity, remap},
-        },
-        source::{files_under, write_atomically},
     };
 }

@@ -7,7 +7,7 @@ use crate::{
 };
 use egui::{Button, DragValue, TextEdit, Ui};
 use muster_core::Value;
-use muster_data::__private::files_under;
+use muster_data::asset_paths;
 use std::{path::Path, time::Duration};
 
 pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &Slot<'_>, value: &Value) -> Option<Value> {
@@ -80,13 +80,8 @@ fn asset(ui: &mut Ui, slot: &Slot<'_>, now: &str, assets: &Path) -> Option<Strin
     let button = ui.add_sized([24.0, ui.spacing().interact_size.y], Button::new(icon));
     let button = button.accessible_name(format!("Choose {}", slot.name)).on_hover_text(help);
     let files = || {
-        let choice = |path: std::path::PathBuf| {
-            let path =
-                path.strip_prefix(assets).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-            Some(Choice::new(path.clone(), path))
-        };
         let mut files: Vec<_> =
-            files_under(assets, &mut Vec::new()).into_iter().filter_map(choice).collect();
+            asset_paths(assets).into_iter().map(|path| Choice::new(path.clone(), path)).collect();
         // Files of the kind that is there now come first.
         let kind = Path::new(now).extension();
         files.sort_by_key(|file| Path::new(&file.value).extension() != kind);

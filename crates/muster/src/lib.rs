@@ -32,6 +32,7 @@
 //! | declare components | [`reflect_type!`], [`reflect_field!`], [`register_components!`] |
 //! | list types and fields | [`TypeRegistry`], [`TypeInfo`], [`Schema`] |
 //! | read, write and call by name | [`ComponentFactory`], [`ValueRef`], [`ValueMut`] |
+//! | read files, from a folder, memory or the binary | [`Project`] |
 //! | spawn archetypes | [`Library`], [`Prefab`], [`Pool`] |
 //! | save and load | [`SceneSaver`], [`SceneLoader`], [`Tagged`] |
 //! | undo, reload and inspect | [`History`], [`LiveArchetypes`], `Inspector` |
@@ -56,6 +57,8 @@ pub use muster_core::{
     reflect_type, reflect_variant, register_components,
 };
 pub use muster_data::*;
+#[cfg(feature = "toolbox")]
+pub use muster_ide::{Changes, Subject, Workspace};
 pub use muster_runtime::*;
 
 /// What it takes to write an [`Adapter`] for another ECS.
@@ -89,7 +92,11 @@ pub mod net {
 /// For Muster's own tools. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use muster_data::__private::*;
+    pub use muster_data::__private::{Storage, convertible_files};
+    #[cfg(feature = "toolbox")]
+    pub use muster_ide::{Completion, differences};
+    pub use muster_model::{Setting, component_key};
+    pub use muster_syntax::{Code, FileKind, with_line_feeds};
 }
 
 /// The macros, and the traits that have methods to call.

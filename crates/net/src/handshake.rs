@@ -4,8 +4,8 @@ use crate::{
     protocol::{Catalogue, Sizes},
     wire::{VERSION, bad, number, put, seal, unseal},
 };
+use muster_codec::{Input, put_bytes, put_value};
 use muster_core::{Error, ErrorKind, FieldSchema, FieldType, TypeSchema, Value};
-use muster_data::__private::{Input, encode, put_bytes};
 use std::collections::BTreeMap;
 
 const MAGIC: &[u8] = b"MUSN";
@@ -50,7 +50,7 @@ fn archetypes(catalogue: &Catalogue) -> Facts {
     let mut facts = Facts::new();
     let sum = |ty: &FieldType, value: Option<&Value>| {
         let mut bytes = Vec::new();
-        value.and_then(|value| encode(&mut bytes, &catalogue.schema, ty, value));
+        value.and_then(|value| put_value(&mut bytes, &catalogue.schema, ty, value));
         crc32fast::hash(&bytes).to_le_bytes()
     };
     for origin in &catalogue.origins {

@@ -1,11 +1,12 @@
 //! Which parts of each component travel, and as what bytes. Everything is in the order of its names,
 //! so the order of declarations does not matter.
 
+use muster_codec::{Cell, FieldPlan, put_cell, put_number, put_value};
 use muster_core::{
     Error, ErrorKind, FieldInfo, FieldPath, FieldSchema, Schema, TypeInfo, TypeRegistry, Value,
     ValueRef,
 };
-use muster_data::__private::{Cell, Field, check_storable, encode, put_cell, put_number, remap};
+use muster_model::{check_storable, remap};
 
 /// The schema as the codec is to see it: sorted, and with every field that can be set.
 pub fn wire_schema(schema: &Schema) -> Schema {
@@ -41,7 +42,7 @@ pub struct Part {
     pub info: &'static FieldInfo,
     pub holds_entities: bool,
     /// For a stored field of the component itself.
-    quick: Option<Field>,
+    quick: Option<FieldPlan>,
     /// The number on the wire of each variant.
     variants: Vec<usize>,
     /// Whether a clone of the field shows what it was: a getter may read anything.
@@ -107,7 +108,7 @@ fn flatten(
             path: FieldPath::new(root, &names.join("."))?,
             info: field,
             holds_entities: ty.holds_entities(),
-            quick: (above.is_empty() && !field.is_property()).then(|| Field::new(field)),
+            quick: (above.is_empty() && !field.is_property()).then(|| FieldPlan::new(field)),
             variants: ty.variants().iter().map(|variant| rank(variant.name())).collect(),
             scannable: above.is_empty() && !any_field(ty, FieldInfo::is_property),
             names,
@@ -147,7 +148,7 @@ impl Part {
             remap(&mut value, to_net);
         }
         let encoded = check_storable(&value).and_then(|()| {
-            encode(out, schema, self.info.field_type(), &value)
+            put_value(out, schema, self.info.field_type(), &value)
                 .ok_or("it does not fit its type".into())
         });
         encoded.map_err(|why| {

@@ -2,11 +2,10 @@
 
 use crate::layout::{self, Component};
 use foldhash::HashMap;
+use muster_codec::instantiate;
 use muster_core::{Adapter, ComponentFactory, EntityId, Error, OwnedValue, Schema, Value};
-use muster_data::{
-    __private::{each_entity, instantiate},
-    Archetype, Diagnostics, Library,
-};
+use muster_data::{Archetype, Diagnostics, Library};
+use muster_model::each_entity;
 use std::{fmt, sync::Arc};
 
 /// The components, archetypes and sizes of a game's connections. Each end makes its own, and the

@@ -1,7 +1,7 @@
 //! What both ends know of packets.
 
+use muster_codec::{Input, put_id, put_number};
 use muster_core::{EntityId, Error, ErrorKind};
-use muster_data::__private::{Input, put_id, put_number};
 
 /// The version of the wire format.
 pub const VERSION: u64 = 1;

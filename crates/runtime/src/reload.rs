@@ -1,8 +1,15 @@
 //! [`LiveArchetypes`]: archetypes that follow their files, and instances that follow them.
 
 use muster_core::{Adapter, ComponentFactory};
-use muster_data::{Diagnostic, Diagnostics, Library, Prefabs};
-use std::path::PathBuf;
+use muster_data::{
+    __private::{Reading, Storage, Succession},
+    Diagnostic, Diagnostics, Library, Prefabs, Project,
+};
+use muster_syntax::Code;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
 
 /// The archetypes of an assets folder, which can be read again while the game runs.
 ///
@@ -12,9 +19,12 @@ use std::path::PathBuf;
 #[derive(Debug)]
 pub struct LiveArchetypes<A: Adapter> {
     factory: ComponentFactory<A>,
-    assets: PathBuf,
+    project: Project,
+    /// The project's archetypes, and those that are kept from before an error.
     library: Library,
     prefabs: Prefabs<A>,
+    /// The archetypes that the engine refuses, and why.
+    refused: BTreeMap<String, Diagnostic>,
     diagnostics: Diagnostics,
 }
 
@@ -33,11 +43,24 @@ pub struct Reloaded {
 impl<A: Adapter> LiveArchetypes<A> {
     /// Reads and compiles the folder. What is wrong with it is in [`diagnostics`](Self::diagnostics).
     pub fn open(assets: impl Into<PathBuf>, factory: &ComponentFactory<A>) -> Self {
-        let assets = assets.into();
-        let library = Library::open(&assets, factory.registry().schema());
-        let (prefabs, refused) = library.recompile(factory, None);
-        let diagnostics = library.diagnostics().into_iter().chain(refused).collect();
-        Self { factory: factory.clone(), assets, library, prefabs, diagnostics }
+        Self::new(
+            Project::read(
+                Storage::Disk,
+                &assets.into(),
+                factory.registry().schema(),
+                Reading::ARCHETYPES,
+            ),
+            factory,
+        )
+    }
+
+    /// The same, for a project that has been read by the factory's schema.
+    pub fn new(project: Project, factory: &ComponentFactory<A>) -> Self {
+        let (library, mut prefabs) = (project.library().clone(), Prefabs::default());
+        let refused = prefabs.update(&library, factory, library.names());
+        let diagnostics =
+            library.diagnostics().into_iter().chain(refused.values().cloned()).collect();
+        Self { factory: factory.clone(), project, library, prefabs, refused, diagnostics }
     }
 
     /// The archetypes, for a `SceneLoader`.
@@ -57,18 +80,37 @@ impl<A: Adapter> LiveArchetypes<A> {
 
     /// Reads the folder again, and brings the world's instances up to date.
     pub fn reload(&mut self, world: &mut A::World) -> Reloaded {
-        self.replace(world, Library::open(&self.assets, self.factory.registry().schema()))
+        self.project.rescan();
+        self.replace(world, self.project.library().clone())
+    }
+
+    /// The same, reading only these files, as `Watcher::take_changes` gives them. The rest of the folder
+    /// costs next to nothing.
+    pub fn reload_files<P: AsRef<Path>>(
+        &mut self,
+        world: &mut A::World,
+        paths: impl IntoIterator<Item = P>,
+    ) -> Reloaded {
+        self.project.refresh(paths);
+        self.replace(world, self.project.library().clone())
     }
 
     /// The same, with archetypes that were read elsewhere: on another thread, or from an editor's
     /// unsaved texts.
     pub fn replace(&mut self, world: &mut A::World, mut library: Library) -> Reloaded {
-        let [changed, gone] = library.succeed(&self.library);
-        let (prefabs, refused) = library.recompile(&self.factory, Some(&self.prefabs));
-        self.diagnostics = library.diagnostics().into_iter().chain(refused).collect();
-        (self.library, self.prefabs) = (library, prefabs);
+        let Succession { changed, gone } = library.succeed(&self.library);
+        let stale: BTreeSet<&str> =
+            changed.iter().chain(&gone).chain(self.refused.keys()).map(String::as_str).collect();
+        self.refused = self.prefabs.update(&library, &self.factory, stale);
+        self.diagnostics =
+            library.diagnostics().into_iter().chain(self.refused.values().cloned()).collect();
+        self.library = library;
         let gone = gone.iter().map(|name| {
-            Diagnostic::warning(format!("`{name}` is gone; its instances stay as they are"))
+            Diagnostic::new(
+                Code::UnknownArchetype,
+                format!("`{name}` is gone; its instances stay as they are"),
+            )
+            .into_warning()
         });
         let Reloaded { instances, diagnostics, .. } = self.refresh(world);
         Reloaded { changed, instances, diagnostics: diagnostics.into_iter().chain(gone).collect() }

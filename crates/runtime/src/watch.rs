@@ -1,17 +1,16 @@
 //! [`Watcher`]: hearing from the operating system that a folder has changed.
 
 use muster_data::Diagnostic;
+use muster_syntax::Code;
 use notify_debouncer_full::{
     DebounceEventResult, DebouncedEvent, Debouncer, RecommendedCache, new_debouncer,
-    notify::{RecommendedWatcher, RecursiveMode},
+    notify::{EventKind, RecommendedWatcher, RecursiveMode, event::ModifyKind},
 };
 use std::{
+    collections::BTreeSet,
     fmt,
     path::{Path, PathBuf},
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
@@ -22,7 +21,7 @@ const SETTLE: Duration = Duration::from_millis(150);
 /// it also hears of editors that save by renaming. It does not hear of a file elsewhere that a link leads to.
 pub struct Watcher {
     folder: PathBuf,
-    changed: Arc<AtomicBool>,
+    changed: Arc<Mutex<BTreeSet<PathBuf>>>,
     thread: Mutex<Debouncer<RecommendedWatcher, RecommendedCache>>,
 }
 
@@ -34,21 +33,23 @@ impl Watcher {
         wake: impl Fn() + Send + 'static,
     ) -> Result<Self, Diagnostic> {
         let failed = |why: &dyn fmt::Display| {
-            Diagnostic::in_file(folder.as_ref(), format!("cannot watch this folder: {why}"))
+            Diagnostic::of_file(
+                Code::Io,
+                folder.as_ref(),
+                format!("cannot watch this folder: {why}"),
+            )
         };
         let folder = folder.as_ref().canonicalize().map_err(|why| failed(&why))?;
-        let changed = Arc::new(AtomicBool::new(false));
-        let (flag, own) = (Arc::clone(&changed), folder.clone());
-        // An error, such as a full queue, may hide a change, so it counts as one. Reading does not,
-        // or each reload would ask for the next.
+        let changed = Arc::new(Mutex::new(BTreeSet::new()));
+        let (heard, own) = (Arc::clone(&changed), folder.clone());
         let notice = move |events: DebounceEventResult| {
-            let is_beside = |path: &PathBuf| path.parent() == own.parent() && *path != own;
-            let is_idle = |event: &DebouncedEvent| {
-                event.kind.is_access()
-                    || !event.paths.is_empty() && event.paths.iter().all(is_beside)
-            };
-            if !events.is_ok_and(|events| events.iter().all(is_idle)) {
-                flag.store(true, Ordering::Release);
+            // An error, such as a full queue, may hide any change.
+            let paths: Vec<_> = events.map_or_else(
+                |_| vec![own.clone()],
+                |events| events.iter().flat_map(|event| changed_paths(event, &own)).collect(),
+            );
+            if !paths.is_empty() {
+                heard.lock().unwrap_or_else(PoisonError::into_inner).extend(paths);
                 wake();
             }
         };
@@ -61,13 +62,38 @@ impl Watcher {
 
     /// Whether anything has changed since the last call. While nothing has, this costs nothing.
     pub fn take_change(&self) -> bool {
-        let changed = self.changed.swap(false, Ordering::Acquire);
-        if changed && let Ok(mut thread) = self.thread.lock() {
+        !self.take_changes().is_empty()
+    }
+
+    /// The same, with the paths that were written, added or removed, for
+    /// [`LiveArchetypes::reload_files`](crate::LiveArchetypes::reload_files) or
+    /// [`Project::refresh`](muster_data::Project::refresh). A folder among them stands for all that is in it.
+    pub fn take_changes(&self) -> Vec<PathBuf> {
+        let changed =
+            std::mem::take(&mut *self.changed.lock().unwrap_or_else(PoisonError::into_inner));
+        if changed.iter().any(|path| path.is_dir())
+            && let Ok(mut thread) = self.thread.lock()
+        {
             // The folder, or a link in it, may be new. If it is gone, its parent tells of its return.
             let _ = thread.watch(&self.folder, RecursiveMode::Recursive);
         }
-        changed
+        changed.into_iter().collect()
     }
+}
+
+/// What an event changes in the watched folder.
+fn changed_paths(event: &DebouncedEvent, folder: &Path) -> Vec<PathBuf> {
+    // Reading is no change, or each reload would ask for the next.
+    if event.kind.is_access() {
+        return Vec::new();
+    }
+    if event.paths.is_empty() || event.need_rescan() {
+        return vec![folder.into()];
+    }
+    // Windows says that a folder was written whenever a file in it was.
+    let is_echo = |path: &Path| event.kind == EventKind::Modify(ModifyKind::Any) && path.is_dir();
+    let is_beside = |path: &Path| path.parent() == folder.parent() && path != folder;
+    event.paths.iter().filter(|path| !is_echo(path) && !is_beside(path)).cloned().collect()
 }
 
 impl fmt::Debug for Watcher {

@@ -3,8 +3,8 @@
 use crate::{
     Failure, Outcome,
     args::{Check, Common, Findings},
+    assets::Assets,
     output::{self, count},
-    project::Project,
     watch,
 };
 use muster::{Diagnostic, Diagnostics, Location, check_files};
@@ -14,7 +14,7 @@ use serde_json::json;
 pub fn watch(
     args: &Check,
     common: &Common,
-    project: impl Fn() -> Result<Project, Diagnostics>,
+    assets: impl Fn() -> Result<Assets, Diagnostics>,
 ) -> Outcome {
     let fingerprint = || {
         watch::fingerprint(
@@ -23,7 +23,7 @@ pub fn watch(
     };
     loop {
         let seen = fingerprint();
-        if let Err(Failure::Data(problems)) = run(args, project()) {
+        if let Err(Failure::Data(problems)) = run(args, assets()) {
             output::diagnostics(&problems);
         }
         output::status("watching for changes");
@@ -34,14 +34,14 @@ pub fn watch(
 }
 
 /// What is wrong, and how many archetypes and scenes were checked.
-fn check(args: &Check, project: &Project) -> Result<(Diagnostics, usize, usize), Diagnostics> {
+fn check(args: &Check, assets: &Assets) -> Result<(Diagnostics, usize, usize), Diagnostics> {
     if args.fix {
-        let repairs = project.workspace().repair(&args.paths);
+        let repairs = assets.workspace().repair(&args.paths);
         repairs.apply()?;
         repairs.notes().iter().for_each(|note| output::status(note));
     }
-    let checked = check_files(&project.assets, &args.paths, &project.schema, args.strict);
-    let missing = args.asset_paths.then(|| project.workspace().missing_assets(&args.paths));
+    let checked = check_files(&assets.folder, &args.paths, &assets.schema, args.strict);
+    let missing = args.asset_paths.then(|| assets.workspace().missing_assets(&args.paths));
     Ok((
         checked.diagnostics.into_iter().chain(missing.into_iter().flatten()).collect(),
         checked.archetypes,
@@ -49,10 +49,9 @@ fn check(args: &Check, project: &Project) -> Result<(Diagnostics, usize, usize),
     ))
 }
 
-pub fn run(args: &Check, project: Result<Project, Diagnostics>) -> Outcome {
-    let (found, archetypes, scenes) = project
-        .and_then(|project| check(args, &project))
-        .unwrap_or_else(|problems| (problems, 0, 0));
+pub fn run(args: &Check, assets: Result<Assets, Diagnostics>) -> Outcome {
+    let (found, archetypes, scenes) =
+        assets.and_then(|assets| check(args, &assets)).unwrap_or_else(|problems| (problems, 0, 0));
     if args.format == Findings::Json {
         output::bytes(
             format!("{}\n", found.iter().map(to_json).collect::<serde_json::Value>()).as_bytes(),
@@ -80,7 +79,7 @@ fn to_json(found: &Diagnostic) -> serde_json::Value {
         "file": found.location().map(|at| at.path().display().to_string()),
         "line": position.map(|(line, _)| line),
         "column": position.map(|(_, column)| column),
-        "message": found.message(),
+        "code": found.code(), "message": found.message(),
         "help": found.help(),
     })
 }

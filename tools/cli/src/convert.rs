@@ -3,10 +3,11 @@
 use crate::{
     Failure, Outcome,
     args::{Convert, SceneFormat},
+    assets::Assets,
     output::{self, count},
-    project::Project,
 };
 use indicatif::{ProgressBar, ProgressStyle};
+use muster::__private::Code;
 use muster::{
     __private::convertible_files, Diagnostic, Diagnostics, Format, Scene, SparkArchetype,
 };
@@ -16,18 +17,18 @@ fn is_spark_archetype(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("archetype"))
 }
 
-pub fn run(args: &Convert, project: &Project) -> Outcome {
+pub fn run(args: &Convert, assets: &Assets) -> Outcome {
     let usage = |message: &str| Err(Failure::Usage(message.into()));
     if !args.settings.is_empty() && !is_spark_archetype(&args.input) {
         return usage("--set is for converting one .archetype file");
     }
     match (args.input.is_dir(), args.to, Format::of_path(&args.output)) {
-        (true, ..) => folder(args, project),
+        (true, ..) => folder(args, assets),
         (_, Some(_), _) => {
             usage("--to is for a folder; one file gets the format of OUT's extension")
         }
         (_, _, None) => usage("OUT must end in .ron, .json, .toml or .bin"),
-        _ => Ok(file(&args.input, &args.output, args, project)
+        _ => Ok(file(&args.input, &args.output, args, assets)
             .map(|warnings| output::diagnostics(&warnings))?),
     }
 }
@@ -37,13 +38,13 @@ fn file(
     input: &Path,
     output: &Path,
     args: &Convert,
-    project: &Project,
+    assets: &Assets,
 ) -> Result<Diagnostics, Diagnostics> {
     if !is_spark_archetype(input) {
-        let (scene, warnings) = Scene::read(input, &project.schema, args.strict)?;
+        let (scene, warnings) = Scene::read(input, &assets.schema, args.strict)?;
         return scene.write(output).map(|()| warnings);
     }
-    let (mut archetype, warnings) = SparkArchetype::read(input, &project.schema)?;
+    let (mut archetype, warnings) = SparkArchetype::read(input, &assets.schema)?;
     let refused = args
         .settings
         .iter()
@@ -60,7 +61,7 @@ fn file(
 }
 
 /// Converts every file that can be, and reports the rest.
-fn folder(args: &Convert, project: &Project) -> Outcome {
+fn folder(args: &Convert, assets: &Assets) -> Outcome {
     let format = match args.to {
         None | Some(SceneFormat::Ron) => Format::Ron,
         Some(SceneFormat::Json) => Format::Json,
@@ -69,7 +70,8 @@ fn folder(args: &Convert, project: &Project) -> Outcome {
     };
     let inputs = convertible_files(&args.input)?;
     if inputs.is_empty() {
-        return Err(Diagnostic::in_file(
+        return Err(Diagnostic::of_file(
+            Code::Usage,
             &args.input,
             "this folder has no scene and no .archetype file",
         )
@@ -97,7 +99,8 @@ fn folder(args: &Convert, project: &Project) -> Outcome {
             ));
         }
         let clash = || {
-            Diagnostic::in_file(
+            Diagnostic::of_file(
+                Code::Duplicate,
                 input,
                 format!("another file would become {} too", output.display()),
             )
@@ -106,7 +109,7 @@ fn folder(args: &Convert, project: &Project) -> Outcome {
         let converted = if claims[&**output] > 1 {
             Err(clash().into())
         } else {
-            file(input, output, args, project)
+            file(input, output, args, assets)
         };
         let found = converted.inspect_err(|_| failed += 1).unwrap_or_else(|errors| errors);
         progress.suspend(|| output::diagnostics(&found));

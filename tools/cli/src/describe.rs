@@ -2,13 +2,13 @@
 
 use crate::{
     Outcome,
+    assets::Assets,
     output::{self, count, table},
-    project::Project,
 };
 use muster::{Error, FieldSchema, Schema, TypeSchema, Value};
 
-pub fn run(name: Option<&str>, project: &Project) -> Outcome {
-    let schema = &*project.schema;
+pub fn run(name: Option<&str>, assets: &Assets) -> Outcome {
+    let schema = &*assets.schema;
     let Some(name) = name else { return output::text(&list(schema)) };
     let found = schema
         .find(name)
@@ -21,7 +21,7 @@ pub fn run(name: Option<&str>, project: &Project) -> Outcome {
 }
 
 fn key(ty: &TypeSchema) -> String {
-    muster::__private::key(&ty.name, ty.version)
+    muster::__private::component_key(&ty.name, ty.version)
 }
 
 fn list(schema: &Schema) -> String {

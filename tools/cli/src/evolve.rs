@@ -3,8 +3,8 @@
 use crate::{
     Outcome,
     args::{self, Common},
+    assets::Assets,
     output::{self, count},
-    project::Project,
 };
 use muster::{Schema, SchemaGuard, Upgrade};
 
@@ -20,8 +20,8 @@ pub fn schema(args: &args::Schema, common: &Common, linked: &Schema) -> Outcome 
     output::text(&(lines.join("\n") + "\n"))
 }
 
-pub fn upgrade(args: &args::Upgrade, project: &Project) -> Outcome {
-    let upgrade = Upgrade::plan(&project.assets, &args.paths, &project.schema, args.assume_old)?;
+pub fn upgrade(args: &args::Upgrade, assets: &Assets) -> Outcome {
+    let upgrade = Upgrade::plan(&assets.folder, &args.paths, &assets.schema, args.assume_old)?;
     if !args.dry_run {
         upgrade.apply()?;
     }

@@ -10,6 +10,7 @@
 //! ```
 
 mod args;
+mod assets;
 mod check;
 mod convert;
 mod describe;
@@ -18,15 +19,17 @@ mod edit;
 mod evolve;
 mod lsp;
 mod output;
-mod project;
 mod show;
 mod spawn;
 mod watch;
 
 use args::{Args, Command};
+use assets::Assets;
 use clap::{CommandFactory, Parser};
-use muster::{ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, Limit, ListFor};
-use project::Project;
+use muster::__private::Code;
+use muster::{
+    ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, Limit, ListFor, Workspace,
+};
 use std::{process::ExitCode, thread};
 
 /// Why a command did not succeed.
@@ -62,7 +65,7 @@ pub fn run<L: ComponentList + ListFor<Hecs>>() -> ExitCode {
     let outcome = thread::scope(|scope| {
         match thread::Builder::new().stack_size(stack.max(8 << 20)).spawn_scoped(scope, work) {
             Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(why) => Err(Diagnostic::error(format!("cannot start: {why}")).into()),
+            Err(why) => Err(Diagnostic::new(Code::Io, format!("cannot start: {why}")).into()),
         }
     });
     match outcome {
@@ -70,9 +73,8 @@ pub fn run<L: ComponentList + ListFor<Hecs>>() -> ExitCode {
         Err(Failure::Data(problems)) => output::diagnostics(&problems),
         Err(Failure::Reported) => {}
         Err(Failure::Usage(message)) => {
-            output::diagnostics(&[
-                Diagnostic::error(message).with_help("`muster --help` describes the commands")
-            ]);
+            output::diagnostics(&[Diagnostic::new(Code::Usage, message)
+                .with_help("`muster --help` describes the commands")]);
             return ExitCode::from(2);
         }
     }
@@ -80,33 +82,36 @@ pub fn run<L: ComponentList + ListFor<Hecs>>() -> ExitCode {
 }
 
 fn dispatch(args: Args, factory: &ComponentFactory<Hecs>) -> Outcome {
-    let project = || Project::open(&args.common, factory.registry().schema());
+    let assets = || Assets::open(&args.common, factory.registry().schema());
     match &args.command {
-        Command::Spawn(spawn) => spawn::run(spawn, &project()?, factory),
-        Command::Check(check) if check.watch => check::watch(check, &args.common, project),
-        Command::Check(check) => check::run(check, project()),
-        Command::Usages(usages) => edit::usages(usages, &project()?),
+        Command::Spawn(spawn) => spawn::run(spawn, &assets()?, factory),
+        Command::Check(check) if check.watch => check::watch(check, &args.common, assets),
+        Command::Check(check) => check::run(check, assets()),
+        Command::Usages(usages) => edit::usages(usages, &assets()?),
         Command::Diff { old, new } => {
             diff::run([old, new], &args.common, factory.registry().schema())
         }
         Command::New { name, extends, components, category } => edit::apply(
-            project()?.workspace().create(name, extends, components, category.as_deref()),
+            assets()?.workspace().create(name, extends, components, category.as_deref()),
             false,
         ),
         Command::Set { file, settings } => {
-            let project = project()?;
-            edit::apply(project.workspace().set(&edit::file_of(file, &project), settings), false)
+            let project = assets()?.project();
+            edit::apply(Workspace::of(&project).set(edit::file_of(file, &project), settings), false)
         }
         Command::Unset { file, targets } => {
-            let project = project()?;
-            edit::apply(project.workspace().unset(&edit::file_of(file, &project), targets), false)
+            let project = assets()?.project();
+            edit::apply(
+                Workspace::of(&project).unset(edit::file_of(file, &project), targets),
+                false,
+            )
         }
         Command::Rename { old, new, dry_run } => {
-            edit::apply(project()?.workspace().rename(old, new, true), *dry_run)
+            edit::apply(assets()?.workspace().rename(old, new, true), *dry_run)
         }
-        Command::Export(export) => edit::export(export, &project()?),
+        Command::Export(export) => edit::export(export, &assets()?),
         Command::Import { file, dry_run } => {
-            edit::apply(project()?.workspace().import(file), *dry_run)
+            edit::apply(assets()?.workspace().import(file), *dry_run)
         }
         Command::Lsp { .. } => lsp::run(args.common, factory.registry().schema()),
         Command::Completions { shell } => {
@@ -114,12 +119,12 @@ fn dispatch(args: Args, factory: &ComponentFactory<Hecs>) -> Outcome {
             clap_complete::generate(*shell, &mut Args::command(), "muster", &mut script);
             output::bytes(&script)
         }
-        Command::Describe { name } => describe::run(name.as_deref(), &project()?),
-        Command::Show { name } => show::run(name, &project()?),
-        Command::Convert(convert) => convert::run(convert, &project()?),
+        Command::Describe { name } => describe::run(name.as_deref(), &assets()?),
+        Command::Show { name } => show::run(name, &assets()?),
+        Command::Convert(convert) => convert::run(convert, &assets()?),
         Command::Schema(schema) => {
             evolve::schema(schema, &args.common, factory.registry().schema())
         }
-        Command::Upgrade(upgrade) => evolve::upgrade(upgrade, &project()?),
+        Command::Upgrade(upgrade) => evolve::upgrade(upgrade, &assets()?),
     }
 }

@@ -1,6 +1,7 @@
 //! Standard output and standard error.
 
 use crate::Outcome;
+use muster::__private::Code;
 use muster::{Diagnostic, Limit};
 use std::io::{ErrorKind, IsTerminal, Write};
 
@@ -11,7 +12,8 @@ pub fn bytes(bytes: &[u8]) -> Outcome {
         out.is_terminal().then(|| harmless(&String::from_utf8_lossy(bytes).replace("\r\n", "\n")));
     match out.write_all(shown.as_ref().map_or(bytes, String::as_bytes)).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Diagnostic::error(format!("cannot write to standard output: {error}")).into())
+            Err(Diagnostic::new(Code::Io, format!("cannot write to standard output: {error}"))
+                .into())
         }
         _ => Ok(()),
     }

@@ -1,10 +1,10 @@
 //! `muster show`.
 
-use crate::{Outcome, output, project::Project};
+use crate::{Outcome, assets::Assets, output};
 use muster::{Archetype, Location, Provenance};
 
-pub fn run(name: &str, project: &Project) -> Outcome {
-    let (library, archetype) = project.archetype(name)?;
+pub fn run(name: &str, assets: &Assets) -> Outcome {
+    let (library, archetype) = assets.archetype(name)?;
     let all = library.provenance(name)?;
     let mut rest = &all[..];
     let mut out = format!(

@@ -3,16 +3,16 @@
 use crate::{
     Failure, Outcome,
     args::{Spawn, TextFormat},
+    assets::Assets,
     output,
-    project::Project,
 };
 use muster::{
     ComponentFactory, Format, Hecs, Prefab, Scene, SceneSaver, Schema, TypeSchema, hecs::World,
 };
 use std::collections::BTreeSet;
 
-pub fn run(args: &Spawn, project: &Project, factory: &ComponentFactory<Hecs>) -> Outcome {
-    let (archetype, warnings) = project.archetype(&args.name)?.1.with_settings(&args.settings)?;
+pub fn run(args: &Spawn, assets: &Assets, factory: &ComponentFactory<Hecs>) -> Outcome {
+    let (archetype, warnings) = assets.archetype(&args.name)?.1.with_settings(&args.settings)?;
     output::diagnostics(&warnings);
     // The scene is built in memory before it is printed.
     let most = muster::Limit::Entities.get().saturating_mul(10);
@@ -34,7 +34,7 @@ pub fn run(args: &Spawn, project: &Project, factory: &ComponentFactory<Hecs>) ->
         .collect();
     let absent: Vec<_> = used
         .into_iter()
-        .filter(|name| !is_linked(name, &project.schema, factory.registry().schema()))
+        .filter(|name| !is_linked(name, &assets.schema, factory.registry().schema()))
         .collect();
     if !absent.is_empty() {
         output::status(&format!(

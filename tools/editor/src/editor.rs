@@ -3,6 +3,7 @@
 use crate::{
     archetypes::Archetypes, dialogs::Dialog, level::Level, outline::Outline, tree::Tree, view::View,
 };
+use muster::__private::Code;
 use muster::{
     ComponentFactory, Diagnostic, Diagnostics, Hecs, Inspector, Watcher,
     egui::{self, CentralPanel, Color32, Panel, Ui, ViewportCommand},
@@ -48,7 +49,7 @@ impl Editor {
     ) -> Result<Self, Diagnostics> {
         let assets = assets.into();
         if !assets.is_dir() {
-            let missing = Diagnostic::in_file(&assets, "there is no such folder");
+            let missing = Diagnostic::of_file(Code::Io, &assets, "there is no such folder");
             return Err(missing.with_help("name the assets folder with `--assets DIR`").into());
         }
         Ok(Self {

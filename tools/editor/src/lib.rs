@@ -26,6 +26,7 @@ mod view;
 pub use editor::Editor;
 
 use clap::Parser;
+use muster::__private::Code;
 use muster::{ComponentFactory, ComponentList, Diagnostics, Hecs, Inspector, ListFor, egui};
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
@@ -67,7 +68,7 @@ fn show(
         .with_min_inner_size([860.0, 520.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     eframe::run_ui_native("Muster", options, move |ui, _| editor.ui(ui)).map_err(|why| {
-        let failure = muster::Diagnostic::error(format!("cannot open a window: {why}"));
+        let failure = muster::Diagnostic::new(Code::Io, format!("cannot open a window: {why}"));
         failure
             .with_help("the editor needs a display and OpenGL; the `muster` command does not")
             .into()

@@ -1,23 +1,16 @@
 //! [`Prefab`]: an archetype compiled for one adapter, ready to spawn.
 
-use super::{Archetype, instance::Instance, notes::Pinned, overrides::split_target};
-use crate::{Diagnostic, Diagnostics, Library, Overrides};
+use super::{instance::Instance, notes::OverrideSnapshot, overrides::Overrides};
+use crate::library::Library;
 use foldhash::HashMap;
+use muster_codec::instantiate;
 use muster_core::{
     __private::Part, Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Rules, Source,
     TypeInfo, Value, ValueRef,
 };
-use std::{fmt, sync::Arc};
-
-/// A component from a whole value. Only what differs from its `Default` is written, so the skipped
-/// state inside that default survives.
-pub fn instantiate(info: &'static TypeInfo, whole: &Value) -> Result<OwnedValue, Error> {
-    let mut component = info.create()?;
-    if let Some(changes) = component.view().to_value().diff(whole) {
-        component.view_mut().with_rules(Rules::Stored).set_value("", &changes)?;
-    }
-    Ok(component)
-}
+use muster_model::{Archetype, ArchetypeEntity, split_target};
+use muster_syntax::{Code, Diagnostic, Diagnostics};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 struct Member<A: Adapter> {
     /// A reference in these is the place of a member, until a spawn remaps it.
@@ -66,7 +59,7 @@ impl<A: Adapter> Prefab<A> {
         archetype: impl Into<Arc<Archetype>>,
     ) -> Result<Self, Error> {
         let archetype: Arc<Archetype> = archetype.into();
-        let member = |(index, entity): (usize, &super::ArchetypeEntity)| {
+        let member = |(index, entity): (usize, &ArchetypeEntity)| {
             let component = |(name, value): &(String, Value)| {
                 let (info, storage) = factory.find(name.into())?;
                 Ok((*storage, instantiate(info, value)?))
@@ -93,7 +86,7 @@ impl<A: Adapter> Prefab<A> {
             Ok(Member { components, linked, annex, template })
         };
         let members =
-            archetype.entities.iter().enumerate().map(member).collect::<Result<_, Error>>()?;
+            archetype.entities().iter().enumerate().map(member).collect::<Result<_, Error>>()?;
         Ok(Self { factory: factory.clone(), archetype, members })
     }
 
@@ -160,7 +153,7 @@ impl<A: Adapter> Prefab<A> {
         let mut plan = Vec::with_capacity(overrides.0.len());
         for (target, value) in &overrides.0 {
             let (child, component, path) = split_target(target);
-            let paths = || self.archetype.entities.iter().map(|entity| &*entity.path);
+            let paths = || self.archetype.entities().iter().map(|entity| &*entity.path);
             let member = paths()
                 .position(|known| known == child)
                 .ok_or_else(|| Error::unknown("child", child, paths().skip(1)))?;
@@ -195,7 +188,7 @@ impl<A: Adapter> Prefab<A> {
                 .get_mut(world, entities[member], info)?
                 .with_rules(Rules::Archetype)
                 .set_value(path, value)?;
-            Pinned::add(&self.factory, world, (entities[member], info), path, value)
+            OverrideSnapshot::add(&self.factory, world, (entities[member], info), path, value)
         });
         self.keep_if(applied, world, &entities).map(|()| entities[0])
     }
@@ -220,7 +213,7 @@ impl<A: Adapter> Prefab<A> {
     }
 
     fn connect(&self, world: &mut A::World, entities: &[A::Entity]) -> Result<(), Error> {
-        for (&entity, planned) in entities.iter().zip(&self.archetype.entities).skip(1) {
+        for (&entity, planned) in entities.iter().zip(self.archetype.entities()).skip(1) {
             A::set_parent(world, entity, planned.parent.map(|parent| entities[parent]));
         }
         self.link(world, entities)
@@ -262,7 +255,7 @@ impl<A: Adapter> Clone for Prefab<A> {
 
 impl<A: Adapter> fmt::Debug for Prefab<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Prefab").field(&self.archetype.name).finish()
+        f.debug_tuple("Prefab").field(&self.archetype.name()).finish()
     }
 }
 
@@ -275,34 +268,11 @@ impl Library {
         &self,
         factory: &ComponentFactory<A>,
     ) -> Result<Prefabs<A>, Diagnostics> {
-        let (prefabs, problems) = self.recompile(factory, None);
-        Diagnostics::from_iter(problems).or(prefabs).map(|compiled| compiled.0)
-    }
-
-    /// Compiles what can be compiled. An archetype that is unchanged, or that the engine refuses,
-    /// keeps its prefab from `earlier`.
-    #[doc(hidden)]
-    pub fn recompile<A: Adapter>(
-        &self,
-        factory: &ComponentFactory<A>,
-        earlier: Option<&Prefabs<A>>,
-    ) -> (Prefabs<A>, Vec<Diagnostic>) {
-        let (mut prefabs, mut problems) = (HashMap::default(), Vec::new());
-        for name in self.names().chain(self.last_good.keys().map(String::as_str)) {
-            let earlier = earlier.and_then(|earlier| earlier.0.get(name));
-            let prefab = match (self.get(name), earlier) {
-                (Ok(archetype), Some(same)) if Arc::ptr_eq(&same.archetype, &archetype) => None,
-                (Ok(archetype), _) => Prefab::new(factory, archetype)
-                    .inspect_err(|error| problems.push(self.refused(name, error)))
-                    .ok(),
-                (Err(found), _) => {
-                    problems.extend(found);
-                    None
-                }
-            };
-            prefabs.extend(prefab.or(earlier.cloned()).map(|prefab| (name.to_owned(), prefab)));
-        }
-        (Prefabs(prefabs), problems)
+        let mut prefabs = Prefabs::default();
+        let refused = prefabs.update(self, factory, self.all_names());
+        let broken =
+            self.graph().broken_files().filter_map(|file| self.get(&file.name).err()).flatten();
+        Diagnostics::from_iter(broken.chain(refused.into_values())).into_result().map(|()| prefabs)
     }
 
     /// The engine's refusal of a value, at the place that set it.
@@ -312,7 +282,7 @@ impl Library {
             format!("{}.{}", value.component, value.path).starts_with(error.path())
                 && !value.set_at.is_empty()
         });
-        let found = Diagnostic::error(format!("the engine refuses `{name}`: {error}"));
+        let found = Diagnostic::new(Code::Refused, format!("the engine refuses `{name}`: {error}"));
         culprit
             .and_then(|value| value.set_at.last())
             .into_iter()
@@ -328,6 +298,26 @@ impl<A: Adapter> Prefabs<A> {
         factory: &ComponentFactory<A>,
     ) -> Result<Self, Diagnostics> {
         Library::load(assets, factory.registry().schema())?.compile(factory)
+    }
+
+    /// Compiles these archetypes of the library again, and drops those that it does not have. One
+    /// that the engine refuses keeps its prefab; the result says why.
+    #[doc(hidden)]
+    pub fn update<'n>(
+        &mut self,
+        library: &Library,
+        factory: &ComponentFactory<A>,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> BTreeMap<String, Diagnostic> {
+        let mut refused = BTreeMap::new();
+        for name in names {
+            match library.find(name).map(|archetype| Prefab::new(factory, archetype)) {
+                Some(Ok(prefab)) => _ = self.0.insert(name.into(), prefab),
+                Some(Err(error)) => _ = refused.insert(name.into(), library.refused(name, &error)),
+                None => _ = self.0.remove(name),
+            }
+        }
+        refused
     }
 
     /// The archetypes' names, sorted.
@@ -353,6 +343,13 @@ impl<A: Adapter> Prefabs<A> {
         overrides: &Overrides,
     ) -> Result<A::Entity, Error> {
         self.get(name)?.spawn_with(world, overrides)
+    }
+}
+
+/// No prefabs.
+impl<A: Adapter> Default for Prefabs<A> {
+    fn default() -> Self {
+        Self(HashMap::default())
     }
 }
 

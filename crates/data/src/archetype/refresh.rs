@@ -1,13 +1,14 @@
 //! Bringing living instances in line with an archetype that has changed.
 
 use super::{
-    Archetype, ArchetypeEntity,
-    instance::{Instance, Placed, linked, overridden},
-    prefab::{Prefabs, instantiate},
+    instance::{Instance, change_placed, placed_of},
+    prefab::Prefabs,
 };
-use crate::Diagnostic;
 use foldhash::HashMap;
+use muster_codec::instantiate;
 use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, Rules, TypeInfo, Value};
+use muster_model::{Archetype, ArchetypeEntity, Placed, linked};
+use muster_syntax::{Code, Diagnostic};
 use std::sync::Arc;
 
 /// An archetype's entity, and the living entities that the archetype's references lead to.
@@ -24,8 +25,7 @@ impl Base<'_> {
         let name = info.name();
         let base = self.plain(name).filter(|_| placed.remove.iter().all(|gone| gone != name));
         let base = base.map(|value| linked(value, self.1));
-        let given = placed.given(name);
-        given.and_then(|given| overridden(info.schema(), name, base.as_ref(), given)).or(base)
+        placed.overridden(info.schema(), name, base.as_ref()).or(base)
     }
 }
 
@@ -98,7 +98,7 @@ impl<A: Adapter> Prefabs<A> {
     pub fn refresh(&self, world: &mut A::World) -> (usize, Vec<Diagnostic>) {
         let stale = |world: &A::World, entity| {
             let instance = Instance::of::<A>(world, entity)?;
-            let prefab = self.0.get(&instance.archetype.name)?;
+            let prefab = self.0.get(instance.archetype.name())?;
             (!Arc::ptr_eq(&prefab.archetype, &instance.archetype)).then_some((instance, prefab))
         };
         // Parents first: they take their children along. A child that is left was moved or copied.
@@ -116,46 +116,53 @@ impl<A: Adapter> Prefabs<A> {
                 problems = job.problems;
             }
         }
-        (count, problems.into_iter().map(Diagnostic::warning).collect())
+        (
+            count,
+            problems
+                .into_iter()
+                .map(|problem| Diagnostic::new(Code::Refused, problem).into_warning())
+                .collect(),
+        )
     }
 }
 
 impl<A: Adapter> Refresh<'_, A> {
     fn family(&mut self, top: A::Entity, was: &Arc<Instance>, new: &Arc<Archetype>) -> Option<()> {
         fn places(archetype: &Archetype) -> HashMap<&str, usize> {
-            archetype.entities.iter().map(|entity| &*entity.path).zip(0..).collect()
+            archetype.entities().iter().map(|entity| &*entity.path).zip(0..).collect()
         }
         let old = &was.archetype;
         let (old_places, new_places) = (places(old), places(new));
         let (before, mut after) = (was.family::<A>(self.world, top), vec![None; new_places.len()]);
-        let first = *new_places.get(&*old.entities[was.index].path)?;
+        let first = *new_places.get(&*old.entities()[was.index].path)?;
         after[first] = Some(A::id(top));
-        for (index, planned) in new.entities.iter().enumerate().skip(first + 1) {
+        for (index, planned) in new.entities().iter().enumerate().skip(first + 1) {
             let parent = planned.parent.and_then(|parent| A::entity(after[parent]?));
             after[index] = parent.and_then(|parent| match old_places.get(&*planned.path) {
                 Some(&place) => before[place],
                 None => self.new_child(parent, planned.name()).map(A::id),
             });
         }
-        for (index, planned) in new.entities.iter().enumerate() {
+        for (index, planned) in new.entities().iter().enumerate() {
             let Some(entity) = after[index].and_then(A::entity) else { continue };
-            let earlier = old_places.get(&*planned.path).map(|&place| &old.entities[place]);
+            let earlier = old_places.get(&*planned.path).map(|&place| &old.entities()[place]);
             self.components(entity, Base(earlier, &before), Base(Some(planned), &after));
             let instance = Arc::new(Instance { archetype: Arc::clone(new), index });
             Annex::change::<A>(self.world, entity, |annex| annex.set_note(instance));
         }
-        for (gone, member) in old.entities.iter().zip(&before).rev() {
+        for (gone, member) in old.entities().iter().zip(&before).rev() {
             let parent = gone.parent.and_then(|parent| A::entity(before[parent]?));
             match (member.and_then(A::entity), parent) {
                 _ if new_places.contains_key(&*gone.path) => {}
-                (Some(entity), _) => self.retire(entity, &old.name, gone, &before),
-                (None, Some(parent)) => Placed::change::<A>(self.world, parent, |placed| {
+                (Some(entity), _) => self.retire(entity, old.name(), gone, &before),
+                (None, Some(parent)) => change_placed::<A>(self.world, parent, |placed| {
                     placed.remove_children.push(gone.name().into())
                 }),
                 (None, None) => {}
             }
         }
-        if old.entities.iter().map(|one| &one.path).ne(new.entities.iter().map(|one| &one.path)) {
+        if old.entities().iter().map(|one| &one.path).ne(new.entities().iter().map(|one| &one.path))
+        {
             after.iter().flatten().filter_map(|&id| A::entity(id)).for_each(|one| self.sort(one));
         }
         Some(())
@@ -164,18 +171,17 @@ impl<A: Adapter> Refresh<'_, A> {
     /// The entity for a child that the archetype has gained; `None` if the instance removes it.
     fn new_child(&mut self, parent: A::Entity, name: &str) -> Option<A::Entity> {
         let removes = |placed: Arc<Placed>| placed.remove_children.iter().any(|gone| gone == name);
-        if Placed::of::<A>(self.world, parent).is_some_and(removes) {
-            Placed::change::<A>(self.world, parent, |placed| {
+        if placed_of::<A>(self.world, parent).is_some_and(removes) {
+            change_placed::<A>(self.world, parent, |placed| {
                 placed.remove_children.retain(|gone| gone != name)
             });
             return None;
         }
         let was_it = |&child: &A::Entity| {
-            Placed::of::<A>(self.world, child)
-                .is_some_and(|one| one.orphan.as_deref() == Some(name))
+            placed_of::<A>(self.world, child).is_some_and(|one| one.orphan.as_deref() == Some(name))
         };
         if let Some(child) = self.factory.children(self.world, parent).into_iter().find(was_it) {
-            Placed::change::<A>(self.world, child, |placed| placed.orphan = None);
+            change_placed::<A>(self.world, child, |placed| placed.orphan = None);
             return Some(child);
         }
         let child = self.factory.spawn_empty(self.world);
@@ -190,14 +196,14 @@ impl<A: Adapter> Refresh<'_, A> {
         planned: &ArchetypeEntity,
         members: &[Option<EntityId>],
     ) {
-        if Placed::of::<A>(self.world, entity).is_none_or(|placed| placed.overrides.is_empty())
+        if placed_of::<A>(self.world, entity).is_none_or(|placed| placed.overrides.is_empty())
             && self.factory.children(self.world, entity).is_empty()
         {
             let _ = self.factory.despawn(self.world, entity);
             return;
         }
         self.components(entity, Base(Some(planned), members), Base(None, members));
-        Placed::change::<A>(self.world, entity, |one| one.orphan = Some(planned.name().into()));
+        change_placed::<A>(self.world, entity, |one| one.orphan = Some(planned.name().into()));
         Annex::change::<A>(self.world, entity, Annex::remove_note::<Instance>);
         self.problems.push(format!(
             "`{archetype}` has no child `{}` now; where that has overrides or children of its own, it stays as a plain entity",
@@ -238,7 +244,7 @@ impl<A: Adapter> Refresh<'_, A> {
         old: Base<'_>,
         new: Base<'_>,
     ) -> Result<(), Error> {
-        let (factory, placed) = (self.factory, Placed::of::<A>(self.world, entity));
+        let (factory, placed) = (self.factory, placed_of::<A>(self.world, entity));
         let placed = placed.unwrap_or_default();
         let has = factory.has(self.world, entity, info)?;
         match (old.loaded(info, &placed), new.loaded(info, &placed), has) {
@@ -250,7 +256,7 @@ impl<A: Adapter> Refresh<'_, A> {
                 factory.insert(self.world, entity, instantiate(info, &new)?)?
             }
             (Some(_), None, true) => _ = factory.remove(self.world, entity, info)?,
-            (Some(_), None, false) => Placed::change::<A>(self.world, entity, |placed| {
+            (Some(_), None, false) => change_placed::<A>(self.world, entity, |placed| {
                 placed.remove.push(info.name().into())
             }),
             (Some(_), Some(_), false) | (None, None, _) => {}

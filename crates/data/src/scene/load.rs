@@ -1,21 +1,23 @@
 //! [`SceneLoader`]: from a file into a world, all or nothing.
 
-use super::{
-    Format,
-    draft::{Body, Content, Draft},
-    kept::{FileIds, Kept, KeptFields},
-    placement::{self, Expanded},
-    plan::Columns,
-    values::{possible_ids, remap, saved_only},
-};
 use crate::{
-    Diagnostic, Diagnostics, Library, archetype::prefab::instantiate, sink::Sink,
-    source::read_bytes,
+    archetype::instance::Instance,
+    input::{ReadScene, SceneInput},
+    library::Library,
+    project::Project,
+    storage::Storage,
+    unknown_data::{FileIds, UnknownData, UnknownFields},
 };
 use foldhash::HashMap;
+use muster_codec::{Columns, instantiate};
 use muster_core::{
-    Adapter, Annex, ComponentFactory, EntityId, Error, FieldType, OwnedValue, Source, TypeInfo,
+    Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Schema, Source, TypeInfo,
 };
+use muster_model::{
+    ComponentContent, FindArchetype, Format, Notes, ParsedScene, PlacedRow, RowBody, SceneReader,
+    possible_ids, remap,
+};
+use muster_syntax::{Code, Diagnostic, Diagnostics, Reporter};
 use std::{borrow::Cow, path::Path, sync::Arc};
 
 /// Loads scenes into a world, which may have entities already.
@@ -49,23 +51,6 @@ pub struct Loaded<A: Adapter> {
     pub warnings: Diagnostics,
 }
 
-/// The names of the data that a load kept on an entity because this build does not know it:
-/// `Component`, or `Component.field`.
-pub fn unknown_data<A: Adapter>(world: &A::World, entity: A::Entity) -> Vec<String> {
-    let Some(kept) = Annex::read::<A, _>(world, entity, Annex::note::<Kept>).flatten() else {
-        return Vec::new();
-    };
-    let fields = kept.fields.iter().flat_map(|kept| {
-        kept.fields.iter().map(|field| {
-            let path = field.path.iter().map(ToString::to_string).chain([field.name.clone()]);
-            path.fold(kept.component.clone(), |all, step| {
-                if step.starts_with('[') { all + &step } else { format!("{all}.{step}") }
-            })
-        })
-    });
-    kept.components.iter().map(|component| component.0.clone()).chain(fields).collect()
-}
-
 impl<'a, A: Adapter> SceneLoader<'a, A> {
     /// A loader that keeps unknown data, and has no archetypes to place.
     pub fn new(factory: &'a ComponentFactory<A>) -> Self {
@@ -90,7 +75,22 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         world: &mut A::World,
         path: impl AsRef<Path>,
     ) -> Result<Loaded<A>, Diagnostics> {
-        self.load_any(world, path.as_ref(), read_bytes(path.as_ref())?.into(), None)
+        self.load_any(world, SceneInput::stored(&Storage::Disk, path.as_ref())?, self.library)
+    }
+
+    /// Loads a scene of a project, by its path from the assets folder. It places the project's archetypes,
+    /// unless the loader has been given others.
+    pub fn load_from(
+        &self,
+        world: &mut A::World,
+        project: &Project,
+        path: impl AsRef<Path>,
+    ) -> Result<Loaded<A>, Diagnostics> {
+        self.load_any(
+            world,
+            project.scene_input(path.as_ref())?,
+            self.library.or(Some(project.library())),
+        )
     }
 
     /// Loads a scene from memory. Messages call it `scene`.
@@ -100,54 +100,63 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         bytes: &[u8],
         format: Format,
     ) -> Result<Loaded<A>, Diagnostics> {
-        self.load_any(world, Path::new("scene"), bytes.into(), Some(format))
+        self.load_any(
+            world,
+            SceneInput::new(Path::new("scene"), bytes.into(), Some(format))?,
+            self.library,
+        )
     }
 
     fn load_any(
         &self,
         world: &mut A::World,
-        path: &Path,
-        bytes: Cow<'_, [u8]>,
-        format: Option<Format>,
+        input: SceneInput<'_>,
+        library: Option<&Library>,
     ) -> Result<Loaded<A>, Diagnostics> {
         let registry = self.factory.registry();
         let new_column =
             |info: &'static TypeInfo| Some(A::column(self.factory.find(info.into()).ok()?.1));
-        let mut draft =
-            Draft::new(registry.schema(), self.strict, Some(Columns::new(registry, &new_column)));
-        let mut sink = draft.read(path, bytes, format)?;
-        let placed = placement::expand(&mut draft, self.library, &mut sink);
-        let values = if sink.errors == 0 {
-            typed_values(&draft, registry.components(), &mut sink)
+        let (schema, mut columns) = (registry.schema(), Columns::new(registry, &new_column));
+        let mut read =
+            input.read(SceneReader::new(schema, self.strict, Notes::default()), Some(&mut columns));
+        drop(input);
+        let find = library.map(|library| |name: &str| library.get(name));
+        let placed = read.place(schema, find.as_ref().map(|find| find as FindArchetype<'_>));
+        let ReadScene { scene, mut reporter, .. } = read;
+        let path = reporter.file.path.clone();
+        let values = if reporter.errors == 0 {
+            typed_values(&scene, registry.components(), &mut reporter)
         } else {
             Vec::new()
         };
-        let ((), warnings) = Diagnostics::from_iter(sink.finish()).or(())?;
+        let ((), warnings) = Diagnostics::from_iter(reporter.finish()).or(())?;
 
-        let mut entities = Vec::with_capacity(draft.rows.len());
+        let mut entities = Vec::with_capacity(scene.rows.len());
         let filled = self
-            .spawn(world, &mut draft, &values, &mut entities)
+            .spawn(world, &scene, &mut columns, &values, &mut entities)
             .and_then(|()| self.link(world, &values, &entities));
         if let Err(error) = filled {
             entities.into_iter().for_each(|entity| A::despawn(world, entity));
-            return Err(Diagnostic::in_file(
-                path,
+            return Err(Diagnostic::of_file(
+                Code::Refused,
+                &path,
                 format!("the engine refuses a reference: {error}"),
             )
             .into());
         }
-        set_parents::<A>(world, &draft, &placed, &entities);
-        attach_notes::<A>(world, &draft, placed, &entities);
-        for (rare, &entity) in draft
+        set_parents::<A>(world, &scene, &placed, &entities);
+        attach_notes::<A>(world, schema, &scene, placed, &entities);
+        for (optional, &entity) in scene
             .rows
             .iter()
             .zip(&entities)
-            .filter_map(|(row, entity)| Some((row.header.rare.as_ref()?, entity)))
+            .filter_map(|(row, entity)| Some((row.header.optional.as_ref()?, entity)))
         {
-            rare.disabled_components
+            optional
+                .disabled_components
                 .iter()
                 .for_each(|name| self.factory.start_component_disabled(world, entity, name.into()));
-            if rare.disabled {
+            if optional.disabled {
                 self.factory.start_disabled(world, entity);
             }
         }
@@ -158,30 +167,20 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
     fn spawn(
         &self,
         world: &mut A::World,
-        draft: &mut Draft<'_>,
+        scene: &ParsedScene,
+        columns: &mut Columns<'_>,
         values: &[(usize, Vec<OwnedValue>)],
         entities: &mut Vec<A::Entity>,
     ) -> Result<(), Error> {
         let storage =
             |info: &'static TypeInfo| self.factory.find(info.into()).map(|found| *found.1);
-        let (mut values, Some(columns)) = (values.iter(), &mut draft.columns) else {
-            return Ok(());
-        };
-        for run in draft.rows.chunk_by(
-            |a, b| matches!((&a.body, &b.body), (Body::Columns(a), Body::Columns(b)) if a == b),
+        let mut values = values.iter();
+        for run in scene.rows.chunk_by(
+            |a, b| matches!((&a.body, &b.body), (RowBody::Columns(a), RowBody::Columns(b)) if a == b),
         ) {
             let parts: Result<Vec<_>, Error> = match run[0].body {
-                Body::Columns(shape) => {
-                    let used = columns
-                        .slots
-                        .iter_mut()
-                        .flatten()
-                        .flatten()
-                        .filter(|slot| columns.shapes[shape].contains(&slot.0.index));
-                    used.map(|(plan, column)| Ok((storage(plan.info)?, Source::draining(column))))
-                        .collect()
-                }
-                Body::Parts(_) => values
+                RowBody::Columns(shape) => columns.of_shape(shape).map(|(info, column)| Ok((storage(info)?, Source::draining(column)))).collect(),
+                RowBody::Parts(_) => values
                     .next()
                     .into_iter()
                     .flat_map(|row| &row.1)
@@ -214,15 +213,15 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
 
 /// The typed components of each row that is not in the columns. A reference holds its target's row.
 fn typed_values(
-    draft: &Draft<'_>,
+    scene: &ParsedScene,
     components: &[&'static TypeInfo],
-    sink: &mut Sink,
+    reporter: &mut Reporter,
 ) -> Vec<(usize, Vec<OwnedValue>)> {
     // Each missing id gets a row of its own past the end, so that two of them in a set stay two.
     let mut missing = HashMap::default();
     let mut row_of = |id: EntityId| {
-        let next = draft.rows.len() + missing.len();
-        let row = draft
+        let next = scene.rows.len() + missing.len();
+        let row = scene
             .by_id
             .get(&id.to_bits())
             .copied()
@@ -230,10 +229,11 @@ fn typed_values(
         Some(EntityId::new(row as u32, 0))
     };
     let mut all = Vec::new();
-    for (index, row) in draft.rows.iter().enumerate() {
-        let Body::Parts(parts) = &row.body else { continue };
+    for (index, row) in scene.rows.iter().enumerate() {
+        let RowBody::Parts(parts) = &row.body else { continue };
         let values = parts.known.iter().filter_map(|known| {
-            let (Content::Whole(value), info) = (&known.content, components[known.index]) else {
+            let (ComponentContent::Whole(value), info) = (&known.content, components[known.index])
+            else {
                 return None;
             };
             let mut value = Cow::Borrowed(value);
@@ -242,7 +242,8 @@ fn typed_values(
             }
             instantiate(info, &value)
                 .inspect_err(|error| {
-                    _ = sink.error(
+                    _ = reporter.error(
+                        Code::Refused,
                         known.span,
                         format!("the engine refuses this for entity {}: {error}", row.header.id),
                     )
@@ -258,22 +259,22 @@ fn typed_values(
 /// the file lists them all.
 fn set_parents<A: Adapter>(
     world: &mut A::World,
-    draft: &Draft<'_>,
-    placed: &[Expanded],
+    scene: &ParsedScene,
+    placed: &[PlacedRow],
     entities: &[A::Entity],
 ) {
-    let implied = |row: usize| draft.rows[row].header.rare.is_none();
+    let implied = |row: usize| scene.rows[row].header.optional.is_none();
     let partly_listed: foldhash::HashSet<_> =
-        placed.iter().filter(|one| implied(one.row)).map(|one| draft.parent_of(one.row)).collect();
+        placed.iter().filter(|one| implied(one.row)).map(|one| scene.parent_of(one.row)).collect();
     let first = placed
         .iter()
-        .filter(|one| one.instance.index > 0 && partly_listed.contains(&draft.parent_of(one.row)))
+        .filter(|one| one.index > 0 && partly_listed.contains(&scene.parent_of(one.row)))
         .map(|one| one.row);
     let mut linked = vec![false; entities.len()];
     for row in
         first.chain(0..entities.len()).filter(|&row| !std::mem::replace(&mut linked[row], true))
     {
-        if let Some(parent) = draft.parent_of(row) {
+        if let Some(parent) = scene.parent_of(row) {
             A::set_parent(world, entities[row], Some(entities[parent]));
         }
     }
@@ -281,28 +282,31 @@ fn set_parents<A: Adapter>(
 
 fn attach_notes<A: Adapter>(
     world: &mut A::World,
-    draft: &Draft<'_>,
-    placed: Vec<Expanded>,
+    schema: &Schema,
+    scene: &ParsedScene,
+    placed: Vec<PlacedRow>,
     entities: &[A::Entity],
 ) {
-    let live = |id: EntityId| draft.by_id.get(&id.to_bits()).map(|&row| A::id(entities[row]));
-    for Expanded { row, instance, mut placed } in placed {
-        placed.overrides.iter_mut().for_each(|given| remap(&mut given.1, live));
+    let live = |id: EntityId| scene.by_id.get(&id.to_bits()).map(|&row| A::id(entities[row]));
+    for PlacedRow { row, archetype, index, mut placed } in placed {
+        placed.remap(live);
         Annex::change::<A>(world, entities[row], |annex| {
-            annex.set_note(Arc::new(instance));
+            annex.set_note(Arc::new(Instance { archetype, index }));
             annex.set_note(Arc::new(placed));
         });
     }
 
-    let rows = draft.rows.iter().zip(entities).filter_map(|(row, &entity)| match &row.body {
-        Body::Parts(parts) if parts.unknown_values().next().is_some() => Some((row, parts, entity)),
+    let rows = scene.rows.iter().zip(entities).filter_map(|(row, &entity)| match &row.body {
+        RowBody::Parts(parts) if parts.unknown_values().next().is_some() => {
+            Some((row, parts, entity))
+        }
         _ => None,
     });
     let rows: Vec<_> = rows.collect();
     if rows.is_empty() {
         return;
     }
-    let of_entity: HashMap<_, _> = draft
+    let of_entity: HashMap<_, _> = scene
         .rows
         .iter()
         .zip(entities)
@@ -316,25 +320,22 @@ fn attach_notes<A: Adapter>(
     for (row, parts, entity) in rows {
         let fields =
             parts.known.iter().filter(|known| !known.unknown_fields.is_empty()).map(|known| {
-                let (component, mut loaded) = (
-                    draft.schema.types()[known.index].name.clone(),
-                    known.value(draft.schema).into_owned(),
-                );
-                saved_only(draft.schema, &FieldType::Named(component.clone()), &mut loaded);
-                KeptFields { component, loaded, fields: known.unknown_fields.clone() }
+                let (component, loaded) =
+                    (schema.types()[known.index].name.clone(), known.saved_value(schema));
+                UnknownFields { component, loaded, fields: known.unknown_fields.clone() }
             });
         let is_unknown = |name: &&String| {
             parts.unknown.iter().any(|component| component.0.split('@').next() == Some(name))
         };
         let disabled = row
             .header
-            .rare
+            .optional
             .iter()
-            .flat_map(|rare| &rare.disabled_components)
+            .flat_map(|optional| &optional.disabled_components)
             .filter(is_unknown)
             .cloned()
             .collect();
-        let kept = Kept {
+        let kept = UnknownData {
             components: parts.unknown.clone(),
             fields: fields.collect(),
             disabled,

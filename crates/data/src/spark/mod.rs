@@ -2,15 +2,12 @@
 //! own, with its spans, so the same checker reads it.
 
 pub(crate) mod archetype;
+pub(crate) mod convert;
 pub(crate) mod scene;
 
-use crate::{
-    read::is_called,
-    sink::Sink,
-    source::Span,
-    syntax::{Bracket, Escapes, Group, Item, Kind, Node, number::Number},
-};
 use muster_core::{__private::fold, FieldSchema, FieldType, Schema, TypeSchema};
+use muster_model::is_called;
+use muster_syntax::{Bracket, Code, Escapes, Group, Item, Kind, Node, Number, Reporter, Span};
 
 fn text(span: Span, text: &str) -> Node<'static> {
     Node { span, kind: Kind::Text(text.to_owned().into(), Escapes::None) }
@@ -25,7 +22,7 @@ fn entry<'a>(span: Span, key: &str, value: Node<'a>) -> Item<'a> {
 }
 
 fn group(span: Span, items: Vec<Item<'_>>) -> Node<'_> {
-    Node { span, kind: Kind::Group(Group { name: None, bracket: Bracket::Round, items }) }
+    Node { span, kind: Kind::Group(Group::new(Bracket::Round, items)) }
 }
 
 /// The component that the checker will take the name for.
@@ -44,10 +41,10 @@ fn value(
     field: &FieldSchema,
     spelt: &str,
     span: Span,
-    sink: &mut Sink,
+    reporter: &mut Reporter,
 ) -> Node<'static> {
     let mut fail = |message: String, help: String| {
-        sink.error(span, message).set_help(help);
+        reporter.error(Code::WrongType, span, message).set_help(help);
         Node { span, kind: Kind::Error }
     };
     let (trimmed, name) = (spelt.trim(), &field.name);

@@ -1,17 +1,13 @@
 //! `.sparkscene`, in its current and its legacy layout.
 
 use super::{entry, find_component, find_field, group, number, text, value};
-use crate::{
-    scene::draft::Draft,
-    sink::Sink,
-    source::Span,
-    syntax::{Bracket, Dialect, Item, Kind, Node, Parser},
-};
 use foldhash::HashSet;
 use muster_core::{
     __private::{closest, fold},
     Schema,
 };
+use muster_model::SceneReader;
+use muster_syntax::{Bracket, Code, Dialect, Item, Kind, Node, Parser, Reporter, Span};
 
 /// Their field names in legacy files: the component, the old name, the current one.
 const LEGACY_FIELDS: [(&str, &str, &str); 3] = [
@@ -22,7 +18,7 @@ const LEGACY_FIELDS: [(&str, &str, &str); 3] = [
 
 struct Importer<'a> {
     schema: &'a Schema,
-    sink: &'a mut Sink,
+    reporter: &'a mut Reporter,
     legacy: bool,
 }
 
@@ -33,11 +29,13 @@ struct Entity<'n> {
     components: Vec<Item<'n>>,
 }
 
-pub(crate) fn read(draft: &mut Draft<'_>, sink: &mut Sink) {
-    let file = sink.file.clone();
-    let root =
-        Parser::new(&file.text, Dialect::Json, sink).document("{\"version\": 1, \"entities\": []}");
-    let mut importer = Importer { schema: draft.schema, sink, legacy: false };
+pub(crate) fn read_spark_scene(scene: &mut SceneReader<'_>, reporter: &mut Reporter) {
+    scene.dialect = Dialect::Json;
+    let file = reporter.file.clone();
+    let root = Parser::new(&file.text, Dialect::Json, reporter)
+        .document("{\"version\": 1, \"entities\": []}")
+        .root;
+    let mut importer = Importer { schema: scene.schema, reporter, legacy: false };
     let Some(nodes) = importer.root(&root) else { return };
     let mut entities: Vec<_> =
         nodes.iter().filter_map(|item| importer.entity(&item.value)).collect();
@@ -68,7 +66,7 @@ pub(crate) fn read(draft: &mut Draft<'_>, sink: &mut Sink) {
         keys.extend(
             entity.parent.map(|(parent, span)| entry(span, "parent", number(span, parent))),
         );
-        draft.entity(&group(span, keys), sink);
+        scene.entity(&group(span, keys), reporter);
     }
 }
 
@@ -83,8 +81,11 @@ impl Importer<'_> {
             node.group().filter(|group| group.bracket == bracket).map(|group| &group.items[..]);
         if items.is_none() && !node.is_error() {
             let expected = if bracket == Bracket::Square { "an array" } else { "an object" };
-            self.sink
-                .error(node.span, format!("{what} must be {expected}, found {}", node.describe()));
+            self.reporter.error(
+                Code::WrongType,
+                node.span,
+                format!("{what} must be {expected}, found {}", node.describe()),
+            );
         }
         items
     }
@@ -101,11 +102,12 @@ impl Importer<'_> {
             let name = item.name().unwrap_or_default();
             match keys.iter().position(|key| *key == name) {
                 Some(index) => found[index].replace(&item.value).into_iter().for_each(|first| {
-                    self.sink.twice(item.value.span, first.span, format_args!("`{name}`"))
+                    self.reporter.twice(item.value.span, first.span, format_args!("`{name}`"))
                 }),
                 None => _ = self
-                    .sink
+                    .reporter
                     .once(
+                        Code::UnknownKey,
                         false,
                         item.span(),
                         format!(
@@ -129,7 +131,7 @@ impl Importer<'_> {
                 .is_some_and(|group| group.items.iter().any(|item| item.name() == Some(key)))
         };
         if has("objects") && !has("entities") {
-            self.sink.error(start, "this file has `objects` and no `entities`: it is SparkEngine's other editor format").set_help("only its reflected scenes can be read");
+            self.reporter.error(Code::FileKind, start, "this file has `objects` and no `entities`: it is SparkEngine's other editor format").set_help("only its reflected scenes can be read");
             return None;
         }
         let [version, legacy, entities] =
@@ -137,14 +139,22 @@ impl Importer<'_> {
         self.legacy = legacy.is_some();
         match (version.xor(legacy), entities) {
             (None, _) => self
-                .sink
-                .error(start, "a scene needs exactly one of `version` and `sceneVersion`")
+                .reporter
+                .error(
+                    Code::Missing,
+                    start,
+                    "a scene needs exactly one of `version` and `sceneVersion`",
+                )
                 .set_help("write `\"version\": 1`, or `\"sceneVersion\": 1` for the legacy layout"),
             (Some(node), _) if !matches!(&node.kind, Kind::Number(digits) if digits == "1") => self
-                .sink
-                .error(node.span, format!("the version must be 1, found {}", node.describe()))
+                .reporter
+                .error(
+                    Code::WrongType,
+                    node.span,
+                    format!("the version must be 1, found {}", node.describe()),
+                )
                 .set_help("write the whole number 1; no other version is known"),
-            (_, None) => self.sink.error(start, "this scene has no `entities`"),
+            (_, None) => self.reporter.error(Code::Missing, start, "this scene has no `entities`"),
             (_, Some(entities)) => return self.items(entities, Bracket::Square, "`entities`"),
         };
         None
@@ -157,8 +167,12 @@ impl Importer<'_> {
             None
         };
         if id.is_none() && !node.is_error() {
-            self.sink
-                .error(node.span, format!("expected an entity's id, found {}", node.describe()))
+            self.reporter
+                .error(
+                    Code::WrongType,
+                    node.span,
+                    format!("expected an entity's id, found {}", node.describe()),
+                )
                 .set_help(help);
         }
         Some((id?, node.span))
@@ -197,8 +211,8 @@ impl Importer<'_> {
         let Some((type_at, Node { span, kind: Kind::Text(spelt, _) })) =
             find("type").map(|at| (at, &items[at].value))
         else {
-            self.sink
-                .error(node.span, "a component needs a `type`, as a string")
+            self.reporter
+                .error(Code::Missing, node.span, "a component needs a `type`, as a string")
                 .set_help("add, for example, `\"type\": \"Transform\"`");
             return None;
         };
@@ -211,8 +225,9 @@ impl Importer<'_> {
             Some(at) => {
                 inline.for_each(|item| {
                     _ = self
-                        .sink
+                        .reporter
                         .warning(
+                            Code::LostData,
                             item.span(),
                             "this is left out, as `fields` replaces the values beside it",
                         )
@@ -237,7 +252,8 @@ impl Importer<'_> {
                 .extract_if(.., |item| item.name() == Some(field))
                 .filter(|item| item.value.name() != Some(word))
             {
-                self.sink.warning(
+                self.reporter.warning(
+                    Code::LostData,
                     overruled.span(),
                     format!("in a legacy scene this is always {word}, whatever is written"),
                 );
@@ -258,7 +274,8 @@ impl Importer<'_> {
             LEGACY_FIELDS.iter().find(|old| self.legacy && (old.0, old.1) == (component, name))
         {
             if all.iter().any(|other| other.name() == Some(current)) {
-                self.sink.warning(
+                self.reporter.warning(
+                    Code::LostData,
                     item.span(),
                     format!("`{name}` is left out, as `{current}` is given too"),
                 );
@@ -297,8 +314,9 @@ impl Importer<'_> {
             } else {
                 "a string, as every value is in this layout"
             };
-            self.sink
+            self.reporter
                 .error(
+                    Code::WrongType,
                     item.value.span,
                     format!("`{name}` must be {expected}; found {}", item.value.describe()),
                 )
@@ -307,7 +325,7 @@ impl Importer<'_> {
         Some(entry(
             key.span,
             &field.name,
-            value(self.schema, field, &spelt?, item.value.span, self.sink),
+            value(self.schema, field, &spelt?, item.value.span, self.reporter),
         ))
     }
 }

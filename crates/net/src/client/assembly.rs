@@ -4,8 +4,8 @@ use crate::{
     protocol::Sizes,
     wire::{FRAGMENT_OVERHEAD, bad, number},
 };
+use muster_codec::Input;
 use muster_core::Error;
-use muster_data::__private::Input;
 use std::collections::BTreeMap;
 
 /// Room for a record's header, beside its fields.

@@ -11,8 +11,8 @@ use crate::{
 };
 use acks::Acks;
 use assembly::Lane;
+use muster_codec::Input;
 use muster_core::{Adapter, Error};
-use muster_data::__private::Input;
 use replica::Replica;
 use std::{
     fmt,

@@ -4,8 +4,8 @@ use crate::{
     protocol::Catalogue,
     wire::{DESPAWN, LIKE_LAST, Link, Presence, SPAWN, number},
 };
+use muster_codec::Input;
 use muster_core::{EntityId, Value};
-use muster_data::__private::Input;
 
 pub struct Record {
     pub slot: u32,

@@ -8,10 +8,8 @@ use crate::{
 };
 use foldhash::HashMap;
 use muster_core::{Adapter, EntityId, Error, ErrorKind, OwnedValue, Rules, Value, ValueMut};
-use muster_data::{
-    __private::{each_entity, remap},
-    Instance,
-};
+use muster_data::Instance;
+use muster_model::{each_entity, remap};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Replica<A: Adapter> {

@@ -2,8 +2,8 @@
 //! archetype has it has the tick 0, so a spawn is just the changes since 0.
 
 use crate::wire::{Link, Presence, Tick, put};
+use muster_codec::put_id;
 use muster_core::EntityId;
-use muster_data::__private::put_id;
 use smallvec::SmallVec;
 
 #[derive(Default)]

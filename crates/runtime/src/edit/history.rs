@@ -5,7 +5,7 @@ use super::{
     reversal::{Context, Reversal},
 };
 use muster_core::{Adapter, ComponentFactory, Error, OwnedValue, Value, ValueMut};
-use muster_data::{__private::Pinned, Prefab};
+use muster_data::{__private::OverrideSnapshot, Prefab};
 use std::{collections::VecDeque, fmt};
 
 struct Step<E> {
@@ -204,14 +204,14 @@ impl<A: Adapter> History<A> {
                 let mut added = factory.components(world, entity)?;
                 added.retain(|info| !before.contains(info));
                 added.sort_by_key(|&info| info == asked);
-                added.iter().for_each(|info| Pinned::claim::<A>(world, entity, info));
+                added.iter().for_each(|info| OverrideSnapshot::claim::<A>(world, entity, info));
                 let reversals = added.into_iter().map(|info| Reversal::Remove { entity, info });
                 return Ok((Applied { entity, returned: None }, reversals.collect()));
             }
             &Edit::RemoveComponent { entity, ref component } => {
                 let enabled = factory.get(world, entity, component)?.is_enabled();
                 let value = factory.remove(world, entity, component)?;
-                let pinned = Pinned::take::<A>(world, entity, value.type_info());
+                let pinned = OverrideSnapshot::take::<A>(world, entity, value.type_info());
                 (entity, Reversal::Insert { entity, value, enabled, pinned })
             }
             &Edit::SetEnabled { entity, ref component, enabled } => {
@@ -271,9 +271,11 @@ impl<A: Adapter> History<A> {
         let (after, applied): (OwnedValue, _) =
             (live.view().to_owned_value(), Applied { entity, returned });
         let Some(changes) = to.view().diff(after.view())? else { return Ok((applied, Vec::new())) };
-        let (pinned, (path, value)) =
-            (Pinned::of::<A>(world, entity, info), written.unwrap_or(("", changes.value())));
-        Pinned::add(factory, world, (entity, info), path, value)?;
+        let (pinned, (path, value)) = (
+            OverrideSnapshot::of::<A>(world, entity, info),
+            written.unwrap_or(("", changes.value())),
+        );
+        OverrideSnapshot::add(factory, world, (entity, info), path, value)?;
         Ok((applied, vec![Reversal::Values { entity, from: written.map(|_| after), to, pinned }]))
     }
 }

@@ -5,7 +5,7 @@ use super::{
     snapshot::{Place, Snapshot, Successors, move_to, place_of},
 };
 use muster_core::{Adapter, ComponentFactory, Error, ErrorKind, OwnedValue, TypeInfo};
-use muster_data::__private::Pinned;
+use muster_data::__private::OverrideSnapshot;
 
 pub(super) enum Reversal<E> {
     /// Gives a component what differs between `from` and `to`; with no `from`, all of `to`.
@@ -13,13 +13,13 @@ pub(super) enum Reversal<E> {
         entity: E,
         from: Option<OwnedValue>,
         to: OwnedValue,
-        pinned: Option<Pinned>,
+        pinned: Option<OverrideSnapshot>,
     },
     Insert {
         entity: E,
         value: OwnedValue,
         enabled: bool,
-        pinned: Option<Pinned>,
+        pinned: Option<OverrideSnapshot>,
     },
     Remove {
         entity: E,
@@ -71,7 +71,7 @@ impl<A: Adapter> Context<A> {
                     copy_changes(after.view_mut(), from.view(), to.view())?;
                 }
                 factory.get_mut(world, entity, info)?.copy_from(after.view())?;
-                let undone = Pinned::of::<A>(world, entity, info);
+                let undone = OverrideSnapshot::of::<A>(world, entity, info);
                 if let Some(pinned) = pinned {
                     // If the engine refuses the archetype's new value, the old one stays.
                     let _ =
@@ -104,7 +104,7 @@ impl<A: Adapter> Context<A> {
                     entity,
                     value,
                     enabled,
-                    pinned: Pinned::take::<A>(world, entity, info),
+                    pinned: OverrideSnapshot::take::<A>(world, entity, info),
                 }
             }
             &Reversal::Enable { entity, info, enabled } => {

@@ -4,8 +4,9 @@
 mod requests;
 mod wire;
 
-use crate::{Failure, Outcome, args::Common, project::Project, watch};
+use crate::{Failure, Outcome, args::Common, assets::Assets, watch};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Response};
+use muster::__private::Code;
 use muster::{Diagnostic, Diagnostics, Schema, Workspace};
 use serde_json::{Value, json};
 use std::{
@@ -20,7 +21,7 @@ struct Server {
     common: Common,
     linked: &'static Schema,
     /// The last schema that could be read, and what is wrong with the present one.
-    project: Project,
+    assets: Assets,
     schema_problems: Diagnostics,
     /// Each open file's URI as the editor spells it, and its text.
     open: BTreeMap<PathBuf, (String, String)>,
@@ -31,7 +32,7 @@ struct Server {
 pub fn run(common: Common, linked: &'static Schema) -> Outcome {
     let (connection, threads) = Connection::stdio();
     let failed = |error: &dyn std::fmt::Display| {
-        Failure::from(Diagnostic::error(format!("the language server stopped: {error}")))
+        Failure::from(Diagnostic::new(Code::Io, format!("the language server stopped: {error}")))
     };
     let (id, client) = connection.initialize_start().map_err(|error| failed(&error))?;
     let able = &client["capabilities"]["textDocument"];
@@ -65,12 +66,12 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
         schema: common.schema.as_deref().map(locate),
         ..common.clone()
     };
-    let project =
-        Project { assets: common.assets.clone(), schema: std::borrow::Cow::Borrowed(linked) };
+    let assets =
+        Assets { folder: common.assets.clone(), schema: std::borrow::Cow::Borrowed(linked) };
     let mut server = Server {
         common,
         linked,
-        project,
+        assets,
         schema_problems: Diagnostics::default(),
         open: BTreeMap::new(),
         published: BTreeMap::new(),
@@ -174,16 +175,16 @@ impl Server {
     }
 
     fn reload_schema(&mut self) {
-        self.project.assets = self.common.assets.clone();
-        self.schema_problems = Project::open(&self.common, self.linked)
-            .map(|project| self.project = project)
+        self.assets.folder = self.common.assets.clone();
+        self.schema_problems = Assets::open(&self.common, self.linked)
+            .map(|assets| self.assets = assets)
             .err()
             .unwrap_or_default();
     }
 
     /// An editor sends every RON file that it opens; only Muster's own are read.
     fn workspace(&self) -> Workspace<'_> {
-        let (mut workspace, assets) = (self.project.workspace(), &self.common.assets);
+        let (mut workspace, assets) = (self.assets.workspace(), &self.common.assets);
         for (path, (_, text)) in &self.open {
             let by_place =
                 ["archetypes", "scenes"].iter().any(|folder| path.starts_with(assets.join(folder)))

@@ -1,13 +1,7 @@
 //! Carrying the comments of a RON scene into the text that replaces it.
 
-use crate::{
-    sink::Sink,
-    source::{SourceFile, Span},
-    syntax::{Dialect, Item, Kind, Node, Parser},
-    upgrade::{edited, splice::comments_of_gap},
-};
 use foldhash::HashMap;
-use std::sync::Arc;
+use muster_syntax::{Dialect, Document, Item, Kind, Node, SourceFile, Span, edited};
 
 struct Carrier<'a> {
     old: &'a SourceFile,
@@ -21,18 +15,19 @@ struct Carrier<'a> {
 /// `new` with each comment of `old` beside what it was beside, or else beside what held that; and
 /// the comments of the entities that are gone.
 pub(super) fn carry(
-    old: &Arc<SourceFile>,
+    old: &SourceFile,
+    before: &Document<'_>,
     ids: &[Option<u64>],
     new: String,
 ) -> (String, Vec<String>) {
     let new = SourceFile::new("", new);
-    let [before, after] = [old, &new]
-        .map(|file| Parser::new(&file.text, Dialect::Ron, &mut Sink::new(file)).document(""));
+    let (outer, before, after) =
+        (&before.comments, &before.root, Document::of(&new, Dialect::Ron).root);
     let mut carrier = Carrier { old, new: &new, ids, edits: Vec::new(), lost: Vec::new() };
-    carrier.gap(0, before.span.start, None, Some(after.span));
-    carrier.inside(&before, Some(&after), Some(after.span), 0);
+    carrier.gap(outer, 0, before.span.start, None, Some(after.span));
+    carrier.inside(before, Some(&after), Some(after.span), 0);
     let end = Span::new(new.text.len(), new.text.len());
-    carrier.gap(before.span.end, old.text.len() as u32, None, Some(end));
+    carrier.gap(outer, before.span.end, old.text.len() as u32, None, Some(end));
     (edited(&new.text, carrier.edits), carrier.lost)
 }
 
@@ -62,27 +57,30 @@ impl Carrier<'_> {
                 None => twins.get(index),
             };
             let anchor = twin.map(Item::span).or(holder).filter(|_| !entities || id.is_some());
-            self.gap(at, item.span().start, previous, anchor);
+            self.gap(&group.comments, at, item.span().start, previous, anchor);
             if let Some(key) = &item.key {
-                self.gap(key.span.end, item.value.span.start, None, anchor);
+                self.gap(&group.comments, key.span.end, item.value.span.start, None, anchor);
             }
             self.inside(&item.value, twin.map(|twin| &twin.value), anchor, depth.saturating_add(1));
             (at, previous) = (item.span().end, Some((anchor, twin.is_some())));
         }
         let closer = new.map(|new| Span { start: new.span.end - 1, ..new.span });
-        self.gap(at, old.span.end, previous, closer.or(holder));
+        self.gap(&group.comments, at, old.span.end, previous, closer.or(holder));
     }
 
     /// A comment on the line of the item before it belongs to that; any other to what follows.
     fn gap(
         &mut self,
+        comments: &[Span],
         start: u32,
         end: u32,
         previous: Option<(Option<Span>, bool)>,
         next: Option<Span>,
     ) {
-        for comment in comments_of_gap(self.old.slice(Span { start, end })) {
-            let before = self.old.slice(Span { start, end: self.old.span_of(comment).start });
+        let from = comments.partition_point(|comment| comment.start < start);
+        for span in comments[from..].iter().take_while(|comment| comment.end <= end) {
+            let (comment, before) =
+                (self.old.slice(*span), self.old.slice(Span { start, end: span.start }));
             let trailing = previous.filter(|_| !before.contains(['\n', '\r']));
             let (offset, text) = match trailing.unwrap_or((next, false)) {
                 (None, _) => {

@@ -1,19 +1,16 @@
 //! [`SceneSaver`]: from a world to a file.
 
 mod comments;
-mod job;
+mod context;
 mod level;
 mod tables;
 
-use super::{Format, document::Scene, placement, write_scene};
-use crate::{
-    Diagnostic, Diagnostics,
-    sink::Sink,
-    source::SourceFile,
-    syntax::{self, Dialect, Parser},
-};
-use job::Job;
+use super::write_scene;
+use context::SaveContext;
+use muster_codec::{encode_scene, scene_writer};
 use muster_core::{Adapter, ComponentFactory};
+use muster_model::{Format, prune_children};
+use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Document, Location, SourceFile};
 use std::{path::Path, sync::Arc};
 
 /// Saves a world, or chosen entities, as a scene. The same world always gives the same bytes.
@@ -96,50 +93,54 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
 
     fn with_comments(
         &self,
-        job: &Job<'_, A>,
+        context: &SaveContext<'_, A>,
         saved: &mut Vec<u8>,
         format: Format,
     ) -> Vec<Diagnostic> {
         let Some((file, entities)) = &self.original else { return Vec::new() };
-        let (mut sink, from) = (Sink::new(file), Format::of_path(&file.path));
-        match from {
-            Some(Format::Toml) => _ = syntax::toml::parse(&file.text, &mut sink),
-            _ if !file.text.contains(['/', '#']) => {}
-            _ => _ = Parser::new(&file.text, Dialect::Ron, &mut sink).document(""),
-        }
-        let Some(first) = sink.first_comment else { return Vec::new() };
+        let from = Format::of_path(&file.path);
+        let document = file
+            .text
+            .contains(['/', '#'])
+            .then(|| Document::of(file, from.and_then(Format::dialect).unwrap_or(Dialect::Ron)));
+        let Some((old, first)) =
+            document.and_then(|old| old.first_comment.map(|first| (old, first)))
+        else {
+            return Vec::new();
+        };
         if (from, format, self.compact) != (Some(Format::Ron), Format::Ron, false) {
             return vec![
-                Diagnostic::warning("the comments of this scene are not saved")
-                    .at(sink.locate(first))
+                Diagnostic::new(Code::LostData, "the comments of this scene are not saved")
+                    .into_warning()
+                    .at(Location::new(file, first))
                     .with_help("comments are kept from .ron to .ron"),
             ];
         }
-        let ids: Vec<_> = entities.iter().map(|&entity| job.id_of(A::id(entity))).collect();
-        let (text, lost) = comments::carry(file, &ids, String::from_utf8_lossy(saved).into());
+        let ids: Vec<_> = entities.iter().map(|&entity| context.id_of(A::id(entity))).collect();
+        let (text, lost) = comments::carry(file, &old, &ids, String::from_utf8_lossy(saved).into());
         *saved = text.into();
         let lost = lost.iter().map(|comment| {
             format!("this comment goes with the entity that it is about, which is gone: {comment}")
         });
-        lost.map(Diagnostic::warning).collect()
+        lost.map(|message| Diagnostic::new(Code::LostData, message).into_warning()).collect()
     }
 
     /// Saves to memory. It fails if a chosen entity is dead, or a value cannot be stored.
     pub fn save(&self, world: &A::World, format: Format) -> Result<Saved, Diagnostics> {
         let schema = self.factory.registry().schema();
-        let mut job = Job::new(self.factory, world, self.roots.as_deref())?;
+        let mut context = SaveContext::new(self.factory, world, self.roots.as_deref())?;
         let mut bytes = if self.level {
-            let mut entities = level::entities(&mut job)?;
+            let mut entities = level::entities(&mut context)?;
             // Unknown data may refer to any of the children.
-            placement::prune(&mut entities, job.keeps_ids());
-            Scene { schema, entities }.encode(format, self.compact)?
+            prune_children(&mut entities, context.keeps_ids());
+            encode_scene(&entities, schema, format, self.compact)?
         } else {
-            let mut writer = format.writer(schema, self.compact);
-            job.write(&mut *writer)?;
+            let mut writer = scene_writer(format, schema, self.compact);
+            context.write(&mut *writer)?;
             writer.finish()
         };
-        let lost = self.with_comments(&job, &mut bytes, format);
-        Ok(Saved { bytes, warnings: job.finish().into_iter().chain(lost).collect() })
+        let lost = self.with_comments(&context, &mut bytes, format);
+        Ok(Saved { bytes, warnings: context.finish().into_iter().chain(lost).collect() })
     }
 
     /// Saves to a file in the format of its extension. A crash or a full disk leaves the old file.

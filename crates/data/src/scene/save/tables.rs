@@ -1,6 +1,6 @@
 //! Where each entity of a world is, so that a save reads rows and looks nothing up.
 
-use crate::scene::kept::Kept;
+use crate::unknown_data::UnknownData;
 use muster_core::{Adapter, Annex, Rows, Table};
 
 /// An entity's table and row.
@@ -49,7 +49,7 @@ impl<'w, A: Adapter> Tables<'w, A> {
         let annex = self.annexes.get(table as usize)?.as_ref();
         let annex = annex.and_then(|rows| rows.any(row as usize).downcast_ref::<Annex>());
         let special = |annex: &Annex| {
-            annex.is_idle() || !annex.parked().is_empty() || annex.note::<Kept>().is_some()
+            annex.is_idle() || !annex.parked().is_empty() || annex.note::<UnknownData>().is_some()
         };
         (!annex.is_some_and(special)).then(|| (spot, self.all[table as usize].plain))
     }

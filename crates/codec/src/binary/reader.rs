@@ -1,0 +1,178 @@
+//! Reading a binary scene. A component whose layout is today's streams into its column. Any other
+//! entity goes through the tree and the checker, so that binary files evolve just as text does.
+
+use super::{END, FIRST_SHAPE, LAYOUT, SHAPE, TEXT_ENTITY};
+use crate::{
+    bytes::Input,
+    columns::Columns,
+    layout::{decode_layout, encode_layout},
+    plan::FieldKind,
+};
+use muster_core::{FieldType, Schema, Value};
+use muster_model::{SCENE_VERSION, SceneReader, component_key};
+use muster_syntax::{BINARY_MAGIC, Code, Dialect, Node, Parser, Reporter, SourceFile, Span};
+
+struct Layout {
+    schema: Schema,
+    /// The linked component that has exactly this layout.
+    current: Option<usize>,
+}
+
+/// With no `columns`, every entity goes through the checker.
+pub fn read_binary_scene(
+    bytes: &[u8],
+    scene: &mut SceneReader<'_>,
+    columns: Option<&mut Columns<'_>>,
+    reporter: &mut Reporter,
+) {
+    let restore = "restore it from a backup or from version control";
+    let (code, problem, help) = match bytes.split_last_chunk::<4>() {
+        _ if bytes.is_empty() => (Code::EmptyFile, "this file is empty".into(), restore),
+        _ if !bytes.starts_with(&BINARY_MAGIC[..4.min(bytes.len())]) => (
+            Code::FileKind,
+            "this is not a binary scene".into(),
+            "if it is text, give it the extension .ron, .json or .toml",
+        ),
+        Some((body, checksum))
+            if crc32fast::hash(body).to_le_bytes() == *checksum
+                && let Some(body) = body.strip_prefix(BINARY_MAGIC) =>
+        {
+            let mut input = Input(body);
+            match input.number() {
+                Some(version) if version != SCENE_VERSION.into() => (
+                    Code::NewerVersion,
+                    format!(
+                        "this scene is in format version {version}, but this build reads version {SCENE_VERSION}"
+                    ),
+                    "it needs a newer build",
+                ),
+                _ if records(&mut input, scene, columns, reporter).is_some() => return,
+                _ => (
+                    Code::Damaged,
+                    format!(
+                        "this binary scene is damaged near byte {}",
+                        bytes.len() - 4 - input.0.len()
+                    ),
+                    restore,
+                ),
+            }
+        }
+        _ if bytes.len() > BINARY_MAGIC.len() && !bytes.starts_with(BINARY_MAGIC) => (
+            Code::Damaged,
+            "this binary scene is damaged: its line ends were converted as if it were text".into(),
+            "mark `*.bin` as binary in version control, and restore it",
+        ),
+        _ => (
+            Code::Damaged,
+            "this binary scene is cut off or damaged: its checksum does not match".into(),
+            restore,
+        ),
+    };
+    reporter.context.clear();
+    reporter.error(code, Span::default(), problem).set_help(help);
+}
+
+fn records(
+    input: &mut Input<'_>,
+    scene: &mut SceneReader<'_>,
+    mut columns: Option<&mut Columns<'_>>,
+    reporter: &mut Reporter,
+) -> Option<()> {
+    let (mut layouts, mut shapes, mut next_id) = (Vec::<Layout>::new(), Vec::new(), 0_u64);
+    loop {
+        match input.number()? {
+            END => return input.0.is_empty().then_some(()),
+            LAYOUT => {
+                let (bytes, today) = (input.bytes()?, scene.schema);
+                let schema = decode_layout(bytes)?;
+                let current = today
+                    .find(&schema.types()[0].name)
+                    .filter(|ty| ty.component && encode_layout(today, ty) == bytes);
+                layouts.push(Layout {
+                    current: current.and_then(|ty| today.types().element_offset(ty)),
+                    schema,
+                });
+            }
+            SHAPE => shapes
+                .push(input.many(|input| input.index().filter(|index| *index < layouts.len()))?),
+            TEXT_ENTITY => text_entity(input.text()?.into(), scene, reporter),
+            tag => {
+                let shape = shapes
+                    .get(usize::try_from(tag - FIRST_SHAPE).ok()?)?
+                    .iter()
+                    .map(|&index| &layouts[index]);
+                let id = u64::try_from(input.signed()?.checked_add(next_id.into())?).ok()?;
+                let parent = input.number()?.checked_sub(1).map(u64::try_from).transpose().ok()?;
+                next_id = id.wrapping_add(1);
+                if let Some(columns) = columns.as_deref_mut() {
+                    let mut attempt = *input;
+                    let read = shape.clone().try_for_each(|layout| {
+                        quickly(&mut attempt, layout, scene.schema, columns)
+                    });
+                    if let Some(entity) = columns.finish(read.map(|()| (id, parent))) {
+                        scene.add_quick(entity, Span::default());
+                        *input = attempt;
+                        continue;
+                    }
+                }
+                let component = |layout: &Layout| {
+                    let ty = &layout.schema.types()[0];
+                    let value = input.value(&layout.schema, &FieldType::Named(ty.name.clone()))?;
+                    Some((component_key(&ty.name, ty.version).into(), value))
+                };
+                let entity = Value::fields([
+                    ("id", id.into()),
+                    ("parent", parent.map_or(Value::Option(None), Value::from)),
+                    ("components", Value::Map(shape.map(component).collect::<Option<_>>()?)),
+                ]);
+                reporter.context = format!("entity {id}: ");
+                scene.entity(&Node::from_value(&entity, Span::default()), reporter);
+                reporter.context.clear();
+            }
+        }
+    }
+}
+
+fn text_entity(text: String, scene: &mut SceneReader<'_>, reporter: &mut Reporter) {
+    let file = SourceFile::synthetic(&reporter.file.path, text);
+    reporter.file = file.clone();
+    let id = file.text.strip_prefix("(id:").and_then(|rest| rest.split(',').next());
+    reporter.context = format!("entity {}: ", id.unwrap_or("?"));
+    let node = Parser::new(&file.text, Dialect::Ron, reporter).document("()").root;
+    scene.entity(&node, reporter);
+    reporter.context.clear();
+}
+
+#[inline(always)]
+fn quickly(
+    input: &mut Input<'_>,
+    layout: &Layout,
+    schema: &Schema,
+    columns: &mut Columns<'_>,
+) -> Option<()> {
+    let (plan, mut component) = columns.push(layout.current?)?;
+    if plan.fields.is_empty() {
+        input.array::<1>()?;
+    }
+    for field in &plan.fields {
+        let component = &mut component;
+        match field.kind {
+            FieldKind::Floats(count) => {
+                let mut all = [0.0; 4];
+                for x in all.iter_mut().take(count) {
+                    *x = f32::from_le_bytes(input.array()?);
+                }
+                field.set_floats(component, &all, count)
+            }
+            FieldKind::Bool => field.set_bool(component, input.flag()?),
+            FieldKind::Text => field.set_text(component, input.text()?),
+            FieldKind::Choice(ref all) => field.set_choice(component, all.get(input.index()?)?),
+            FieldKind::Integer(true) => field.set_integer(component, input.signed()?),
+            FieldKind::Integer(false) => {
+                field.set_integer(component, input.number()?.try_into().ok()?)
+            }
+            FieldKind::Other => field.set_value(component, &input.value(schema, field.ty())?),
+        }?;
+    }
+    Some(())
+}

@@ -1,0 +1,4 @@
+//! RON, JSON and TOML scenes.
+
+pub(crate) mod quick;
+pub(crate) mod writer;

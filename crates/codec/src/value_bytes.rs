@@ -1,0 +1,166 @@
+//! Plain values as bytes, by their type. Every value takes at least one byte, so a file cannot make
+//! its reader do much more work than its length.
+
+use crate::bytes::{Input, put_bytes, put_id, put_number, put_signed};
+use muster_core::{FieldType, Fields, Leaf, Schema, Structure, Value};
+use muster_syntax::Limit;
+
+/// `None` if the value is not a whole value of the type.
+pub fn put_value(out: &mut Vec<u8>, schema: &Schema, ty: &FieldType, value: &Value) -> Option<()> {
+    match ty.structure(schema)? {
+        Structure::Leaf(leaf) => put_leaf(out, schema, leaf, value),
+        Structure::Option(inner) => {
+            let Value::Option(value) = value else { return None };
+            out.push(u8::from(value.is_some()));
+            value.iter().try_for_each(|value| put_value(out, schema, inner, value))
+        }
+        Structure::List(element) | Structure::Array(element, _) | Structure::Set(element) => {
+            let Value::List(items) = value else { return None };
+            put_number(out, items.len() as u128);
+            items.iter().try_for_each(|item| put_value(out, schema, element, item))
+        }
+        Structure::Map(key_type, value_type) => {
+            let Value::Map(entries) = value else { return None };
+            put_number(out, entries.len() as u128);
+            entries.iter().try_for_each(|(key, value)| {
+                put_value(out, schema, key_type, key)?;
+                put_value(out, schema, value_type, value)
+            })
+        }
+        Structure::Tuple(fields) => put_struct(out, schema, fields, value),
+        Structure::Struct(ty) => put_struct(out, schema, Fields::of_struct(ty), value),
+        Structure::Enum(ty) => {
+            let Value::Variant(name, fields) = value else { return None };
+            let index = ty.variants.iter().position(|variant| variant.name == *name)?;
+            put_number(out, index as u128);
+            put_fields(out, schema, Fields::of_variant(&ty.variants[index]), fields)
+        }
+    }
+}
+
+fn put_leaf(out: &mut Vec<u8>, schema: &Schema, leaf: Leaf, value: &Value) -> Option<()> {
+    match (leaf, value) {
+        (Leaf::Bool, Value::Bool(flag)) => out.push(u8::from(*flag)),
+        (Leaf::Integer { min: ..0, .. }, Value::Int(n)) => put_signed(out, *n),
+        (Leaf::Integer { .. }, Value::Int(n)) => put_number(out, u128::try_from(*n).ok()?),
+        (Leaf::Integer { max: u128::MAX, .. }, Value::BigUInt(n)) => put_number(out, *n),
+        (Leaf::F32, Value::F32(x)) => out.extend(x.to_le_bytes()),
+        (Leaf::F64, Value::F64(x)) => out.extend(x.to_le_bytes()),
+        (Leaf::Char, Value::Char(c)) => put_number(out, u32::from(*c).into()),
+        (Leaf::String, Value::String(text)) => put_bytes(out, text.as_bytes()),
+        (Leaf::Path, Value::String(_) | Value::List(_)) => {
+            let is_units = value.as_str().is_none();
+            out.push(u8::from(is_units));
+            put_value(out, schema, &path_type(is_units), value)?;
+        }
+        (Leaf::Duration, Value::Duration(duration)) => put_number(out, duration.as_nanos()),
+        (Leaf::Entity, Value::Entity(id)) => put_id(out, *id),
+        // A value of another type.
+        (
+            Leaf::Bool
+            | Leaf::Integer { .. }
+            | Leaf::F32
+            | Leaf::F64
+            | Leaf::Char
+            | Leaf::String
+            | Leaf::Path
+            | Leaf::Duration
+            | Leaf::Entity,
+            _,
+        ) => return None,
+    }
+    Some(())
+}
+
+/// A struct with no saved field is one byte.
+fn put_struct(out: &mut Vec<u8>, schema: &Schema, fields: Fields<'_>, value: &Value) -> Option<()> {
+    out.extend(saved(fields).next().is_none().then_some(0));
+    put_fields(out, schema, fields, value)
+}
+
+/// The fields that a binary file holds.
+fn saved(fields: Fields<'_>) -> impl Iterator<Item = usize> {
+    (0..fields.count())
+        .filter(move |&index| fields.declared(index).is_none_or(|field| field.flags.serialized))
+}
+
+fn put_fields(out: &mut Vec<u8>, schema: &Schema, fields: Fields<'_>, value: &Value) -> Option<()> {
+    saved(fields)
+        .try_for_each(|index| put_value(out, schema, fields.ty(index), fields.part(value, index)?))
+}
+
+/// A path is text, or the code units of one that is not Unicode.
+fn path_type(units: bool) -> FieldType {
+    if units { FieldType::List(Box::new(FieldType::U16)) } else { FieldType::String }
+}
+
+impl Input<'_> {
+    pub fn value(&mut self, schema: &Schema, ty: &FieldType) -> Option<Value> {
+        self.nested(schema, ty, Limit::Nesting.get())
+    }
+
+    fn fields(&mut self, schema: &Schema, fields: Fields<'_>, room: usize) -> Option<Value> {
+        let values: Vec<_> = saved(fields)
+            .map(|index| self.nested(schema, fields.ty(index), room))
+            .collect::<Option<_>>()?;
+        Some(match fields.is_positional() && values.len() == fields.count() {
+            true => Value::Tuple(values),
+            false => {
+                Value::fields(saved(fields).map(|index| fields.name(index).to_owned()).zip(values))
+            }
+        })
+    }
+
+    /// `room` is how much deeper the value may nest.
+    fn nested(&mut self, schema: &Schema, ty: &FieldType, room: usize) -> Option<Value> {
+        let room = room.checked_sub(1)?;
+        Some(match ty.structure(schema)? {
+            Structure::Leaf(leaf) => self.leaf(schema, leaf)?,
+            Structure::Option(inner) if self.flag()? => {
+                Value::Option(Some(Box::new(self.nested(schema, inner, room)?)))
+            }
+            Structure::Option(_) => Value::Option(None),
+            Structure::List(element) | Structure::Array(element, _) | Structure::Set(element) => {
+                Value::List(self.many(|input| input.nested(schema, element, room))?)
+            }
+            Structure::Map(key, value) => Value::Map(self.many(|input| {
+                Some((input.nested(schema, key, room)?, input.nested(schema, value, room)?))
+            })?),
+            Structure::Tuple(fields) => self.whole_struct(schema, fields, room)?,
+            Structure::Struct(ty) => self.whole_struct(schema, Fields::of_struct(ty), room)?,
+            Structure::Enum(ty) => {
+                let variant = ty.variants.get(self.index()?)?;
+                let fields = self.fields(schema, Fields::of_variant(variant), room)?;
+                Value::Variant(variant.name.clone().into(), Box::new(fields))
+            }
+        })
+    }
+
+    fn leaf(&mut self, schema: &Schema, leaf: Leaf) -> Option<Value> {
+        Some(match leaf {
+            Leaf::Bool => Value::Bool(self.flag()?),
+            Leaf::Integer { min: ..0, .. } => self.signed()?.into(),
+            Leaf::Integer { .. } => self.number()?.into(),
+            Leaf::F32 => Value::F32(f32::from_le_bytes(self.array()?)),
+            Leaf::F64 => Value::F64(f64::from_le_bytes(self.array()?)),
+            Leaf::Char => Value::Char(char::from_u32(self.number()?.try_into().ok()?)?),
+            Leaf::String => self.text()?.into(),
+            Leaf::Path => {
+                self.flag().and_then(|is_units| self.nested(schema, &path_type(is_units), 2))?
+            }
+            Leaf::Duration => {
+                let nanos = self.number()?;
+                let seconds = (nanos / 1_000_000_000).try_into().ok()?;
+                std::time::Duration::new(seconds, (nanos % 1_000_000_000) as u32).into()
+            }
+            Leaf::Entity => Value::Entity(self.id()?),
+        })
+    }
+
+    fn whole_struct(&mut self, schema: &Schema, fields: Fields<'_>, room: usize) -> Option<Value> {
+        if saved(fields).next().is_none() {
+            self.array::<1>()?;
+        }
+        self.fields(schema, fields, room)
+    }
+}

@@ -1,0 +1,61 @@
+//! [`check_files`]: everything that a load would report, for some files or all.
+
+use crate::{
+    input::SceneInput,
+    project::{
+        Project,
+        entry::{CheckedScene, Reading},
+    },
+    schema::read_schema,
+    selection::{library_with, paths_of_kind, select_files},
+    storage::Storage,
+};
+use muster_core::Schema;
+use muster_syntax::{Diagnostics, FileKind};
+use std::path::{Path, PathBuf};
+
+/// What [`check_files`] found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// Every error and warning.
+    pub diagnostics: Diagnostics,
+    /// How many archetype files were checked.
+    pub archetypes: usize,
+    /// How many scene files were checked.
+    pub scenes: usize,
+}
+
+/// Checks the files and folders in `paths`, or with none the whole assets folder. Parents and placed
+/// archetypes are looked up among those files first, and then in the assets folder. With `strict`,
+/// what a scene has that the schema lacks is an error.
+pub fn check_files(assets: &Path, paths: &[PathBuf], schema: &Schema, strict: bool) -> Checked {
+    let reading = Reading { scenes: true, mentions: false, strict };
+    if paths.is_empty() {
+        let project = Project::read(Storage::Disk, assets, schema, reading);
+        let diagnostics = project.diagnostics();
+        return Checked {
+            diagnostics,
+            archetypes: project.library().names().count(),
+            scenes: project.scenes().count(),
+        };
+    }
+    let mut problems = Vec::new();
+    let files = select_files(&Storage::Disk, assets, paths, &mut problems);
+    let [archetypes, scenes, schemas] = [FileKind::Archetype, FileKind::Scene, FileKind::Schema]
+        .map(|kind| paths_of_kind(&files, kind));
+    let (library, names) = library_with(assets, &archetypes, schema, false);
+    problems.extend(names.iter().flat_map(|name| library.diagnostics_of(name)));
+    for path in &scenes {
+        problems.extend(
+            CheckedScene::new(SceneInput::stored(&Storage::Disk, path), schema, reading)
+                .diagnostics(&library),
+        );
+    }
+    problems.extend(schemas.iter().filter_map(|path| read_schema(path).err()).flatten());
+    Checked {
+        diagnostics: problems.into_iter().collect(),
+        archetypes: archetypes.len(),
+        scenes: scenes.len(),
+    }
+}

@@ -1,0 +1,37 @@
+//! What a text means, so that an edit of its spelling can be checked to have changed nothing else.
+
+use muster_core::Schema;
+use muster_model::{ArchetypeFile, Notes, SceneReader, SpecMeaning, StoredEntity};
+use muster_syntax::{Dialect, FileKind, Reporter};
+
+#[derive(Debug, PartialEq)]
+pub enum Meaning {
+    Archetype(SpecMeaning),
+    Scene(Vec<StoredEntity>),
+    Nothing,
+}
+
+impl Meaning {
+    /// Reads the reporter's file.
+    pub fn read(
+        kind: FileKind,
+        dialect: Dialect,
+        schema: &Schema,
+        notes: &mut Notes,
+        reporter: &mut Reporter,
+    ) -> Self {
+        match kind {
+            FileKind::Archetype => Self::Archetype(
+                ArchetypeFile::read_into(schema, notes, reporter).spec.meaning(schema),
+            ),
+            FileKind::Scene => {
+                let mut reader = SceneReader::new(schema, false, std::mem::take(notes));
+                reader.read_text(dialect, &mut |_, _| None, reporter);
+                let scene;
+                (scene, *notes) = reader.finish(reporter);
+                Self::Scene(scene.into_stored(schema, reporter))
+            }
+            FileKind::Schema => Self::Nothing,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What a project holds of one file.
+
+use crate::{
+    input::{ReadScene, SceneInput},
+    layout::is_scene,
+    library::Library,
+    storage::Storage,
+};
+use foldhash::HashSet;
+use muster_core::Schema;
+use muster_model::{Archetype, ArchetypeFile, Notes, SceneReader, Subject};
+use muster_syntax::{Diagnostic, SourceFile, Span};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+/// What is read, and how.
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    pub scenes: bool,
+    /// Whether what each file refers to is kept, for searching.
+    pub mentions: bool,
+    /// What a scene has that the schema lacks is an error.
+    pub strict: bool,
+}
+
+impl Reading {
+    pub const ARCHETYPES: Self = Self { scenes: false, mentions: false, strict: false };
+    pub const ALL: Self = Self { scenes: true, mentions: true, strict: false };
+}
+
+/// What stands in for a stored file.
+#[derive(Debug, Clone)]
+pub enum Overlay {
+    Text(Arc<SourceFile>),
+    /// A text that has been read already.
+    Archetype(Arc<ArchetypeFile>),
+    Deleted,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum ProjectFile {
+    Archetype(Arc<ArchetypeFile>),
+    Scene(Arc<SceneFile>),
+    /// A file that is not read, and the warning about that.
+    Misnamed(Diagnostic),
+}
+
+/// A file that may be a scene. It is read when it is first asked about.
+#[derive(Debug)]
+pub(super) struct SceneFile {
+    overlay: Option<Arc<SourceFile>>,
+    /// `None` inside if it is no scene after all.
+    checked: OnceLock<Option<CheckedScene>>,
+}
+
+impl SceneFile {
+    pub fn new(overlay: Option<Arc<SourceFile>>) -> Arc<Self> {
+        Arc::new(Self { overlay, checked: OnceLock::new() })
+    }
+
+    pub fn checked(
+        &self,
+        storage: &Storage,
+        path: &Path,
+        schema: &Schema,
+        reading: Reading,
+    ) -> Option<&CheckedScene> {
+        let check = || {
+            let input = self
+                .overlay
+                .as_ref()
+                .map_or_else(|| SceneInput::stored(storage, path), SceneInput::of_text);
+            let is_scene = self.overlay.is_some() || is_scene(path, input.as_ref().ok());
+            is_scene.then(|| CheckedScene::new(input, schema, reading))
+        };
+        self.checked.get_or_init(check).as_ref()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct CheckedScene {
+    /// The file that the mentions are in, if they are kept.
+    pub file: Option<Arc<SourceFile>>,
+    pub mentions: Vec<(Span, Subject)>,
+    outcome: SceneOutcome,
+}
+
+#[derive(Debug)]
+enum SceneOutcome {
+    /// The problems depend on no other file, so the parse is not kept.
+    Final(Vec<Diagnostic>),
+    Level {
+        unplaced: Box<ReadScene>,
+        last_placed: Mutex<Option<Placement>>,
+    },
+}
+
+/// The problems that a level has with these very archetypes.
+#[derive(Debug)]
+struct Placement {
+    archetypes: Vec<Arc<Archetype>>,
+    problems: Vec<Diagnostic>,
+}
+
+impl CheckedScene {
+    pub fn new(
+        input: Result<SceneInput<'_>, Diagnostic>,
+        schema: &Schema,
+        reading: Reading,
+    ) -> Self {
+        let reader =
+            SceneReader::new(schema, reading.strict, Notes::collecting_mentions(reading.mentions));
+        let mut read = match input {
+            Ok(input) => input.read(reader, None),
+            Err(problem) => {
+                return Self {
+                    file: None,
+                    mentions: Vec::new(),
+                    outcome: SceneOutcome::Final(vec![problem]),
+                };
+            }
+        };
+        let mentions = read.notes.mentions.take().unwrap_or_default();
+        let file = reading.mentions.then(|| Arc::clone(&read.reporter.file));
+        let outcome = if read.scene.is_level() && read.reporter.errors == 0 {
+            SceneOutcome::Level { unplaced: Box::new(read), last_placed: Mutex::default() }
+        } else {
+            SceneOutcome::Final(read.reporter.finish())
+        };
+        Self { file, mentions, outcome }
+    }
+
+    /// Everything that a load would report, short of what the engine's own setters refuse.
+    pub fn diagnostics(&self, library: &Library) -> Vec<Diagnostic> {
+        let (unplaced, mut last) = match &self.outcome {
+            SceneOutcome::Final(problems) => return problems.clone(),
+            SceneOutcome::Level { unplaced, last_placed } => {
+                (unplaced, last_placed.lock().unwrap_or_else(PoisonError::into_inner))
+            }
+        };
+        let is_current = |old: &Arc<Archetype>| {
+            library.find(old.name()).is_some_and(|now| Arc::ptr_eq(old, &now))
+        };
+        if let Some(placement) =
+            last.as_ref().filter(|placement| placement.archetypes.iter().all(is_current))
+        {
+            return placement.problems.clone();
+        }
+        let mut read = ReadScene::clone(unplaced);
+        read.place(library.graph().schema(), Some(&|name| library.get(name)));
+        let problems = read.reporter.finish();
+        // Why an archetype cannot be placed may depend on any file, so that is not remembered.
+        let names: HashSet<&str> = unplaced.scene.placed_archetypes().collect();
+        let archetypes: Option<_> = names.into_iter().map(|name| library.find(name)).collect();
+        *last = archetypes.map(|archetypes| Placement { archetypes, problems: problems.clone() });
+        problems
+    }
+}

@@ -1,0 +1,229 @@
+//! [`Project`]: a project's files, read once and kept up to date.
+
+pub(crate) mod entry;
+mod update;
+
+use crate::{
+    input::SceneInput,
+    layout::Layout,
+    library::Library,
+    storage::{Storage, listing::Listing},
+};
+use entry::{CheckedScene, Overlay, ProjectFile, Reading};
+use muster_core::Schema;
+use muster_model::{ArchetypeFile, ArchetypeGraph, Subject};
+use muster_syntax::{Diagnostic, Diagnostics, SourceFile, Span};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// The archetypes and scenes of an assets folder, each read once. When it is told of a changed file,
+/// it reads that one, and checks again only what depends on it.
+///
+/// Its files come from a folder, from memory or from the binary. A clone is cheap: it shares what
+/// has been read, and the stored files, but has its own overlays.
+///
+/// ```
+/// # use muster::{Project, prelude::*};
+/// # let schema = muster_components::Components::registry().schema();
+/// let mut project = Project::in_memory([("archetypes/Orc.ron", r#"(extends: ["Enemy"])"#)], schema);
+/// assert_eq!(project.diagnostics()[0].code(), "unknown-archetype");
+/// project.write("archetypes/Enemy.ron", "Archetype()")?;
+/// assert!(project.library().get("Orc").is_ok());
+/// # Ok::<(), muster::Diagnostics>(())
+/// ```
+#[derive(Clone)]
+pub struct Project {
+    storage: Storage,
+    layout: Layout,
+    reading: Reading,
+    /// The last listing of the folders, without its files.
+    listing: Arc<Listing>,
+    /// By the path that a listing gives them; for an overlay outside the folders, by its identity.
+    files: BTreeMap<Arc<Path>, ProjectFile>,
+    overlays: BTreeMap<Arc<Path>, Overlay>,
+    library: Library,
+}
+
+impl Project {
+    /// Reads an assets folder. What is wrong with it is in [`diagnostics`](Self::diagnostics).
+    pub fn open(assets: impl AsRef<Path>, schema: &Schema) -> Self {
+        Self::read(Storage::Disk, assets.as_ref(), schema, Reading::ALL)
+    }
+
+    /// A project whose files are in memory, each with its path from the assets folder.
+    pub fn in_memory<P: Into<PathBuf>, B: Into<Vec<u8>>>(
+        files: impl IntoIterator<Item = (P, B)>,
+        schema: &Schema,
+    ) -> Self {
+        let files = files.into_iter().map(|(path, bytes)| (path.into(), Cow::Owned(bytes.into())));
+        Self::read(Storage::memory(files.collect(), false), Path::new(""), schema, Reading::ALL)
+    }
+
+    /// A read-only project whose files are part of the binary, as `muster_audit::embed_assets` lists them.
+    pub fn embedded(files: &[(&str, &'static [u8])], schema: &Schema) -> Self {
+        let files = files.iter().map(|&(path, bytes)| (path.into(), Cow::Borrowed(bytes)));
+        Self::read(Storage::memory(files.collect(), true), Path::new(""), schema, Reading::ALL)
+    }
+
+    #[doc(hidden)]
+    pub fn read(storage: Storage, assets: &Path, schema: &Schema, reading: Reading) -> Self {
+        let mut project = Self {
+            layout: Layout::of(&storage, assets),
+            storage,
+            reading,
+            listing: Arc::default(),
+            files: BTreeMap::new(),
+            overlays: BTreeMap::new(),
+            library: Library::new(
+                ArchetypeGraph::new(Arc::new(schema.clone()), Vec::new()),
+                Vec::new(),
+            ),
+        };
+        project.rescan();
+        project
+    }
+
+    /// The assets folder. It is the empty path for a project that is not on disk.
+    pub fn assets(&self) -> &Path {
+        &self.layout.assets
+    }
+
+    /// The schema that the files are read by.
+    pub fn schema(&self) -> &Schema {
+        self.library.graph().schema()
+    }
+
+    /// The archetypes.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// The paths of the scenes, sorted.
+    pub fn scenes(&self) -> impl Iterator<Item = &Path> {
+        self.checked_scenes().map(|(path, _)| path)
+    }
+
+    /// Every problem of every file.
+    pub fn diagnostics(&self) -> Diagnostics {
+        let of_scenes =
+            self.checked_scenes().flat_map(|(_, scene)| scene.diagnostics(&self.library));
+        of_scenes.chain(self.library.diagnostics()).collect()
+    }
+
+    /// Reads `text` in place of a file, as for one that is open in an editor. The file becomes part
+    /// of the project, wherever it is.
+    pub fn overlay(&mut self, path: impl AsRef<Path>, text: &str) {
+        let file = SourceFile::new(path.as_ref(), text.trim_start_matches('\u{feff}'));
+        self.overlay_all([(path.as_ref(), Overlay::Text(file))]);
+    }
+
+    /// Stores a file atomically, and reads it. A read-only file is refused.
+    pub fn write(
+        &mut self,
+        path: impl AsRef<Path>,
+        bytes: impl AsRef<[u8]>,
+    ) -> Result<(), Diagnostic> {
+        self.storage.write(path.as_ref(), bytes.as_ref())?;
+        self.refresh([path]);
+        Ok(())
+    }
+
+    /// Deletes a stored file. A read-only file is refused.
+    pub fn delete(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        self.storage.delete(path.as_ref())?;
+        self.refresh([path]);
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    /// The text of a file as the project has it, or else as it is stored.
+    #[doc(hidden)]
+    pub fn source(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+        let key = self.key_of(path);
+        match (self.overlays.get(&*key), self.files.get(&*key)) {
+            (Some(Overlay::Text(source)), _) => Ok(Arc::clone(source)),
+            (_, Some(ProjectFile::Archetype(file)))
+                if file.source.path == path && !file.source.synthetic =>
+            {
+                Ok(Arc::clone(&file.source))
+            }
+            _ => self.storage.read_text(path),
+        }
+    }
+
+    /// Each file's text, with what it refers to; with `only`, just that file's.
+    #[doc(hidden)]
+    pub fn mentions(
+        &self,
+        only: Option<&Path>,
+    ) -> impl Iterator<Item = (&Arc<SourceFile>, &[(Span, Subject)])> {
+        let one = only.and_then(|path| self.files.get_key_value(&*self.key_of(path)));
+        let all = only.is_none().then_some(&self.files).into_iter().flatten();
+        all.chain(one).filter_map(|(path, file)| match file {
+            ProjectFile::Archetype(file) => Some((&file.source, &*file.mentions)),
+            _ => self
+                .checked_scene(path, file)
+                .and_then(|scene| Some((scene.file.as_ref()?, &*scene.mentions))),
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn archetype_file(&self, path: &Path) -> Option<&Arc<ArchetypeFile>> {
+        let ProjectFile::Archetype(file) = self.files.get(&*self.key_of(path))? else {
+            return None;
+        };
+        Some(file)
+    }
+
+    /// A scene's file, by its path from the assets folder.
+    pub(crate) fn scene_input(&self, path: &Path) -> Result<SceneInput<'static>, Diagnostic> {
+        let path = self.assets().join(path);
+        match self.overlays.get(&*self.key_of(&path)) {
+            Some(Overlay::Text(source)) => SceneInput::of_text(source),
+            _ => SceneInput::stored(&self.storage, &path),
+        }
+    }
+
+    fn checked_scene<'p>(&self, path: &Path, file: &'p ProjectFile) -> Option<&'p CheckedScene> {
+        let ProjectFile::Scene(scene) = file else { return None };
+        scene.checked(&self.storage, path, self.schema(), self.reading)
+    }
+
+    fn checked_scenes(&self) -> impl Iterator<Item = (&Path, &CheckedScene)> {
+        self.files
+            .iter()
+            .filter_map(|(path, file)| Some((&**path, self.checked_scene(path, file)?)))
+    }
+}
+
+impl fmt::Debug for Project {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Project")
+            .field("assets", &self.assets())
+            .field("files", &self.files.len())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Library {
+    /// Reads the archetypes of an assets folder: those under `archetypes/` in it, or, if there is no
+    /// such folder, all of them. Any error in any file fails it, and all are reported.
+    pub fn load(assets: impl AsRef<Path>, schema: &Schema) -> Result<Self, Diagnostics> {
+        let library = Self::open(assets, schema);
+        library.diagnostics().into_result().map(|()| library)
+    }
+
+    /// Like [`load`](Self::load), but an error fails only the archetypes that it touches.
+    pub fn open(assets: impl AsRef<Path>, schema: &Schema) -> Self {
+        Project::read(Storage::Disk, assets.as_ref(), schema, Reading::ARCHETYPES).library
+    }
+}

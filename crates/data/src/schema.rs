@@ -1,0 +1,140 @@
+//! `schema.ron` on disk, and the [`SchemaGuard`] that keeps it equal to the linked components.
+
+use crate::{check::check_files, library::Library, storage::Storage};
+use muster_core::{ComponentList, Schema};
+use muster_model::{Break, parse_schema, schema_breaks, schema_notes, schema_text, with_labels_of};
+use muster_syntax::{Code, Diagnostic, Diagnostics, Location, Span};
+use std::path::{Path, PathBuf};
+
+/// Keeps a `schema.ron` equal to the linked components, and refuses a change that would break
+/// stored data.
+#[derive(Debug, Clone)]
+pub struct SchemaGuard<'a> {
+    schema: &'a Schema,
+    assets: PathBuf,
+    file: PathBuf,
+    accept_breaking: bool,
+}
+
+/// How the linked components differ from the file, when that breaks nothing.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SchemaUpdate {
+    /// Whether the file was missing or out of date.
+    pub changed: bool,
+    /// A line for each change that a person should know of, such as a default, with the archetypes
+    /// that it changes.
+    pub notes: Vec<String>,
+}
+
+/// The guard as a one-line test: `assert_schema_is_current::<Components>("assets")`.
+///
+/// # Panics
+/// If `schema.ron` in the assets folder is out of date, or an asset has an error.
+#[track_caller]
+pub fn assert_schema_is_current<L: ComponentList>(assets: impl AsRef<Path>) {
+    let (schema, assets) = (L::registry().schema(), assets.as_ref());
+    let checked = SchemaGuard::new(schema, assets)
+        .check()
+        .and_then(|()| check_files(assets, &[], schema, false).diagnostics.or(()));
+    if let Err(problems) = checked {
+        panic!("\n{problems}\n");
+    }
+}
+
+impl<'a> SchemaGuard<'a> {
+    /// Guards `schema.ron` in the assets folder.
+    pub fn new(schema: &'a Schema, assets: impl AsRef<Path>) -> Self {
+        let assets = assets.as_ref().to_owned();
+        Self { schema, file: assets.join("schema.ron"), assets, accept_breaking: false }
+    }
+
+    /// Guards another file.
+    #[must_use]
+    pub fn file(self, file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), ..self }
+    }
+
+    /// Lets [`update`](Self::update) make a breaking change, which it records in the file.
+    #[must_use]
+    pub fn accept_breaking(self, accept_breaking: bool) -> Self {
+        Self { accept_breaking, ..self }
+    }
+
+    /// Only compares. Any difference is an error.
+    pub fn check(&self) -> Result<(), Diagnostics> {
+        let (update, _) = self.compare()?;
+        let stale = match self.file.exists() {
+            true => Diagnostic::of_file(Code::StaleSchema, &self.file, "the schema file is out of date").with_help("run `muster schema`, and commit the result"),
+            false => Diagnostic::of_file(Code::StaleSchema, &std::path::absolute(&self.file).unwrap_or_default(), "the schema file is missing")
+                .with_help("if that is the right place, run `muster schema` and commit the result; a test runs in its crate's folder"),
+        };
+        let notes = update
+            .notes
+            .into_iter()
+            .map(|note| Diagnostic::new(Code::StaleSchema, note).into_warning());
+        if update.changed { Err(notes.chain([stale]).collect()) } else { Ok(()) }
+    }
+
+    /// Writes the linked components to the file, unless that would break stored data.
+    pub fn update(&self) -> Result<SchemaUpdate, Diagnostics> {
+        let (update, text) = self.compare()?;
+        if update.changed {
+            Storage::Disk.write(&self.file, text.as_bytes())?;
+        }
+        Ok(update)
+    }
+
+    /// The difference, and the text that the file should have.
+    fn compare(&self) -> Result<(SchemaUpdate, String), Diagnostics> {
+        if !self.file.exists() {
+            return Ok((
+                SchemaUpdate { changed: true, notes: Vec::new() },
+                schema_text(self.schema, Vec::new())?,
+            ));
+        }
+        let source = Storage::Disk.read_text(&self.file)?;
+        let (old, mut accepted) = parse_schema(&source)?;
+        let place = |text: &str| {
+            let at = source.text.find(text).unwrap_or(0);
+            Location::new(&source, Span::new(at, at + text.len()))
+        };
+        if old.list() != self.schema.list() {
+            let message = format!(
+                "this schema is of the component list `{}`, but this binary links `{}`",
+                old.list(),
+                self.schema.list()
+            );
+            let help = "run that engine's own binary; if the package or the list was only renamed, change this line to match";
+            return Err(Diagnostic::new(Code::StaleSchema, message)
+                .at(place(&format!("list: {:?}", old.list())))
+                .with_help(help)
+                .into());
+        }
+        let new = with_labels_of(&old, self.schema);
+        let (breaks, mut notes) = (
+            schema_breaks(&old, &new),
+            schema_notes(&old, &new, || Library::open(&self.assets, &new).graph().clone()),
+        );
+        if !self.accept_breaking {
+            let error = |one: &Break| {
+                Diagnostic::new(Code::BreakingChange, &one.cause)
+                    .at(place(&format!("name: {:?}", one.owner)))
+                    .with_help(format!(
+                        "{}. To break stored data on purpose, pass `--accept-breaking`",
+                        one.fix
+                    ))
+            };
+            breaks.iter().map(error).collect::<Diagnostics>().or(())?;
+        }
+        notes.extend(breaks.iter().map(|one| format!("accepted: {}", one.cause)));
+        accepted.extend(breaks.into_iter().map(|one| one.cause));
+        let text = schema_text(&new, accepted)?;
+        Ok((SchemaUpdate { changed: text != source.text.replace("\r\n", "\n"), notes }, text))
+    }
+}
+
+/// Reads a `schema.ron`.
+pub fn read_schema(path: impl AsRef<Path>) -> Result<Schema, Diagnostics> {
+    Ok(parse_schema(&Storage::Disk.read_text(path.as_ref())?)?.0)
+}

@@ -1,0 +1,91 @@
+//! Listing the files under a folder.
+
+use super::Storage;
+use foldhash::HashSet;
+use muster_syntax::Diagnostic;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// The files under some folders. Hidden ones, such as editors' lock files, are left out.
+#[derive(Debug, Clone, Default)]
+pub struct Listing {
+    /// Sorted within each folder that was listed.
+    pub files: Vec<PathBuf>,
+    /// Each listed folder and each link in one: its identity, and its path as it was reached.
+    pub(crate) links: Vec<(PathBuf, PathBuf)>,
+    /// The folders that were reached a second time through a link, and not read again.
+    pub(crate) repeats: Vec<PathBuf>,
+    pub problems: Vec<Diagnostic>,
+}
+
+pub(crate) fn is_hidden(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+impl Storage {
+    pub fn list(&self, folders: &[&Path]) -> Listing {
+        let mut listing = Listing::default();
+        for folder in folders {
+            match self {
+                Self::Disk => listing.walk(folder),
+                Self::Memory(memory) => {
+                    let is_listed = |path: &&PathBuf| {
+                        path.strip_prefix(folder).is_ok_and(|inside| !inside.iter().any(is_hidden))
+                    };
+                    listing.files.extend(memory.files().keys().filter(is_listed).cloned());
+                }
+            }
+        }
+        listing
+    }
+}
+
+impl Listing {
+    fn walk(&mut self, folder: &Path) {
+        let unreadable =
+            |path: &Path, error: &std::io::Error| Diagnostic::io(path, "read this folder", error);
+        if folder.is_file() {
+            return self
+                .problems
+                .push(unreadable(folder, &std::io::ErrorKind::NotADirectory.into()));
+        }
+        let mut seen = HashSet::default();
+        let by_name = WalkDir::new(folder)
+            .follow_links(true)
+            .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+        let mut entries = by_name
+            .into_iter()
+            .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder);
+                    match error.io_error() {
+                        _ if error.depth() > 0 && path.file_name().is_some_and(is_hidden) => {}
+                        // A link to a folder above it.
+                        None => self.repeats.push(path.into()),
+                        // A link that leads nowhere. Reading it says so.
+                        Some(_) if error.depth() > 0 && !path.is_dir() => {
+                            self.files.push(path.into())
+                        }
+                        Some(error) => self.problems.push(unreadable(path, error)),
+                    }
+                    continue;
+                }
+            };
+            let identity = || Storage::Disk.identity(entry.path());
+            if entry.file_type().is_dir() && !seen.insert(identity()) {
+                entries.skip_current_dir();
+                self.repeats.push(entry.into_path());
+                continue;
+            }
+            if entry.depth() == 0 || entry.path_is_symlink() {
+                self.links.push((identity(), entry.path().into()));
+            }
+            if !entry.file_type().is_dir() {
+                self.files.push(entry.into_path());
+            }
+        }
+    }
+}

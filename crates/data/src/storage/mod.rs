@@ -1,0 +1,102 @@
+//! [`Storage`]: where files are. All of Muster's reading and writing goes through it.
+
+pub(crate) mod listing;
+pub(crate) mod write;
+
+use muster_syntax::{Code, Diagnostic, Limit, SourceFile, too_large};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+/// Clones are the same storage.
+#[derive(Debug, Clone, Default)]
+pub enum Storage {
+    #[default]
+    Disk,
+    Memory(Arc<MemoryFiles>),
+}
+
+#[derive(Debug)]
+pub struct MemoryFiles {
+    files: Mutex<BTreeMap<PathBuf, Cow<'static, [u8]>>>,
+    /// The files are part of the binary.
+    is_read_only: bool,
+}
+
+impl MemoryFiles {
+    fn files(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Cow<'static, [u8]>>> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn has_folder(&self, folder: &Path) -> bool {
+        let files = self.files();
+        let mut after =
+            files.range(folder.to_owned()..).map(|(path, _)| path).filter(|path| *path != folder);
+        folder.as_os_str().is_empty() || after.next().is_some_and(|next| next.starts_with(folder))
+    }
+}
+
+impl Storage {
+    pub(crate) fn memory(files: BTreeMap<PathBuf, Cow<'static, [u8]>>, is_read_only: bool) -> Self {
+        Self::Memory(Arc::new(MemoryFiles { files: files.into(), is_read_only }))
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Diagnostic> {
+        let failed = |error: io::Error| Diagnostic::io(path, "read this file", &error);
+        match self {
+            Self::Memory(memory) => memory
+                .files()
+                .get(path)
+                .cloned()
+                .ok_or_else(|| failed(io::ErrorKind::NotFound.into())),
+            Self::Disk => match fs::metadata(path).map_err(failed)? {
+                // A device or a pipe may never end.
+                file if !file.is_file() => Err(Diagnostic::of_file(
+                    Code::Io,
+                    path,
+                    "cannot read this: it is not a plain file",
+                )),
+                file if file.len() > Limit::FileSize.get() as u64 => Err(too_large(path)),
+                _ => fs::read(path).map(Cow::Owned).map_err(failed),
+            },
+        }
+    }
+
+    pub fn read_text(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+        SourceFile::decode(path, self.read(path)?.into_owned())
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        match self {
+            Self::Disk => path.is_dir(),
+            Self::Memory(memory) => memory.has_folder(path),
+        }
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        match self {
+            Self::Disk => path.exists(),
+            Self::Memory(memory) => memory.has_folder(path) || memory.files().contains_key(path),
+        }
+    }
+
+    pub(crate) fn is_link(&self, path: &Path) -> bool {
+        matches!(self, Self::Disk) && path.is_symlink()
+    }
+
+    /// One name for a file, however it is reached. One that does not exist has the name that it would have.
+    pub fn identity(&self, path: &Path) -> PathBuf {
+        let resolved = |above: &Path| {
+            let real = fs::canonicalize(Path::new(".").join(above)).ok()?;
+            Some(real.join(path.strip_prefix(above).ok()?).components().collect())
+        };
+        match self {
+            Self::Disk => path.ancestors().find_map(resolved).unwrap_or_else(|| path.into()),
+            Self::Memory(_) => path.into(),
+        }
+    }
+}

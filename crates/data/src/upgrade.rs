@@ -1,0 +1,197 @@
+//! [`Upgrade`]: rewriting files to today's names and versions.
+
+use crate::{
+    input::SceneInput,
+    meaning::Meaning,
+    scene::document::Scene,
+    selection::{library_with, paths_of_kind, select_files},
+    storage::{
+        Storage,
+        write::{FileWrite, Replaces},
+    },
+};
+use foldhash::HashMap;
+use muster_core::{MigrationStep, Schema};
+use muster_model::{Format, Notes, SceneReader};
+use muster_syntax::{
+    Code, Diagnostic, Diagnostics, Dialect, Edits, FileKind, Reporter, SourceFile, edited,
+    extension, repeats_of_toml_key,
+};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// Edits that overlap wait for the next pass, so a file may need several.
+const MOST_PASSES: usize = 32;
+
+/// The new contents of the files that are not at today's names and versions. Nothing is written
+/// until [`apply`](Self::apply).
+///
+/// Text is edited in place, so comments, layout, line ends and encoding stay. Each result is read
+/// again and compared with the original before it is accepted.
+#[derive(Debug)]
+pub struct Upgrade {
+    writes: Vec<FileWrite>,
+    /// For each of those, the warnings that it settles.
+    reasons: Vec<Vec<Diagnostic>>,
+}
+
+/// A file's new content, and the warnings that it settles.
+type Upgraded = (FileWrite, Vec<Diagnostic>);
+
+impl Upgrade {
+    /// Works out the upgrade of `paths`, or with none of the whole assets folder. It fails if any
+    /// file has an error. With `assume_old`, an archetype's component with no `@` is at version 1.
+    pub fn plan(
+        assets: &Path,
+        paths: &[PathBuf],
+        schema: &Schema,
+        assume_old: bool,
+    ) -> Result<Self, Diagnostics> {
+        let (mut problems, mut files) = (Vec::new(), Vec::new());
+        let found = select_files(&Storage::Disk, assets, paths, &mut problems);
+        let archetypes = paths_of_kind(&found, FileKind::Archetype);
+        let has_set = schema
+            .components()
+            .flat_map(|ty| &ty.migrations)
+            .flat_map(|migration| &migration.steps)
+            .any(|step| matches!(step, MigrationStep::Set { .. }));
+        // A `set` step is written into a file only where the component is not inherited.
+        let library = has_set.then(|| library_with(assets, &archetypes, schema, assume_old).0);
+        let uses =
+            library.as_ref().map(|library| library.graph().inherited_uses()).unwrap_or_default();
+        for (path, kind) in found {
+            let mut inherits = HashMap::default();
+            for (at, inherited) in uses.iter().filter(|one| one.0.path() == path) {
+                if inherits.insert(at.span.start, *inherited) == Some(!inherited) {
+                    let help =
+                        "migrate this component by hand, and write today's version after its `@`";
+                    problems.push(Diagnostic::new(Code::Migration, "some archetypes inherit this component and some get it here, so the migration's `set` cannot be written in").at(at.clone()).with_help(help));
+                }
+            }
+            if let Some(library) = library.as_ref().filter(|_| kind == FileKind::Scene)
+                && let Ok(input) = SceneInput::stored(&Storage::Disk, &path)
+            {
+                let mut read = input.read(SceneReader::new(schema, false, Notes::default()), None);
+                read.place(schema, Some(&|name| library.get(name)));
+                inherits = read.notes.inherits;
+            }
+            let planned = match (kind, Format::of_path(&path).map(Format::dialect)) {
+                (FileKind::Schema, _) => continue,
+                (_, None) if paths.contains(&path) => Err(Diagnostic::of_file(
+                    Code::FileKind,
+                    &path,
+                    format!("a .{} file is not upgraded in place", extension(&path)),
+                )
+                .with_help("use `muster convert`")
+                .into()),
+                (_, None) => continue,
+                (_, Some(None)) => binary(&path, schema),
+                (_, Some(Some(dialect))) => {
+                    TextUpgrade { kind, dialect, schema, assume_old }.upgrade(&path, inherits)
+                }
+            };
+            match planned {
+                Ok(changed) => files.extend(changed),
+                Err(found) => problems.extend(found.into_iter().filter(Diagnostic::is_error)),
+            }
+        }
+        Diagnostics::from_iter(problems).into_result()?;
+        let (writes, reasons) = files.into_iter().unzip();
+        Ok(Self { writes, reasons })
+    }
+
+    /// Each file that would change, with the warnings that the upgrade settles.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (&Path, &[Diagnostic])> {
+        self.writes.iter().zip(&self.reasons).map(|(write, reasons)| (&*write.path, &**reasons))
+    }
+
+    /// Writes the files, each atomically. If one cannot be written, those before it are put back.
+    /// If one is read-only, or has changed since the plan was made, none is written.
+    pub fn apply(&self) -> Result<(), Diagnostics> {
+        Ok(Storage::Disk.write_together(&self.writes)?)
+    }
+}
+
+fn settled(warnings: Diagnostics) -> Vec<Diagnostic> {
+    warnings.into_iter().filter(|warning| warning.kind().is_settled_by_upgrade()).collect()
+}
+
+fn binary(path: &Path, schema: &Schema) -> Result<Option<Upgraded>, Diagnostics> {
+    let old = Storage::Disk.read(path)?.into_owned();
+    let (scene, warnings) = Scene::read(path, schema, false)?;
+    let (bytes, reasons) = (scene.to_bytes(Format::Binary)?, settled(warnings));
+    let is_needed = !reasons.is_empty() && bytes != old;
+    Ok(is_needed.then(|| {
+        (
+            FileWrite { path: path.into(), moved_to: None, bytes, replaces: Replaces::Only(old) },
+            reasons,
+        )
+    }))
+}
+
+/// How a text file is read.
+struct TextUpgrade<'s> {
+    kind: FileKind,
+    dialect: Dialect,
+    schema: &'s Schema,
+    assume_old: bool,
+}
+
+/// One reading of a text.
+struct Pass {
+    meaning: Meaning,
+    edits: Edits,
+    warnings: Diagnostics,
+}
+
+impl TextUpgrade<'_> {
+    fn read(
+        &self,
+        file: &Arc<SourceFile>,
+        inherits: HashMap<u32, bool>,
+    ) -> Result<Pass, Diagnostics> {
+        let (mut notes, mut reporter) =
+            (Notes::collecting_upgrades(inherits, self.assume_old), Reporter::new(file));
+        let meaning =
+            Meaning::read(self.kind, self.dialect, self.schema, &mut notes, &mut reporter);
+        let (edits, warnings) =
+            Diagnostics::from_iter(reporter.finish()).or(notes.upgrades.unwrap_or_default())?;
+        Ok(Pass { meaning, edits, warnings })
+    }
+
+    fn upgrade(
+        &self,
+        path: &Path,
+        inherits: HashMap<u32, bool>,
+    ) -> Result<Option<Upgraded>, Diagnostics> {
+        let original = Storage::Disk.read_text(path)?;
+        let Pass { meaning, mut edits, warnings } = self.read(&original, inherits)?;
+        if edits.is_empty() {
+            return Ok(None);
+        }
+        let mut file = Arc::clone(&original);
+        for _ in 0..MOST_PASSES {
+            if self.dialect == Dialect::Toml {
+                let repeats: Edits =
+                    edits.iter().flat_map(|edit| repeats_of_toml_key(&file, edit)).collect();
+                edits.extend(repeats);
+            }
+            file = SourceFile::new(path, edited(&file.text, edits));
+            match self.read(&file, HashMap::default()) {
+                Ok(again) if again.meaning == meaning && again.edits.is_empty() => {
+                    return Ok(Some((
+                        FileWrite::of_text(&original, &file.text),
+                        settled(warnings),
+                    )));
+                }
+                Ok(again) if again.meaning == meaning => edits = again.edits,
+                _ => break,
+            }
+        }
+        let message = "this file is laid out in a way that cannot be upgraded in place";
+        let help = "change it by hand as `muster check` says; or, for a scene, `muster convert` it onto itself, which drops its comments";
+        Err(Diagnostic::of_file(Code::Refused, path, message).with_help(help).into())
+    }
+}

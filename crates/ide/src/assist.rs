@@ -1,0 +1,267 @@
+//! What an editor shows at a cursor: completions, hovers, and where to go.
+
+use crate::{
+    cursor::{Cursor, Expected, Wanted},
+    workspace::Workspace,
+};
+use muster_core::{FieldSchema, FieldType, Fields, Value};
+use muster_data::__private::kind_of;
+use muster_model::{
+    ArchetypeFile, ArchetypeGraph, Notes, Provenance, below, component_called, component_key,
+    field_position,
+};
+use muster_syntax::{FileKind, Location, SourceFile, extension};
+use std::{fmt::Write, ops::Range, path::Path, sync::Arc};
+
+/// Something that could be typed at a cursor.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The name, for a list.
+    pub label: String,
+    /// The text to put in, with its quotes.
+    pub text: String,
+    /// The bytes that it replaces.
+    pub range: Range<usize>,
+    /// Its type or category, and its tooltip.
+    pub detail: String,
+}
+
+/// What is known about the name at a cursor.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Hover {
+    /// Markdown.
+    pub text: String,
+    /// The archetype that it names, or the place that sets the value which it overrides.
+    pub definition: Option<Location>,
+}
+
+impl Workspace<'_> {
+    fn cursor<'t>(&self, file: &'t Arc<SourceFile>, offset: usize) -> Option<Cursor<'t, '_>> {
+        let is_scene = kind_of(&file.path, || Some(Arc::clone(file))) == Some(FileKind::Scene);
+        Cursor::at(self.schema, &file.text, offset, is_scene)
+            .filter(|_| matches!(&*extension(&file.path), "ron" | "json"))
+    }
+
+    /// What could be typed at a byte of a RON or JSON file, which may be half typed.
+    #[doc(hidden)]
+    pub fn complete(&self, path: &Path, offset: usize) -> Vec<Completion> {
+        let Ok(file) = self.source(path) else { return Vec::new() };
+        let Some(cursor) = self.cursor(&file, offset) else { return Vec::new() };
+        let (json, mut found) = (extension(path) == "json", Vec::new());
+        let mut offer = |label: &str, quoted: bool, detail: [Option<String>; 2]| {
+            let (text, detail) = (
+                if quoted { Value::from(label).to_string() } else { label.into() },
+                detail.into_iter().flatten().collect::<Vec<_>>().join(": "),
+            );
+            if !cursor
+                .earlier_keys
+                .iter()
+                .any(|earlier| earlier.split('@').next() == label.split('@').next())
+                || matches!(cursor.wanted, Wanted::Value(_))
+            {
+                found.push(Completion {
+                    label: label.into(),
+                    text,
+                    range: cursor.token.clone(),
+                    detail,
+                });
+            }
+        };
+        let declared = match cursor.wanted {
+            Wanted::Value(Expected::Declared(ty)) => Some(ty),
+            Wanted::Value(Expected::Value(FieldType::Named(name))) => self.schema.find(name),
+            _ => None,
+        };
+        for variant in declared.iter().flat_map(|ty| &ty.variants) {
+            offer(
+                &variant.name,
+                json,
+                [declared.map(|ty| ty.name.clone()), variant.labels.tooltip.clone()],
+            );
+        }
+        match cursor.wanted {
+            Wanted::KeyOf(Expected::Body(keys)) => {
+                keys.iter().for_each(|key| offer(key, json, [None, None]))
+            }
+            Wanted::KeyOf(Expected::Components) | Wanted::Value(Expected::ComponentName) => {
+                self.schema.components().for_each(|ty| {
+                    let version =
+                        if matches!(cursor.wanted, Wanted::KeyOf(_)) { ty.version } else { 1 };
+                    offer(
+                        &component_key(&ty.name, version),
+                        true,
+                        [ty.labels.category.clone(), ty.labels.tooltip.clone()],
+                    );
+                })
+            }
+            Wanted::FieldOf(fields) => (0..fields.count())
+                .filter(|&at| fields.declared(at).is_none_or(|field| !field.computed))
+                .for_each(|at| {
+                    offer(
+                        fields.name(at),
+                        json,
+                        [
+                            Some(fields.ty(at).to_string()),
+                            fields.declared(at).and_then(|field| field.labels.tooltip.clone()),
+                        ],
+                    );
+                }),
+            Wanted::Value(Expected::ArchetypeName) => {
+                let project = self.project();
+                let others = project
+                    .library()
+                    .graph()
+                    .files()
+                    .iter()
+                    .filter(|other| other.source.path != path);
+                others.for_each(|other| offer(&other.name, true, [other.category.clone(), None]));
+            }
+            Wanted::Value(Expected::Value(ty)) => {
+                let words: &[&str] = match ty {
+                    FieldType::Bool => &["true", "false"],
+                    _ if json => &[],
+                    FieldType::Option(_) => &["None", "Some"],
+                    FieldType::Entity => &["Root", "Child"],
+                    FieldType::List(_) | FieldType::Set(_) | FieldType::Map(..) => {
+                        &["Append", "Remove", "Edit"]
+                    }
+                    _ => &[],
+                };
+                words.iter().for_each(|word| offer(word, false, [Some(ty.to_string()), None]));
+            }
+            _ => {}
+        }
+        found
+    }
+
+    /// What the archetype, component or field at a byte of a RON or JSON file is.
+    #[doc(hidden)]
+    pub fn hover(&self, path: &Path, offset: usize) -> Option<Hover> {
+        let file = self.source(path).ok()?;
+        let (mut cursor, project) = (self.cursor(&file, offset)?, self.project());
+        let graph = project.library().graph();
+        let word = file.text[cursor.token.clone()].trim_matches('"');
+        match cursor.wanted {
+            Wanted::Value(Expected::ArchetypeName) => {
+                let other = graph.file(word)?;
+                let components = graph.get(word).map(|archetype| {
+                    archetype.entities()[0]
+                        .components
+                        .iter()
+                        .map(|one| code(&one.0))
+                        .collect::<Vec<_>>()
+                });
+                let text = format!(
+                    "archetype {}\n\n{}",
+                    code(word),
+                    components.map_or("It has errors.".into(), |names| names.join(", "))
+                );
+                return Some(Hover {
+                    text,
+                    definition: Some(Location::new(&other.source, other.name_span)),
+                });
+            }
+            Wanted::KeyOf(Expected::Components) | Wanted::Value(Expected::ComponentName) => {
+                cursor.component = component_called(self.schema, word)
+            }
+            Wanted::FieldOf(fields) => cursor.path.extend(
+                field_position(fields, word)
+                    .map(|at| (fields.name(at), fields.ty(at), fields.declared(at))),
+            ),
+            _ => {}
+        }
+        let (ty, names) = (
+            cursor.component?,
+            cursor.path.iter().map(|step| step.0).collect::<Vec<_>>().join("."),
+        );
+        let mut text = match cursor.path.last() {
+            Some((_, field_type, _)) => format!(
+                "{}: {}",
+                code(&format!("{}.{names}", ty.name)),
+                code(&field_type.to_string())
+            ),
+            None => format!("component {}", code(&component_key(&ty.name, ty.version))),
+        };
+        let field: Option<&FieldSchema> = cursor.path.iter().rev().find_map(|step| step.2);
+        field
+            .map_or(&ty.labels, |field| &field.labels)
+            .tooltip
+            .iter()
+            .for_each(|tooltip| _ = write!(text, "\n\n{tooltip}"));
+        field
+            .iter()
+            .flat_map(|field| &field.range)
+            .for_each(|range| _ = write!(text, "\n\nRange: {range}"));
+        let named = FieldType::Named(ty.name.clone());
+        let default =
+            cursor.path.iter().try_fold((&named, ty.default.as_ref()?), |(owner, value), step| {
+                let fields = Fields::of(self.schema, owner)?;
+                Some((step.1, fields.part(value, fields.position(step.0)?)?))
+            });
+        if let Some(default) = default
+            .map(|found| found.1)
+            .or(field.and_then(|field| field.default.as_ref()))
+            .filter(|_| field.is_some())
+        {
+            let _ = write!(text, "\n\nDefault: {}", code(&default.to_string()));
+        }
+        // The value at the path, its parts, or the vector that it is an axis of.
+        let related =
+            |path: &str| names.is_empty() || below(path, &names).or(below(&names, path)).is_some();
+        let inherited = self.inherited(graph, &file, &cursor.children, &ty.name);
+        let inherited: Vec<_> = inherited
+            .iter()
+            .filter(|value| related(&value.path))
+            .filter_map(|value| Some((value, value.set_at.last()?)))
+            .collect();
+        for (value, at) in inherited.iter().take(12) {
+            let part =
+                if value.path == names { String::new() } else { format!(" {}", code(&value.path)) };
+            let place = format!(
+                "{}:{}",
+                at.path().file_name().unwrap_or_default().display(),
+                at.position().map_or(1, |position| position.0)
+            );
+            let _ = write!(
+                text,
+                "\n\nInherited{part}: {} from {}",
+                code(&value.value.to_string()),
+                code(&place)
+            );
+        }
+        Some(Hover { text, definition: inherited.first().map(|found| found.1.clone()) })
+    }
+
+    /// The values that a component would have if this file said nothing about it.
+    fn inherited(
+        &self,
+        graph: &ArchetypeGraph,
+        source: &Arc<SourceFile>,
+        children: &[&str],
+        component: &str,
+    ) -> Vec<Provenance> {
+        let mut file = ArchetypeFile::read(source, self.schema, &mut Notes::default());
+        let spec = children.iter().try_fold(&mut file.spec, |spec, name| {
+            spec.children.iter_mut().find(|child| child.0 == *name).map(|child| &mut child.1)
+        });
+        spec.into_iter().for_each(|spec| spec.components.clear());
+        file.problems.clear();
+        let name = file.name.clone();
+        let graph = graph.with_only(Arc::new(file));
+        let entity = graph.get(&name).ok().and_then(|archetype| {
+            archetype.entities().iter().position(|entity| entity.path == children.join("/"))
+        });
+        graph
+            .provenance(&name)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|value| Some(value.entity) == entity && value.component == component)
+            .collect()
+    }
+}
+
+fn code(text: &str) -> String {
+    format!("`{}`", text.replace('`', "'"))
+}

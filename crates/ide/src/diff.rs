@@ -1,0 +1,97 @@
+//! Comparing two sets of archetypes by their resolved values.
+
+use foldhash::HashSet;
+use muster_core::Value;
+use muster_data::Library;
+use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+/// Each archetype that differs, by name, with a line for each difference. Neither library has errors.
+pub fn differences<'l>(old: &'l Library, new: &'l Library) -> BTreeMap<&'l str, Vec<String>> {
+    let untouched = untouched(old.graph(), new.graph());
+    let names: BTreeSet<_> =
+        old.names().chain(new.names()).filter(|name| !untouched.contains(name)).collect();
+    let lines = |name| match (old.find(name), new.find(name)) {
+        (Some(old), Some(new)) if old.means_the_same(&new) => Vec::new(),
+        (Some(old), Some(new)) => changes(&parts(&old), &parts(&new)),
+        (Some(_), None) => vec!["removed".into()],
+        (None, _) => vec!["added".into()],
+    };
+    names
+        .into_iter()
+        .map(|name| (name, lines(name)))
+        .filter(|(_, lines)| !lines.is_empty())
+        .collect()
+}
+
+/// The archetypes whose schema, text and ancestors' texts are the same on both sides. They need not
+/// be resolved.
+fn untouched<'g>(old: &ArchetypeGraph, new: &'g ArchetypeGraph) -> HashSet<&'g str> {
+    if old.schema() != new.schema() {
+        return HashSet::default();
+    }
+    let twin = |file: &Arc<ArchetypeFile>| {
+        Arc::clone(
+            old.file(&file.name)
+                .filter(|twin| twin.source.text == file.source.text)
+                .unwrap_or(file),
+        )
+    };
+    let edited = old.updated(new.files().iter().map(twin).collect());
+    let touched: HashSet<&str> = edited.files_not_as_in(old).map(|file| &*file.name).collect();
+    new.files().iter().map(|file| &*file.name).filter(|name| !touched.contains(name)).collect()
+}
+
+/// The category, each child, and each component, by its target.
+fn parts(archetype: &Archetype) -> BTreeMap<String, Value> {
+    let mut parts =
+        BTreeMap::from([("category".into(), archetype.category().unwrap_or_default().into())]);
+    for entity in archetype.entities() {
+        let prefix =
+            if entity.path.is_empty() { String::new() } else { format!("{}/", entity.path) };
+        parts.extend(entity.parent.map(|_| (prefix.clone(), Value::EMPTY)));
+        parts.extend(
+            entity
+                .components
+                .iter()
+                .map(|(name, value)| (format!("{prefix}{name}"), archetype.spelt(value))),
+        );
+    }
+    parts
+}
+
+fn changes(old: &BTreeMap<String, Value>, new: &BTreeMap<String, Value>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for path in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        match (old.get(path), new.get(path)) {
+            (Some(old), Some(new))
+                if let (Some(old), Some(new)) = (pieces(path, old), pieces(path, new)) =>
+            {
+                lines.extend(changes(&old, &new))
+            }
+            (Some(old), Some(new)) => {
+                lines.extend((old != new).then(|| format!("{path}: {old} -> {new}")))
+            }
+            (Some(_), None) => lines.push(format!("{path}: removed")),
+            (None, Some(Value::Struct(_)) | None) => lines.push(format!("{path}: added")),
+            (None, Some(new)) => lines.push(format!("{path}: added, {new}")),
+        }
+    }
+    lines
+}
+
+/// The fields of a struct, or the entries of a map, by their paths.
+fn pieces(path: &str, value: &Value) -> Option<BTreeMap<String, Value>> {
+    match value {
+        Value::Struct(fields) => Some(
+            fields.iter().map(|(name, value)| (format!("{path}.{name}"), value.clone())).collect(),
+        ),
+        Value::Map(entries) => Some(
+            entries.iter().map(|(key, value)| (format!("{path}[{key}]"), value.clone())).collect(),
+        ),
+        _ => None,
+    }
+}

@@ -1,0 +1,273 @@
+//! [`ArchetypeEditor`]: one archetype's text, as it is being changed. Each edit splices the text, and
+//! reads the result to see that it means what was asked for.
+
+use crate::text_edit::{
+    Writing, append_under, appended_entries, find_component, find_entry, item_of, opened,
+};
+use muster_core::{FieldType, Schema, Segment, Value};
+use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph, Notes, Patch, Setting, Target};
+use muster_syntax::{
+    Bracket, Code, Diagnostic, Diagnostics, Dialect, Document, Edits, FileKind, Item, Node,
+    SourceFile, Span, append_item, delete_item, edited, extension,
+};
+use std::sync::Arc;
+
+pub(crate) struct ArchetypeEditor<'a> {
+    /// Where its ancestors come from.
+    others: &'a ArchetypeGraph,
+    schema: &'a Schema,
+    now: Version,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// One text of the file, with its ancestors.
+struct Version {
+    file: Arc<ArchetypeFile>,
+    graph: ArchetypeGraph,
+}
+
+impl Version {
+    fn new(others: &ArchetypeGraph, file: Arc<ArchetypeFile>) -> Self {
+        Self { graph: others.with_only(Arc::clone(&file)), file }
+    }
+
+    fn resolve(&self) -> Result<Arc<Archetype>, Diagnostics> {
+        self.graph.get(&self.file.name)
+    }
+}
+
+pub(crate) fn check_editable(file: &SourceFile) -> Result<(), Diagnostic> {
+    if extension(&file.path) == "ron"
+        && FileKind::of_text(&file.text).is_none_or(|kind| kind == FileKind::Archetype)
+    {
+        return Ok(());
+    }
+    let refusal = Diagnostic::of_file(
+        Code::FileKind,
+        &file.path,
+        "only an archetype's .ron file can be edited",
+    );
+    Err(refusal.with_help("`muster convert` makes one from a .archetype"))
+}
+
+impl<'a> ArchetypeEditor<'a> {
+    pub fn new(others: &'a ArchetypeGraph, file: Arc<ArchetypeFile>) -> Self {
+        Self {
+            others,
+            schema: others.schema(),
+            now: Version::new(others, file),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn file(&self) -> &Arc<ArchetypeFile> {
+        &self.now.file
+    }
+
+    fn source(&self) -> &Arc<SourceFile> {
+        &self.now.file.source
+    }
+
+    fn tree(&self) -> Node<'_> {
+        Document::of(self.source(), Dialect::Ron).root
+    }
+
+    fn with(&self, edits: Edits) -> Version {
+        let source = SourceFile::new(&self.source().path, edited(&self.source().text, edits));
+        Version::new(
+            self.others,
+            Arc::new(ArchetypeFile::read(&source, self.schema, &mut Notes::default())),
+        )
+    }
+
+    /// Brings the target's component, and no other, to today's version.
+    fn upgrade(&mut self, target: &Target<'_>) {
+        if target.component.version == 1 {
+            return;
+        }
+        let tree = self.tree();
+        let (_, Ok(item)) = find_component(&tree, target) else { return };
+        if item.name().is_some_and(|key| key.ends_with(&format!("@{}", target.component.version))) {
+            return;
+        }
+        let uses = self
+            .now
+            .graph
+            .inherited_uses()
+            .into_iter()
+            .filter(|(at, _)| at.path() == self.source().path);
+        let mut notes = Notes::collecting_upgrades(
+            uses.map(|(at, inherited)| (at.span.start, inherited)).collect(),
+            false,
+        );
+        ArchetypeFile::read(self.source(), self.schema, &mut notes);
+        let edits =
+            notes.upgrades.into_iter().flatten().filter(|(span, _)| item.span().contains(*span));
+        self.now = self.with(edits.collect());
+    }
+
+    pub fn set(&mut self, setting: &Setting) -> Result<(), Diagnostics> {
+        let (expected, patch) = self.rehearse(setting)?;
+        self.write(setting, &expected, patch)
+    }
+
+    /// The same, unless the archetype has that value anyway; then it is `false`.
+    pub fn set_if_different(&mut self, setting: &Setting) -> Result<bool, Diagnostics> {
+        let (expected, patch) = self.rehearse(setting)?;
+        if expected.entities() == self.now.resolve()?.entities() {
+            return Ok(false);
+        }
+        check_editable(self.source())?;
+        self.write(setting, &expected, patch).map(|()| true)
+    }
+
+    /// The archetype as a setting makes it, and the setting's patch.
+    fn rehearse(&mut self, setting: &Setting) -> Result<(Archetype, Option<Patch>), Diagnostics> {
+        let mut expected = Archetype::clone(&*self.now.resolve()?);
+        let (patch, problems) = expected.apply(setting, "the setting");
+        let (patch, warnings) = Diagnostics::from_iter(problems).or(patch)?;
+        self.warnings.extend(warnings);
+        Ok((expected, patch))
+    }
+
+    fn write(
+        &mut self,
+        setting: &Setting,
+        expected: &Archetype,
+        patch: Option<Patch>,
+    ) -> Result<(), Diagnostics> {
+        let target = setting.target().and_then(|target| Target::parse(self.schema, target));
+        target.iter().for_each(|target| self.upgrade(target));
+        let written =
+            target.zip(patch).and_then(|(target, patch)| self.written(&target, &patch, expected));
+        self.now = written.ok_or_else(|| {
+            let message = format!("`{setting}` cannot be written into this file as it is laid out");
+            Diagnostic::of_file(Code::Refused, &self.source().path, message)
+                .with_help("make the change by hand")
+        })?;
+        Ok(())
+    }
+
+    /// The text with the patch at the target, if that gives the `expected` archetype.
+    fn written(&self, target: &Target<'_>, patch: &Patch, expected: &Archetype) -> Option<Version> {
+        let (named, whole) =
+            (FieldType::Named(target.component.name.clone()), target.whole(expected)?);
+        let steps = target.steps(self.schema, &named, whole)?;
+        let (ty, value) = steps.last().map_or((&named, whole), |step| (step.ty, step.value));
+        let tree = self.tree();
+        let attempt = |leaf: Value, appended: Vec<String>| {
+            let writing = Writing { file: self.source(), archetype: expected, leaf, appended };
+            let version = self.with(writing.component(&tree, target, whole, &steps));
+            version
+                .resolve()
+                .is_ok_and(|result| result.entities() == expected.entities())
+                .then_some(version)
+        };
+        // The patch may be partial, and lose the file's earlier overrides. Then the whole goes in.
+        attempt(patch.to_value(self.schema, ty), appended_entries(patch, self.schema, ty))
+            .or_else(|| attempt(expected.spelt(value), Vec::new()))
+    }
+
+    pub fn remove(&mut self, text: &str) -> Result<(), Diagnostics> {
+        let has = |editor: &Self, target: &Target<'_>| {
+            editor.now.resolve().map(|archetype| target.whole(&archetype).is_some())
+        };
+        let target = Target::parse(self.schema, text).filter(|target| target.path.is_empty());
+        let target = match target {
+            Some(target) if has(self, &target)? => target,
+            _ => {
+                return Err(Diagnostic::of_file(
+                    Code::UnknownComponent,
+                    &self.source().path,
+                    format!("this archetype has no component `{text}`"),
+                )
+                .with_help("`muster show` lists those that it has")
+                .into());
+            }
+        };
+        if find_component(&self.tree(), &target).1.is_ok() {
+            self.unset(text)?;
+        }
+        if has(self, &target)? {
+            let (tree, name) = (self.tree(), format!("{:?}", target.component.name));
+            self.now = self.with(match find_entry(&tree, &target, &["remove".into()]) {
+                (_, Ok(item)) if item.value.group().is_some() => {
+                    append_item(self.source(), &item.value, &name)
+                }
+                (_, Ok(item)) => vec![(
+                    item.value.span,
+                    format!("[{}, {name}]", self.source().slice(item.value.span)),
+                )],
+                (node, Err(keys)) => append_under(self.source(), node, &keys, &format!("[{name}]")),
+            });
+        }
+        Ok(())
+    }
+
+    /// Takes the target's component out of `remove`; `false` if it is not there.
+    fn unremove(&mut self, target: &Target<'_>) -> bool {
+        let tree = self.tree();
+        let (_, Ok(list)) = find_entry(&tree, target, &["remove".into()]) else { return false };
+        let is_it = |node: &Node<'_>| node.name().is_some_and(|name| target.is_component(name));
+        let gone = match list.value.group().map(|group| &group.items[..]) {
+            Some([only]) => is_it(&only.value).then_some(list),
+            Some(items) => items.iter().find(|item| is_it(&item.value)),
+            None => is_it(&list.value).then_some(list),
+        };
+        let Some(gone) = gone else { return false };
+        self.now = self.with(delete_item(self.source(), gone, Dialect::Ron));
+        true
+    }
+
+    pub fn unset(&mut self, text: &str) -> Result<(), Diagnostics> {
+        let (archetype, path) = (self.now.resolve()?, self.source().path.clone());
+        let not_here = || {
+            Diagnostic::of_file(Code::NoEffect, &path, format!("this file does not set `{text}`"))
+                .with_help("`muster show` says where each value is set")
+        };
+        let target = Target::parse(self.schema, text).ok_or_else(not_here)?;
+        if !target.path.is_empty() {
+            self.upgrade(&target);
+        } else if target.whole(&archetype).is_none() && self.unremove(&target) {
+            return Ok(());
+        }
+        let (named, tree) = (FieldType::Named(target.component.name.clone()), self.tree());
+        let steps = target
+            .whole(&archetype)
+            .and_then(|whole| target.steps(self.schema, &named, whole))
+            .ok_or_else(not_here)?;
+        let mut trail = vec![(&tree, find_component(&tree, &target).1.map_err(|_| not_here())?)];
+        for step in &steps {
+            let (node, group) = opened(&trail[trail.len() - 1].1.value).ok_or_else(not_here)?;
+            trail.push((node, item_of(group, step).ok_or_else(not_here)?));
+        }
+        // A field that would be left empty goes too; an element of a list or map stays.
+        while trail.len() > 2
+            && trail[trail.len() - 2].0.group().is_some_and(|group| group.bracket == Bracket::Round)
+            && trail[trail.len() - 1].0.group().is_some_and(|group| {
+                group.items.len() == 1 && group.name.is_none() && group.bracket == Bracket::Round
+            })
+        {
+            trail.pop();
+        }
+        let edits = match trail[trail.len() - 1] {
+            // The other axes of `(1.0, 2.0, 3.0)` need their names now.
+            (node, gone @ Item { key: None, .. })
+                if steps.last().is_some_and(|step| matches!(&step.segment, Segment::Name(_))) =>
+            {
+                let others = node
+                    .group()
+                    .into_iter()
+                    .flat_map(|group| &group.items)
+                    .zip(["x", "y", "z", "w"])
+                    .filter(|(item, _)| !std::ptr::eq(*item, gone));
+                let names =
+                    others.map(|(item, axis)| (Span::at(item.span().start), format!("{axis}: ")));
+                names.chain(delete_item(self.source(), gone, Dialect::Json)).collect()
+            }
+            (_, gone) => delete_item(self.source(), gone, Dialect::Ron),
+        };
+        self.now = self.with(edits);
+        Ok(())
+    }
+}

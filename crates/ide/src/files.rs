@@ -1,0 +1,197 @@
+//! Creating and renaming archetypes.
+
+use crate::{
+    changes::{Changes, Rewrite},
+    search::usages,
+    workspace::Workspace,
+};
+use muster_core::{Error, Fields, Value};
+use muster_data::{
+    __private::{FileWrite, Replaces},
+    Scene,
+};
+use muster_model::{Format, Subject, component_called, component_key};
+use muster_syntax::{
+    Code, Diagnostic, Diagnostics, Dialect, Document, SourceFile, Span, append_item, edited,
+    extension,
+};
+use std::{fmt::Write, path::PathBuf};
+
+/// A name must do as a file's name on any system.
+fn check_name(name: &str) -> Result<(), Diagnostic> {
+    let odd = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
+    match name.trim() == name && !name.is_empty() && !name.starts_with('.') && !name.contains(odd) {
+        true => Ok(()),
+        false => Err(Diagnostic::new(
+            Code::BadName,
+            format!("{name:?} cannot be the name of an archetype's file"),
+        )
+        .with_help("use letters, digits and `_`")),
+    }
+}
+
+impl Workspace<'_> {
+    /// Starts an archetype, beside its first parent or else in `archetypes/`. Each component comes
+    /// with its fields as comments, to fill in.
+    pub fn create(
+        &self,
+        name: &str,
+        parents: &[String],
+        components: &[String],
+        category: Option<&str>,
+    ) -> Result<Changes, Diagnostics> {
+        check_name(name)?;
+        let project = self.project();
+        let (library, storage, assets) = (project.library(), self.storage(), self.assets());
+        parents.iter().try_for_each(|parent| library.get(parent).map(drop))?;
+        let usual =
+            if storage.is_folder(&assets.join("archetypes")) || library.names().next().is_none() {
+                assets.join("archetypes")
+            } else {
+                assets.to_owned()
+            };
+        let folder = parents
+            .first()
+            .and_then(|parent| library.path_of(parent)?.parent())
+            .map_or(usual, PathBuf::from);
+        let path = folder.join(format!("{name}.ron"));
+        if let Some(taken) = library.path_of(name).or(storage.exists(&path).then_some(&path)) {
+            return Err(Diagnostic::of_file(
+                Code::Duplicate,
+                taken,
+                format!("`{name}` exists already"),
+            )
+            .with_help("choose another name")
+            .into());
+        }
+        let mut text = String::from("Archetype(\n");
+        category
+            .iter()
+            .for_each(|category| _ = writeln!(text, "    category: {},", Value::from(*category)));
+        if !parents.is_empty() {
+            let _ = writeln!(
+                text,
+                "    extends: {},",
+                Value::List(parents.iter().map(|parent| parent.as_str().into()).collect())
+            );
+        }
+        text += "    components: {\n";
+        for typed in components {
+            let ty = component_called(self.schema, typed).ok_or_else(|| {
+                Error::unknown("component", typed, self.schema.components().map(|ty| &*ty.name))
+            })?;
+            let (fields, key) = (Fields::of_struct(ty), component_key(&ty.name, ty.version));
+            let hints = ty.fields.iter().enumerate().filter(|(_, field)| {
+                !field.computed && !field.flags.read_only && !fields.is_positional()
+            });
+            let hints: String = hints
+                .filter_map(|(at, field)| {
+                    Some(format!(
+                        "            // {}: {},\n",
+                        field.name,
+                        fields.part(ty.default.as_ref()?, at)?
+                    ))
+                })
+                .collect();
+            let _ = match &ty.default {
+                Some(default)
+                    if hints.is_empty() && (fields.is_positional() || !ty.variants.is_empty()) =>
+                {
+                    writeln!(text, "        {key:?}: {default},")
+                }
+                _ if hints.is_empty() => writeln!(text, "        {key:?}: (),"),
+                _ => writeln!(text, "        {key:?}: (\n{hints}        ),"),
+            };
+        }
+        let mut changes = Changes::to(storage);
+        changes.notes.push(format!("created {}", path.display()));
+        changes.texts.push(Rewrite {
+            is_new: true,
+            ..Rewrite::new(&SourceFile::new(path, ""), text + "    },\n)\n")
+        });
+        changes.checked(&project)
+    }
+
+    /// Renames an archetype in its own file, and in every archetype and level that uses it. With
+    /// `move_file`, a file that is called after it is renamed too.
+    pub fn rename(&self, old: &str, new: &str, move_file: bool) -> Result<Changes, Diagnostics> {
+        check_name(new)?;
+        let (project, storage) = (self.project(), self.storage());
+        let (library, mut changes) = (project.library(), Changes::to(storage));
+        // A use could hide in a file that has an error.
+        let refusal = Diagnostic::new(
+            Code::Refused,
+            "nothing was renamed: first mend the errors below, as those files may use the name",
+        );
+        let errors: Vec<_> =
+            project.diagnostics().into_iter().filter(Diagnostic::is_error).collect();
+        if !errors.is_empty() {
+            return Err(errors.into_iter().chain([refusal]).collect());
+        }
+        let Some(own) = library.get(old).map(|_| library.graph().file(old))? else {
+            return Ok(changes);
+        };
+        let path = &own.source.path;
+        let moved = Some(path.with_file_name(format!("{new}.ron")))
+            .filter(|_| move_file && path.file_stem().is_some_and(|stem| stem == old));
+        if let Some(taken) = library
+            .path_of(new)
+            .or(moved.as_deref().filter(|to| storage.exists(to) && !old.eq_ignore_ascii_case(new)))
+        {
+            return Err(Diagnostic::of_file(
+                Code::Duplicate,
+                taken,
+                format!("`{new}` exists already"),
+            )
+            .with_help("choose another name")
+            .into());
+        }
+        if extension(path) != "ron" {
+            return Err(Diagnostic::of_file(
+                Code::FileKind,
+                path,
+                "only an archetype's .ron file can be renamed",
+            )
+            .with_help("`muster convert` makes one")
+            .into());
+        }
+        let spelt = Value::from(new).to_string();
+        let edits = match own.name_span {
+            span if span != Span::default() => vec![(span, spelt.clone())],
+            _ if moved.is_some() => Vec::new(),
+            _ => append_item(
+                &own.source,
+                &Document::of(&own.source, Dialect::Ron).root,
+                &format!("name: {spelt}"),
+            ),
+        };
+        changes.texts.push(Rewrite {
+            path: moved.unwrap_or_else(|| path.clone()),
+            ..Rewrite::new(&own.source, edited(&own.source.text, edits))
+        });
+        let uses = usages(&project, &Subject::Archetype(old.into()));
+        for uses in uses.chunk_by(|a, b| a.path() == b.path()) {
+            let file = &uses[0].file;
+            if !file.synthetic {
+                changes.rewrite(
+                    file,
+                    edited(&file.text, uses.iter().map(|at| (at.span, spelt.clone())).collect()),
+                );
+                continue;
+            }
+            let replaces = Replaces::Only(storage.read(&file.path)?.into_owned());
+            let (mut scene, _) = Scene::read_stored(storage, &file.path, self.schema, false)?;
+            scene.rename_archetype(old, new);
+            let bytes = scene.to_bytes(Format::Binary)?;
+            changes.binaries.push(FileWrite {
+                path: file.path.clone(),
+                moved_to: None,
+                bytes,
+                replaces,
+            });
+        }
+        let changed = changes.texts.iter().map(|rewrite| &*rewrite.path).chain(changes.binaries());
+        changes.notes = changed.map(|path| format!("changed {}", path.display())).collect();
+        changes.checked(&project)
+    }
+}

@@ -1,0 +1,32 @@
+//! What the command line, the language server and the editor share: edits, search, completion and
+//! sheets.
+//!
+//! **Invariant:** an answer comes from a [`Project`](muster_data::Project). An edit splices text, is
+//! read again to verify it, and changes no file until its [`Changes`] are applied.
+//!
+//! Depend on `muster-reflect`. Only what that re-exports is stable.
+
+#![allow(missing_docs, reason = "most items are public only for Muster's other crates")]
+
+mod assist;
+mod changes;
+mod cursor;
+mod diff;
+mod edit;
+mod editor;
+mod files;
+mod repair;
+mod search;
+mod sheet;
+mod text_edit;
+mod workspace;
+
+pub use changes::Changes;
+pub use muster_model::Subject;
+pub use workspace::Workspace;
+//AUTO
+#[doc(hidden)]
+pub use {
+    assist::{Completion, Hover},
+    diff::differences,
+};

@@ -1,0 +1,103 @@
+//! Archetypes: from files, through inheritance, to whole values.
+
+pub(crate) mod file;
+pub(crate) mod graph;
+pub(crate) mod links;
+pub(crate) mod resolve;
+pub(crate) mod setting;
+pub(crate) mod target;
+
+use crate::patch::spelling::link_value;
+use muster_core::{Schema, Value};
+use muster_syntax::Location;
+use std::sync::Arc;
+
+/// An archetype with its inheritance resolved: whole values for a tree of entities.
+#[derive(Debug, Clone)]
+pub struct Archetype {
+    pub(super) name: String,
+    pub(super) category: Option<String>,
+    pub(super) entities: Vec<ArchetypeEntity>,
+    pub(super) schema: Arc<Schema>,
+}
+
+impl Archetype {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its category, or else that of the last ancestor that has one.
+    pub fn category(&self) -> Option<&str> {
+        self.category.as_deref()
+    }
+
+    /// The schema that it was read by.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// One of this archetype's values, with its references as a file spells them: `Root`, `Child(…)`.
+    pub fn spelt(&self, value: &Value) -> Value {
+        let mut value = value.clone();
+        value.walk_mut(&mut |part| {
+            if let Value::Entity(Some(place)) = part
+                && let Some(target) = self.entities.get(place.index() as usize)
+            {
+                *part = link_value(&target.path);
+            }
+        });
+        value
+    }
+
+    /// Whether the two give the same entities and category.
+    #[doc(hidden)]
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        (&self.category, &self.entities) == (&other.category, &other.entities)
+    }
+
+    /// The root, then its descendants depth first. A reference in a value is a place in this list.
+    pub fn entities(&self) -> &[ArchetypeEntity] {
+        &self.entities
+    }
+}
+
+/// The root of an [`Archetype`], or one of its descendants.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ArchetypeEntity {
+    /// The names from the root down, such as `arm/hand`. Empty for the root.
+    pub path: String,
+    /// The parent's place among the archetype's entities.
+    pub parent: Option<usize>,
+    /// Each component's name and whole value, in registration order.
+    pub components: Vec<(String, Value)>,
+}
+
+impl ArchetypeEntity {
+    /// The last name of the path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The value of a component.
+    pub fn component(&self, name: &str) -> Option<&Value> {
+        self.components.iter().find(|component| component.0 == name).map(|component| &component.1)
+    }
+}
+
+/// One value of a resolved archetype, and where it came from.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// The entity's place among the archetype's entities.
+    pub entity: usize,
+    /// The component.
+    pub component: String,
+    /// The path within the component, such as `position.y`. Empty for the component itself.
+    pub path: String,
+    /// The value. For an enum it is the variant alone, and its fields follow.
+    pub value: Value,
+    /// Where it was set; several places for a list that was edited, and none for a default.
+    pub set_at: Vec<Location>,
+}

@@ -1,0 +1,58 @@
+//! What Muster's files mean: the checker, patches, merging, migrations, archetypes, scenes and the
+//! guard.
+//!
+//! **Invariant:** nothing here opens a file or touches a world. It needs only text and a
+//! [`Schema`](muster_core::Schema), so all of it works from `schema.ron`.
+//!
+//! Depend on `muster-reflect`. Only what that re-exports is stable.
+
+#![allow(missing_docs, reason = "most items are public only for Muster's other crates")]
+
+mod archetype;
+mod check;
+mod guard;
+mod merge;
+mod migrate;
+mod names;
+mod patch;
+mod scene;
+mod schema_file;
+mod values;
+
+pub use archetype::{Archetype, ArchetypeEntity, Provenance};
+pub use check::notes::Subject;
+pub use scene::format::Format;
+//AUTO
+#[doc(hidden)]
+pub use {
+    archetype::{
+        file::{ARCHETYPE_KEYS, ArchetypeFile, Spec, SpecMeaning},
+        graph::ArchetypeGraph,
+        setting::Setting,
+        target::{Step, Target, split_target},
+    },
+    check::{
+        Checker, Mode, UnknownField, Within, argument::read_argument, component::CheckedComponent,
+        notes::Notes,
+    },
+    guard::{
+        breaks::{Break, schema_breaks},
+        notes::schema_notes,
+        with_labels_of,
+    },
+    merge::{Layer, Merger, Trace, merged},
+    migrate::names::below,
+    names::{component_called, component_key, field_position, is_called},
+    patch::{Change, Entry, Patch, entry_types},
+    scene::{
+        EntityHeader, OptionalKeys, SCENE_VERSION, StoredComponent, StoredEntity,
+        parsed::{ComponentContent, KnownComponent, ParsedScene, RowBody, RowParts, SceneRow},
+        placed::Placed,
+        placement::{FindArchetype, PlacedRow, base_values, place_archetypes},
+        reader::{ENTITY_KEYS, QuickEntity, QuickReader, SceneReader},
+        stored::{prune_children, stored_instances},
+        unknown::put_back,
+    },
+    schema_file::{parse_schema, schema_text},
+    values::{check_storable, each_entity, linked, possible_ids, remap, saved_only},
+};

@@ -1,0 +1,135 @@
+//! [`ParsedScene`]: a scene that has been read and checked, but is not in any world.
+
+use super::{EntityHeader, OptionalKeys};
+use crate::{
+    check::UnknownField,
+    patch::Patch,
+    values::{each_entity, possible_ids, saved_only},
+};
+use foldhash::{HashMap, HashSet};
+use muster_core::{FieldType, Schema, Value};
+use muster_syntax::{SourceFile, Span};
+use std::{borrow::Cow, sync::Arc};
+
+#[derive(Debug, Clone, Default)]
+pub struct ParsedScene {
+    /// What the schema lacks, and references to nobody, are errors.
+    pub strict: bool,
+    pub rows: Vec<SceneRow>,
+    /// The row of each id.
+    pub by_id: HashMap<u64, usize>,
+    pub first_comment: Option<Span>,
+}
+
+#[derive(Debug, Clone)]
+pub struct SceneRow {
+    pub header: EntityHeader,
+    pub span: Span,
+    pub body: RowBody,
+}
+
+#[derive(Debug, Clone)]
+pub enum RowBody {
+    /// The components went straight into typed columns; this is the number of their shape.
+    Columns(usize),
+    Parts(Box<RowParts>),
+}
+
+#[derive(Debug, Clone)]
+pub struct RowParts {
+    pub file: Arc<SourceFile>,
+    pub known: Vec<KnownComponent>,
+    /// Components that this build cannot read, by their key as written.
+    pub unknown: Vec<(String, Value)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct KnownComponent {
+    pub index: usize,
+    pub span: Span,
+    pub content: ComponentContent,
+    pub unknown_fields: Vec<UnknownField>,
+}
+
+#[derive(Debug, Clone)]
+pub enum ComponentContent {
+    Whole(Value),
+    /// An override, which waits for its archetype; and what to use if that lacks the component.
+    Override(Patch, Option<Patch>),
+}
+
+impl RowParts {
+    pub fn unknown_values(&self) -> impl Iterator<Item = &Value> {
+        let fields =
+            self.known.iter().flat_map(|known| &known.unknown_fields).map(|field| &field.value);
+        self.unknown.iter().map(|component| &component.1).chain(fields)
+    }
+}
+
+impl KnownComponent {
+    /// The whole value or the overrides, as a save writes them.
+    pub fn saved_value(&self, schema: &Schema) -> Value {
+        let ty = FieldType::Named(schema.types()[self.index].name.clone());
+        match &self.content {
+            ComponentContent::Whole(value) => {
+                let mut value = value.clone();
+                saved_only(schema, &ty, &mut value);
+                value
+            }
+            ComponentContent::Override(patch, _) => patch.clone().into_saved_override(schema, &ty),
+        }
+    }
+
+    /// The whole value, or the overrides.
+    pub fn value(&self, schema: &Schema) -> Cow<'_, Value> {
+        match &self.content {
+            ComponentContent::Whole(value) => Cow::Borrowed(value),
+            ComponentContent::Override(patch, _) => {
+                Cow::Owned(patch.component_value(schema, self.index))
+            }
+        }
+    }
+}
+
+impl ParsedScene {
+    pub fn parent_of(&self, row: usize) -> Option<usize> {
+        self.by_id.get(&self.rows[row].header.parent?).copied()
+    }
+
+    /// Every id that something refers to, or that unknown data may.
+    pub fn mentioned_ids(&self, schema: &Schema) -> HashSet<u64> {
+        let mut ids: HashSet<u64> = self.rows.iter().flat_map(|row| row.header.parent).collect();
+        self.each_reference(schema, &mut |_, _, id| _ = ids.insert(id));
+        for row in &self.rows {
+            if let RowBody::Parts(parts) = &row.body {
+                parts.unknown_values().for_each(|value| possible_ids(value, &mut ids));
+            }
+        }
+        ids
+    }
+
+    pub(super) fn each_reference(
+        &self,
+        schema: &Schema,
+        visit: &mut dyn FnMut(&SceneRow, &KnownComponent, u64),
+    ) {
+        for row in &self.rows {
+            let RowBody::Parts(parts) = &row.body else { continue };
+            for known in &parts.known {
+                each_entity(&known.value(schema), &mut |id| visit(row, known, id.to_bits()));
+            }
+        }
+    }
+
+    /// Whether any entity is part of a placed archetype.
+    pub fn is_level(&self) -> bool {
+        self.rows
+            .iter()
+            .any(|row| row.header.optional.as_deref().is_some_and(OptionalKeys::is_placed))
+    }
+
+    /// The names of the archetypes that the scene places, with repeats.
+    pub fn placed_archetypes(&self) -> impl Iterator<Item = &str> {
+        self.rows.iter().filter_map(|row| row.header.optional.as_ref()?.archetype.as_deref())
+    }
+}

@@ -1,0 +1,325 @@
+//! Entities that a level places as an archetype plus overrides.
+
+use super::{
+    EntityHeader, OptionalKeys,
+    parsed::{ComponentContent, KnownComponent, ParsedScene, RowBody, RowParts, SceneRow},
+    placed::Placed,
+};
+use crate::{
+    archetype::Archetype,
+    check::notes::Notes,
+    merge::merged,
+    values::{each_entity, linked},
+};
+use foldhash::{HashMap, HashSet};
+use muster_core::{EntityId, Schema, Value};
+use muster_syntax::{Code, Diagnostics, Limit, Reporter, hint};
+use std::sync::Arc;
+
+/// A row that is an entity of a placed archetype.
+#[derive(Debug)]
+pub struct PlacedRow {
+    pub row: usize,
+    pub archetype: Arc<Archetype>,
+    /// The entity's place among the archetype's.
+    pub index: usize,
+    pub placed: Placed,
+}
+
+/// Gives an archetype by its name, or says why it cannot.
+pub type FindArchetype<'f> = &'f dyn Fn(&str) -> Result<Arc<Archetype>, Diagnostics>;
+
+/// Gives each placed entity its whole components, and adds rows for the children that the file does
+/// not mention. The result is in the archetypes' order, parents first.
+pub fn place_archetypes(
+    scene: &mut ParsedScene,
+    schema: &Schema,
+    find: Option<FindArchetype<'_>>,
+    notes: &mut Notes,
+    reporter: &mut Reporter,
+) -> Vec<PlacedRow> {
+    let is_placed = |&row: &usize| keys(&scene.rows[row]).is_some_and(OptionalKeys::is_placed);
+    let rows: Vec<usize> = (0..scene.rows.len()).filter(is_placed).collect();
+    if rows.is_empty() || reporter.errors > 0 {
+        return Vec::new();
+    }
+    // A child that the file does not mention gets an id that nothing refers to, even in vain.
+    let mut used_ids = scene.mentioned_ids(schema);
+    used_ids.extend(scene.by_id.keys());
+    let mut placer = Placer {
+        scene,
+        schema,
+        notes,
+        reporter,
+        children: HashMap::default(),
+        used_ids,
+        next_id: 0,
+        placed: Vec::new(),
+    };
+    let Some(roots) = placer.find_archetypes(&rows, find) else { return Vec::new() };
+    placer.index_children(&rows);
+    for (root, archetype) in roots {
+        placer.place(root, &archetype);
+    }
+    placer.load_strays();
+    placer.placed
+}
+
+fn keys(row: &SceneRow) -> Option<&OptionalKeys> {
+    row.header.optional.as_deref()
+}
+
+struct Placer<'a> {
+    scene: &'a mut ParsedScene,
+    schema: &'a Schema,
+    notes: &'a mut Notes,
+    reporter: &'a mut Reporter,
+    /// The rows with a `child` that no archetype has claimed yet, by their parent's row and that name.
+    children: HashMap<(Option<usize>, String), usize>,
+    used_ids: HashSet<u64>,
+    next_id: u64,
+    placed: Vec<PlacedRow>,
+}
+
+impl Placer<'_> {
+    /// Each row that places an archetype, with that. `None` if they make too many entities.
+    fn find_archetypes(
+        &mut self,
+        rows: &[usize],
+        find: Option<FindArchetype<'_>>,
+    ) -> Option<Vec<(usize, Arc<Archetype>)>> {
+        let (most, mut total) = (Limit::Entities.get().saturating_mul(10), 0);
+        let (mut roots, mut looked_up) = (Vec::new(), HashMap::default());
+        for &index in rows {
+            let row = &self.scene.rows[index];
+            let Some(name) = keys(row).and_then(|keys| keys.archetype.as_deref()) else { continue };
+            let Some(find) = find else {
+                let message = "this scene places archetypes, but was loaded without any";
+                self.reporter
+                    .once(Code::Usage, true, row.span, message.into())
+                    .set_help("give the loader a library, with `SceneLoader::archetypes`");
+                continue;
+            };
+            match looked_up.entry(name).or_insert_with(|| find(name)) {
+                Ok(archetype) => {
+                    total += archetype.entities().len();
+                    roots.push((index, Arc::clone(archetype)));
+                }
+                Err(why) => {
+                    let help = why.iter().find(|found| found.is_error()).map(|first| {
+                        first.location().map_or_else(
+                            || first.summary(),
+                            |at| format!("first mend the error at {at}"),
+                        )
+                    });
+                    let message = format!("the archetype `{name}` cannot be placed");
+                    self.reporter
+                        .once(Code::UnknownArchetype, true, row.span, message)
+                        .set_help(help.unwrap_or_default());
+                }
+            }
+            if total > most {
+                let message =
+                    format!("the archetypes that this level places make more than {most} entities");
+                self.reporter
+                    .error(Code::Limit, row.span, message)
+                    .set_help(Limit::Entities.help("split the level"));
+                return None;
+            }
+        }
+        Some(roots)
+    }
+
+    fn index_children(&mut self, rows: &[usize]) {
+        for &index in rows {
+            let row = &self.scene.rows[index];
+            if let Some(name) = keys(row).and_then(|keys| keys.child.as_ref())
+                && let Some(first) =
+                    self.children.insert((self.scene.parent_of(index), name.clone()), index)
+            {
+                self.reporter.twice(
+                    row.span,
+                    self.scene.rows[first].span,
+                    format_args!("the child `{name}` of this parent"),
+                );
+            }
+        }
+    }
+
+    fn place(&mut self, root: usize, archetype: &Arc<Archetype>) {
+        // The row of each of the archetype's entities, unless the level removes it.
+        let mut members = vec![Some(root)];
+        for entity in &archetype.entities()[1..] {
+            let removes_it =
+                |keys: &OptionalKeys| keys.remove_children.iter().any(|gone| gone == entity.name());
+            let parent = entity.parent.and_then(|parent| members[parent]);
+            let parent =
+                parent.filter(|&parent| !keys(&self.scene.rows[parent]).is_some_and(removes_it));
+            members.push(parent.map(|parent| self.child_row(parent, entity.name(), root)));
+        }
+        let id_of = |row: usize| EntityId::from_bits(self.scene.rows[row].header.id);
+        let ids: Vec<_> = members.iter().map(|row| row.map(id_of)).collect();
+        for (index, row) in members.into_iter().enumerate() {
+            let Some(row) = row else { continue };
+            let placed = self.fill(row, base_values(archetype, index, &ids));
+            let one = PlacedRow { row, archetype: Arc::clone(archetype), index, placed };
+            self.report_removed_targets(&one, &ids);
+            self.placed.push(one);
+        }
+    }
+
+    /// The row that the file has for a child, or else a new one.
+    fn child_row(&mut self, parent: usize, name: &str, root: usize) -> usize {
+        if let Some(row) = self.children.remove(&(Some(parent), name.to_owned())) {
+            return row;
+        }
+        let id = (self.next_id..).find(|id| !self.used_ids.contains(id)).unwrap_or_default();
+        self.next_id = id + 1;
+        let rows = &mut self.scene.rows;
+        let header = EntityHeader { id, parent: Some(rows[parent].header.id), optional: None };
+        let parts =
+            RowParts { file: self.reporter.file.clone(), known: Vec::new(), unknown: Vec::new() };
+        self.scene.by_id.insert(id, rows.len());
+        rows.push(SceneRow {
+            header,
+            span: rows[root].span,
+            body: RowBody::Parts(Box::new(parts)),
+        });
+        rows.len() - 1
+    }
+
+    /// Reports each inherited reference to a child that the level removes.
+    fn report_removed_targets(&mut self, one: &PlacedRow, ids: &[Option<EntityId>]) {
+        let entities = one.archetype.entities();
+        let inherited = entities[one.index]
+            .components
+            .iter()
+            .filter(|(name, _)| one.placed.given(name).is_none());
+        for (name, value) in inherited {
+            each_entity(value, &mut |place| {
+                let place = place.index() as usize;
+                if ids[place].is_none() {
+                    let message = format!(
+                        "`{name}` refers to the child `{}`, which this level removes, so it will point at nobody",
+                        entities[place].path
+                    );
+                    self.reporter
+                        .report(
+                            Code::DanglingReference,
+                            self.scene.strict,
+                            self.scene.rows[one.row].span,
+                            message,
+                        )
+                        .set_help("override that field, or keep the child");
+                }
+            });
+        }
+    }
+
+    /// A row whose `child` no archetype has becomes a plain entity.
+    fn load_strays(&mut self) {
+        if self.reporter.errors > 0 || self.children.is_empty() {
+            return;
+        }
+        let mut strays: Vec<_> = self.children.drain().collect();
+        strays.sort_unstable_by_key(|(_, row)| *row);
+        let by_row: HashMap<_, _> =
+            self.placed.iter().enumerate().map(|(at, one)| (one.row, at)).collect();
+        for ((parent, name), row) in strays {
+            let help = parent.and_then(|parent| {
+                let parent = &self.placed[*by_row.get(&parent)?];
+                let children = parent
+                    .archetype
+                    .entities()
+                    .iter()
+                    .filter(|entity| entity.parent == Some(parent.index));
+                hint(&name, &children.map(|entity| entity.name()).collect::<Vec<_>>())
+            });
+            let message = format!(
+                "its parent places no child `{name}`, so this is loaded as a plain entity with only the components given here"
+            );
+            self.reporter
+                .report(Code::UnknownChild, self.scene.strict, self.scene.rows[row].span, message)
+                .set_help(help.unwrap_or("remove `child`, or this entity".into()));
+            self.fill(row, Vec::new());
+        }
+    }
+
+    /// Merges the row's overrides over `base`, and gives it the rest of that.
+    fn fill(&mut self, row: usize, mut base: Vec<(String, Value)>) -> Placed {
+        let (schema, row, reporter) = (self.schema, &mut self.scene.rows[row], &mut *self.reporter);
+        let (RowBody::Parts(parts), mut placed) = (&mut row.body, Placed::default()) else {
+            return Placed::default();
+        };
+        for name in row.header.optional.iter().flat_map(|optional| &optional.remove) {
+            let inherited = base
+                .iter()
+                .position(|component| component.0 == *name)
+                .map(|index| base.remove(index));
+            if inherited.is_none()
+                || parts.known.iter().any(|known| schema.types()[known.index].name == *name)
+            {
+                placed.remove.push(name.clone());
+            }
+        }
+        for known in &mut parts.known {
+            let name = &schema.types()[known.index].name;
+            let inherited = base
+                .iter()
+                .position(|component| component.0 == *name)
+                .map(|index| base.remove(index).1);
+            if let ComponentContent::Override(patch, if_first) = &mut known.content
+                && let Some(if_first) = if_first.take()
+            {
+                self.notes.inherits.insert(patch.place().start, inherited.is_some());
+                if inherited.is_none() {
+                    *patch = if_first;
+                }
+            }
+
+            if let ComponentContent::Override(patch, _) = &known.content
+                && let Some(whole) = merged(
+                    schema,
+                    &schema.types()[known.index],
+                    inherited.as_ref(),
+                    patch,
+                    Some((&parts.file, reporter)),
+                )
+            {
+                placed.overrides.push((name.clone(), patch.clone()));
+                known.content = ComponentContent::Whole(whole);
+            }
+        }
+        for (name, value) in base {
+            match schema.find(&name).and_then(|ty| schema.types().element_offset(ty)) {
+                Some(index) => parts.known.push(KnownComponent {
+                    index,
+                    span: row.span,
+                    content: ComponentContent::Whole(value),
+                    unknown_fields: Vec::new(),
+                }),
+                None => {
+                    _ = reporter
+                        .once(
+                            Code::UnknownComponent,
+                            true,
+                            row.span,
+                            format!("the archetype has a `{name}`, which is not a component here"),
+                        )
+                        .set_help("load the library with the factory's own schema")
+                }
+            }
+        }
+        placed
+    }
+}
+
+/// The components of an archetype's entity, with its references leading to `ids`.
+pub fn base_values(
+    archetype: &Archetype,
+    index: usize,
+    ids: &[Option<EntityId>],
+) -> Vec<(String, Value)> {
+    let components = archetype.entities()[index].components.iter();
+    components.map(|(name, value)| (name.clone(), linked(value, ids))).collect()
+}

@@ -1,0 +1,119 @@
+//! Entities as a file holds them, for writing a scene that no world has held.
+
+use super::{
+    EntityHeader, OptionalKeys, StoredComponent, StoredEntity,
+    parsed::{ComponentContent, ParsedScene, RowBody, SceneRow},
+    unknown::put_back,
+};
+use crate::{
+    archetype::Archetype,
+    names::component_key,
+    values::{each_entity, remap, saved_only},
+};
+use foldhash::HashSet;
+use muster_core::{EntityId, FieldType, Schema};
+use muster_syntax::{Code, Reporter};
+
+impl ParsedScene {
+    /// The entities at today's names and versions, with their unknown data back in place.
+    pub fn into_stored(self, schema: &Schema, reporter: &mut Reporter) -> Vec<StoredEntity> {
+        let entity = |SceneRow { header, body, .. }| {
+            let RowBody::Parts(parts) = body else { return (header, Vec::new()) };
+            let mut components = Vec::new();
+            for known in &parts.known {
+                let ty = &schema.types()[known.index];
+                let (mut value, whole) = (
+                    known.saved_value(schema),
+                    matches!(known.content, ComponentContent::Whole(_)),
+                );
+                if matches!(known.content, ComponentContent::Override(_, Some(_))) {
+                    let message = format!(
+                        "the migration of `{}` depends on whether its archetype has one",
+                        ty.name
+                    );
+                    reporter.once(Code::Migration, true, known.span, message).set_help("run `muster upgrade` on this level first; or have the engine load it, and save it as a level");
+                }
+                if !known.unknown_fields.is_empty() {
+                    let loaded = value.clone();
+                    for lost in known
+                        .unknown_fields
+                        .iter()
+                        .filter(|field| !put_back(&mut value, &loaded, &field.path, field))
+                    {
+                        reporter
+                            .error(
+                                Code::LostData,
+                                known.span,
+                                format!(
+                                    "the unknown field `{}` is in a place where it cannot be kept",
+                                    lost.name
+                                ),
+                            )
+                            .set_help("remove it, or use a schema that has it");
+                    }
+                }
+                components.push(StoredComponent {
+                    key: component_key(&ty.name, ty.version),
+                    value,
+                    regular: (whole && known.unknown_fields.is_empty()).then_some(known.index),
+                });
+            }
+            components.extend(parts.unknown.into_iter().map(|(key, value)| StoredComponent {
+                key,
+                value,
+                regular: None,
+            }));
+            (header, components)
+        };
+        self.rows.into_iter().map(entity).collect()
+    }
+}
+
+/// What spawning `count` instances of an archetype and saving them would give.
+pub fn stored_instances(archetype: &Archetype, count: usize) -> Vec<StoredEntity> {
+    let (schema, size) = (archetype.schema(), archetype.entities().len() as u64);
+    let mut entities = Vec::new();
+    for first in (0..count as u64).map(|instance| instance * size) {
+        for (id, entity) in (first..).zip(archetype.entities()) {
+            let components = entity.components.iter().filter_map(|(name, value)| {
+                let (ty, mut value) = (schema.find(name)?, value.clone());
+                saved_only(schema, &FieldType::Named(name.clone()), &mut value);
+                remap(&mut value, |place| Some(EntityId::from_bits(first + place.to_bits())));
+                Some(StoredComponent {
+                    key: component_key(name, ty.version),
+                    value,
+                    regular: schema.types().element_offset(ty),
+                })
+            });
+            entities.push((
+                EntityHeader {
+                    id,
+                    parent: entity.parent.map(|parent| first + parent as u64),
+                    optional: None,
+                },
+                components.collect(),
+            ));
+        }
+    }
+    entities
+}
+
+/// Leaves out the children that the archetype gives anyway, unless something refers to them.
+pub fn prune_children(entities: &mut Vec<StoredEntity>, keep_all: bool) {
+    let mut needed = HashSet::default();
+    entities
+        .iter()
+        .flat_map(|entity| &entity.1)
+        .for_each(|stored| each_entity(&stored.value, &mut |id| _ = needed.insert(id.to_bits())));
+    for (header, components) in entities.iter().rev() {
+        let bare = header.optional.as_ref().is_some_and(|optional| {
+            optional.child.is_some()
+                && **optional
+                    == OptionalKeys { child: optional.child.clone(), ..OptionalKeys::default() }
+        });
+        if keep_all || !bare || !components.is_empty() || needed.contains(&header.id) {
+            needed.extend(header.parent.into_iter().chain([header.id]));
+        }
+    }
+    entities.retain(|entity| needed.contains(&entity.0.id));
+}

@@ -1,0 +1,49 @@
+//! Muster's text: spans, one lexer, a tree that keeps comments, text edits and diagnostics.
+//!
+//! **Invariant:** nothing here opens a file or knows a schema, and no text makes it panic.
+//!
+//! Depend on `muster-reflect`. Only what that re-exports is stable.
+
+#![allow(missing_docs, reason = "most items are public only for Muster's other crates")]
+
+mod diagnostic;
+mod edit;
+mod encoding;
+mod kind;
+mod lexer;
+mod limits;
+mod number;
+mod parser;
+mod portable;
+mod source;
+mod spell;
+mod toml;
+mod tree;
+mod untyped;
+
+pub use diagnostic::{Diagnostic, Diagnostics, location::Location};
+pub use limits::Limit;
+//AUTO
+#[doc(hidden)]
+pub use {
+    diagnostic::{
+        code::Code,
+        help::{Help, hint},
+        reporter::Reporter,
+    },
+    edit::{
+        Edits, edited,
+        items::{append_item, delete_item},
+        rewrite::{repeats_of_toml_key, rewrite},
+    },
+    encoding::{BINARY_MAGIC, too_large},
+    kind::FileKind,
+    lexer::{TokenKind, tokens},
+    number::{Number, nan_with_payload, parse_duration},
+    parser::{Parser, Stream},
+    portable::{ESCAPE_KEY, Lacks, portable},
+    source::{SourceFile, Span, extension, index_lines, with_line_feeds},
+    spell::{write_inline, write_key, write_name, write_ron_component, write_text},
+    toml::{parse_toml, stream_toml},
+    tree::{Bracket, Dialect, Document, Escapes, Group, Item, Kind, Node},
+};

@@ -1,0 +1,85 @@
+//! Values as JSON and TOML can hold them: flags, numbers, text, lists and objects.
+//!
+//! The spelling needs no type, so data that this build does not know goes from any format to any
+//! other, and a build that knows it reads it from there.
+
+use muster_core::{
+    __private::{duration_text, non_finite_name},
+    Value,
+};
+
+/// What a format lacks. It gets `{"$ron": "…"}` instead.
+#[derive(Debug, Clone, Copy)]
+pub struct Lacks {
+    pub null: bool,
+    /// The largest integer that it holds. The smallest is `i64::MIN` if there is a largest.
+    pub integers_above: Option<i128>,
+}
+
+impl Lacks {
+    pub const JSON: Self = Self { null: false, integers_above: None };
+    pub const TOML: Self = Self { null: true, integers_above: Some(i64::MAX as i128) };
+}
+
+/// The result has only `Bool`, numbers, `String`, `List`, `Struct`, and `Option(None)` for null.
+pub fn portable(value: &Value, lacks: Lacks) -> Value {
+    let part = |value: &Value| portable(value, lacks);
+    let escaped = || Value::fields([(ESCAPE_KEY, value.to_string().into())]);
+    match value {
+        Value::Int(n)
+            if lacks.integers_above.is_some_and(|most| !(i64::MIN.into()..=most).contains(n)) =>
+        {
+            escaped()
+        }
+        Value::BigUInt(_) if lacks.integers_above.is_some() => escaped(),
+        Value::F32(_) | Value::F64(_) if value.as_f64().is_some_and(|x| !x.is_finite()) => {
+            non_finite_name(value).into()
+        }
+        Value::Char(c) => c.to_string().into(),
+        Value::Duration(duration) => duration_text(*duration).into(),
+        Value::Entity(Some(id)) => part(&id.to_bits().into()),
+        Value::Entity(None) | Value::Option(None) => {
+            if lacks.null {
+                escaped()
+            } else {
+                Value::Option(None)
+            }
+        }
+        Value::Option(Some(inner)) => match part(inner) {
+            // Bare, these would read as the option itself.
+            inner
+                if inner == part(&Value::Option(None))
+                    || matches!(&inner, Value::Struct(fields) if matches!(&fields[..], [(key, _)] if key == "Some")) =>
+            {
+                Value::fields([("Some", inner)])
+            }
+            inner => inner,
+        },
+        Value::Struct(fields) => {
+            Value::fields(fields.iter().map(|(name, value)| (name.clone(), part(value))))
+        }
+        Value::Tuple(items) if let [only] = &items[..] => part(only),
+        Value::Tuple(items) | Value::List(items) => Value::List(items.iter().map(part).collect()),
+        Value::Variant(name, fields) if **fields == Value::EMPTY => Value::String(name.to_string()),
+        Value::Variant(name, fields) => Value::fields([(name.clone(), part(fields))]),
+        Value::Map(entries) => {
+            let keys: Option<Vec<_>> =
+                entries.iter().map(|(key, _)| part(key).as_str().map(String::from)).collect();
+            let values = entries.iter().map(|entry| part(&entry.1));
+            match keys.filter(|keys| !matches!(&keys[..], [only] if only == ESCAPE_KEY)) {
+                Some(keys) => Value::fields(keys.into_iter().zip(values)),
+                None => Value::List(
+                    entries
+                        .iter()
+                        .zip(values)
+                        .map(|(entry, value)| Value::List(vec![part(&entry.0), value]))
+                        .collect(),
+                ),
+            }
+        }
+        _ => value.clone(),
+    }
+}
+
+/// TOML has no null, and no integer beyond `i64`. Such a value is `{ "$ron" = "its RON text" }`.
+pub const ESCAPE_KEY: &str = "$ron";
