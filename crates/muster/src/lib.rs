@@ -96,7 +96,7 @@ pub mod __private {
     #[cfg(feature = "toolbox")]
     pub use muster_ide::{Completion, differences};
     pub use muster_model::{Setting, component_key};
-    pub use muster_syntax::{Code, FileKind, with_line_feeds};
+    pub use muster_syntax::{Code, FileKind, index_lines};
 }
 
 /// The macros, and the traits that have methods to call.

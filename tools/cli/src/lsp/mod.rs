@@ -1,237 +1,270 @@
-//! `muster lsp`: the language server. It keeps only the open texts; each answer is worked out afresh
-//! from them, the disk and the schema.
+//! `muster lsp`: the language server. It keeps one project, and sleeps until the editor or the
+//! operating system has something to say.
 
+mod client;
+mod files;
 mod requests;
 mod wire;
 
-use crate::{Failure, Outcome, args::Common, assets::Assets, watch};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Response};
-use muster::__private::Code;
-use muster::{Diagnostic, Diagnostics, Schema, Workspace};
+use crate::{Failure, Outcome, args::Common};
+use client::Client;
+use files::Files;
+use gen_lsp_types::{self as lsp, LspNotificationMethod as Notice, LspRequestMethod as Method};
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use muster::{__private::Code, Diagnostic, Schema};
+use requests::Question;
+use serde::Serialize;
 use serde_json::{Value, json};
 use std::{
     collections::BTreeMap,
+    fmt::Display,
     path::{Path, PathBuf},
+    sync::{Arc, mpsc},
+    thread,
 };
 
-/// So long without a message, the editor has nothing more to say.
-const PAUSE: std::time::Duration = std::time::Duration::from_millis(30);
+enum Event {
+    Message(Message),
+    Disk,
+    /// The editor has closed the connection.
+    End,
+}
 
-struct Server {
-    common: Common,
-    linked: &'static Schema,
-    /// The last schema that could be read, and what is wrong with the present one.
-    assets: Assets,
-    schema_problems: Diagnostics,
-    /// Each open file's URI as the editor spells it, and its text.
-    open: BTreeMap<PathBuf, (String, String)>,
-    published: BTreeMap<String, Vec<Value>>,
-    hover_format: &'static str,
+struct Server<'c> {
+    connection: &'c Connection,
+    client: Client,
+    files: Files,
+    /// What the editor was last told of each file, and under which name.
+    published: BTreeMap<PathBuf, lsp::PublishDiagnosticsParams>,
+    is_shut_down: bool,
+}
+
+fn stopped(why: impl Display) -> Failure {
+    Diagnostic::new(Code::Io, format!("the language server stopped: {why}")).into()
 }
 
 pub fn run(common: Common, linked: &'static Schema) -> Outcome {
     let (connection, threads) = Connection::stdio();
-    let failed = |error: &dyn std::fmt::Display| {
-        Failure::from(Diagnostic::new(Code::Io, format!("the language server stopped: {error}")))
-    };
-    let (id, client) = connection.initialize_start().map_err(|error| failed(&error))?;
-    let able = &client["capabilities"]["textDocument"];
-    let capabilities = json!({
-        "textDocumentSync": {"openClose": true, "change": 1, "save": true},
-        "completionProvider": {"triggerCharacters": ["\"", "(", ":", " "]},
-        "hoverProvider": true, "definitionProvider": true, "referencesProvider": true,
-        "renameProvider": if able["rename"]["prepareSupport"] == true { json!({"prepareProvider": true}) } else { json!(true) },
-        "codeActionProvider": if able["codeAction"]["codeActionLiteralSupport"].is_object() { json!({"codeActionKinds": ["quickfix"]}) } else { json!(false) },
-    });
-    let formats = able["hover"]["contentFormat"].as_array();
-    let hover_format = if formats.is_some_and(|all| all.contains(&json!("markdown"))) {
-        "markdown"
-    } else {
-        "plaintext"
-    };
-    connection
-        .initialize_finish(id, json!({"capabilities": capabilities}))
-        .map_err(|error| failed(&error))?;
-    let root = wire::path(&client["workspaceFolders"][0]["uri"])
-        .or_else(|| wire::path(&client["rootUri"]))
-        .unwrap_or_default();
+    let (id, said) = connection.initialize_start().map_err(stopped)?;
+    let said = wire::params(said, json!({"capabilities": {}, "processId": null, "rootUri": null}));
+    let client = Client::new(&said.map_err(stopped)?);
+    connection.initialize_finish(id, json!(client.offer())).map_err(stopped)?;
+
     let locate = |path: &Path| {
-        [root.join(path), path.into()]
-            .iter()
-            .find_map(|path| path.canonicalize().ok())
-            .unwrap_or_else(|| root.join(path))
+        let from_root = client.root.join(path);
+        from_root.canonicalize().or_else(|_| path.canonicalize()).unwrap_or(from_root)
     };
     let common = Common {
         assets: locate(&common.assets),
         schema: common.schema.as_deref().map(locate),
-        ..common.clone()
+        ..common
     };
-    let assets =
-        Assets { folder: common.assets.clone(), schema: std::borrow::Cow::Borrowed(linked) };
-    let mut server = Server {
-        common,
-        linked,
-        assets,
-        schema_problems: Diagnostics::default(),
-        open: BTreeMap::new(),
+    let (sender, events) = mpsc::channel();
+    let (messages, from_disk) = (connection.receiver.clone(), sender.clone());
+    thread::spawn(move || {
+        messages
+            .iter()
+            .map(Event::Message)
+            .chain([Event::End])
+            .try_for_each(|event| sender.send(event).ok())
+    });
+    let files = Files::new(common, linked, Arc::new(move || _ = from_disk.send(Event::Disk)));
+    Server {
+        connection: &connection,
+        client,
+        files,
         published: BTreeMap::new(),
-        hover_format,
-    };
-
-    let (mut disk, mut stale, mut quiet, mut shut_down) = (None, true, true, false);
-    loop {
-        // Diagnostics wait until the editor has nothing more to say, so fast typing is checked once.
-        if !shut_down && (quiet || disk.is_none()) {
-            let now = Some(watch::fingerprint(
-                [&*server.common.assets].into_iter().chain(server.common.schema.as_deref()),
-            ));
-            if std::mem::replace(&mut disk, now) != now {
-                server.reload_schema();
-                stale = true;
-            }
-            if std::mem::take(&mut stale) {
-                server
-                    .publish()
-                    .into_iter()
-                    .for_each(|notification| _ = connection.sender.send(notification.into()));
-            }
-        }
-        let received = connection.receiver.recv_timeout(if stale && !shut_down {
-            PAUSE
-        } else {
-            watch::INTERVAL
-        });
-        quiet = received.is_err();
-        match received {
-            Ok(Message::Request(request)) if shut_down => {
-                let refusal = Response::new_err(
-                    request.id,
-                    ErrorCode::InvalidRequest as i32,
-                    "the server is shut down".into(),
-                );
-                let _ = connection.sender.send(refusal.into());
-            }
-            Ok(Message::Request(request)) if request.method == "shutdown" => {
-                shut_down = true;
-                let _ = connection.sender.send(Response::new_ok(request.id, ()).into());
-            }
-            Ok(Message::Request(request)) => {
-                let response = match server.answer(&request.method, &request.params) {
-                    Some(Ok(result)) => Response::new_ok(request.id, result),
-                    Some(Err(why)) => {
-                        Response::new_err(request.id, ErrorCode::RequestFailed as i32, why)
-                    }
-                    None => Response::new_err(
-                        request.id,
-                        ErrorCode::MethodNotFound as i32,
-                        format!("{} is not supported", request.method),
-                    ),
-                };
-                let _ = connection.sender.send(response.into());
-            }
-            Ok(Message::Notification(notification)) if notification.method == "exit" => {
-                if shut_down {
-                    break;
-                }
-                return Err(failed(&"`exit` came before `shutdown`"));
-            }
-            Ok(Message::Notification(notification)) => {
-                stale = true;
-                if server.notice(&notification) == Some(true) {
-                    disk = None;
-                }
-            }
-            Err(error) if error.is_disconnected() => break,
-            Ok(Message::Response(_)) | Err(_) => {}
-        }
+        is_shut_down: false,
     }
+    .serve(&events)?;
     drop(connection);
-    threads.join().map_err(|error| failed(&error))
+    threads.join().map_err(stopped)
 }
 
-impl Server {
-    /// Takes in an opened, changed or closed file. `true` if that showed where the assets are.
-    fn notice(&mut self, Notification { method, params }: &Notification) -> Option<bool> {
-        let (uri, path) =
-            (params["textDocument"]["uri"].as_str()?, wire::path(&params["textDocument"]["uri"])?);
-        let text = match &**method {
-            "textDocument/didOpen" => &params["textDocument"]["text"],
-            "textDocument/didChange" => &params["contentChanges"].as_array()?.last()?["text"],
-            "textDocument/didClose" => return self.open.remove(&path).map(|_| false),
-            _ => return None,
-        };
-        let is_assets = |folder: &&Path| {
-            folder.join("schema.ron").is_file() || folder.join("archetypes").is_dir()
-        };
-        let found = path
-            .ancestors()
-            .skip(1)
-            .find(is_assets)
-            .filter(|_| !self.common.assets.is_dir())
-            .map(PathBuf::from);
-        self.common.assets = found.clone().unwrap_or_else(|| self.common.assets.clone());
-        self.open.insert(path, (uri.into(), text.as_str()?.trim_start_matches('\u{feff}').into()));
-        Some(found.is_some())
-    }
-
-    fn reload_schema(&mut self) {
-        self.assets.folder = self.common.assets.clone();
-        self.schema_problems = Assets::open(&self.common, self.linked)
-            .map(|assets| self.assets = assets)
-            .err()
-            .unwrap_or_default();
-    }
-
-    /// An editor sends every RON file that it opens; only Muster's own are read.
-    fn workspace(&self) -> Workspace<'_> {
-        let (mut workspace, assets) = (self.assets.workspace(), &self.common.assets);
-        for (path, (_, text)) in &self.open {
-            let by_place =
-                ["archetypes", "scenes"].iter().any(|folder| path.starts_with(assets.join(folder)))
-                    || path.starts_with(assets) && !assets.join("archetypes").is_dir();
-            if by_place
-                || text
-                    .lines()
-                    .any(|line| line.starts_with("Archetype(") || line.starts_with("Scene("))
-            {
-                workspace.overlay(path, text);
+impl Server<'_> {
+    fn serve(&mut self, events: &mpsc::Receiver<Event>) -> Outcome {
+        if self.client.watches_files {
+            self.send(Request::new(
+                0.into(),
+                Method::ClientRegisterCapability.into(),
+                client::file_watching(),
+            ));
+        }
+        let mut is_stale = true;
+        loop {
+            // Diagnostics wait until nothing else does, so that a burst of changes is checked once.
+            let waiting = events.try_recv().ok();
+            if waiting.is_none() && !self.is_shut_down && std::mem::take(&mut is_stale) {
+                self.publish();
+            }
+            match waiting.or_else(|| events.recv().ok()).unwrap_or(Event::End) {
+                Event::Message(Message::Request(request)) => self.respond(request),
+                Event::Message(Message::Notification(notice))
+                    if Notice::from(&*notice.method) == Notice::Exit =>
+                {
+                    return if self.is_shut_down {
+                        Ok(())
+                    } else {
+                        Err(stopped("`exit` came before `shutdown`"))
+                    };
+                }
+                Event::Message(Message::Notification(Notification { method, params })) => {
+                    is_stale = true;
+                    if let Err(why) = self.notice(&method, params) {
+                        self.warn(format!("Muster cannot read the editor's `{method}`: {why}"));
+                    }
+                }
+                Event::Message(Message::Response(_)) => {}
+                Event::Disk => {
+                    is_stale = true;
+                    self.files.follow_disk();
+                }
+                Event::End => return Ok(()),
             }
         }
-        workspace
     }
 
-    fn uri(&self, path: &Path) -> String {
-        self.open.get(path).map_or_else(|| wire::uri(path), |open| open.0.clone())
+    /// If the editor is gone, the next event says so.
+    fn send(&self, message: impl Into<Message>) {
+        let _ = self.connection.sender.send(message.into());
     }
 
-    /// The diagnostics of each file for which they changed.
-    fn publish(&mut self) -> Vec<Notification> {
-        let mut now: BTreeMap<String, Vec<Value>> =
-            self.open.values().map(|open| (open.0.clone(), Vec::new())).collect();
-        for found in self.workspace().diagnostics().iter().chain(self.schema_problems.iter()) {
-            if let Some(at) =
-                found.location().filter(|at| !at.path().is_dir() && at.path() != self.common.assets)
-            {
-                now.entry(self.uri(at.path())).or_default().push(requests::diagnostic(found, at));
+    fn warn(&self, message: String) {
+        let params = lsp::ShowMessageParams { kind: lsp::MessageType::Warning, message };
+        self.send(Notification::new(Notice::WindowShowMessage.into(), params));
+    }
+
+    fn notice(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+        let defaults = json!({"textDocument": {"languageId": "ron", "version": 0}});
+        match Notice::from(method) {
+            Notice::TextDocumentDidOpen => {
+                let opened =
+                    wire::params::<lsp::DidOpenTextDocumentParams>(params, defaults)?.text_document;
+                self.files.open(opened.uri, &opened.text);
             }
+            Notice::TextDocumentDidChange => {
+                let changed: lsp::DidChangeTextDocumentParams = wire::params(params, defaults)?;
+                self.files.change(
+                    changed.text_document.text_document_identifier.uri,
+                    changed.content_changes,
+                );
+            }
+            Notice::TextDocumentDidClose => {
+                self.files.close(
+                    &serde_json::from_value::<lsp::DidCloseTextDocumentParams>(params)?
+                        .text_document
+                        .uri,
+                );
+            }
+            Notice::TextDocumentDidSave => {
+                let saved: lsp::DidSaveTextDocumentParams = serde_json::from_value(params)?;
+                self.files.changed_on_disk(wire::path(&saved.text_document.uri).as_slice());
+            }
+            Notice::WorkspaceDidChangeWatchedFiles => {
+                let changes =
+                    serde_json::from_value::<lsp::DidChangeWatchedFilesParams>(params)?.changes;
+                self.files.changed_on_disk(&Vec::from_iter(
+                    changes.iter().filter_map(|change| wire::path(&change.uri)),
+                ));
+            }
+            _ => {}
         }
-        let cleared = self
-            .published
-            .iter()
-            .filter(|(uri, old)| !old.is_empty() && !now.contains_key(*uri))
-            .map(|(uri, _)| (uri, &[][..]));
+        Ok(())
+    }
+
+    fn respond(&mut self, Request { id, method, params }: Request) {
+        self.send(match self.answer(&method, params) {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, why)) => Response::new_err(id, code as i32, why),
+        });
+        self.is_shut_down |= Method::from(&*method) == Method::Shutdown;
+    }
+
+    fn answer(&self, method: &str, params: Value) -> Result<Value, (ErrorCode, String)> {
+        fn outcome(
+            result: Option<Result<impl Serialize, String>>,
+        ) -> Result<Value, (ErrorCode, String)> {
+            result
+                .transpose()
+                .map(|result| json!(result))
+                .map_err(|why| (ErrorCode::RequestFailed, why))
+        }
+        let invalid = |why: serde_json::Error| (ErrorCode::InvalidParams, why.to_string());
+        let at = |place: lsp::TextDocumentPositionParams| {
+            Question::new(&self.files, &place.text_document, place.position)
+        };
+        let question = |params| serde_json::from_value(params).map(at).map_err(invalid);
+        match Method::from(method) {
+            _ if self.is_shut_down => {
+                Err((ErrorCode::InvalidRequest, "the server is shut down".into()))
+            }
+            Method::Shutdown => Ok(Value::Null),
+            Method::TextDocumentCompletion => {
+                Ok(json!(question(params)?.map(|at| at.completion())))
+            }
+            Method::TextDocumentHover => Ok(json!(
+                question(params)?.and_then(|at| at.hover(self.client.hover_format.clone()))
+            )),
+            Method::TextDocumentDefinition => {
+                Ok(json!(question(params)?.and_then(|at| at.definition())))
+            }
+            Method::TextDocumentReferences => {
+                Ok(json!(question(params)?.and_then(|at| at.references())))
+            }
+            Method::TextDocumentPrepareRename => {
+                outcome(question(params)?.map(|at| at.prepare_rename()))
+            }
+            Method::TextDocumentRename => {
+                let asked: lsp::RenameParams = serde_json::from_value(params).map_err(invalid)?;
+                outcome(
+                    at(asked.text_document_position_params).map(|at| at.rename(&asked.new_name)),
+                )
+            }
+            Method::TextDocumentCodeAction => {
+                let asked: lsp::CodeActionParams =
+                    wire::params(params, json!({"context": {"diagnostics": []}}))
+                        .map_err(invalid)?;
+                let is_a_fix = |kind: &lsp::CodeActionKind| {
+                    matches!(kind, lsp::CodeActionKind::QuickFix | lsp::CodeActionKind::Empty)
+                };
+                let is_wanted = asked.context.only.is_none_or(|kinds| kinds.iter().any(is_a_fix));
+                let question = Question::new(&self.files, &asked.text_document, asked.range.start)
+                    .filter(|_| is_wanted);
+                Ok(json!(question.map(|at| at.quick_fixes(asked.range.end)).unwrap_or_default()))
+            }
+            _ => Err((ErrorCode::MethodNotFound, format!("{method} is not supported"))),
+        }
+    }
+
+    /// Sends the diagnostics of each file for which they have changed.
+    fn publish(&mut self) {
+        for why in std::mem::take(&mut self.files.unwatched) {
+            self.warn(format!(
+                "Muster may miss changes that other programs make: {}",
+                why.message()
+            ));
+        }
+        let with_uri = |(path, diagnostics): (PathBuf, _)| {
+            let uri = self.files.uri(&path)?;
+            Some((path, lsp::PublishDiagnosticsParams { uri, version: None, diagnostics }))
+        };
+        let now: BTreeMap<_, _> =
+            self.files.diagnostics().into_iter().filter_map(with_uri).collect();
+        let is_cleared = |(path, old): &(&PathBuf, &lsp::PublishDiagnosticsParams)| {
+            !old.diagnostics.is_empty() && now.get(*path).is_none_or(|new| new.uri != old.uri)
+        };
+        let cleared = self.published.iter().filter(is_cleared);
+        let cleared = cleared.map(|(_, old)| lsp::PublishDiagnosticsParams {
+            diagnostics: Vec::new(),
+            ..old.clone()
+        });
         let changed = now
             .iter()
-            .filter(|(uri, list)| self.published.get(*uri) != Some(list))
-            .map(|(uri, list)| (uri, &list[..]));
-        let notify = |(uri, list)| {
-            Notification::new(
-                "textDocument/publishDiagnostics".into(),
-                json!({"uri": uri, "diagnostics": list}),
-            )
-        };
-        let notifications = cleared.chain(changed).map(notify).collect();
+            .filter(|(path, new)| self.published.get(*path) != Some(new))
+            .map(|(_, new)| new.clone());
+        for params in cleared.chain(changed) {
+            self.send(Notification::new(Notice::TextDocumentPublishDiagnostics.into(), params));
+        }
         self.published = now;
-        notifications
     }
 }

@@ -1,91 +1,162 @@
 //! The answers to an editor's requests.
 
-use super::{Server, wire};
-use muster::{Diagnostic, Location, Subject};
-use serde_json::{Map, Value, json};
-use std::path::Path;
+use super::{
+    files::Files,
+    wire::{self, Lines},
+};
+use gen_lsp_types as lsp;
+use muster::{__private::Completion, Diagnostic, Location, Subject, Workspace};
+use std::{collections::HashMap, path::PathBuf};
 
-pub fn diagnostic(found: &Diagnostic, at: &Location) -> Value {
-    let message = [found.message()].into_iter().chain(found.help()).collect::<Vec<_>>().join("\n");
-    json!({"range": wire::range_of(at), "severity": if found.is_error() { 1 } else { 2 }, "source": "muster", "message": message})
+/// A longer list is narrowed to what has been typed, and cut. The editor asks again as more is.
+const MOST_COMPLETIONS: usize = 200;
+
+/// A place in a file that a request is about.
+pub struct Question<'f> {
+    files: &'f Files,
+    workspace: Workspace<'f>,
+    path: PathBuf,
+    text: String,
+    offset: usize,
 }
 
-impl Server {
-    /// `None` for a method that is not supported.
-    pub(super) fn answer(&self, method: &str, params: &Value) -> Option<Result<Value, String>> {
-        let methods = [
-            "completion",
-            "hover",
-            "definition",
-            "references",
-            "prepareRename",
-            "rename",
-            "codeAction",
-        ];
-        let method =
-            method.strip_prefix("textDocument/").filter(|method| methods.contains(method))?;
-        Some(self.answer_at(method, params).unwrap_or(Ok(Value::Null)))
+impl<'f> Question<'f> {
+    /// `None` if there is no such file.
+    pub fn new(
+        files: &'f Files,
+        file: &lsp::TextDocumentIdentifier,
+        position: lsp::Position,
+    ) -> Option<Self> {
+        let (path, mut workspace) = (wire::path(&file.uri)?, Workspace::of(&files.project));
+        let text = files.text(&path).map(String::from).or_else(|| workspace.text(&path).ok())?;
+        if !files.is_overlaid(&path) {
+            workspace.overlay(&path, &text);
+        }
+        Some(Self { files, workspace, path, offset: Lines::new(&text).offset(position), text })
     }
 
-    fn location(&self, at: &Location) -> Value {
-        json!({"uri": self.uri(at.path()), "range": wire::range_of(at)})
+    fn location(&self, at: &Location) -> Option<lsp::Location> {
+        Some(lsp::Location {
+            uri: self.files.uri(at.path())?,
+            range: Lines::new(at.in_text().0).range_of(at),
+        })
     }
 
-    /// `None` if there is nothing at that place.
-    fn answer_at(&self, method: &str, params: &Value) -> Option<Result<Value, String>> {
-        let (path, mut workspace) = (wire::path(&params["textDocument"]["uri"])?, self.workspace());
-        let text = &self
-            .open
-            .get(&path)
-            .map(|open| open.1.clone())
-            .or_else(|| std::fs::read_to_string(&path).ok())?;
-        let text = text.trim_start_matches('\u{feff}');
-        workspace.overlay(&path, text);
-        let offset =
-            wire::offset(text, params.get("position").unwrap_or(&params["range"]["start"]))?;
-        Some(Ok(match method {
-            "completion" => {
-                // An editor filters by the text that the edit replaces, opening quote included.
-                let item = |found: muster::__private::Completion| {
-                    let filter = if text[found.range.clone()].starts_with('"') { &found.text } else { &found.label };
-                    json!({"label": found.label, "detail": found.detail, "filterText": filter, "textEdit": {"range": wire::range(text, found.range.clone()), "newText": found.text}})
-                };
-                workspace.complete(&path, offset).into_iter().map(item).collect()
+    pub fn completion(&self) -> lsp::CompletionResponse {
+        let (lines, mut found) =
+            (Lines::new(&self.text), self.workspace.complete(&self.path, self.offset));
+        let is_incomplete = found.len() > MOST_COMPLETIONS;
+        if is_incomplete {
+            let typed = self
+                .text
+                .get(found[0].range.start..self.offset)
+                .unwrap_or_default()
+                .trim_matches('"')
+                .to_lowercase();
+            // Those that start with it go first.
+            let mut matches: Vec<_> = found
+                .into_iter()
+                .filter_map(|one| Some((one.label.to_lowercase().find(&typed)? > 0, one)))
+                .collect();
+            matches.sort_by_key(|(is_inside, _)| *is_inside);
+            found = matches.into_iter().take(MOST_COMPLETIONS).map(|(_, one)| one).collect();
+        }
+        let item = |one: Completion| {
+            // An editor filters by the text that the edit replaces, opening quote included.
+            let filter =
+                if self.text[one.range.clone()].starts_with('"') { &one.text } else { &one.label };
+            lsp::CompletionItem {
+                filter_text: Some(filter.clone()),
+                label: one.label,
+                detail: Some(one.detail),
+                text_edit: Some(
+                    lsp::TextEdit { range: lines.range(one.range), new_text: one.text }.into(),
+                ),
+                ..Default::default()
             }
-            "hover" => json!({"contents": {"kind": self.hover_format, "value": workspace.hover(&path, offset)?.text}}),
-            "definition" => self.location(&workspace.hover(&path, offset)?.definition?),
-            "references" => workspace.usages(&workspace.subject_at(&path, offset)?.1).iter().map(|at| self.location(at)).collect(),
-            "codeAction" if params["context"]["only"].as_array().is_some_and(|kinds| !kinds.contains(&json!("quickfix")) && !kinds.contains(&json!(""))) => json!([]),
-            "codeAction" => self.quick_fixes(&path, offset..=wire::offset(text, &params["range"]["end"])?),
-            _ => match workspace.subject_at(&path, offset)? {
-                (at, Subject::Archetype(name)) if method == "prepareRename" => json!({"range": wire::range_of(&at), "placeholder": name}),
-                (_, Subject::Archetype(name)) => return Some(self.rename(&name, params["newName"].as_str()?)),
-                _ => return Some(Err("only an archetype can be renamed here; components and fields are named in the engine".into())),
-            },
-        }))
+        };
+        let items: Vec<_> = found.into_iter().map(item).collect();
+        if is_incomplete {
+            lsp::CompletionList { is_incomplete, items, ..Default::default() }.into()
+        } else {
+            items.into()
+        }
+    }
+
+    pub fn hover(&self, kind: lsp::MarkupKind) -> Option<lsp::Hover> {
+        let value = self.workspace.hover(&self.path, self.offset)?.text;
+        Some(lsp::Hover { contents: lsp::MarkupContent { kind, value }.into(), range: None })
+    }
+
+    pub fn definition(&self) -> Option<lsp::Location> {
+        self.location(&self.workspace.hover(&self.path, self.offset)?.definition?)
+    }
+
+    pub fn references(&self) -> Option<Vec<lsp::Location>> {
+        let (_, subject) = self.workspace.subject_at(&self.path, self.offset)?;
+        let mut found = Vec::new();
+        for of_file in self.workspace.usages(&subject).chunk_by(|a, b| a.path() == b.path()) {
+            let (uri, lines) =
+                (self.files.uri(of_file[0].path())?, Lines::new(of_file[0].in_text().0));
+            found.extend(
+                of_file
+                    .iter()
+                    .map(|at| lsp::Location { uri: uri.clone(), range: lines.range_of(at) }),
+            );
+        }
+        Some(found)
     }
 
     /// Those on the lines of the selection, since a cursor is seldom right on a mistake.
-    fn quick_fixes(&self, path: &Path, selection: std::ops::RangeInclusive<usize>) -> Value {
+    pub fn quick_fixes(&self, selection_end: lsp::Position) -> Vec<lsp::CodeAction> {
+        let lines = Lines::new(&self.text);
+        let (start, end) = (self.offset, lines.offset(selection_end));
         let action = |found: &Diagnostic| {
             let (at, (place, fix)) =
-                (found.location().filter(|at| at.path() == path)?, found.fix()?);
+                (found.location().filter(|at| at.path() == self.path)?, found.fix()?);
             let (text, range) = at.in_text();
-            let between = text
-                .get(range.end.min(*selection.end())..range.start.max(*selection.start()))
-                .unwrap_or_default();
+            if text
+                .get(range.end.min(end)..range.start.max(start))
+                .is_some_and(|between| between.contains('\n'))
+            {
+                return None;
+            }
             let title = match place.in_text().1.is_empty() {
                 true => format!("Add `{fix}`"),
                 false => format!("Change to `{}`", fix.chars().take(60).collect::<String>()),
             };
-            let edit = json!({"changes": {self.uri(path): [{"range": wire::range_of(&place), "newText": fix}]}});
-            (!between.contains('\n')).then(|| json!({"title": title, "kind": "quickfix", "diagnostics": [diagnostic(found, at)], "edit": edit}))
+            let edit = lsp::TextEdit { range: lines.range_of(&place), new_text: fix };
+            Some(lsp::CodeAction {
+                title,
+                kind: Some(lsp::CodeActionKind::QuickFix),
+                diagnostics: Some(vec![lines.diagnostic(found, at)]),
+                edit: Some(workspace_edit(HashMap::from([(
+                    self.files.uri(&self.path)?,
+                    vec![edit],
+                )]))),
+                ..Default::default()
+            })
         };
-        self.workspace().diagnostics().iter().filter_map(action).collect()
+        self.files.project.diagnostics().iter().filter_map(action).collect()
     }
 
-    fn rename(&self, old: &str, new: &str) -> Result<Value, String> {
-        let changes = self.workspace().rename(old, new, false).map_err(|found| {
+    /// The archetype that is named here, and where.
+    pub fn prepare_rename(&self) -> Result<Option<lsp::PrepareRenamePlaceholder>, String> {
+        match self.workspace.subject_at(&self.path, self.offset) {
+            Some((at, Subject::Archetype(placeholder))) => {
+                Ok(Some(lsp::PrepareRenamePlaceholder { range: Lines::new(&self.text).range_of(&at), placeholder }))
+            }
+            Some(_) => Err("only an archetype can be renamed here; components and fields are named in the engine".into()),
+            None => Ok(None),
+        }
+    }
+
+    pub fn rename(&self, new: &str) -> Result<Option<lsp::WorkspaceEdit>, String> {
+        let Some(lsp::PrepareRenamePlaceholder { placeholder: old, .. }) = self.prepare_rename()?
+        else {
+            return Ok(None);
+        };
+        let changes = self.workspace.rename(&old, new, false).map_err(|found| {
             found.iter().map(Diagnostic::message).collect::<Vec<_>>().join("\n")
         })?;
         if let Some(binary) = changes.binaries().next() {
@@ -94,12 +165,13 @@ impl Server {
                 binary.display()
             ));
         }
-        let edits: Map<_, _> = changes
-            .texts()
-            .map(|[(path, before), (_, after)]| {
-                (self.uri(path), json!([wire::edit(before, after)]))
-            })
-            .collect();
-        Ok(json!({"changes": edits}))
+        let edits = changes.texts().map(|[(path, before), (_, after)]| {
+            Some((self.files.uri(path)?, vec![wire::edit(before, after)]))
+        });
+        Ok(edits.collect::<Option<_>>().map(workspace_edit))
     }
+}
+
+fn workspace_edit(changes: HashMap<lsp::Uri, Vec<lsp::TextEdit>>) -> lsp::WorkspaceEdit {
+    lsp::WorkspaceEdit { changes: Some(changes), ..Default::default() }
 }

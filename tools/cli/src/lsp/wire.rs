@@ -1,100 +1,117 @@
 //! The protocol's way to name files and places.
 
-use muster::Location;
-use serde_json::{Value, json};
+use gen_lsp_types as lsp;
+use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
+use muster::{
+    __private::{Storage, index_lines},
+    Diagnostic, Location,
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use std::{
     ops::Range,
     path::{Path, PathBuf},
 };
+use url::Url;
 
 /// The path of a `file:` URI, with links resolved, so that one file has one name.
-pub fn path(uri: &Value) -> Option<PathBuf> {
-    let text = uri.as_str()?.strip_prefix("file:")?;
-    let local = ["//localhost", "//"]
-        .iter()
-        .find_map(|host| text.strip_prefix(host).filter(|rest| rest.starts_with('/')));
-    let (mut bytes, mut rest) = (Vec::new(), local.unwrap_or(text).as_bytes());
-    while let [first, after @ ..] = rest {
-        let escaped = after
-            .get(..2)
-            .filter(|_| *first == b'%')
-            .and_then(|hex| u8::from_str_radix(str::from_utf8(hex).ok()?, 16).ok());
-        bytes.push(escaped.unwrap_or(*first));
-        rest = &after[if escaped.is_some() { 2 } else { 0 }..];
-    }
-    let text = String::from_utf8(bytes).ok()?;
-    // Another host's stays `//host/share`, which Windows reads.
-    let is_drive = cfg!(windows) && !text.starts_with("//");
-    let path = PathBuf::from(if is_drive { text.trim_start_matches('/') } else { &text });
-    // A file that is not saved yet has the name that it will have.
-    let resolved = |above: &Path| {
-        Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?).components().collect())
-    };
-    path.ancestors().find_map(resolved).or(Some(path))
+pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
+    let url = Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file")?;
+    Some(Storage::Disk.identity(&url.to_file_path().ok()?))
 }
 
-pub fn uri(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let text = if let Some(share) = text.strip_prefix(r"\\?\UNC\").filter(|_| cfg!(windows)) {
-        share.replace('\\', "/")
-    } else if cfg!(windows) {
-        format!("/{}", text.trim_start_matches(r"\\?\").replace('\\', "/"))
-    } else {
-        text.into()
-    };
-    let encode = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
+pub fn uri(path: &Path) -> Option<lsp::Uri> {
+    Some(String::from(Url::from_file_path(std::path::absolute(path).ok()?).ok()?).into())
+}
+
+/// A message's parameters. `defaults` has the keys that the protocol requires, but that small clients
+/// leave out and this server can do without.
+pub fn params<P: DeserializeOwned>(mut given: Value, defaults: Value) -> serde_json::Result<P> {
+    fn fill(given: &mut Value, defaults: Value) {
+        match (given, defaults) {
+            (given @ Value::Null, defaults) => *given = defaults,
+            (Value::Object(given), Value::Object(defaults)) => {
+                for (key, default) in defaults {
+                    fill(given.entry(key).or_insert(Value::Null), default);
+                }
+            }
+            _ => {}
         }
-    };
-    format!("file://{}", text.bytes().map(encode).collect::<String>())
+    }
+    fill(&mut given, defaults);
+    serde_json::from_value(given)
 }
 
-/// Each line with its end, which is `\n`, `\r\n` or `\r`.
-fn line_starts(text: &str) -> impl Iterator<Item = usize> {
-    let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
-    [0].into_iter().chain(ends.map(|(at, _)| at + 1))
+/// A text, for turning its bytes into positions and back. A position counts lines from 0, and UTF-16
+/// units within the line.
+pub struct Lines<'t> {
+    text: &'t str,
+    index: LineIndex,
 }
 
-/// A position counts lines from 0, and UTF-16 units within the line.
-fn position(text: &str, offset: usize) -> Value {
-    let (line, start) = line_starts(text)
-        .take_while(|start| *start <= offset)
-        .enumerate()
-        .last()
-        .unwrap_or_default();
-    json!({"line": line, "character": text.get(start..offset).map_or(0, |before| before.encode_utf16().count())})
-}
+impl<'t> Lines<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, index: index_lines(text) }
+    }
 
-pub fn offset(text: &str, position: &Value) -> Option<usize> {
-    let start =
-        line_starts(text).nth(position["line"].as_u64()?.try_into().ok()?).unwrap_or(text.len());
-    let (line, mut units) =
-        (text[start..].split(['\n', '\r']).next()?, position["character"].as_u64()?);
-    let past = line
-        .char_indices()
-        .find(|(_, c)| units.checked_sub(c.len_utf16() as u64).map(|left| units = left).is_none());
-    Some(start + past.map_or(line.len(), |(at, _)| at))
-}
+    fn position(&self, offset: usize) -> lsp::Position {
+        let place =
+            self.index.line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
+        let character =
+            self.index.to_wide(WideEncoding::Utf16, place).map_or(place.col, |wide| wide.col);
+        lsp::Position { line: place.line, character }
+    }
 
-pub fn range(text: &str, range: Range<usize>) -> Value {
-    json!({"start": position(text, range.start), "end": position(text, range.end)})
-}
+    /// A position past the end of its line, or of the text, is that end.
+    pub fn offset(&self, lsp::Position { line, character }: lsp::Position) -> usize {
+        let Some(whole) = self.index.line(line) else { return self.text.len() };
+        let content = self.text[whole].trim_end_matches(['\r', '\n']);
+        let place = self.index.to_utf8(WideEncoding::Utf16, WideLineCol { line, col: character });
+        usize::from(whole.start())
+            + content.floor_char_boundary(place.map_or(usize::MAX, |place| place.col as usize))
+    }
 
-/// The start of the file, for a place that has no position.
-pub fn range_of(at: &Location) -> Value {
-    let (text, bytes) = at.in_text();
-    range(text, if at.position().is_some() { bytes } else { 0..0 })
+    pub fn range(&self, bytes: Range<usize>) -> lsp::Range {
+        lsp::Range { start: self.position(bytes.start), end: self.position(bytes.end) }
+    }
+
+    /// `at` is in this text. A place that has no position is the start of the file.
+    pub fn range_of(&self, at: &Location) -> lsp::Range {
+        self.range(if at.position().is_some() { at.in_text().1 } else { 0..0 })
+    }
+
+    /// `found` is at `at`, in this text.
+    pub fn diagnostic(&self, found: &Diagnostic, at: &Location) -> lsp::Diagnostic {
+        let message =
+            [found.message()].into_iter().chain(found.help()).collect::<Vec<_>>().join("\n");
+        let severity = if found.is_error() {
+            lsp::DiagnosticSeverity::Error
+        } else {
+            lsp::DiagnosticSeverity::Warning
+        };
+        lsp::Diagnostic {
+            range: self.range_of(at),
+            severity: Some(severity),
+            code: Some(lsp::Code::String(found.code().into())),
+            code_description: None,
+            source: Some("muster".into()),
+            message: lsp::Message::String(message),
+            tags: None,
+            related_information: None,
+            data: None,
+        }
+    }
 }
 
 /// One edit that turns `old` into `new`, leaving their common start and end alone.
-pub fn edit(old: &str, new: &str) -> Value {
+pub fn edit(old: &str, new: &str) -> lsp::TextEdit {
     let same = |pairs: &mut dyn Iterator<Item = (char, char)>| {
         pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum::<usize>()
     };
     let start = same(&mut old.chars().zip(new.chars()));
     let end = same(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
-    json!({"range": range(old, start..old.len() - end), "newText": new[start..new.len() - end]})
+    lsp::TextEdit {
+        range: Lines::new(old).range(start..old.len() - end),
+        new_text: new[start..new.len() - end].into(),
+    }
 }

@@ -1,0 +1,208 @@
+//! [`Files`]: the project as the editor shows it, kept up to date by the editor's events and the
+//! operating system's.
+
+use super::wire::{self, Lines};
+use crate::{args::Common, assets::Assets};
+use gen_lsp_types as lsp;
+use muster::{
+    __private::{FileKind, Storage},
+    Diagnostic, Diagnostics, Project, Schema, Watcher,
+};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// Called on another thread when [`Files::follow_disk`] has something to do.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+pub struct Files {
+    common: Common,
+    linked: &'static Schema,
+    /// Read by the last schema that could be read.
+    pub project: Project,
+    schema_problems: Diagnostics,
+    open: BTreeMap<PathBuf, OpenFile>,
+    /// Whether the assets folder has been found.
+    has_started: bool,
+    watchers: Vec<Watcher>,
+    /// Why a folder that is there is not watched.
+    pub unwatched: Vec<Diagnostic>,
+    wake: Wake,
+}
+
+struct OpenFile {
+    /// As the editor spells it.
+    uri: lsp::Uri,
+    text: String,
+}
+
+impl Files {
+    /// The paths in `common` are absolute.
+    pub fn new(common: Common, linked: &'static Schema, wake: Wake) -> Self {
+        let mut files = Self {
+            common,
+            linked,
+            project: Project::embedded(&[], linked),
+            schema_problems: Diagnostics::default(),
+            open: BTreeMap::new(),
+            has_started: false,
+            watchers: Vec::new(),
+            unwatched: Vec::new(),
+            wake,
+        };
+        files.start();
+        files
+    }
+
+    /// Watches before it reads, so that no change falls between the two.
+    fn start(&mut self) {
+        self.has_started = self.common.assets.is_dir();
+        self.watchers.clear();
+        for path in [&self.common.assets]
+            .into_iter()
+            .chain(&self.common.schema)
+            .filter(|path| path.exists())
+        {
+            let wake = Arc::clone(&self.wake);
+            match Watcher::new(path, move || wake()) {
+                Ok(watcher) => self.watchers.push(watcher),
+                Err(why) => self.unwatched.push(why),
+            }
+        }
+        self.read_schema();
+    }
+
+    /// Reads the project afresh if it has another schema or folder now.
+    fn read_schema(&mut self) {
+        let assets = Assets::open(&self.common, self.linked);
+        let schema = assets.as_ref().map_or(self.project.schema(), |assets| &assets.schema);
+        if schema != self.project.schema() || self.common.assets != self.project.assets() {
+            let mut project = Project::open(&self.common.assets, schema);
+            for (path, file) in self.open.iter().filter(|(path, _)| self.is_overlaid(path)) {
+                project.overlay(path, &file.text);
+            }
+            self.project = project;
+        }
+        self.schema_problems = assets.err().unwrap_or_default();
+    }
+
+    /// An editor sends every RON file that it opens; only Muster's own are read.
+    pub fn is_overlaid(&self, path: &Path) -> bool {
+        let assets = &self.common.assets;
+        self.open.get(path).is_some_and(|file| {
+            ["archetypes", "scenes"].iter().any(|folder| path.starts_with(assets.join(folder)))
+                || path.starts_with(assets) && !assets.join("archetypes").is_dir()
+                || matches!(
+                    FileKind::named_by(&file.text),
+                    Some(FileKind::Archetype | FileKind::Scene)
+                )
+        })
+    }
+
+    pub fn open(&mut self, uri: lsp::Uri, text: &str) {
+        let Some(path) = wire::path(&uri) else { return };
+        self.open.insert(
+            path.clone(),
+            OpenFile { uri, text: text.trim_start_matches('\u{feff}').into() },
+        );
+        // The first file that is opened may show where the assets are.
+        let is_assets = |folder: &&Path| {
+            folder.join("schema.ron").is_file() || folder.join("archetypes").is_dir()
+        };
+        if !self.has_started
+            && let Some(found) = path.ancestors().skip(1).find(is_assets)
+        {
+            if !self.common.assets.is_dir() {
+                self.common.assets = found.into();
+            }
+            self.start();
+            self.project.rescan();
+        }
+        self.update_overlay(&path);
+    }
+
+    pub fn change(&mut self, uri: lsp::Uri, changes: Vec<lsp::TextDocumentContentChangeEvent>) {
+        use lsp::TextDocumentContentChangeEvent::{
+            TextDocumentContentChangePartial as Partial,
+            TextDocumentContentChangeWholeDocument as Whole,
+        };
+        let Some(path) = wire::path(&uri) else { return };
+        let OpenFile { text, .. } =
+            self.open.entry(path.clone()).or_insert(OpenFile { uri, text: String::new() });
+        for change in changes {
+            match change {
+                Whole(whole) => *text = whole.text.trim_start_matches('\u{feff}').into(),
+                Partial(part) => {
+                    let lines = Lines::new(text);
+                    let [start, end] =
+                        [part.range.start, part.range.end].map(|position| lines.offset(position));
+                    text.replace_range(start..end.max(start), &part.text);
+                }
+            }
+        }
+        self.update_overlay(&path);
+    }
+
+    pub fn close(&mut self, uri: &lsp::Uri) {
+        if let Some(path) = wire::path(uri) {
+            self.open.remove(&path);
+            self.update_overlay(&path);
+        }
+    }
+
+    fn update_overlay(&mut self, path: &Path) {
+        match self.open.get(path).filter(|_| self.is_overlaid(path)) {
+            Some(file) => self.project.overlay(path, &file.text),
+            None => self.project.remove_overlay(path),
+        }
+    }
+
+    /// Takes in what the operating system has told of.
+    pub fn follow_disk(&mut self) {
+        let changed: Vec<_> = self.watchers.iter().flat_map(Watcher::take_changes).collect();
+        self.changed_on_disk(&changed);
+    }
+
+    pub fn changed_on_disk(&mut self, paths: &[PathBuf]) {
+        self.project.refresh(paths);
+        let schema =
+            self.common.schema.clone().unwrap_or_else(|| self.common.assets.join("schema.ron"));
+        let names = [Storage::Disk.identity(&schema), schema];
+        if paths.iter().any(|path| names.iter().any(|schema| schema.starts_with(path))) {
+            self.read_schema();
+        }
+    }
+
+    pub fn text(&self, path: &Path) -> Option<&str> {
+        Some(&self.open.get(path)?.text)
+    }
+
+    pub fn uri(&self, path: &Path) -> Option<lsp::Uri> {
+        self.open.get(path).map(|file| file.uri.clone()).or_else(|| wire::uri(path))
+    }
+
+    /// The diagnostics of each file that has some, or is open.
+    pub fn diagnostics(&self) -> BTreeMap<PathBuf, Vec<lsp::Diagnostic>> {
+        let mut by_file: BTreeMap<_, _> =
+            self.open.keys().map(|path| (path.clone(), Vec::new())).collect();
+        let found = self.project.diagnostics();
+        let placed: Vec<_> = found
+            .iter()
+            .chain(self.schema_problems.iter())
+            .filter_map(|one| Some((one, one.location()?)))
+            .collect();
+        for of_file in placed.chunk_by(|(_, a), (_, b)| {
+            a.path() == b.path() && std::ptr::eq(a.in_text().0, b.in_text().0)
+        }) {
+            let first = of_file[0].1;
+            if !first.path().is_dir() && first.path() != self.common.assets {
+                let lines = Lines::new(first.in_text().0);
+                let list = by_file.entry(first.path().into()).or_default();
+                list.extend(of_file.iter().map(|(one, at)| lines.diagnostic(one, at)));
+            }
+        }
+        by_file
+    }
+}
