@@ -5,6 +5,7 @@ use muster_core::Schema;
 use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph, Notes, Provenance};
 use muster_syntax::{Diagnostic, Diagnostics, SourceFile};
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -115,6 +116,16 @@ impl Library {
     fn explained(&self, name: &str, why: Diagnostics) -> Diagnostics {
         let of_folder = self.problems.iter().filter(|_| self.graph.file(name).is_none());
         of_folder.cloned().chain(why).collect()
+    }
+
+    /// The names of the archetypes whose file or ancestors are not the same in the two libraries.
+    #[doc(hidden)]
+    pub fn differs_from(&self, other: &Self) -> BTreeSet<String> {
+        let files = self
+            .graph
+            .files_not_as_in(&other.graph)
+            .chain(other.graph.files_not_as_in(&self.graph));
+        files.map(|file| file.name.clone()).collect()
     }
 
     /// Takes over from `earlier` each archetype that is unchanged, and each that is broken here.

@@ -1,43 +1,39 @@
 //! [`Editor`]: the state of the window, and where its panels go.
 
 use crate::{
-    archetypes::Archetypes, dialogs::Dialog, level::Level, outline::Outline, tree::Tree, view::View,
+    panels::{
+        browser::browser,
+        details::details,
+        dialogs::dialog,
+        menu::{menu, shortcuts},
+        problems::problems,
+        tree::Tree,
+        view::View,
+        widgets::mark,
+    },
+    session::{Session, commands::Command},
 };
 use muster::__private::Code;
 use muster::{
     ComponentFactory, Diagnostic, Diagnostics, Hecs, Inspector, Watcher,
     egui::{self, CentralPanel, Color32, Panel, Ui, ViewportCommand},
-    hecs::{Entity, World},
+    hecs::World,
 };
 use std::{fmt, path::PathBuf};
 
 /// The whole editor, for a program that has an egui context already. [`run`](crate::run) gives it a
 /// window of its own.
 pub struct Editor {
-    pub(crate) assets: PathBuf,
-    pub(crate) archetypes: Archetypes,
-    pub(crate) level: Level,
-    pub(crate) outline: Outline,
-    pub(crate) selection: Selection,
-    pub(crate) inspector: Inspector,
-    pub(crate) search: String,
-    pub(crate) tree: Tree,
-    pub(crate) view: View,
-    pub(crate) dialog: Option<Dialog>,
-    /// Why the last thing that the user asked for was not done.
-    pub(crate) failure: Vec<Diagnostic>,
-    pub(crate) status: String,
-    /// The user has been asked about unsaved work, and the window may close.
-    pub(crate) quitting: bool,
+    session: Session,
+    inspector: Inspector,
+    /// What the list of archetypes is filtered by.
+    search: String,
+    tree: Tree,
+    view: View,
+    /// The [`Session::scenes_shown`] that the tree and the view are of.
+    scene: u64,
     watcher: Option<Result<Watcher, Diagnostic>>,
     title: String,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Selection {
-    Nothing,
-    Entity(Entity),
-    Archetype(String),
 }
 
 impl Editor {
@@ -53,66 +49,64 @@ impl Editor {
             return Err(missing.with_help("name the assets folder with `--assets DIR`").into());
         }
         Ok(Self {
-            archetypes: Archetypes::open(&assets, factory),
-            level: Level::empty(factory),
-            outline: Outline::new(factory),
-            selection: Selection::Nothing,
             inspector: inspector.assets(&assets),
+            session: Session::new(assets, factory),
             search: String::new(),
             tree: Tree::default(),
             view: View::default(),
-            dialog: None,
-            failure: Vec::new(),
-            status: String::new(),
-            quitting: false,
+            scene: 0,
             watcher: None,
             title: String::new(),
-            assets,
         })
     }
 
     /// Opens a scene in place of the one that is open, without asking. An error changes nothing.
     pub fn open(&mut self, scene: impl Into<PathBuf>) -> Result<(), Diagnostics> {
-        let (scene, factory) = (scene.into(), self.level.history.factory());
-        self.show_level(Level::open(&scene, factory, self.archetypes.library())?);
-        self.status = format!("Opened {}", scene.display());
-        Ok(())
+        self.session.open(&scene.into())
     }
 
     /// The open scene's world.
     pub fn world(&self) -> &World {
-        &self.level.world
+        &self.session.level.world
     }
 
     /// Draws one frame into all of `ui`.
     pub fn ui(&mut self, ui: &mut Ui) {
         self.follow_files(ui.ctx());
-        if ui.input(|input| input.viewport().close_requested()) && !self.quitting {
-            self.run(crate::commands::Command::Quit);
-            if !self.quitting {
+        if ui.input(|input| input.viewport().close_requested()) && !self.session.quitting {
+            self.session.run(Command::Quit);
+            if !self.session.quitting {
                 ui.send_viewport_cmd(ViewportCommand::CancelClose);
             }
         }
-        self.shortcuts(ui);
-        Panel::top("menu").show(ui, |ui| self.menu(ui));
+        shortcuts(&mut self.session, ui);
+        Panel::top("menu").show(ui, |ui| menu(&mut self.session, ui));
+        if std::mem::replace(&mut self.scene, self.session.scenes_shown) != self.scene {
+            (self.tree, self.view) = (Tree::default(), View::default());
+        }
         let side = Panel::right("inspector").default_size(450.0).min_size(320.0);
-        side.show(ui, |ui| self.details(ui));
+        side.show(ui, |ui| details(&mut self.session, &mut self.inspector, self.view.centre, ui));
         Panel::left("lists").default_size(260.0).min_size(180.0).show(ui, |ui| {
             let half = Panel::bottom("archetypes").resizable(true).frame(egui::Frame::NONE);
-            half.default_size(ui.available_height() * 0.52).show(ui, |ui| self.browser(ui));
-            self.tree(ui);
+            half.default_size(ui.available_height() * 0.52)
+                .show(ui, |ui| browser(&mut self.session, &mut self.search, self.view.centre, ui));
+            self.tree.ui(&mut self.session, ui);
         });
-        let problems = Panel::bottom("problems").resizable(true).default_size(130.0);
-        problems.show(ui, |ui| self.problems(ui));
-        CentralPanel::no_frame().show(ui, |ui| self.view(ui));
-        self.dialog(ui.ctx());
-        if self.outline.is_stale() {
+        let below = Panel::bottom("problems").resizable(true).default_size(130.0);
+        below.show(ui, |ui| problems(&mut self.session, ui));
+        CentralPanel::no_frame().show(ui, |ui| self.view.ui(&mut self.session, ui));
+        dialog(&mut self.session, ui.ctx());
+        if self.session.outline.is_stale() {
             ui.request_repaint();
         }
-        if self.quitting {
+        if self.session.quitting {
             ui.send_viewport_cmd(ViewportCommand::Close);
         }
-        let title = format!("{}{} - Muster", self.level.name(), mark(self.has_unsaved_work()));
+        let title = format!(
+            "{}{} - Muster",
+            self.session.level.name(),
+            mark(self.session.has_unsaved_work())
+        );
         if title != self.title {
             self.title.clone_from(&title);
             ui.send_viewport_cmd(ViewportCommand::Title(title));
@@ -123,47 +117,18 @@ impl Editor {
         if self.watcher.is_none() {
             style(ctx);
             let ctx = ctx.clone();
-            let watcher = Watcher::new(&self.assets, move || ctx.request_repaint());
-            self.failure.extend(watcher.as_ref().err().cloned());
+            let watcher = Watcher::new(&self.session.assets, move || ctx.request_repaint());
+            self.session.failure.extend(watcher.as_ref().err().cloned());
             self.watcher = Some(watcher);
+            // A file may have changed between reading the folder and watching it.
+            self.session.reload(&[self.session.assets.clone()]);
         }
-        if matches!(&self.watcher, Some(Ok(watcher)) if watcher.take_change()) {
-            let changed = self.archetypes.reload(&mut self.level.world);
-            if !changed.is_empty() {
-                self.status = format!("Reloaded {}", changed.join(", "));
-                self.outline.invalidate();
-            }
+        let changed =
+            self.watcher.iter().flatten().flat_map(Watcher::take_changes).collect::<Vec<_>>();
+        if !changed.is_empty() {
+            self.session.reload(&changed);
         }
     }
-
-    pub(crate) fn show_level(&mut self, level: Level) {
-        (self.level, self.selection) = (level, Selection::Nothing);
-        (self.tree, self.view) = (Tree::default(), View::default());
-        self.outline.invalidate();
-    }
-
-    pub(crate) fn has_unsaved_work(&self) -> bool {
-        self.level.is_unsaved() || self.archetypes.unsaved().next().is_some()
-    }
-
-    pub(crate) fn selected_entity(&self) -> Option<Entity> {
-        match self.selection {
-            Selection::Entity(entity) => Some(self.level.history.current(entity)),
-            _ => None,
-        }
-        .filter(|&entity| self.level.world.contains(entity))
-    }
-
-    /// Shows the failure, or clears the one before.
-    pub(crate) fn attempt<T>(&mut self, outcome: Result<T, impl Into<Diagnostics>>) -> Option<T> {
-        self.failure.clear();
-        outcome.map_err(|problems| self.failure.extend(problems.into())).ok()
-    }
-}
-
-/// What follows the name of something that may be unsaved.
-pub(crate) fn mark(unsaved: bool) -> &'static str {
-    if unsaved { " *" } else { "" }
 }
 
 fn style(ctx: &egui::Context) {
@@ -184,6 +149,6 @@ fn style(ctx: &egui::Context) {
 
 impl fmt::Debug for Editor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Editor").field("assets", &self.assets).finish_non_exhaustive()
+        f.debug_struct("Editor").field("assets", &self.session.assets).finish_non_exhaustive()
     }
 }

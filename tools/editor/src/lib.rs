@@ -9,19 +9,9 @@
 //! }
 //! ```
 
-mod archetypes;
-mod browser;
-mod commands;
-mod details;
-mod dialogs;
 mod editor;
-mod level;
-mod menu;
-mod outline;
-mod problems;
-mod saving;
-mod tree;
-mod view;
+mod panels;
+mod session;
 
 pub use editor::Editor;
 

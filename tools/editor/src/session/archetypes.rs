@@ -2,7 +2,7 @@
 
 use muster::{
     Archetype, ArchetypeEdit, Changes, ComponentFactory, Diagnostic, Diagnostics, Hecs, Library,
-    LiveArchetypes, Provenance, Schema, Workspace, hecs::World,
+    LiveArchetypes, Project, Provenance, Workspace, hecs::World,
 };
 use std::{
     collections::BTreeMap,
@@ -11,8 +11,8 @@ use std::{
 };
 
 pub struct Archetypes {
-    assets: PathBuf,
-    schema: &'static Schema,
+    /// The files, with each unsaved text as an overlay.
+    project: Project,
     live: LiveArchetypes<Hecs>,
     drafts: BTreeMap<PathBuf, Draft>,
     /// By category, then name.
@@ -48,17 +48,17 @@ pub struct Shown {
 
 impl Archetypes {
     pub fn open(assets: &Path, factory: &ComponentFactory<Hecs>) -> Self {
-        let live = LiveArchetypes::open(assets, factory);
+        let project = Project::open(assets, factory.registry().schema());
+        let live = LiveArchetypes::new(project.clone(), factory);
         let mut all = Self {
-            assets: assets.into(),
-            schema: factory.registry().schema(),
+            project,
             problems: live.diagnostics().to_vec(),
             live,
             drafts: BTreeMap::new(),
             listed: Vec::new(),
             shown: None,
         };
-        all.list();
+        all.list_all();
         all
     }
 
@@ -66,19 +66,24 @@ impl Archetypes {
         self.live.library()
     }
 
-    fn on_disk(&self) -> Workspace<'static> {
-        Workspace::new(&self.assets, self.schema)
+    fn on_disk(&self) -> Workspace<'_> {
+        Workspace::new(self.project.assets(), self.project.schema())
     }
 
-    pub fn workspace(&self) -> Workspace<'static> {
-        let mut workspace = self.on_disk();
-        self.unsaved().for_each(|path| workspace.overlay(path, &self.drafts[path].text));
-        workspace
+    fn workspace(&self) -> Workspace<'_> {
+        Workspace::of(&self.project)
     }
 
-    fn list(&mut self) {
+    fn list_all(&mut self) {
+        self.listed.clear();
+        let library = self.live.library().clone();
+        self.list(library.names());
+    }
+
+    /// Puts these archetypes into the list, which lacks them.
+    fn list<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
         let library = self.live.library();
-        let listed = library.names().filter_map(|name| {
+        let listed = names.filter_map(|name| {
             let category = library.get(name).ok().and_then(|one| one.category().map(String::from));
             Some(Listed {
                 category: category.unwrap_or_else(|| "Other".into()),
@@ -87,25 +92,55 @@ impl Archetypes {
                 broken: library.diagnostics_of(name).has_errors(),
             })
         });
-        self.listed = listed.collect();
+        self.listed.extend(listed);
         self.listed.sort_by(|a, b| (&a.category, &a.name).cmp(&(&b.category, &b.name)));
     }
 
-    /// Reads the folder again, and returns the names of those that changed.
-    pub fn reload(&mut self, world: &mut World) -> Vec<String> {
+    /// Reads files that another program has changed, and returns the names of the archetypes that did.
+    pub fn reload(&mut self, paths: &[PathBuf], world: &mut World) -> Vec<String> {
         // The steps of a file that another program has changed would undo that change too. One
         // that can be redone stays, and saving it then asks.
-        let disk = self.on_disk();
+        let disk = Workspace::new(self.project.assets(), self.project.schema());
         self.drafts.retain(|path, draft| {
             draft.text != draft.saved
                 || !draft.steps[1].is_empty()
                 || disk.text(path).is_ok_and(|now| now == draft.saved)
         });
-        let reloaded = self.live.replace(world, self.workspace().library());
+        self.project.refresh(paths);
+        self.follow_project(world)
+    }
+
+    /// Shows the project a draft's text, or the file if that is saved.
+    fn show_draft(&mut self, path: &Path) {
+        match self.drafts.get(path).filter(|draft| draft.text != draft.saved) {
+            Some(draft) => self.project.overlay(path, &draft.text),
+            None => self.project.remove_overlay(path),
+        }
+    }
+
+    /// Brings the instances and the list in line with the project.
+    fn follow_project(&mut self, world: &mut World) -> Vec<String> {
+        let touched = self.project.library().differs_from(self.live.library());
+        let reloaded = self.live.replace(world, self.project.library().clone());
         self.problems = reloaded.diagnostics.to_vec();
         self.shown.take_if(|shown| shown.pending.is_none());
-        self.list();
+        self.listed.retain(|one| !touched.contains(&one.name));
+        self.list(touched.iter().map(String::as_str));
         reloaded.changed
+    }
+
+    /// Starts an archetype's file.
+    pub fn create(
+        &mut self,
+        name: &str,
+        parents: &[String],
+        world: &mut World,
+    ) -> Result<(), Diagnostics> {
+        let changes = self.workspace().create(name, parents, &[], None)?;
+        changes.apply()?;
+        self.project.refresh(changes.texts().map(|[_, (path, _)]| path));
+        self.follow_project(world);
+        Ok(())
     }
 
     /// For instances that undo has brought back.
@@ -179,8 +214,9 @@ impl Archetypes {
             let draft = self.drafts.entry(path.into()).or_insert_with(fresh);
             draft.steps[0].push((label.into(), std::mem::replace(&mut draft.text, new.into())));
             draft.steps[1].clear();
+            self.show_draft(path);
         }
-        self.reload(world);
+        self.follow_project(world);
     }
 
     /// What undo, or redo, would do to an archetype.
@@ -190,12 +226,13 @@ impl Archetypes {
     }
 
     pub fn step(&mut self, name: &str, redo: bool, world: &mut World) {
-        if let Some(draft) =
-            self.live.library().path_of(name).and_then(|at| self.drafts.get_mut(at))
+        if let Some(path) = self.live.library().path_of(name).map(PathBuf::from)
+            && let Some(draft) = self.drafts.get_mut(&path)
             && let Some((label, text)) = draft.steps[usize::from(redo)].pop()
         {
             draft.steps[usize::from(!redo)].push((label, std::mem::replace(&mut draft.text, text)));
-            self.reload(world);
+            self.show_draft(&path);
+            self.follow_project(world);
         }
     }
 
@@ -207,7 +244,8 @@ impl Archetypes {
             draft.steps[0]
                 .push(("discard changes".into(), std::mem::replace(&mut draft.text, now)));
         }
-        self.reload(world);
+        self.show_draft(path);
+        self.follow_project(world);
         Ok(())
     }
 
@@ -220,14 +258,14 @@ impl Archetypes {
         let disk = self.on_disk();
         let changed =
             |path: &&Path| !disk.text(path).is_ok_and(|now| now == self.drafts[*path].saved);
-        self.unsaved().filter(changed).map(crate::saving::changed_on_disk).collect()
+        self.unsaved().filter(changed).map(super::disk::changed_on_disk).collect()
     }
 
     pub fn save(&mut self) -> Result<(), Diagnostics> {
-        let disk = self.on_disk();
-        for (path, draft) in self.drafts.iter_mut().filter(|(_, draft)| draft.text != draft.saved) {
-            disk.save(path, &draft.text).apply()?;
-            draft.saved.clone_from(&draft.text);
+        for path in self.unsaved().map(PathBuf::from).collect::<Vec<_>>() {
+            self.on_disk().save(&path, &self.drafts[&path].text).apply()?;
+            self.drafts.entry(path.clone()).and_modify(|draft| draft.saved.clone_from(&draft.text));
+            self.show_draft(&path);
         }
         Ok(())
     }

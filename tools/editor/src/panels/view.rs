@@ -1,6 +1,7 @@
 //! The scene from above, where entities are picked and dragged.
 
-use crate::{Editor, browser::Dragged, editor::Selection, outline::Row};
+use super::widgets::Dragged;
+use crate::session::{Selection, Session, outline::Row};
 use muster::{
     egui::{
         Align2, Color32, FontId, Mesh, Painter, PointerButton, Pos2, Rect, Response, Sense, Ui,
@@ -19,23 +20,18 @@ const ZOOM: [f32; 2] = [1e-3, 2e3];
 pub struct View {
     pub centre: Vec2,
     zoom: f32,
-    /// To be brought into view: one entity, or all.
-    framing: Option<Option<Entity>>,
+
     /// What is dragged, its offset from the pointer, and the history's state before the drag.
     grabbed: Option<(Entity, Vec2, u64)>,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { centre: Vec2::ZERO, zoom: 24.0, framing: Some(None), grabbed: None }
+        Self { centre: Vec2::ZERO, zoom: 24.0, grabbed: None }
     }
 }
 
 impl View {
-    pub fn frame(&mut self, entity: Option<Entity>) {
-        self.framing = Some(entity);
-    }
-
     fn on_screen(&self, rect: Rect, at: Vec2) -> Pos2 {
         rect.center() + (at - self.centre) * Vec2::new(self.zoom, -self.zoom)
     }
@@ -103,81 +99,78 @@ fn colour(row: &Row) -> Color32 {
     colour.gamma_multiply(if row.enabled { 1.0 } else { 0.3 })
 }
 
-impl Editor {
-    pub(crate) fn view(&mut self, ui: &mut Ui) {
+impl View {
+    pub fn ui(&mut self, session: &mut Session, ui: &mut Ui) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Top-down view"));
-        self.outline.update(&self.level.world);
-        if let Some(framed) = self.view.framing.take() {
+        session.outline.update(&session.level.world);
+        if let Some(framed) = session.framing.take() {
             let (rows, first) =
-                (&self.outline.rows, framed.and_then(|one| self.outline.row_of(one)));
-            self.view.fit(response.rect, first.map_or(rows, |first| &rows[first..rows[first].end]));
+                (&session.outline.rows, framed.and_then(|one| session.outline.row_of(one)));
+            self.fit(response.rect, first.map_or(rows, |first| &rows[first..rows[first].end]));
         }
-        self.steer(ui, &response);
-        self.outline.update(&self.level.world);
-        self.paint(ui, &painter, &response);
+        self.steer(session, ui, &response);
+        session.outline.update(&session.level.world);
+        self.paint(session, ui, &painter, &response);
     }
 
     /// The nearest entity. The selected one wins among those that overlap, and then a parent.
-    fn pick(&self, rect: Rect, pointer: Pos2) -> Option<&Row> {
-        let selected = self.selected_entity();
-        let near = self.outline.rows.iter().filter(|row| row.is_placed()).filter_map(|row| {
-            let distance = self.view.on_screen(rect, row.at).distance(pointer);
+    fn pick<'s>(&self, session: &'s Session, rect: Rect, pointer: Pos2) -> Option<&'s Row> {
+        let selected = session.selected_entity();
+        let near = session.outline.rows.iter().filter(|row| row.is_placed()).filter_map(|row| {
+            let distance = self.on_screen(rect, row.at).distance(pointer);
             let bonus = if Some(row.entity) == selected { 3.0 } else { 0.0 };
             (distance < REACH).then_some((distance - bonus + row.depth.min(1) as f32 * 2.0, row))
         });
         near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response) {
+    fn steer(&mut self, session: &mut Session, ui: &Ui, response: &Response) {
         let (rect, Some(pointer)) = (response.rect, ui.pointer_interact_pos()) else { return };
         if response.clicked() {
-            let picked = self.pick(rect, pointer).map(|row| row.entity);
-            self.select(picked.map_or(Selection::Nothing, Selection::Entity));
+            let picked = self.pick(session, rect, pointer).map(|row| row.entity);
+            session.select(picked.map_or(Selection::Nothing, Selection::Entity));
         }
         if response.drag_started() {
             let origin = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
-            let picked =
-                self.pick(rect, origin).filter(|_| response.dragged_by(PointerButton::Primary));
-            let state = self.level.history.state();
-            self.view.grabbed =
-                picked.map(|row| (row.entity, row.at - self.view.on_ground(rect, origin), state));
-            self.view.grabbed.into_iter().for_each(|held| self.select(Selection::Entity(held.0)));
+            let picked = self
+                .pick(session, rect, origin)
+                .filter(|_| response.dragged_by(PointerButton::Primary));
+            let state = session.level.history.state();
+            self.grabbed =
+                picked.map(|row| (row.entity, row.at - self.on_ground(rect, origin), state));
+            self.grabbed.into_iter().for_each(|held| session.select(Selection::Entity(held.0)));
         }
-        let ground = self.view.on_ground(rect, pointer);
-        match self.view.grabbed.filter(|_| response.dragged()) {
+        let ground = self.on_ground(rect, pointer);
+        match self.grabbed.filter(|_| response.dragged()) {
             Some((entity, offset, state)) => {
-                let to = self.view.snapped(ui, ground + offset);
-                self.move_to(entity, to, state != self.level.history.state());
+                let to = self.snapped(ui, ground + offset);
+                session.move_to(entity, to, state != session.level.history.state());
             }
-            None => {
-                self.view.centre -=
-                    response.drag_delta() / Vec2::new(self.view.zoom, -self.view.zoom)
-            }
+            None => self.centre -= response.drag_delta() / Vec2::new(self.zoom, -self.zoom),
         }
         if let Some(dragged) = response.dnd_hover_payload::<Dragged>()
             && response.dnd_release_payload::<Dragged>().is_some()
         {
-            self.place(&dragged.0, self.view.snapped(ui, ground));
+            session.place(&dragged.0, self.snapped(ui, ground));
         }
         let factor =
             ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp());
         if response.hovered() && factor != 1.0 {
-            self.view.zoom = (self.view.zoom * factor).clamp(ZOOM[0], ZOOM[1]);
-            self.view.centre += ground - self.view.on_ground(rect, pointer);
+            self.zoom = (self.zoom * factor).clamp(ZOOM[0], ZOOM[1]);
+            self.centre += ground - self.on_ground(rect, pointer);
         }
     }
 
-    fn paint(&self, ui: &Ui, painter: &Painter, response: &Response) {
+    fn paint(&self, session: &Session, ui: &Ui, painter: &Painter, response: &Response) {
         let (rect, visuals, font) = (response.rect, ui.visuals(), FontId::proportional(12.0));
         painter.rect_filled(rect, 0.0, visuals.extreme_bg_color);
-        self.view.grid(ui, painter, rect);
-        let placed = self.outline.rows.iter().filter(|row| row.is_placed());
-        let mut shown: Vec<_> =
-            placed.map(|row| (self.view.on_screen(rect, row.at), row)).collect();
+        self.grid(ui, painter, rect);
+        let placed = session.outline.rows.iter().filter(|row| row.is_placed());
+        let mut shown: Vec<_> = placed.map(|row| (self.on_screen(rect, row.at), row)).collect();
         shown.retain(|(at, _)| rect.expand(REACH).contains(*at));
-        let hovered = response.hover_pos().and_then(|pointer| self.pick(rect, pointer));
-        let marked = [self.selected_entity(), hovered.map(|row| row.entity)];
+        let hovered = response.hover_pos().and_then(|pointer| self.pick(session, rect, pointer));
+        let marked = [session.selected_entity(), hovered.map(|row| row.entity)];
         let (is_crowd, mut squares) = (shown.len() > CROWD, Mesh::default());
         for &(at, row) in shown.iter().rev() {
             if is_crowd {
@@ -185,7 +178,7 @@ impl Editor {
                 continue;
             }
             if let Some(parent) = row.parent {
-                let parent = self.view.on_screen(rect, self.outline.rows[parent].at);
+                let parent = self.on_screen(rect, session.outline.rows[parent].at);
                 painter.line_segment([parent, at], (1.0, visuals.weak_text_color()));
             }
             painter.circle_filled(at, if row.depth == 0 { 7.0 } else { 4.0 }, colour(row));

@@ -1,33 +1,14 @@
 //! Saving and leaving, with the questions that keep either from losing anything.
 
-use crate::{Editor, dialogs::Dialog, level::Level};
+use super::{
+    Session,
+    dialog::{Dialog, Leave, Save},
+    level::Level,
+};
 use muster::{Diagnostic, Diagnostics};
-use std::path::{Path, PathBuf};
 
-/// Something that discards the open scene.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Leave {
-    New,
-    Open(PathBuf),
-    Quit,
-}
-
-/// A save that is on its way through the questions.
-#[derive(Debug, Clone, Default)]
-pub struct Save {
-    /// Where the scene goes, if not to its own file.
-    pub path: Option<PathBuf>,
-    /// What the user has agreed to lose.
-    pub accepted: Vec<String>,
-    pub then: Option<Leave>,
-}
-
-pub fn changed_on_disk(path: &Path) -> String {
-    format!("{} has changed on disk since it was opened.", path.display())
-}
-
-impl Editor {
-    pub(crate) fn leave(&mut self, leave: Leave) {
+impl Session {
+    pub fn leave(&mut self, leave: Leave) {
         let archetypes = self.archetypes.unsaved().filter(|_| leave == Leave::Quit);
         let mut files: Vec<_> = archetypes.map(|path| path.display().to_string()).collect();
         files.extend(self.level.is_unsaved().then(|| self.level.name()));
@@ -37,25 +18,25 @@ impl Editor {
         }
     }
 
-    pub(crate) fn leave_now(&mut self, leave: Leave) {
+    pub fn leave_now(&mut self, leave: Leave) {
         match leave {
             Leave::New => self.show_level(Level::empty(self.level.history.factory())),
             Leave::Open(path) => {
-                let outcome = self.open(path);
+                let outcome = self.open(&path);
                 self.attempt(outcome);
             }
             Leave::Quit => self.quitting = true,
         }
     }
 
-    pub(crate) fn ask_where(&mut self, save: Save) {
+    pub fn ask_where(&mut self, save: Save) {
         let path = self.level.path.clone().unwrap_or(self.assets.join("scenes/untitled.ron"));
         self.dialog = Some(Dialog::SaveAs { path: path.display().to_string(), save });
     }
 
     /// Saves all that is unsaved: a level holds only what differs from its archetypes, so the two
     /// go together.
-    pub(crate) fn save(&mut self, save: Save) {
+    pub fn save(&mut self, save: Save) {
         let outcome = self.try_save(save);
         if let Err(problems) = &outcome {
             self.dialog = Some(Dialog::Failed(problems.to_string()));

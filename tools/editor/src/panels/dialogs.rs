@@ -1,42 +1,14 @@
 //! The questions that the editor asks.
 
-use crate::{
-    Editor,
-    editor::Selection,
-    saving::{Leave, Save},
+use crate::session::{
+    Session,
+    dialog::{Dialog, Leave, Save},
 };
-use muster::{
-    __private::convertible_files,
-    Diagnostics,
-    egui::{Align, Button, Context, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui},
+use muster::egui::{
+    Align, Button, Context, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui,
 };
-use std::path::Path;
-
-pub enum Dialog {
-    Unsaved { files: Vec<String>, leave: Leave },
-    Overwrite(Save),
-    Open { path: String, scenes: Vec<String> },
-    SaveAs { path: String, save: Save },
-    NewArchetype { name: String, extends: String, refusal: String },
-    Failed(String),
-}
 
 impl Dialog {
-    pub fn open(assets: &Path) -> Self {
-        let mut scenes = convertible_files(assets).unwrap_or_default();
-        scenes.retain(|path| path.extension().is_none_or(|kind| kind != "archetype"));
-        let scenes = scenes.iter().map(|path| path.display().to_string()).collect();
-        Self::Open { path: String::new(), scenes }
-    }
-
-    pub fn new_archetype(selection: &Selection) -> Self {
-        let extends = match selection {
-            Selection::Archetype(name) => name.clone(),
-            _ => String::new(),
-        };
-        Self::NewArchetype { name: String::new(), extends, refusal: String::new() }
-    }
-
     /// Draws it, and returns the button that was chosen.
     fn ui(&mut self, ui: &mut Ui) -> Option<&'static str> {
         ui.set_width(460.0);
@@ -116,42 +88,31 @@ fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> bool {
     entered
 }
 
-impl Editor {
-    pub(crate) fn dialog(&mut self, ctx: &Context) {
-        let Some(mut dialog) = self.dialog.take() else { return };
-        let shown = Modal::new(Id::unique("dialog")).show(ctx, |ui| dialog.ui(ui));
-        let Some(answer) = shown.inner.or(shown.should_close().then_some("Cancel")) else {
-            self.dialog = Some(dialog);
-            return;
-        };
-        ctx.request_repaint();
-        match (dialog, answer) {
-            (Dialog::Failed(_), _) | (_, "Cancel") => {}
-            (Dialog::Unsaved { leave, .. }, "Discard") => self.leave_now(leave),
-            (Dialog::Unsaved { leave, .. }, _) => {
-                self.save(Save { then: Some(leave), ..Save::default() })
-            }
-            (Dialog::Overwrite(save), _) => self.save(save),
-            (Dialog::Open { path, .. }, _) => self.leave(Leave::Open(path.trim().into())),
-            (Dialog::SaveAs { path, save }, _) => {
-                self.save(Save { path: Some(path.trim().into()), ..save })
-            }
-            (Dialog::NewArchetype { name, extends, .. }, _) => {
-                if let Err(problems) = self.create_archetype(name.trim(), &extends) {
-                    let refusal = problems.iter().map(muster::Diagnostic::summary);
-                    let refusal = refusal.collect::<Vec<_>>().join("\n");
-                    self.dialog = Some(Dialog::NewArchetype { name, extends, refusal });
-                }
+pub fn dialog(session: &mut Session, ctx: &Context) {
+    let Some(mut dialog) = session.dialog.take() else { return };
+    let shown = Modal::new(Id::unique("dialog")).show(ctx, |ui| dialog.ui(ui));
+    let Some(answer) = shown.inner.or(shown.should_close().then_some("Cancel")) else {
+        session.dialog = Some(dialog);
+        return;
+    };
+    ctx.request_repaint();
+    match (dialog, answer) {
+        (Dialog::Failed(_), _) | (_, "Cancel") => {}
+        (Dialog::Unsaved { leave, .. }, "Discard") => session.leave_now(leave),
+        (Dialog::Unsaved { leave, .. }, _) => {
+            session.save(Save { then: Some(leave), ..Save::default() })
+        }
+        (Dialog::Overwrite(save), _) => session.save(save),
+        (Dialog::Open { path, .. }, _) => session.leave(Leave::Open(path.trim().into())),
+        (Dialog::SaveAs { path, save }, _) => {
+            session.save(Save { path: Some(path.trim().into()), ..save })
+        }
+        (Dialog::NewArchetype { name, extends, .. }, _) => {
+            if let Err(problems) = session.create_archetype(name.trim(), &extends) {
+                let refusal = problems.iter().map(muster::Diagnostic::summary);
+                let refusal = refusal.collect::<Vec<_>>().join("\n");
+                session.dialog = Some(Dialog::NewArchetype { name, extends, refusal });
             }
         }
-    }
-
-    fn create_archetype(&mut self, name: &str, extends: &str) -> Result<(), Diagnostics> {
-        let parents = extends.split(',').map(str::trim).filter(|parent| !parent.is_empty());
-        let parents: Vec<_> = parents.map(String::from).collect();
-        self.archetypes.workspace().create(name, &parents, &[], None)?.apply()?;
-        self.archetypes.reload(&mut self.level.world);
-        self.select(Selection::Archetype(name.into()));
-        Ok(())
     }
 }

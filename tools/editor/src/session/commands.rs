@@ -1,10 +1,8 @@
 //! What the menus, the shortcuts and the panels ask the editor to do.
 
-use crate::{
-    Editor,
-    dialogs::Dialog,
-    editor::Selection,
-    saving::{Leave, Save},
+use super::{
+    Selection, Session,
+    dialog::{Dialog, Leave, Save},
 };
 use muster::{Edit, egui::Vec2, hecs::Entity};
 
@@ -26,9 +24,9 @@ pub enum Command {
     Frame,
 }
 
-impl Editor {
+impl Session {
     /// What undo, or redo, would do to the archetype that is selected, or else to the scene.
-    pub(crate) fn next_step(&self, redo: bool) -> Option<&str> {
+    pub fn next_step(&self, redo: bool) -> Option<&str> {
         match &self.selection {
             Selection::Archetype(name) => self.archetypes.next_step(name, redo),
             _ if redo => self.level.history.next_redo(),
@@ -36,7 +34,7 @@ impl Editor {
         }
     }
 
-    pub(crate) fn can(&self, command: Command) -> bool {
+    pub fn can(&self, command: Command) -> bool {
         let selected = self.selected_entity();
         match command {
             Command::Undo | Command::Redo => self.next_step(command == Command::Redo).is_some(),
@@ -48,7 +46,7 @@ impl Editor {
         }
     }
 
-    pub(crate) fn run(&mut self, command: Command) {
+    pub fn run(&mut self, command: Command) {
         self.commit();
         match (command, self.selected_entity()) {
             (Command::NewScene, _) => self.leave(Leave::New),
@@ -60,7 +58,7 @@ impl Editor {
             (Command::SaveAs, _) => self.ask_where(Save::default()),
             (Command::Quit, _) => self.leave(Leave::Quit),
             (Command::Undo | Command::Redo, _) => self.step(command == Command::Redo),
-            (Command::Frame, _) => self.view.frame(self.selected_entity()),
+            (Command::Frame, _) => self.framing = Some(self.selected_entity()),
             (Command::NewEntity, _) => self.apply(Edit::Spawn { archetype: None, parent: None }),
             (Command::NewChild, parent @ Some(_)) => {
                 self.apply(Edit::Spawn { archetype: None, parent })
@@ -73,7 +71,7 @@ impl Editor {
     }
 
     /// Ends a gesture in an archetype.
-    pub(crate) fn commit(&mut self) {
+    pub fn commit(&mut self) {
         match self.archetypes.commit(&mut self.level.world) {
             Ok(false) => {}
             outcome => {
@@ -83,13 +81,13 @@ impl Editor {
         }
     }
 
-    pub(crate) fn select(&mut self, selection: Selection) {
+    pub fn select(&mut self, selection: Selection) {
         self.commit();
-        self.tree.reveal = matches!(selection, Selection::Entity(_));
+        self.reveal = matches!(selection, Selection::Entity(_));
         self.selection = selection;
     }
 
-    pub(crate) fn apply(&mut self, edit: Edit<Entity>) {
+    pub fn apply(&mut self, edit: Edit<Entity>) {
         let outcome = self.level.history.apply(&mut self.level.world, edit);
         if let Some(applied) = self.attempt(outcome) {
             self.select(Selection::Entity(applied.entity));
@@ -98,7 +96,7 @@ impl Editor {
     }
 
     /// Moves an entity in the view, as a step of its own or as more of the last.
-    pub(crate) fn move_to(&mut self, entity: Entity, to: Vec2, amend: bool) {
+    pub fn move_to(&mut self, entity: Entity, to: Vec2, amend: bool) {
         self.outline.update(&self.level.world);
         let Some(edit) = self.outline.move_to(entity, to) else { return };
         let (history, world) = (&mut self.level.history, &mut self.level.world);
@@ -108,12 +106,7 @@ impl Editor {
     }
 
     /// The entity stays where it is in the view.
-    pub(crate) fn reparent(
-        &mut self,
-        entity: Entity,
-        parent: Option<Entity>,
-        index: Option<usize>,
-    ) {
+    pub fn reparent(&mut self, entity: Entity, parent: Option<Entity>, index: Option<usize>) {
         let (state, was) = (self.level.history.state(), self.outline.row_of(entity));
         let was = was.map(|row| &self.outline.rows[row]);
         let moves = was.filter(|row| row.parent.map(|at| self.outline.rows[at].entity) != parent);
@@ -124,7 +117,7 @@ impl Editor {
         }
     }
 
-    pub(crate) fn place(&mut self, name: &str, at: Vec2) {
+    pub fn place(&mut self, name: &str, at: Vec2) {
         self.commit();
         let Some(archetype) = self.attempt(self.archetypes.library().get(name)) else { return };
         self.apply(Edit::Spawn { archetype: Some(archetype), parent: None });

@@ -68,7 +68,7 @@ impl Level {
         let now = fs::read(path).ok()?;
         match self.path.as_deref() == Some(path) {
             true if self.disk.as_ref() == Some(&now) => None,
-            true => Some(crate::saving::changed_on_disk(path)),
+            true => Some(super::disk::changed_on_disk(path)),
             false => Some(format!("{} exists already.", path.display())),
         }
     }

@@ -1,15 +1,14 @@
 //! The scene's entities as a tree. Only the rows on screen are drawn.
 
-use crate::{
-    Editor,
-    commands::Command,
-    editor::{Selection, mark},
-    outline::Outline,
+use super::{
+    menu::entity_menu,
+    widgets::{header, mark},
 };
+use crate::session::{Selection, Session, commands::Command, outline::Outline};
 use muster::{
     egui::{
-        Align, Button, Layout, Response, RichText, ScrollArea, Sense, StrokeKind, TextEdit, Ui,
-        WidgetInfo, accesskit::Role, collapsing_header::paint_default_icon,
+        Button, Response, RichText, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, accesskit::Role,
+        collapsing_header::paint_default_icon,
     },
     hecs::Entity,
 };
@@ -24,29 +23,9 @@ pub struct Tree {
     /// The rows of the outline that are listed, and the version and search that they are for.
     listed: Vec<usize>,
     listed_for: Option<(u64, String)>,
-    /// The selection is to be scrolled to.
-    pub reveal: bool,
+
     /// The listed rows that were on screen in the last frame.
     on_screen: std::ops::Range<usize>,
-}
-
-/// A list's title, count, "new" button and search field. Returns whether the button was clicked.
-pub fn header(ui: &mut Ui, title: &str, count: usize, new: &str, search: &mut String) -> bool {
-    ui.add_space(5.0);
-    let row = ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let button = ui.small_button("+").accessible_name(new).on_hover_text(new);
-            ui.weak(count.to_string());
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(muster::egui::Label::new(RichText::new(title).strong()).truncate())
-            });
-            button.clicked()
-        })
-    });
-    let field = TextEdit::singleline(search).hint_text("Search").desired_width(f32::INFINITY);
-    let of = if title == "Archetypes" { "archetypes" } else { "entities" };
-    ui.add(field).accessible_name(format!("Search {of}"));
-    row.inner.inner
 }
 
 impl Tree {
@@ -67,51 +46,49 @@ impl Tree {
             index = if skip { row.end } else { index + 1 };
         }
     }
-}
 
-impl Editor {
-    pub(crate) fn tree(&mut self, ui: &mut Ui) {
-        self.outline.update(&self.level.world);
-        let title = format!("{}{}", self.level.name(), mark(self.level.is_unsaved()));
-        if header(ui, &title, self.outline.rows.len(), "New entity", &mut self.tree.search) {
-            self.run(Command::NewEntity);
-            self.outline.update(&self.level.world);
+    pub fn ui(&mut self, session: &mut Session, ui: &mut Ui) {
+        session.outline.update(&session.level.world);
+        let title = format!("{}{}", session.level.name(), mark(session.level.is_unsaved()));
+        if header(ui, &title, session.outline.rows.len(), "New entity", &mut self.search) {
+            session.run(Command::NewEntity);
+            session.outline.update(&session.level.world);
         }
-        let selected = self.selected_entity().and_then(|entity| self.outline.row_of(entity));
-        let reveal = selected.filter(|_| std::mem::take(&mut self.tree.reveal));
-        let above = |&row: &usize| self.outline.rows[row].parent;
+        let selected = session.selected_entity().and_then(|entity| session.outline.row_of(entity));
+        let reveal = selected.filter(|_| std::mem::take(&mut session.reveal));
+        let above = |&row: &usize| session.outline.rows[row].parent;
         for row in std::iter::successors(reveal, above).skip(1) {
-            if self.tree.closed.remove(&self.outline.rows[row].entity) {
-                self.tree.listed_for = None;
+            if self.closed.remove(&session.outline.rows[row].entity) {
+                self.listed_for = None;
             }
         }
-        self.tree.list(&self.outline);
+        self.list(&session.outline);
         ui.spacing_mut().item_spacing.y = 1.0;
         let height = ui.spacing().interact_size.y;
         let mut area = ScrollArea::vertical().id_salt("entities").auto_shrink(false);
-        if let Some(Ok(place)) = reveal.map(|row| self.tree.listed.binary_search(&row))
-            && !self.tree.on_screen.contains(&place)
+        if let Some(Ok(place)) = reveal.map(|row| self.listed.binary_search(&row))
+            && !self.on_screen.contains(&place)
         {
             let offset = place as f32 * (height + 1.0) - ui.available_height() / 2.0;
             area = area.vertical_scroll_offset(offset.max(0.0));
         }
-        area.show_rows(ui, height, self.tree.listed.len(), |ui, shown| {
-            self.tree.on_screen = shown.clone();
-            let version = self.outline.version;
+        area.show_rows(ui, height, self.listed.len(), |ui, shown| {
+            self.on_screen = shown.clone();
+            let version = session.outline.version;
             for place in shown {
                 // A command of the row before may have changed the rows.
-                if self.outline.version == version {
-                    let index = self.tree.listed[place];
-                    let id = self.outline.rows[index].entity;
-                    ui.push_id(id, |ui| ui.horizontal(|ui| self.row(ui, index, selected)));
+                if session.outline.version == version {
+                    let index = self.listed[place];
+                    let id = session.outline.rows[index].entity;
+                    ui.push_id(id, |ui| ui.horizontal(|ui| self.row(session, ui, index, selected)));
                 }
             }
         });
     }
 
-    fn row(&mut self, ui: &mut Ui, index: usize, selected: Option<usize>) {
-        let (row, height) = (&self.outline.rows[index], ui.spacing().interact_size.y);
-        let (entity, is_flat) = (row.entity, !self.tree.search.is_empty());
+    fn row(&mut self, session: &mut Session, ui: &mut Ui, index: usize, selected: Option<usize>) {
+        let (row, height) = (&session.outline.rows[index], ui.spacing().interact_size.y);
+        let (entity, is_flat) = (row.entity, !self.search.is_empty());
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.add_space(if is_flat { 0.0 } else { INDENT * row.depth.min(12) as f32 });
         if row.end > index + 1 && !is_flat {
@@ -119,10 +96,10 @@ impl Editor {
             fold.widget_info(|| {
                 WidgetInfo::labeled(Role::Button, true, format!("Fold {}", row.name))
             });
-            paint_default_icon(ui, f32::from(!self.tree.closed.contains(&entity)), &fold);
+            paint_default_icon(ui, f32::from(!self.closed.contains(&entity)), &fold);
             if fold.clicked() {
-                _ = self.tree.closed.insert(entity) || self.tree.closed.remove(&entity);
-                self.tree.listed_for = None;
+                _ = self.closed.insert(entity) || self.closed.remove(&entity);
+                self.listed_for = None;
             }
         } else {
             ui.add_space(INDENT);
@@ -138,19 +115,19 @@ impl Editor {
         let response = ui.add(button.truncate().sense(Sense::click_and_drag()));
         let response = response.accessible_name(format!("Entity {}", row.name));
         response.dnd_set_drag_payload(entity);
-        self.take_drop(ui, &response, index);
+        self.take_drop(session, ui, &response, index);
         if response.clicked() || response.secondary_clicked() {
-            self.select(Selection::Entity(entity));
+            session.select(Selection::Entity(entity));
         }
         if response.double_clicked() {
-            self.run(Command::Frame);
+            session.run(Command::Frame);
         }
-        response.context_menu(|ui| self.entity_menu(ui));
+        response.context_menu(|ui| entity_menu(session, ui));
     }
 
     /// Dropped on the middle of a row, an entity becomes its child; on an edge, its neighbour.
-    fn take_drop(&mut self, ui: &Ui, response: &Response, index: usize) {
-        let (row, rect) = (&self.outline.rows[index], response.rect);
+    fn take_drop(&mut self, session: &mut Session, ui: &Ui, response: &Response, index: usize) {
+        let (row, rect) = (&session.outline.rows[index], response.rect);
         let dragged = response.dnd_hover_payload::<Entity>().filter(|one| **one != row.entity);
         let Some((dragged, pointer)) = dragged.zip(ui.pointer_interact_pos()) else { return };
         let (share, stroke) =
@@ -165,14 +142,14 @@ impl Editor {
                 if after { rect.bottom() } else { rect.top() },
                 stroke,
             );
-            let (factory, world) = (self.level.history.factory(), &self.level.world);
+            let (factory, world) = (session.level.history.factory(), &session.level.world);
             let parent = factory.parent(world, row.entity);
             let others = parent.into_iter().flat_map(|parent| factory.children(world, parent));
             let place = others.filter(|&one| one != *dragged).position(|one| one == row.entity);
             (parent, place.map(|place| place + usize::from(after)))
         };
         if response.dnd_release_payload::<Entity>().is_some() {
-            self.reparent(*dragged, parent, place);
+            session.reparent(*dragged, parent, place);
         }
     }
 }
