@@ -95,7 +95,7 @@ impl<'a> Input<'a> {
         Some(bits.map(EntityId::from_bits))
     }
 
-    /// A count, and that many things. A damaged count may be huge, so no room is reserved for it.
+    /// A count, and that many things. The count comes from the file, so do not allocate by it.
     pub fn many<I>(&mut self, mut one: impl FnMut(&mut Self) -> Option<I>) -> Option<Vec<I>> {
         (0..self.index()?).map(|_| one(self)).collect()
     }

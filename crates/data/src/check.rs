@@ -6,11 +6,11 @@ use crate::{
         Project,
         entry::{CheckedScene, Reading},
     },
-    schema::read_schema,
+    schema::{SchemaGuard, read_schema},
     selection::{library_with, paths_of_kind, select_files},
     storage::Storage,
 };
-use muster_core::Schema;
+use muster_core::{ComponentList, Schema};
 use muster_syntax::{Diagnostics, FileKind};
 use std::path::{Path, PathBuf};
 
@@ -57,5 +57,20 @@ pub fn check_files(assets: &Path, paths: &[PathBuf], schema: &Schema, strict: bo
         diagnostics: problems.into_iter().collect(),
         archetypes: archetypes.len(),
         scenes: scenes.len(),
+    }
+}
+
+/// The guard as a one-line test: `assert_schema_is_current::<Components>("assets")`.
+///
+/// # Panics
+/// If `schema.ron` in the assets folder is out of date, or an asset has an error.
+#[track_caller]
+pub fn assert_schema_is_current<L: ComponentList>(assets: impl AsRef<Path>) {
+    let (schema, assets) = (L::registry().schema(), assets.as_ref());
+    let checked = SchemaGuard::new(schema, assets)
+        .check()
+        .and_then(|()| check_files(assets, &[], schema, false).diagnostics.into_result());
+    if let Err(problems) = checked {
+        panic!("\n{problems}\n");
     }
 }

@@ -5,8 +5,6 @@
 //!
 //! Depend on `muster-reflect`, which re-exports all of it.
 
-#![allow(missing_docs, reason = "TEMP")]
-
 mod archetype;
 mod check;
 mod input;
@@ -27,7 +25,7 @@ pub use archetype::{
     overrides::Overrides,
     prefab::{Prefab, Prefabs},
 };
-pub use check::{Checked, check_files};
+pub use check::{Checked, assert_schema_is_current, check_files};
 pub use library::Library;
 pub use muster_codec::{GetText, SetText, Tagged, TaggedSeed};
 pub use muster_model::{Archetype, ArchetypeEntity, Format, Provenance};
@@ -38,7 +36,7 @@ pub use scene::{
     load::{Loaded, SceneLoader},
     save::{Saved, SceneSaver},
 };
-pub use schema::{SchemaGuard, SchemaUpdate, assert_schema_is_current, read_schema};
+pub use schema::{SchemaGuard, SchemaUpdate, read_schema};
 pub use selection::asset_paths;
 pub use spark::convert::SparkArchetype;
 pub use unknown_data::unknown_data;

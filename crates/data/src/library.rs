@@ -36,6 +36,7 @@ pub struct Library {
 pub struct Succession {
     /// New or changed, by their own file or an ancestor's.
     pub changed: Vec<String>,
+    /// Those that no file has now.
     pub gone: Vec<String>,
 }
 

@@ -4,10 +4,14 @@ use muster_core::Schema;
 use muster_model::{ArchetypeFile, Notes, SceneReader, SpecMeaning, StoredEntity};
 use muster_syntax::{Dialect, FileKind, Reporter};
 
+/// A file's content with no trace of how it was spelt.
 #[derive(Debug, PartialEq)]
 pub enum Meaning {
+    /// An archetype's patches.
     Archetype(SpecMeaning),
+    /// A scene's entities.
     Scene(Vec<StoredEntity>),
+    /// A schema file, which is not edited.
     Nothing,
 }
 

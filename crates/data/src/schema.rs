@@ -1,7 +1,7 @@
 //! `schema.ron` on disk, and the [`SchemaGuard`] that keeps it equal to the linked components.
 
-use crate::{check::check_files, library::Library, storage::Storage};
-use muster_core::{ComponentList, Schema};
+use crate::{library::Library, storage::Storage};
+use muster_core::Schema;
 use muster_model::{Break, parse_schema, schema_breaks, schema_notes, schema_text, with_labels_of};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Location, Span};
 use std::path::{Path, PathBuf};
@@ -27,21 +27,6 @@ pub struct SchemaUpdate {
     pub notes: Vec<String>,
 }
 
-/// The guard as a one-line test: `assert_schema_is_current::<Components>("assets")`.
-///
-/// # Panics
-/// If `schema.ron` in the assets folder is out of date, or an asset has an error.
-#[track_caller]
-pub fn assert_schema_is_current<L: ComponentList>(assets: impl AsRef<Path>) {
-    let (schema, assets) = (L::registry().schema(), assets.as_ref());
-    let checked = SchemaGuard::new(schema, assets)
-        .check()
-        .and_then(|()| check_files(assets, &[], schema, false).diagnostics.or(()));
-    if let Err(problems) = checked {
-        panic!("\n{problems}\n");
-    }
-}
-
 impl<'a> SchemaGuard<'a> {
     /// Guards `schema.ron` in the assets folder.
     pub fn new(schema: &'a Schema, assets: impl AsRef<Path>) -> Self {
@@ -64,7 +49,7 @@ impl<'a> SchemaGuard<'a> {
     /// Only compares. Any difference is an error.
     pub fn check(&self) -> Result<(), Diagnostics> {
         let (update, _) = self.compare()?;
-        let stale = match self.file.exists() {
+        let stale = match Storage::Disk.exists(&self.file) {
             true => Diagnostic::of_file(Code::StaleSchema, &self.file, "the schema file is out of date").with_help("run `muster schema`, and commit the result"),
             false => Diagnostic::of_file(Code::StaleSchema, &std::path::absolute(&self.file).unwrap_or_default(), "the schema file is missing")
                 .with_help("if that is the right place, run `muster schema` and commit the result; a test runs in its crate's folder"),
@@ -87,7 +72,7 @@ impl<'a> SchemaGuard<'a> {
 
     /// The difference, and the text that the file should have.
     fn compare(&self) -> Result<(SchemaUpdate, String), Diagnostics> {
-        if !self.file.exists() {
+        if !Storage::Disk.exists(&self.file) {
             return Ok((
                 SchemaUpdate { changed: true, notes: Vec::new() },
                 schema_text(self.schema, Vec::new())?,
@@ -125,7 +110,7 @@ impl<'a> SchemaGuard<'a> {
                         one.fix
                     ))
             };
-            breaks.iter().map(error).collect::<Diagnostics>().or(())?;
+            breaks.iter().map(error).collect::<Diagnostics>().into_result()?;
         }
         notes.extend(breaks.iter().map(|one| format!("accepted: {}", one.cause)));
         accepted.extend(breaks.into_iter().map(|one| one.cause));

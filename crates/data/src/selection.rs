@@ -122,6 +122,7 @@ pub fn asset_paths(assets: impl AsRef<Path>) -> Vec<String> {
     stored_asset_paths(&Storage::Disk, assets.as_ref())
 }
 
+/// [`asset_paths`], in any storage.
 pub fn stored_asset_paths(storage: &Storage, assets: &Path) -> Vec<String> {
     let relative = |path: &PathBuf| {
         Some(path.strip_prefix(assets).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))

@@ -140,7 +140,7 @@ struct TextUpgrade<'s> {
 }
 
 /// One reading of a text.
-struct Pass {
+struct UpgradePass {
     meaning: Meaning,
     edits: Edits,
     warnings: Diagnostics,
@@ -151,14 +151,14 @@ impl TextUpgrade<'_> {
         &self,
         file: &Arc<SourceFile>,
         inherits: HashMap<u32, bool>,
-    ) -> Result<Pass, Diagnostics> {
+    ) -> Result<UpgradePass, Diagnostics> {
         let (mut notes, mut reporter) =
             (Notes::collecting_upgrades(inherits, self.assume_old), Reporter::new(file));
         let meaning =
             Meaning::read(self.kind, self.dialect, self.schema, &mut notes, &mut reporter);
-        let (edits, warnings) =
-            Diagnostics::from_iter(reporter.finish()).or(notes.upgrades.unwrap_or_default())?;
-        Ok(Pass { meaning, edits, warnings })
+        let (edits, warnings) = Diagnostics::from_iter(reporter.finish())
+            .unless_errors(notes.upgrades.unwrap_or_default())?;
+        Ok(UpgradePass { meaning, edits, warnings })
     }
 
     fn upgrade(
@@ -167,7 +167,7 @@ impl TextUpgrade<'_> {
         inherits: HashMap<u32, bool>,
     ) -> Result<Option<Upgraded>, Diagnostics> {
         let original = Storage::Disk.read_text(path)?;
-        let Pass { meaning, mut edits, warnings } = self.read(&original, inherits)?;
+        let UpgradePass { meaning, mut edits, warnings } = self.read(&original, inherits)?;
         if edits.is_empty() {
             return Ok(None);
         }

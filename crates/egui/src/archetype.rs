@@ -3,9 +3,9 @@
 use crate::{
     Inspector,
     card::card,
-    form::{Entities, Form},
+    form::row::Origin,
+    form::{CollectionEdit, Entities, Form},
     pickers::add_component,
-    row::Origin,
 };
 use egui::Ui;
 use muster_core::{EntityId, FieldType, Rules, Value};
@@ -117,10 +117,19 @@ impl Inspector {
                 }
                 let Some(change) = change else { continue };
                 let target = target(name, &change.path);
-                edit = Some(match change.edit.or(change.value) {
+                let spelt = match &change.edit {
+                    Some(CollectionEdit::Append(added)) => {
+                        Some(format!("Append({})", archetype.spelt(added)))
+                    }
+                    Some(CollectionEdit::Remove(gone)) => {
+                        Some(format!("Remove({})", archetype.spelt(gone)))
+                    }
+                    None => change.value.map(|value| archetype.spelt(&value).to_string()),
+                };
+                edit = Some(match spelt {
                     Some(value) => {
                         self.continues(ui.ctx(), id.with(&target));
-                        ArchetypeEdit::Set(format!("{target}={}", archetype.spelt(&value)))
+                        ArchetypeEdit::Set(format!("{target}={value}"))
                     }
                     None => ArchetypeEdit::Unset(target),
                 });

@@ -1,6 +1,6 @@
 //! The value that a new element, variant, `Some` or argument starts with.
 
-use muster_core::{FieldType as T, Fields, Range, Schema, Value, VariantSchema};
+use muster_core::{FieldType as T, Fields, Leaf, Range, Schema, Structure, Value, VariantSchema};
 use std::time::Duration;
 
 /// Enough for any real type. It ends the search in an enum whose first variant holds itself.
@@ -56,23 +56,24 @@ fn within(schema: &Schema, ty: &T, range: Option<&Range>, room: usize) -> Option
         }
         return Some(default);
     }
-    Some(match ty {
-        T::Bool => false.into(),
-        T::Char => 'a'.into(),
-        T::String | T::Path => "".into(),
-        T::Duration => Duration::ZERO.into(),
-        T::Entity => Value::Entity(None),
-        T::Option(_) => Value::Option(None),
-        T::List(_) | T::Set(_) => Value::List(Vec::new()),
-        T::Map(..) => Value::Map(Vec::new()),
-        T::Array(element, length) => {
-            Value::List(vec![within(schema, element, range, room)?; *length])
+    Some(match ty.structure(schema)? {
+        Structure::Leaf(Leaf::Bool) => false.into(),
+        Structure::Leaf(Leaf::Integer { .. } | Leaf::F32 | Leaf::F64) => {
+            clamped(ty.coerce(&Value::Int(0)).ok()?, range)
         }
-        _ if let Some(fields) = Fields::of(schema, ty) => record(schema, fields, range, room)?,
-        T::Named(name) => {
-            schema.find(name)?.variants.iter().find_map(|one| of_variant(schema, one, room))?
+        Structure::Leaf(Leaf::Char) => 'a'.into(),
+        Structure::Leaf(Leaf::String | Leaf::Path) => "".into(),
+        Structure::Leaf(Leaf::Duration) => Duration::ZERO.into(),
+        Structure::Leaf(Leaf::Entity) => Value::Entity(None),
+        Structure::Option(_) => Value::Option(None),
+        Structure::List(_) | Structure::Set(_) => Value::List(Vec::new()),
+        Structure::Map(..) => Value::Map(Vec::new()),
+        Structure::Array(element, length) => {
+            Value::List(vec![within(schema, element, range, room)?; length])
         }
-        _ => clamped(ty.coerce(&Value::Int(0)).ok()?, range),
+        Structure::Tuple(fields) => record(schema, fields, range, room)?,
+        Structure::Struct(ty) => record(schema, Fields::of_struct(ty), range, room)?,
+        Structure::Enum(ty) => ty.variants.iter().find_map(|one| of_variant(schema, one, room))?,
     })
 }
 

@@ -4,14 +4,10 @@
 mod archetype;
 mod blank;
 mod card;
-mod collections;
 mod entity;
 mod form;
-mod leaves;
 mod methods;
-mod numbers;
 mod pickers;
-mod row;
 
 pub use archetype::ArchetypeEdit;
 pub use egui;

@@ -2,7 +2,7 @@
 
 use crate::{
     blank::{blank, settable},
-    form::{Form, Slot},
+    form::{Form, FormField},
 };
 use egui::{CollapsingHeader, Id, Ui};
 use muster_core::{MethodInfo, TypeInfo, Value};
@@ -43,7 +43,7 @@ fn method(form: &Form<'_>, ui: &mut Ui, method: &'static MethodInfo) -> Option<C
         let mut value =
             ui.data(|data| data.get_temp(id)).unwrap_or_else(|| blank(schema, ty, None));
         let name = format!("{} {}", method.display_name(), param.name());
-        let slot = Slot { name, ..Slot::new(ty, param.name()) };
+        let slot = FormField { name, ..FormField::new(ty, param.name()) };
         Form { schema, ..*form }.detached(ui, &slot, &mut value, &mut |_| None);
         ui.data_mut(|data| data.insert_temp(id, value.clone()));
         settable(schema, ty, &mut value);

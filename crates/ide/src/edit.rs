@@ -18,17 +18,6 @@ impl Workspace<'_> {
         self.edit(path, settings, |editor, setting| editor.set(&Setting::typed(setting.as_ref())))
     }
 
-    /// The same for one value that is not text. It may be partial, and has its references as
-    /// [`Archetype::spelt`](muster_model::Archetype::spelt) gives them.
-    pub fn set_value(
-        &self,
-        path: &Path,
-        target: &str,
-        value: Value,
-    ) -> Result<Changes, Diagnostics> {
-        self.edit(path, &[Setting::new(target, value)], |editor, setting| editor.set(setting))
-    }
-
     /// Takes values such as `Transform.position`, or whole components, out of an archetype's file,
     /// so that they are inherited again. A component under `remove` is taken out of that list.
     pub fn unset<S: AsRef<str>>(&self, path: &Path, targets: &[S]) -> Result<Changes, Diagnostics> {

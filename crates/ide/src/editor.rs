@@ -125,7 +125,7 @@ impl<'a> ArchetypeEditor<'a> {
     fn rehearse(&mut self, setting: &Setting) -> Result<(Archetype, Option<Patch>), Diagnostics> {
         let mut expected = Archetype::clone(&*self.now.resolve()?);
         let (patch, problems) = expected.apply(setting, "the setting");
-        let (patch, warnings) = Diagnostics::from_iter(problems).or(patch)?;
+        let (patch, warnings) = Diagnostics::from_iter(problems).unless_errors(patch)?;
         self.warnings.extend(warnings);
         Ok((expected, patch))
     }

@@ -11,7 +11,7 @@ use std::{path::PathBuf, sync::Arc};
 const MOST_PASSES: usize = 16;
 
 /// One reading of a text.
-struct Pass {
+struct RepairPass {
     file: Arc<SourceFile>,
     meaning: Meaning,
     errors: usize,
@@ -48,7 +48,7 @@ fn repaired(
         let mut reporter = Reporter::new(&file);
         reporter.repairs = Some(Vec::new());
         let meaning = Meaning::read(kind, dialect, schema, &mut Notes::default(), &mut reporter);
-        Pass {
+        RepairPass {
             file,
             meaning,
             errors: reporter.errors,

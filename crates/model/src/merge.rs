@@ -3,7 +3,7 @@
 use crate::patch::{Change, Patch};
 use muster_core::{EntityId, FieldType, Fields, Schema, TypeSchema, Value, VariantSchema};
 use muster_syntax::{Code, Diagnostic, Location, Reporter, SourceFile, hint};
-use std::{collections::BTreeMap, fmt::Write, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 /// A patch, and where it comes from.
 #[derive(Clone, Copy)]
@@ -234,10 +234,11 @@ impl<'a> Merger<'a> {
             let inherited = base
                 .and_then(|base| fields.part(base, index))
                 .or_else(|| fields.declared(index)?.default.as_ref());
-            let length = self
-                .trace
-                .as_mut()
-                .map(|(path, _)| (path.len(), write!(path, ".{}", fields.name(index))).0);
+            let length = self.trace.as_mut().map(|(path, _)| {
+                let length = path.len();
+                path.extend([".", fields.name(index)]);
+                length
+            });
             match self.merge(fields.ty(index), inherited, &own) {
                 Some(value) => merged.push((index, value)),
                 None if own.is_empty() => missing.push(fields.name(index)),

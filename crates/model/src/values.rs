@@ -1,29 +1,29 @@
 //! Operations on plain values that scenes and replication need.
 
-use muster_core::{EntityId, FieldType, Fields, Schema, Value};
+use muster_core::{EntityId, FieldType, Fields, Schema, Structure, Value};
 use muster_syntax::Limit;
 
 /// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
 /// and maps are sorted, and keys that have become equal, as references to nobody do, merge.
 pub fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
-    match (ty, value) {
-        (FieldType::Named(name), Value::Variant(variant, value)) => {
-            if let Some(variant) = schema.find(name).and_then(|ty| ty.variant(variant)) {
-                saved_fields(schema, Fields::of_variant(variant), value);
+    let Some(structure) = ty.structure(schema) else { return };
+    match structure {
+        Structure::Leaf(_) => {}
+        Structure::Option(inner) => {
+            if let Value::Option(Some(value)) = value {
+                saved_only(schema, inner, value);
             }
         }
-        (FieldType::Option(inner), Value::Option(Some(value))) => saved_only(schema, inner, value),
-        (
-            FieldType::List(element) | FieldType::Array(element, _) | FieldType::Set(element),
-            Value::List(items),
-        ) => {
+        Structure::List(element) | Structure::Array(element, _) | Structure::Set(element) => {
+            let Value::List(items) = value else { return };
             items.iter_mut().for_each(|item| saved_only(schema, element, item));
-            if matches!(ty, FieldType::Set(_)) {
+            if matches!(structure, Structure::Set(_)) {
                 items.sort();
                 items.dedup();
             }
         }
-        (FieldType::Map(key_type, value_type), Value::Map(entries)) => {
+        Structure::Map(key_type, value_type) => {
+            let Value::Map(entries) = value else { return };
             for (key, value) in &mut *entries {
                 saved_only(schema, key_type, key);
                 saved_only(schema, value_type, value);
@@ -31,9 +31,15 @@ pub fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
             entries.sort_by(|a, b| a.0.cmp(&b.0));
             entries.dedup_by(|a, b| a.0 == b.0);
         }
-        (_, value) => Fields::of(schema, ty)
-            .into_iter()
-            .for_each(|fields| saved_fields(schema, fields, value)),
+        Structure::Tuple(fields) => saved_fields(schema, fields, value),
+        Structure::Struct(ty) => saved_fields(schema, Fields::of_struct(ty), value),
+        Structure::Enum(ty) => {
+            if let Value::Variant(name, fields) = value
+                && let Some(variant) = ty.variant(name)
+            {
+                saved_fields(schema, Fields::of_variant(variant), fields);
+            }
+        }
     }
 }
 

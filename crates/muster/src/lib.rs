@@ -118,6 +118,7 @@ mod manual {
         readme "../../../README.md"
         components "../../../docs/components.md"
         values "../../../docs/values.md"
+        projects "../../../docs/projects.md"
         scenes "../../../docs/scenes.md"
         evolution "../../../docs/evolution.md"
     }

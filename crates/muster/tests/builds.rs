@@ -217,3 +217,35 @@ fn five_hundred_components_and_two_hundred_fields_stay_within_the_recursion_limi
     let schema = String::from_utf8(Command::new(engine.binary()).output().unwrap().stdout).unwrap();
     assert_eq!(schema.matches("component: true").count(), 501);
 }
+
+#[test]
+fn embedded_assets_follow_their_folder_and_run_without_it() {
+    let engine = Engine::new("embedded", false);
+    engine.write("build.rs", r#"fn main() { muster_audit::embed_assets("assets") }"#);
+    engine.write("src/main.rs", r#"use muster::prelude::*;
+        #[derive(Clone, Default)] struct A;
+        reflect_type!(A);
+        register_components! { struct Components { all: [A] } }
+        fn main() {
+            let files = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+            let project = muster::Project::embedded(files, Components::registry().schema());
+            print!("{} {:?} {}", files.len(), Vec::from_iter(project.library().names()), project.diagnostics());
+        }"#);
+    let (built, output) = engine.build(&[]);
+    assert!(!built && output.contains("cannot embed the files of assets"), "{output}");
+
+    engine
+        .write("assets/scenes/level.json", r#"{"version": 1, "entities": [{"archetype": "Orc"}]}"#);
+    engine.write("assets/textures/atlas.json", "{}");
+    for name in ["Orc", "big ones/Öger"] {
+        engine.write(
+            &format!("assets/archetypes/{name}.ron"),
+            r#"Archetype(components: { "A": () })"#,
+        );
+        let (built, output) = engine.build(&[]);
+        assert!(built, "{output}");
+    }
+    fs::remove_dir_all(engine.0.join("assets")).unwrap();
+    let printed = Command::new(engine.binary()).output().unwrap().stdout;
+    assert_eq!(String::from_utf8_lossy(&printed), r#"3 ["Orc", "Öger"] "#);
+}

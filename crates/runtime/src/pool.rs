@@ -33,7 +33,7 @@ pub struct Lease {
     turn: u64,
 }
 
-struct Slot<E> {
+struct PoolEntry<E> {
     /// In the order of the archetype's entities. Empty until the instance is spawned again.
     entities: Vec<E>,
     /// The structure that the instance was spawned with; `None` if that was from another prefab.
@@ -65,7 +65,7 @@ pub struct Pool<A: Adapter> {
     prefab: Prefab<A>,
     when_empty: WhenEmpty,
     id: u64,
-    slots: Vec<Slot<A::Entity>>,
+    slots: Vec<PoolEntry<A::Entity>>,
     free: Vec<usize>,
     /// The slot of each root.
     by_root: foldhash::HashMap<A::Entity, usize>,
@@ -218,13 +218,13 @@ impl<A: Adapter> Pool<A> {
         std::mem::take(&mut self.free).into_iter().for_each(|index| self.discard(world, index));
     }
 
-    fn slot(&self, lease: Lease) -> Option<&Slot<A::Entity>> {
+    fn slot(&self, lease: Lease) -> Option<&PoolEntry<A::Entity>> {
         self.slots.get(lease.slot).filter(|slot| lease.pool == self.id && slot.turn == lease.turn)
     }
 
     fn grow(&mut self, world: &mut A::World) -> Result<(), Error> {
         let index = self.slots.len();
-        self.slots.push(Slot {
+        self.slots.push(PoolEntry {
             entities: Vec::new(),
             structure: None,
             archetype: String::new(),

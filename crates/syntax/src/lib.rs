@@ -7,6 +7,7 @@
 #![allow(missing_docs, reason = "most items are public only for Muster's other crates")]
 
 mod diagnostic;
+mod document;
 mod edit;
 mod encoding;
 mod kind;

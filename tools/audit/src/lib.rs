@@ -14,11 +14,14 @@
 
 mod cfg;
 mod comments;
+mod embed;
 mod model;
 mod pairing;
 mod report;
 mod rules;
 mod scan;
+
+pub use embed::embed_assets;
 
 use model::{Declarations, Position};
 use std::{fmt, path::Path};

@@ -50,21 +50,22 @@ fn in_child(what: &str, format: &str, count: usize) -> [f64; 2] {
         .unwrap()
 }
 
-fn report(name: &str, (unit, scale): (&str, f64), target: f64, pairs: &[[f64; 2]]) {
+pub fn report(name: &str, (unit, scale): (&str, f64), target: f64, pairs: &[[f64; 2]]) {
     let [of, to] =
         [0, 1].map(|side| short(quartiles(pairs.iter().map(|pair| pair[side] * scale))[1]));
     let [low, ratio, high] = quartiles(pairs.iter().map(|pair| pair[0] / pair[1]));
+    let digits = if target < 0.1 { 3 } else { 2 };
     let met = if ratio <= target { "yes" } else { "**no**" };
     println!(
-        "| {name} | {of} / {to} {unit} | {ratio:.2} ({low:.2}–{high:.2}) | {target} | {met} |"
+        "| {name} | {of} / {to} {unit} | {ratio:.digits$} ({low:.digits$}–{high:.digits$}) | {target} | {met} |"
     );
 }
 
-fn rounds<T>(count: usize, round: impl FnMut() -> T) -> Vec<T> {
+pub fn rounds<T>(count: usize, round: impl FnMut() -> T) -> Vec<T> {
     std::iter::repeat_with(round).take(count).collect()
 }
 
-const MS: (&str, f64) = ("ms", 1e3);
+pub const MS: (&str, f64) = ("ms", 1e3);
 const MB: (&str, f64) = ("MB", 1e-6);
 
 pub fn run(wanted: &dyn Fn(&str) -> bool) {
@@ -89,9 +90,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
             }
         }
     }
-    if wanted("growth_check") {
-        report("`check` on 10,000 archetypes / the ron crate's parse", MS, 2.0, &check());
-    }
+
     if wanted("growth_build") {
         let mut builders = [500, 100].map(|count| builds::rebuilder("muster", count).unwrap());
         let pairs = rounds(3, || builders.each_mut().map(|build| build()));
@@ -100,30 +99,6 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
     if wanted("growth_audit") {
         report("the audit / a rebuild of the reference engine", MS, 0.05, &audit());
     }
-}
-
-/// Both read the files from disk.
-fn check() -> Vec<[f64; 2]> {
-    let assets = scratch().join("assets");
-    let path = |index: usize| assets.join(format!("archetypes/{}/Rock{index}.ron", index / 100));
-    for (index, thing) in workload::things(COUNT).iter().enumerate() {
-        fs::create_dir_all(path(index).parent().unwrap()).unwrap();
-        let extends = if index < 100 {
-            String::new()
-        } else {
-            format!("extends: [\"Rock{}\"],", index % 100)
-        };
-        fs::write(path(index), ours::archetype(thing).replacen('(', &format!("({extends}"), 1))
-            .unwrap();
-    }
-    let parse =
-        |index| ron::from_str::<ron::Value>(&fs::read_to_string(path(index)).unwrap()).unwrap();
-    rounds(7, || {
-        let (ours, checked) =
-            timed(|| muster::check_files(&assets, &[], Workload::registry().schema(), false));
-        assert!(checked.diagnostics.is_empty() && checked.archetypes == COUNT, "{checked:?}");
-        [ours, timed(|| (0..COUNT).for_each(|index| drop(parse(index)))).0]
-    })
 }
 
 /// The audit is built as a build script is: without optimisation.

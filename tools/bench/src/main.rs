@@ -10,10 +10,11 @@ mod growth;
 mod limit;
 mod ours;
 mod rounds;
+mod tools;
 mod workload;
 
 use rounds::{Against::*, Row, Timer};
-use std::{env, fs, path::PathBuf};
+use std::{env, fs, path::PathBuf, process::ExitCode};
 
 /// A row's name, its unit, and its target.
 const ROWS: [Row; 18] = [
@@ -47,7 +48,20 @@ fn scratch() -> PathBuf {
     root().join("target/bench/scratch")
 }
 
-fn main() -> std::io::Result<()> {
+fn main() -> ExitCode {
+    if env::var_os(tools::AS_COMMAND).is_some() {
+        return muster_cli::run::<component_reflection::Workload>();
+    }
+    measure().map_or_else(
+        |error| {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn measure() -> std::io::Result<()> {
     let args: Vec<String> = env::args().skip(1).collect();
     if args.first().is_some_and(|first| first == growth::CHILD) {
         growth::child(&args[1..]);
@@ -68,6 +82,7 @@ fn main() -> std::io::Result<()> {
         results.insert(row.0.into(), row.run(contenders));
     }
     growth::run(&wanted);
+    tools::run(&wanted);
     if args.is_empty() {
         fs::write(root().join("target/bench.json"), serde_json::to_string_pretty(&results)?)?;
     }

@@ -153,7 +153,7 @@ impl<'a> ValueMut<'a> {
         self.info.expect(source.info).map(|()| (self.info.basics.assign)(self.any, source.any))
     }
 
-    fn modify(&mut self, path: FieldKey<'_>, change: walk::Change<'_>) -> Result<(), Error> {
+    fn modify(&mut self, path: FieldKey<'_>, change: walk::Mutation<'_>) -> Result<(), Error> {
         let root = self.info.name;
         let segments = path.segments(self.info).map_err(|error| error.inside(root))?;
         walk::modify(self.any, self.info, &segments, self.rules.into(), change)

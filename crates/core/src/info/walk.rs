@@ -70,7 +70,7 @@ fn next_move(any: &dyn Any, info: &'static TypeInfo, segment: &Segment) -> Resul
 }
 
 type Read<'f> = &'f mut dyn FnMut(ValueRef<'_>) -> Result<(), Error>;
-pub(super) type Change<'f> =
+pub(super) type Mutation<'f> =
     &'f mut dyn FnMut(&mut dyn Any, &'static TypeInfo, Checks) -> Result<(), Error>;
 
 /// Lends the value at the end of the path to `read`.
@@ -95,7 +95,7 @@ pub(super) fn modify(
     info: &'static TypeInfo,
     segments: &[Segment],
     checks: Checks,
-    change: Change<'_>,
+    change: Mutation<'_>,
 ) -> Result<(), Error> {
     let Some((segment, rest)) = segments.split_first() else { return change(any, info, checks) };
     let (any, info, rest) = match next_move(any, info, segment)? {

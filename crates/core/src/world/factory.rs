@@ -129,7 +129,7 @@ impl<A: Adapter> ComponentFactory<A> {
         Error::unknown("component", name, self.registry.components().iter().map(|info| info.name))
     }
 
-    /// Adds a default component. It is an error if the entity has one, whose data that would lose.
+    /// Adds a default component. It fails if the entity already has the component.
     #[inline]
     pub fn add<'k>(
         &self,

@@ -18,6 +18,7 @@ use std::{
 /// What is read, and how.
 #[derive(Debug, Clone, Copy)]
 pub struct Reading {
+    /// Whether scenes are part of the project.
     pub scenes: bool,
     /// Whether what each file refers to is kept, for searching.
     pub mentions: bool,
@@ -26,16 +27,20 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// What a game needs.
     pub const ARCHETYPES: Self = Self { scenes: false, mentions: false, strict: false };
+    /// What a tool needs.
     pub const ALL: Self = Self { scenes: true, mentions: true, strict: false };
 }
 
 /// What stands in for a stored file.
 #[derive(Debug, Clone)]
 pub enum Overlay {
+    /// Another text.
     Text(Arc<SourceFile>),
     /// A text that has been read already.
     Archetype(Arc<ArchetypeFile>),
+    /// Nothing.
     Deleted,
 }
 

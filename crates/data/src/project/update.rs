@@ -23,7 +23,10 @@ impl Project {
     pub fn refresh<P: AsRef<Path>>(&mut self, paths: impl IntoIterator<Item = P>) {
         let keys: BTreeSet<PathBuf> =
             paths.into_iter().flat_map(|path| self.keys_of(path.as_ref())).collect();
+        let has_moved =
+            |(target, link): &(PathBuf, PathBuf)| self.storage.identity(link) != *target;
         if Layout::of(&self.storage, self.assets()) != self.layout
+            || self.listing.links.iter().any(has_moved)
             || keys.iter().any(|key| self.changes_the_listing(key))
         {
             return self.rescan();

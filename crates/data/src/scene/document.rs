@@ -51,7 +51,7 @@ impl<'s> Scene<'s> {
                 )
                 .set_help("keep the original, or copy them over");
         }
-        Diagnostics::from_iter(reporter.finish()).or(scene)
+        Diagnostics::from_iter(reporter.finish()).unless_errors(scene)
     }
 
     /// What spawning `count` instances of an archetype and saving them would give.

@@ -129,7 +129,7 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         } else {
             Vec::new()
         };
-        let ((), warnings) = Diagnostics::from_iter(reporter.finish()).or(())?;
+        let ((), warnings) = Diagnostics::from_iter(reporter.finish()).unless_errors(())?;
 
         let mut entities = Vec::with_capacity(scene.rows.len());
         let filled = self

@@ -6,12 +6,11 @@ pub(crate) mod save;
 
 use crate::storage::Storage;
 use muster_syntax::{Code, Diagnostic, FileKind};
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
 
 /// Writes atomically, but never over an archetype or a schema.
 fn write_scene(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let mut start = Vec::new();
-    let _ = File::open(path).and_then(|old| old.take(4096).read_to_end(&mut start));
+    let start = Storage::Disk.read_start(path, 4096);
     match FileKind::of_text(&String::from_utf8_lossy(&start)) {
         Some(FileKind::Archetype | FileKind::Schema) => Err(Diagnostic::of_file(
             Code::FileKind,

@@ -26,7 +26,7 @@ impl<'s> SparkArchetype<'s> {
         schema: &'s Schema,
     ) -> Result<(Self, Diagnostics), Diagnostics> {
         let file = read_spark_archetype(&Storage::Disk.read_text(path.as_ref())?, schema);
-        Diagnostics::from_iter(file.problems.clone()).or(Self { schema, file })
+        Diagnostics::from_iter(file.problems.clone()).unless_errors(Self { schema, file })
     }
 
     /// Applies one of that engine's overrides, such as `HealthComponent.health` = `40` or
@@ -80,7 +80,7 @@ impl<'s> SparkArchetype<'s> {
                     .set_help(hint(name, &listed).unwrap_or_default())
             }
         }
-        Diagnostics::from_iter(reporter.finish()).or(())?;
+        Diagnostics::from_iter(reporter.finish()).into_result()?;
         for (index, patch) in changes {
             let component =
                 self.file.spec.components.iter_mut().find(|component| component.0 == index);

@@ -23,6 +23,7 @@ pub(crate) fn is_hidden(name: &std::ffi::OsStr) -> bool {
 }
 
 impl Storage {
+    /// Links are followed.
     pub fn list(&self, folders: &[&Path]) -> Listing {
         let mut listing = Listing::default();
         for folder in folders {
@@ -67,7 +68,8 @@ impl Listing {
                         None => self.repeats.push(path.into()),
                         // A link that leads nowhere. Reading it says so.
                         Some(_) if error.depth() > 0 && !path.is_dir() => {
-                            self.files.push(path.into())
+                            self.links.push((Storage::Disk.identity(path), path.into()));
+                            self.files.push(path.into());
                         }
                         Some(error) => self.problems.push(unreadable(path, error)),
                     }

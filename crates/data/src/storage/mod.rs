@@ -8,6 +8,7 @@ use std::{
     borrow::Cow,
     collections::BTreeMap,
     fs, io,
+    io::Read,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
@@ -15,8 +16,10 @@ use std::{
 /// Clones are the same storage.
 #[derive(Debug, Clone, Default)]
 pub enum Storage {
+    /// The file system.
     #[default]
     Disk,
+    /// Files in memory, or in the binary.
     Memory(Arc<MemoryFiles>),
 }
 
@@ -45,6 +48,7 @@ impl Storage {
         Self::Memory(Arc::new(MemoryFiles { files: files.into(), is_read_only }))
     }
 
+    /// The bytes of a plain file that is within the limit.
     pub fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Diagnostic> {
         let failed = |error: io::Error| Diagnostic::io(path, "read this file", &error);
         match self {
@@ -66,10 +70,28 @@ impl Storage {
         }
     }
 
+    /// The same, decoded.
     pub fn read_text(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
         SourceFile::decode(path, self.read(path)?.into_owned())
     }
 
+    /// At most the first `length` bytes of a file; none if it cannot be read.
+    pub(crate) fn read_start(&self, path: &Path, length: usize) -> Vec<u8> {
+        let mut start = Vec::new();
+        match self {
+            Self::Disk if path.is_file() => {
+                _ = fs::File::open(path)
+                    .and_then(|file| file.take(length as u64).read_to_end(&mut start))
+            }
+            Self::Disk => {}
+            Self::Memory(memory) => start.extend(
+                memory.files().get(path).iter().flat_map(|bytes| bytes.iter()).take(length),
+            ),
+        }
+        start
+    }
+
+    /// In memory, a folder exists while a file is in it.
     pub fn is_folder(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.is_dir(),
@@ -77,6 +99,7 @@ impl Storage {
         }
     }
 
+    /// Whether there is such a file or folder.
     pub fn exists(&self, path: &Path) -> bool {
         match self {
             Self::Disk => path.exists(),

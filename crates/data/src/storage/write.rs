@@ -11,16 +11,20 @@ use std::{
 /// The new content of one file.
 #[derive(Debug, Clone)]
 pub struct FileWrite {
+    /// The file.
     pub path: PathBuf,
     /// Where it goes afterwards, if it is renamed.
     pub moved_to: Option<PathBuf>,
+    /// All that it is to hold.
     pub bytes: Vec<u8>,
+    /// What it must hold now.
     pub replaces: Replaces,
 }
 
 /// What a write may destroy.
 #[derive(Debug, Clone)]
 pub enum Replaces {
+    /// The new content does not depend on the old.
     Anything,
     /// The file is new.
     Nothing,

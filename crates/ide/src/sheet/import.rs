@@ -99,7 +99,7 @@ impl Workspace<'_> {
             }
         }
         changes.warnings =
-            Diagnostics::from_iter(reporter.finish()).or(())?.1.into_iter().collect();
+            Diagnostics::from_iter(reporter.finish()).unless_errors(())?.1.into_iter().collect();
         changes.checked(&project)
     }
 

@@ -69,7 +69,7 @@ impl Archetype {
             let (_, problems) = changed.apply(&Setting::typed(setting.as_ref()), "--set");
             found.extend(problems);
         }
-        Diagnostics::from_iter(found).or(changed)
+        Diagnostics::from_iter(found).unless_errors(changed)
     }
 
     /// Applies a setting, which messages call `name`. Returns the patch of its target, unless there is

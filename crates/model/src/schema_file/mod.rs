@@ -45,7 +45,7 @@ pub fn parse_schema(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
             )
             .set_help("it needs a newer `muster`");
     }
-    Diagnostics::from_iter(reporter.finish()).or(())?;
+    Diagnostics::from_iter(reporter.finish()).into_result()?;
 
     let options = Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     let stored: stored::File = options.from_str(&with_line_feeds(&file.text)).map_err(|error| {

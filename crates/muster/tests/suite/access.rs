@@ -187,3 +187,36 @@ fn a_parsed_path_works_like_its_text() {
     assert!(FieldPath::new(bag_info, "items[9].cuont").unwrap_err().message().contains("`count`"));
     assert!(FieldPath::new(body_info, "shape.1").is_ok(), "some variant has it");
 }
+
+#[test]
+fn a_tool_can_walk_any_type_and_its_elements() {
+    use muster::{Leaf, Structure};
+    let (bag, info) = (bag(), TypeInfo::of::<Bag, _>());
+    let part = |name| ValueRef::new(&bag).field(info.field(name).unwrap()).unwrap();
+    let counts =
+        part("items").elements().unwrap().into_iter().map(|item| item.get_value("count").unwrap());
+    assert_eq!(Vec::from_iter(counts), [1, 5, 2].map(Value::from));
+    assert_eq!(
+        (part("held").elements().map(|all| all.len()), part("items").entries().is_none()),
+        (Some(0), true)
+    );
+    let [(key, hat)] = part("slots").entries().unwrap()[..] else { panic!() };
+    assert_eq!(
+        (key.to_value(), hat.type_info()),
+        (3.into(), part("slots").type_info().element_type().unwrap())
+    );
+
+    let Some(Structure::Map(key, value)) =
+        part("slots").type_info().field_type().structure(info.schema())
+    else {
+        panic!()
+    };
+    assert!(matches!(
+        key.structure(info.schema()),
+        Some(Structure::Leaf(Leaf::Integer { min: 0, max: 255 }))
+    ));
+    assert!(
+        matches!(value.structure(info.schema()), Some(Structure::Struct(item)) if item.name == "Item")
+    );
+    assert_eq!(part("slots").type_info().key_type().unwrap().field_type(), key);
+}

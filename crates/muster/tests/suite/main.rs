@@ -2,6 +2,7 @@
 
 mod access;
 mod archetypes;
+mod codes;
 mod conformance;
 mod declarations;
 #[rustfmt::skip] // It would spread each line of a block over five.
@@ -11,6 +12,7 @@ mod frozen;
 mod guard;
 #[cfg(feature = "egui")]
 mod inspector;
+mod layers;
 mod levels;
 mod live_files;
 mod migration_paths;
@@ -18,6 +20,7 @@ mod migrations;
 #[cfg(feature = "net")]
 mod net;
 mod objects;
+mod project;
 mod round_trips;
 mod scenes;
 mod strategies;

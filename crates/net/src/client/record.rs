@@ -11,7 +11,7 @@ pub struct Record {
     pub slot: u32,
     pub kind: Kind,
     pub link: Option<Link>,
-    pub components: Vec<Change>,
+    pub components: Vec<FieldChange>,
 }
 
 pub enum Kind {
@@ -21,7 +21,7 @@ pub enum Kind {
     Despawn,
 }
 
-pub struct Change {
+pub struct FieldChange {
     pub id: usize,
     pub presence: Presence,
     /// The new value of each part that has one.
@@ -60,7 +60,7 @@ pub fn read(mut input: Input<'_>, catalogue: &Catalogue, most: usize) -> Option<
             let ty = |part: usize| catalogue.components[id].parts[part].info.field_type();
             let fields =
                 parts.iter().map(|&part| Some((part, input.value(&catalogue.schema, ty(part))?)));
-            Some(Change { id, presence, fields: fields.collect::<Option<_>>()? })
+            Some(FieldChange { id, presence, fields: fields.collect::<Option<_>>()? })
         };
         records.push(Record {
             slot,

@@ -2,7 +2,7 @@
 
 use super::{
     fragments::Blob,
-    slot::{Slot, warm},
+    slot::{EntitySlot, warm},
 };
 use crate::{
     protocol::Sizes,
@@ -59,7 +59,7 @@ struct View {
 impl View {
     /// Fills in the parts of the record that the client is owed, and returns its kind.
     #[inline(always)]
-    fn record(&self, slot: &Slot, [origin, header, body]: [&mut Vec<u8>; 3]) -> u64 {
+    fn record(&self, slot: &EntitySlot, [origin, header, body]: [&mut Vec<u8>; 3]) -> u64 {
         [&mut *origin, header, body].into_iter().for_each(Vec::clear);
         let Some(generation) = self.shown else { return DESPAWN };
         let is_known = self.acked >= self.since;
@@ -79,7 +79,7 @@ enum Sent {
 
 /// A packet that is being filled.
 #[derive(Default)]
-struct Draft {
+struct PacketDraft {
     bytes: Vec<u8>,
     slots: Vec<u32>,
     last_header: Vec<u8>,
@@ -161,7 +161,7 @@ impl Connection {
     pub(super) fn packets(
         &mut self,
         tick: Tick,
-        slots: &[Slot],
+        slots: &[EntitySlot],
         heads: impl Iterator<Item = (Option<u32>, Tick)>,
     ) -> Vec<Vec<u8>> {
         if tick <= self.tick {
@@ -225,9 +225,9 @@ impl Connection {
         seal(self.salt, bytes)
     }
 
-    fn put_records(&mut self, packets: &mut Vec<Vec<u8>>, slots: &[Slot], due: &[usize]) {
+    fn put_records(&mut self, packets: &mut Vec<Vec<u8>>, slots: &[EntitySlot], due: &[usize]) {
         let (mut draft, [mut origin, mut header, mut body]) =
-            (Draft::default(), [const { Vec::new() }; 3]);
+            (PacketDraft::default(), [const { Vec::new() }; 3]);
         self.turn = 0;
         for (place, &slot) in due.iter().enumerate() {
             if place.is_multiple_of(WARMED) {
@@ -264,15 +264,15 @@ impl Connection {
         self.flush(&mut draft, packets);
     }
 
-    fn flush(&mut self, draft: &mut Draft, packets: &mut Vec<Vec<u8>>) {
-        let Draft { bytes, slots, .. } = std::mem::take(draft);
+    fn flush(&mut self, draft: &mut PacketDraft, packets: &mut Vec<Vec<u8>>) {
+        let PacketDraft { bytes, slots, .. } = std::mem::take(draft);
         draft.slots.reserve(slots.len());
         if !slots.is_empty() {
             packets.push(self.finish(bytes, Sent::Records(self.tick, slots)));
         }
     }
 
-    fn start_blobs(&mut self, slots: &[Slot]) {
+    fn start_blobs(&mut self, slots: &[EntitySlot]) {
         for lane in self.lanes.iter_mut().filter(|lane| lane.is_none()) {
             let Some(slot) = self.waiting.pop_front() else { return };
             let (mut parts, mut bytes) = ([const { Vec::new() }; 3], Vec::new());

@@ -3,7 +3,7 @@
 
 use super::{
     shadow::{NONE, Shadow},
-    slot::{Slot, warm},
+    slot::{EntitySlot, warm},
 };
 use crate::{
     Protocol,
@@ -21,7 +21,7 @@ const BLOCK: usize = 512;
 pub struct Mirror<A: Adapter> {
     pub protocol: Protocol<A>,
     pub tick: Tick,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<EntitySlot>,
     /// What each client's turn reads of every slot, kept close together.
     pub heads: Vec<Head<A>>,
     slot_of: HashMap<A::Entity, u32>,
@@ -138,7 +138,7 @@ impl<A: Adapter> Mirror<A> {
             let head = &mut self.heads[slot as usize];
             head.entity.take().map(|entity| self.slot_of.remove(&entity));
             (head.generation, self.slots[slot as usize]) =
-                (head.generation.wrapping_add(1), Slot::default());
+                (head.generation.wrapping_add(1), EntitySlot::default());
             self.free.push(slot);
         }
         let mut born = Vec::new();
@@ -159,7 +159,7 @@ impl<A: Adapter> Mirror<A> {
 
     fn claim(&mut self, entity: A::Entity) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Slot::default());
+            self.slots.push(EntitySlot::default());
             self.heads.push(Head { entity: None, generation: 0, changed: 0 });
             self.slots.len() as u32 - 1
         });

@@ -7,7 +7,7 @@ use muster_core::EntityId;
 use smallvec::SmallVec;
 
 #[derive(Default)]
-pub struct Slot {
+pub struct EntitySlot {
     /// The place among the catalogue's origins, and the entities that its targets are.
     pub origin: Option<(usize, Vec<Option<EntityId>>)>,
     pub link: Link,
@@ -37,8 +37,8 @@ pub struct Stamped {
 /// Reads from each slot in a loop that does nothing else, so that the processor fetches them side by
 /// side and not one after another.
 #[inline]
-pub fn warm<'a>(slots: impl Iterator<Item = &'a Slot>) {
-    let ends = |slot: &Slot| {
+pub fn warm<'a>(slots: impl Iterator<Item = &'a EntitySlot>) {
+    let ends = |slot: &EntitySlot| {
         Some(
             slot.components.first()?.changed
                 ^ slot.components.last()?.changed
@@ -48,7 +48,7 @@ pub fn warm<'a>(slots: impl Iterator<Item = &'a Slot>) {
     std::hint::black_box(slots.filter_map(ends).fold(0, |all, one| all ^ one));
 }
 
-impl Slot {
+impl EntitySlot {
     /// The place of a component, which is added as removed if the slot has never had it.
     #[inline]
     pub fn held(&mut self, id: usize, fields: usize) -> usize {

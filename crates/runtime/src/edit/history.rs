@@ -8,7 +8,7 @@ use muster_core::{Adapter, ComponentFactory, Error, OwnedValue, Value, ValueMut}
 use muster_data::{__private::OverrideSnapshot, Prefab};
 use std::{collections::VecDeque, fmt};
 
-struct Step<E> {
+struct UndoStep<E> {
     label: String,
     /// They run from the last to the first.
     reversals: Vec<Reversal<E>>,
@@ -45,8 +45,8 @@ pub struct Applied<E> {
 /// ```
 pub struct History<A: Adapter> {
     context: Context<A>,
-    done: VecDeque<Step<A::Entity>>,
-    undone: Vec<Step<A::Entity>>,
+    done: VecDeque<UndoStep<A::Entity>>,
+    undone: Vec<UndoStep<A::Entity>>,
     most_steps: usize,
     /// Whether [`amend`](Self::amend) may join the last step.
     open: bool,
@@ -117,7 +117,7 @@ impl<A: Adapter> History<A> {
         let states = [std::mem::replace(&mut self.state, self.states_used), self.state];
         match self.done.back_mut().filter(|_| self.open) {
             Some(step) => reversals.into_iter().for_each(|next| step.join(next, self.state)),
-            None => self.done.push_back(Step { label: edit.to_string(), reversals, states }),
+            None => self.done.push_back(UndoStep { label: edit.to_string(), reversals, states }),
         }
         self.done.drain(..self.done.len().saturating_sub(self.most_steps));
         self.open = true;
@@ -165,8 +165,8 @@ impl<A: Adapter> History<A> {
     fn reverse(
         &mut self,
         world: &mut A::World,
-        step: Step<A::Entity>,
-    ) -> Result<Step<A::Entity>, Error> {
+        step: UndoStep<A::Entity>,
+    ) -> Result<UndoStep<A::Entity>, Error> {
         let (mut reversals, [to, from]) = (Vec::new(), step.states);
         self.open = false;
         for reversal in step.reversals.iter().rev() {
@@ -181,7 +181,7 @@ impl<A: Adapter> History<A> {
         // After a dropped step, the world is in none of the states that it had before.
         self.states_used += 1;
         self.state = if self.state == from { to } else { self.states_used };
-        Ok(Step { label: step.label, reversals, states: [from, to] })
+        Ok(UndoStep { label: step.label, reversals, states: [from, to] })
     }
 
     fn perform(&mut self, world: &mut A::World, edit: &Edit<A::Entity>) -> Performed<A> {
@@ -283,7 +283,7 @@ impl<A: Adapter> History<A> {
 type Performed<A> =
     Result<(Applied<<A as Adapter>::Entity>, Vec<Reversal<<A as Adapter>::Entity>>), Error>;
 
-impl<E: PartialEq> Step<E> {
+impl<E: PartialEq> UndoStep<E> {
     /// A drag sets one component hundreds of times, and needs only its first and last value.
     fn join(&mut self, next: Reversal<E>, state: u64) {
         self.states[1] = state;

@@ -93,7 +93,7 @@ codes! {
     ChangedOnDisk = "changed-on-disk",
     /// A command or a function was given what it cannot work with.
     Usage = "usage",
-    /// A diagnostic that a program made itself.
+    /// None of these, such as one that a user's program made.
     Other = "other",
 }
 

@@ -235,12 +235,12 @@ impl Diagnostics {
     /// `Err` if any is an error.
     #[doc(hidden)]
     pub fn into_result(self) -> Result<(), Self> {
-        self.or(()).map(drop)
+        self.unless_errors(()).map(drop)
     }
 
     /// `Err` if any is an error; otherwise the value with the warnings.
     #[doc(hidden)]
-    pub fn or<T>(self, value: T) -> Result<(T, Self), Self> {
+    pub fn unless_errors<T>(self, value: T) -> Result<(T, Self), Self> {
         if self.has_errors() { Err(self) } else { Ok((value, self)) }
     }
 }

@@ -9,11 +9,10 @@ mod strings;
 use crate::{
     diagnostic::{code::Code, reporter::Reporter},
     lexer::{TokenKind, lex},
-    source::{SourceFile, Span},
-    toml::parse_toml,
+    source::Span,
     tree::{Dialect, Document, Escapes, Item, Kind, Node},
 };
-use std::{borrow::Cow, sync::Arc};
+use std::borrow::Cow;
 
 /// Takes the elements of a scene's `entities` list one at a time, so that no tree of the whole
 /// scene is ever built.
@@ -22,19 +21,6 @@ pub trait Stream {
     /// returns its length.
     fn quickly(&mut self, text: &str, offset: usize) -> Option<usize>;
     fn element(&mut self, node: Node<'_>, reporter: &mut Reporter);
-}
-
-impl<'a> Document<'a> {
-    /// The tree of a file that has been checked already, so that its problems are of no interest.
-    pub fn of(file: &'a Arc<SourceFile>, dialect: Dialect) -> Self {
-        let mut unheard = Reporter::new(file);
-        match dialect {
-            Dialect::Toml => parse_toml(&file.text, &mut unheard),
-            Dialect::Ron | Dialect::Json => {
-                Parser::new(&file.text, dialect, &mut unheard).document("")
-            }
-        }
-    }
 }
 
 pub struct Parser<'a, 's> {

@@ -114,6 +114,7 @@ fn check_reports_every_file_and_spawn_minds_only_its_own() {
         (&found[0]["severity"], &found[0]["line"], &found[0]["column"], &found[1]["severity"]),
         (&json!("error"), &json!(2), &json!(14), &json!("warning"))
     );
+    assert_eq!(found[1]["code"], "unknown-component");
     project.run("check elsewhere assets/scenes").expect(0, &["1 archetype and 1 scene"]);
     project.run("check --strict assets/scenes").expect(1, &["`Mod`"]);
     project.run("spawn Good").expect(0, &["other archetype files have errors"]);

@@ -286,3 +286,58 @@ fn it_keeps_to_the_protocol_at_its_edges() {
     editor.notify("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
 }
+
+#[test]
+fn it_takes_typing_in_ranges_and_the_files_that_the_editor_says_have_changed() {
+    let mut editor = Editor::start();
+    editor.open(ORC_FILE, &ORC.replace("gold:", "title: \"😀\", gold:").replace('\n', "\r\n"));
+    let mut typed = |place: Value, text: &str, count| {
+        let file = json!({"uri": editor.uri(ORC_FILE), "version": 2});
+        editor.notify(
+            "textDocument/didChange",
+            json!({"textDocument": file, "contentChanges": [{"range": place, "text": text}]}),
+        );
+        editor.diagnostics(ORC_FILE, count)
+    };
+    let found = typed(range(5, 26, 28), "lo", 1);
+    assert_eq!(
+        (&found[0]["range"], &found[0]["code"]),
+        (&range(5, 25, 29), &json!("unknown-field"))
+    );
+    typed(range(5, 25, 29), "gold", 0);
+
+    // The operating system does not tell of a file elsewhere that a link leads to.
+    #[cfg(unix)]
+    {
+        let outside = editor.project.0.path().join("outside.ron");
+        fs::write(&outside, "Archetype(").unwrap();
+        std::os::unix::fs::symlink(
+            &outside,
+            editor.project.0.path().join("assets/archetypes/Link.ron"),
+        )
+        .unwrap();
+        editor.diagnostics("archetypes/Link.ron", 1);
+        fs::write(&outside, "Archetype()").unwrap();
+        editor.notify(
+            "workspace/didChangeWatchedFiles",
+            json!({"changes": [{"uri": editor.uri("../outside.ron"), "type": 2}]}),
+        );
+        editor.diagnostics("archetypes/Link.ron", 0);
+    }
+}
+
+#[test]
+fn a_long_list_of_archetypes_is_narrowed_to_what_is_typed() {
+    let mut editor = Editor::start();
+    (0..300).for_each(|number| {
+        editor.project.write(&format!("assets/archetypes/Rock{number}.ron"), "Archetype()")
+    });
+
+    let changes = json!({"changes": [{"uri": editor.uri("archetypes"), "type": 2}]});
+    editor.notify("workspace/didChangeWatchedFiles", changes);
+    let list = editor.ask("completion", ORC_FILE, "Archetype(extends: [\"rock29|").unwrap();
+    assert_eq!(
+        (&list["isIncomplete"], list["items"].as_array().unwrap().len()),
+        (&json!(true), 11)
+    );
+}

@@ -2,8 +2,8 @@
 
 use crate::{
     blank::clamped,
-    form::{Change, Slot},
-    leaves::text,
+    form::leaves::text,
+    form::{FormChange, FormField},
 };
 use egui::{
     Color32, DragValue, RichText, Slider, SliderClamping, Ui, color_picker, ecolor::HsvaGamma,
@@ -49,7 +49,7 @@ fn spelt(ty: &T, x: f64) -> String {
 }
 
 /// A slider if the range has both ends and there is room, and otherwise a field to drag or type in.
-pub fn number(ui: &mut Ui, slot: &Slot<'_>, value: &Value, width: f32) -> Option<Value> {
+pub fn number(ui: &mut Ui, slot: &FormField<'_>, value: &Value, width: f32) -> Option<Value> {
     let (ty, [min, max], mut x) = (slot.ty, bounds(slot.ty, slot.range), value.as_f64()?);
     let (whole, height) = (ty.integer_bounds().is_some(), ui.spacing().interact_size.y);
     if whole && (min < -EXACT || max > EXACT) {
@@ -82,7 +82,7 @@ pub fn number(ui: &mut Ui, slot: &Slot<'_>, value: &Value, width: f32) -> Option
 }
 
 /// The axes side by side, each after its letter.
-fn axes(ui: &mut Ui, slot: &Slot<'_>, axis: &T, values: &[Value]) -> Option<(usize, Value)> {
+fn axes(ui: &mut Ui, slot: &FormField<'_>, axis: &T, values: &[Value]) -> Option<(usize, Value)> {
     const LETTER: f32 = 9.0;
     ui.spacing_mut().item_spacing.x = 3.0;
     let width = (ui.available_width() + 3.0) / values.len() as f32 - LETTER - 6.0;
@@ -107,12 +107,17 @@ fn axes(ui: &mut Ui, slot: &Slot<'_>, axis: &T, values: &[Value]) -> Option<(usi
     )
 }
 
-pub fn vector(ui: &mut Ui, slot: &Slot<'_>, axis: &T, values: &[Value]) -> Option<Change> {
+pub fn vector(ui: &mut Ui, slot: &FormField<'_>, axis: &T, values: &[Value]) -> Option<FormChange> {
     axes(ui, slot, axis, values).map(|(index, new)| slot.part(axis, AXES[index].0, "").to(new))
 }
 
 /// A quaternion as degrees round each axis, which go in the order Y, X, Z.
-pub fn rotation(ui: &mut Ui, slot: &Slot<'_>, axis: &T, values: &[Value]) -> Option<Change> {
+pub fn rotation(
+    ui: &mut Ui,
+    slot: &FormField<'_>,
+    axis: &T,
+    values: &[Value],
+) -> Option<FormChange> {
     // Many angles give one rotation, so those that were typed stay for as long as it does.
     let (id, numbers) = (slot.id(ui).with("angles"), values.iter().filter_map(Value::as_f64));
     let remembered = ui.data(|data| data.get_temp::<(Vec<Value>, [f64; 3])>(id));
@@ -126,7 +131,7 @@ pub fn rotation(ui: &mut Ui, slot: &Slot<'_>, axis: &T, values: &[Value]) -> Opt
         }
     };
     let (index, new) =
-        axes(ui, &Slot { range: None, ..slot.clone() }, &T::F64, &degrees.map(Value::F64))?;
+        axes(ui, &FormField { range: None, ..slot.clone() }, &T::F64, &degrees.map(Value::F64))?;
     degrees[index] = new.as_f64()?;
     let [x, y, z] = degrees.map(f64::to_radians);
     let parts = DQuat::from_euler(EulerRot::YXZ, y, x, z).to_array().map(|x| typed(axis, x, None));
@@ -146,7 +151,7 @@ fn channels(value: &Value) -> Option<Vec<&Value>> {
 }
 
 /// Three or four `f32`s: a vector whose name says "colour" or "tint", or a struct of `r`, `g`, `b`.
-pub fn is_colour(schema: &Schema, slot: &Slot<'_>, value: &Value) -> bool {
+pub fn is_colour(schema: &Schema, slot: &FormField<'_>, value: &Value) -> bool {
     let says_so = |text: &str| {
         let mut words = text.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase);
         words.any(|word| matches!(word.trim_end_matches('s'), "color" | "colour" | "tint"))
@@ -162,7 +167,7 @@ pub fn is_colour(schema: &Schema, slot: &Slot<'_>, value: &Value) -> bool {
 }
 
 /// A swatch that opens a picker, and the channels as numbers, which may be above 1.
-pub fn colour(ui: &mut Ui, slot: &Slot<'_>, value: &Value) -> Option<Change> {
+pub fn colour(ui: &mut Ui, slot: &FormField<'_>, value: &Value) -> Option<FormChange> {
     let (mut parts, id) =
         (channels(value)?.into_iter().cloned().collect::<Vec<_>>(), slot.id(ui).with("hue"));
     let channel = |index: usize| parts.get(index).and_then(Value::as_f64).map_or(1.0, |x| x as f32);

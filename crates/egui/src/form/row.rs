@@ -1,6 +1,6 @@
 //! One row: a label with its marks, a widget, and where an archetype's value comes from.
 
-use crate::form::{Change, Form, Slot};
+use crate::form::{Form, FormChange, FormField};
 use egui::{Align, Label, Layout, RichText, Ui};
 
 /// The width of the column that says where a value comes from.
@@ -20,10 +20,10 @@ impl Form<'_> {
     pub fn row(
         &self,
         ui: &mut Ui,
-        slot: &Slot<'_>,
+        slot: &FormField<'_>,
         folds: bool,
-        widget: impl FnOnce(&mut Ui) -> Option<Change>,
-    ) -> (Option<Change>, bool) {
+        widget: impl FnOnce(&mut Ui) -> Option<FormChange>,
+    ) -> (Option<FormChange>, bool) {
         let (id, height) = (slot.id(ui), ui.spacing().interact_size.y);
         let reserved = if self.origins.is_some() { ORIGIN_WIDTH } else { 0.0 };
         let label_width = ((ui.available_width() - reserved) * 0.36).clamp(48.0, 190.0);
@@ -63,7 +63,7 @@ impl Form<'_> {
             if let Some(found) = self.origins.and_then(|origins| origins(&slot.path))
                 && origin(ui, slot, &found)
             {
-                change = Some(Change { path: slot.path.clone(), value: None, edit: None });
+                change = Some(FormChange { path: slot.path.clone(), value: None, edit: None });
             }
         });
         ui.allocate_space([ui.available_width(), line.min_rect().height()].into());
@@ -74,7 +74,7 @@ impl Form<'_> {
     }
 }
 
-fn label(ui: &mut Ui, slot: &Slot<'_>) {
+fn label(ui: &mut Ui, slot: &FormField<'_>) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let flags = slot.field.map(|field| field.flags).unwrap_or_default();
@@ -101,7 +101,7 @@ fn label(ui: &mut Ui, slot: &Slot<'_>) {
 }
 
 /// Whether the user asked to inherit the value again.
-fn origin(ui: &mut Ui, slot: &Slot<'_>, origin: &Origin) -> bool {
+fn origin(ui: &mut Ui, slot: &FormField<'_>, origin: &Origin) -> bool {
     if !origin.own {
         let text = Label::new(RichText::new(&origin.files).small().weak()).truncate();
         ui.add(text.selectable(false).show_tooltip_when_elided(false))

@@ -1,23 +1,33 @@
 //! The rows of one value: which widget a type gets, and how structs, enums and options nest.
 
+mod collections;
+pub mod leaves;
+pub mod numbers;
+pub mod row;
+
 use crate::{
     Inspector,
     blank::{blank, blank_variant, settable},
-    leaves, numbers,
-    row::Origin,
 };
 use egui::{CollapsingHeader, ComboBox, Id, Label, RichText, Ui};
 use muster_core::{
     EntityId, FieldSchema, FieldType as T, Fields, Range, Rules, Schema, TypeSchema, Value,
 };
+use row::Origin;
 
 /// What the user did to a value.
-pub struct Change {
+pub struct FormChange {
     pub path: String,
     /// The new value at the path; `None` to inherit it again.
     pub value: Option<Value>,
     /// The same as an `Append` or a `Remove`, by which an archetype goes on inheriting the rest.
-    pub edit: Option<Value>,
+    pub edit: Option<CollectionEdit>,
+}
+
+/// Each holds a list or a map.
+pub enum CollectionEdit {
+    Append(Value),
+    Remove(Value),
 }
 
 /// The entities that a reference may lead to.
@@ -38,7 +48,7 @@ pub struct Form<'a> {
 
 /// A place for a value.
 #[derive(Clone)]
-pub struct Slot<'a> {
+pub struct FormField<'a> {
     pub ty: &'a T,
     pub path: String,
     pub label: String,
@@ -51,7 +61,7 @@ pub struct Slot<'a> {
     pub locked: Option<&'static str>,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> FormField<'a> {
     pub fn new(ty: &'a T, label: &str) -> Self {
         let (path, name) = (String::new(), label.to_owned());
         Self {
@@ -83,17 +93,17 @@ impl<'a> Slot<'a> {
         ui.make_persistent_id((&self.path, &self.name))
     }
 
-    pub fn to(&self, value: Value) -> Change {
-        Change { path: self.path.clone(), value: Some(value), edit: None }
+    pub fn to(&self, value: Value) -> FormChange {
+        FormChange { path: self.path.clone(), value: Some(value), edit: None }
     }
 }
 
 impl<'a> Form<'a> {
     /// The rows of a whole component.
-    pub fn component(&self, ui: &mut Ui, ty: &'a T, value: &Value) -> Option<Change> {
+    pub fn component(&self, ui: &mut Ui, ty: &'a T, value: &Value) -> Option<FormChange> {
         match Fields::of(self.schema, ty).filter(|_| self.custom(ty).is_none()) {
-            Some(fields) => self.fields(ui, &Slot::new(ty, ""), fields, value),
-            None => self.value(ui, &Slot::new(ty, "Value"), value),
+            Some(fields) => self.fields(ui, &FormField::new(ty, ""), fields, value),
+            None => self.value(ui, &FormField::new(ty, "Value"), value),
         }
     }
 
@@ -102,12 +112,12 @@ impl<'a> Form<'a> {
     }
 
     /// A change to a whole value.
-    pub fn whole(&self, slot: &Slot<'_>, mut value: Value) -> Change {
+    pub fn whole(&self, slot: &FormField<'_>, mut value: Value) -> FormChange {
         settable(self.schema, slot.ty, &mut value);
         slot.to(value)
     }
 
-    pub fn value(&self, ui: &mut Ui, slot: &Slot<'a>, value: &Value) -> Option<Change> {
+    pub fn value(&self, ui: &mut Ui, slot: &FormField<'a>, value: &Value) -> Option<FormChange> {
         self.value_with(ui, slot, value, &mut |_| None)
     }
 
@@ -115,11 +125,11 @@ impl<'a> Form<'a> {
     pub fn value_with(
         &self,
         ui: &mut Ui,
-        slot: &Slot<'a>,
+        slot: &FormField<'a>,
         value: &Value,
-        extra: &mut dyn FnMut(&mut Ui) -> Option<Change>,
-    ) -> Option<Change> {
-        let mut inline = |ui: &mut Ui, widget: &mut dyn FnMut(&mut Ui) -> Option<Change>| {
+        extra: &mut dyn FnMut(&mut Ui) -> Option<FormChange>,
+    ) -> Option<FormChange> {
+        let mut inline = |ui: &mut Ui, widget: &mut dyn FnMut(&mut Ui) -> Option<FormChange>| {
             self.row(ui, slot, false, |ui| extra(ui).or(widget(ui))).0
         };
         if let Some(custom) = self.custom(slot.ty) {
@@ -131,7 +141,7 @@ impl<'a> Form<'a> {
                 None
             }),
             (T::Option(ty), Value::Option(content)) => {
-                let inner = Slot { ty, ..slot.clone() };
+                let inner = FormField { ty, ..slot.clone() };
                 let mut switch = |ui: &mut Ui| {
                     let (other, mut on) = (extra(ui), content.is_some());
                     let name = format!("{} is set", slot.name);
@@ -148,7 +158,7 @@ impl<'a> Form<'a> {
                 });
                 let some = |value| Value::Option(Some(Box::new(value)));
                 outer.or(change.map(|change| match change.path == slot.path {
-                    true => Change { value: change.value.map(some), edit: None, ..change },
+                    true => FormChange { value: change.value.map(some), edit: None, ..change },
                     false => change,
                 }))
             }
@@ -185,7 +195,13 @@ impl<'a> Form<'a> {
         }
     }
 
-    fn dropdown(&self, ui: &mut Ui, slot: &Slot<'_>, ty: &TypeSchema, now: &str) -> Option<Change> {
+    fn dropdown(
+        &self,
+        ui: &mut Ui,
+        slot: &FormField<'_>,
+        ty: &TypeSchema,
+        now: &str,
+    ) -> Option<FormChange> {
         let label = |name: &str| {
             let variant = ty.variant(name).and_then(|variant| variant.labels.display_name.clone());
             variant.unwrap_or_else(|| name.into())
@@ -207,10 +223,10 @@ impl<'a> Form<'a> {
     fn fields(
         &self,
         ui: &mut Ui,
-        slot: &Slot<'a>,
+        slot: &FormField<'a>,
         fields: Fields<'a>,
         value: &Value,
-    ) -> Option<Change> {
+    ) -> Option<FormChange> {
         let category =
             |index| fields.declared(index).and_then(|one| one.labels.category.as_deref());
         let is_visible = |&index: &usize| {
@@ -242,10 +258,10 @@ impl<'a> Form<'a> {
         })
     }
 
-    fn slot_of(&self, owner: &Slot<'a>, fields: Fields<'a>, index: usize) -> Slot<'a> {
+    fn slot_of(&self, owner: &FormField<'a>, fields: Fields<'a>, index: usize) -> FormField<'a> {
         let (name, field) = (fields.name(index), fields.declared(index));
         let label = field.and_then(|field| field.labels.display_name.as_deref()).unwrap_or(name);
-        let mut slot = Slot { field, ..owner.part(fields.ty(index), name, label) };
+        let mut slot = FormField { field, ..owner.part(fields.ty(index), name, label) };
         if let Some(field) = field {
             slot.range = field.range.as_ref().or(slot.range);
             slot.asset |= field.flags.asset_path;
@@ -261,7 +277,7 @@ impl<'a> Form<'a> {
     }
 }
 
-fn summary(ui: &mut Ui, value: &Value) -> Option<Change> {
+fn summary(ui: &mut Ui, value: &Value) -> Option<FormChange> {
     let text: String = value.to_string().chars().take(120).collect();
     ui.add(Label::new(RichText::new(text).weak()).truncate().selectable(false));
     None

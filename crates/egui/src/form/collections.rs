@@ -2,7 +2,7 @@
 
 use crate::{
     blank::{blank, settable},
-    form::{Change, Form, Slot},
+    form::{CollectionEdit, Form, FormChange, FormField},
 };
 use egui::{Button, Ui};
 use muster_core::{FieldType as T, Fields, Schema, Segment, Value};
@@ -26,18 +26,14 @@ fn arrow(ui: &mut Ui, enabled: bool, way: f32, name: String) -> bool {
     button.on_hover_text(&name).accessible_name(name).clicked()
 }
 
-fn edit(name: &'static str, content: Value) -> Option<Value> {
-    Some(Value::Variant(name.into(), Box::new(Value::Tuple(vec![content]))))
-}
-
 impl<'a> Form<'a> {
     pub fn collection(
         &self,
         ui: &mut Ui,
-        slot: &Slot<'a>,
+        slot: &FormField<'a>,
         value: &Value,
-        extra: &mut dyn FnMut(&mut Ui) -> Option<Change>,
-    ) -> Option<Change> {
+        extra: &mut dyn FnMut(&mut Ui) -> Option<FormChange>,
+    ) -> Option<FormChange> {
         let count = match value {
             Value::Map(entries) => entries.len(),
             Value::List(items) => items.len(),
@@ -58,7 +54,10 @@ impl<'a> Form<'a> {
                 let mut new = blank(self.schema, element, slot.range);
                 settable(self.schema, element, &mut new);
                 let all = Value::List([&items[..], std::slice::from_ref(&new)].concat());
-                Change { edit: edit("Append", Value::List(vec![new])), ..self.whole(slot, all) }
+                FormChange {
+                    edit: Some(CollectionEdit::Append(Value::List(vec![new]))),
+                    ..self.whole(slot, all)
+                }
             }))
         });
         let shown = (page - 1) * PAGE..count.min(page * PAGE);
@@ -83,11 +82,11 @@ impl<'a> Form<'a> {
     fn element(
         &self,
         ui: &mut Ui,
-        list: &Slot<'a>,
+        list: &FormField<'a>,
         ty: &'a T,
         items: &[Value],
         index: usize,
-    ) -> Option<Change> {
+    ) -> Option<FormChange> {
         let (slot, mut moved) = (list.part(ty, &format!("[{index}]"), &index.to_string()), None);
         let change = self.value_with(ui, &slot, &items[index], &mut |ui| {
             let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.x);
@@ -102,11 +101,11 @@ impl<'a> Form<'a> {
                     let mut gone = items.remove(index);
                     let unique = !items.contains(&gone);
                     settable(self.schema, ty, &mut gone);
-                    as_edit = edit("Remove", Value::List(vec![gone])).filter(|_| unique);
+                    as_edit = unique.then(|| CollectionEdit::Remove(Value::List(vec![gone])));
                 } else {
                     items.swap(index, if up { index - 1 } else { index + 1 });
                 }
-                moved = Some(Change { edit: as_edit, ..self.whole(list, Value::List(items)) });
+                moved = Some(FormChange { edit: as_edit, ..self.whole(list, Value::List(items)) });
             }
             None
         });
@@ -118,11 +117,11 @@ impl<'a> Form<'a> {
     fn keyed(
         &self,
         ui: &mut Ui,
-        slot: &Slot<'a>,
+        slot: &FormField<'a>,
         (key_type, value_type): (&'a T, Option<&'a T>),
         entries: &[(Value, Value)],
         shown: std::ops::Range<usize>,
-    ) -> Option<Change> {
+    ) -> Option<FormChange> {
         let packed = |entries: Vec<(Value, Value)>| match value_type {
             Some(_) => Value::Map(entries),
             None => Value::List(entries.into_iter().map(|entry| entry.0).collect()),
@@ -132,12 +131,12 @@ impl<'a> Form<'a> {
             self.whole(slot, packed(others.chain(new).collect()))
         };
         let (id, of_set) = (slot.id(ui).with("new key"), value_type.is_none());
-        let new_key = Slot {
+        let new_key = FormField {
             name: format!("New key of {}", slot.name),
             range: slot.range.filter(|_| of_set),
             asset: slot.asset && of_set,
             locked: slot.locked,
-            ..Slot::new(key_type, if of_set { "New" } else { "New key" })
+            ..FormField::new(key_type, if of_set { "New" } else { "New key" })
         };
         let mut draft = ui
             .data(|data| data.get_temp(id))
@@ -160,8 +159,8 @@ impl<'a> Form<'a> {
                     outer = Some(with(key, Some((draft.clone(), value.clone()))));
                 }
                 if small(ui, true, "×", format!("Remove {}", entry.name)) {
-                    outer = Some(Change {
-                        edit: edit("Remove", Value::List(vec![key.clone()])),
+                    outer = Some(FormChange {
+                        edit: Some(CollectionEdit::Remove(Value::List(vec![key.clone()]))),
                         ..with(key, None)
                     });
                 }
@@ -175,7 +174,7 @@ impl<'a> Form<'a> {
                 // No path leads past such a key.
                 Some(_) => {
                     let (root, mut value) =
-                        (Slot { path: String::new(), ..entry.clone() }, value.clone());
+                        (FormField { path: String::new(), ..entry.clone() }, value.clone());
                     self.detached(ui, &root, &mut value, &mut buttons)
                         .then(|| with(key, Some((key.clone(), value))))
                 }
@@ -191,8 +190,8 @@ impl<'a> Form<'a> {
         change.or(add.then(|| {
             let value = value_type.map_or(Value::EMPTY, |ty| blank(self.schema, ty, slot.range));
             let added = self.whole(slot, packed(vec![(draft.clone(), value.clone())])).value;
-            Change {
-                edit: added.and_then(|added| edit("Append", added)),
+            FormChange {
+                edit: added.map(CollectionEdit::Append),
                 ..with(&draft, Some((draft.clone(), value)))
             }
         }))
@@ -202,12 +201,12 @@ impl<'a> Form<'a> {
     pub fn detached(
         &self,
         ui: &mut Ui,
-        slot: &Slot<'a>,
+        slot: &FormField<'a>,
         value: &mut Value,
-        extra: &mut dyn FnMut(&mut Ui) -> Option<Change>,
+        extra: &mut dyn FnMut(&mut Ui) -> Option<FormChange>,
     ) -> bool {
         let change = Form { origins: None, ..*self }.value_with(ui, slot, value, extra);
-        let Some(Change { path, value: Some(new), .. }) = change else { return false };
+        let Some(FormChange { path, value: Some(new), .. }) = change else { return false };
         let part = Segment::parse(&path).ok().and_then(|path| {
             path.iter().try_fold((slot.ty, value), |(ty, value), step| {
                 descend(self.schema, ty, value, step)

@@ -1,37 +1,42 @@
 //! The widgets of values that have no parts.
 
 use crate::{
-    form::{Form, Slot},
-    numbers::number,
+    form::numbers::number,
+    form::{Form, FormField},
     pickers::{Choice, pick},
 };
 use egui::{Button, DragValue, TextEdit, Ui};
-use muster_core::Value;
+use muster_core::{Leaf, Structure, Value};
 use muster_data::asset_paths;
 use std::{path::Path, time::Duration};
 
-pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &Slot<'_>, value: &Value) -> Option<Value> {
+pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -> Option<Value> {
     let width = ui.available_width();
-    match value {
-        &Value::Bool(mut on) => {
+    let Some(Structure::Leaf(leaf)) = slot.ty.structure(form.schema) else { return None };
+    match (leaf, value) {
+        (Leaf::Bool, &Value::Bool(mut on)) => {
             ui.checkbox(&mut on, "").accessible_name(&slot.name).changed().then_some(on.into())
         }
-        Value::Char(c) => text(ui, slot, &c.to_string(), 32.0)?.chars().last().map(Value::Char),
-        Value::String(path)
+        (Leaf::Char, Value::Char(c)) => {
+            text(ui, slot, &c.to_string(), 32.0)?.chars().last().map(Value::Char)
+        }
+        (Leaf::String | Leaf::Path, Value::String(path))
             if slot.asset
                 && let Some(assets) = &form.inspector.assets =>
         {
             asset(ui, slot, path, assets).map(Value::String)
         }
-        Value::String(now) => text(ui, slot, now, width).map(Value::String),
-        Value::Duration(now) => {
+        (Leaf::String | Leaf::Path, Value::String(now)) => {
+            text(ui, slot, now, width).map(Value::String)
+        }
+        (Leaf::Duration, Value::Duration(now)) => {
             let mut seconds = now.as_secs_f64();
             let field = DragValue::new(&mut seconds).speed(0.02).range(0.0..=f64::MAX).suffix(" s");
             let field = field.custom_formatter(|seconds, _| seconds.to_string());
             let changed = ui.add_sized([width, ui.spacing().interact_size.y], field).changed();
             Duration::try_from_secs_f64(seconds).ok().filter(|_| changed).map(Value::Duration)
         }
-        Value::Entity(now) => {
+        (Leaf::Entity, Value::Entity(now)) => {
             let name = |id| form.entities.name(id).unwrap_or_else(|| format!("{id:?} (despawned)"));
             let button = Button::new(now.map_or("Nobody".into(), name)).right_text("…").truncate();
             let button = ui.add_sized([width, ui.spacing().interact_size.y], button);
@@ -42,9 +47,12 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &Slot<'_>, value: &Value) -> Opt
             };
             pick(&button.accessible_name(&slot.name), all).map(Value::Entity)
         }
-        _ if value.as_f64().is_some() => number(ui, slot, value, width),
-        // A path that is not Unicode.
-        _ => {
+        (Leaf::Integer { .. } | Leaf::F32 | Leaf::F64, _) => number(ui, slot, value, width),
+        // A value that no widget can hold, such as a path that is not Unicode.
+        (
+            Leaf::Bool | Leaf::Char | Leaf::String | Leaf::Path | Leaf::Duration | Leaf::Entity,
+            _,
+        ) => {
             ui.weak(value.to_string());
             None
         }
@@ -52,7 +60,7 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &Slot<'_>, value: &Value) -> Opt
 }
 
 /// What was typed stays while the field has the focus, even if it is refused on the way.
-pub fn text(ui: &mut Ui, slot: &Slot<'_>, now: &str, width: f32) -> Option<String> {
+pub fn text(ui: &mut Ui, slot: &FormField<'_>, now: &str, width: f32) -> Option<String> {
     let id = slot.id(ui).with("text");
     let draft = ui.data_mut(|data| data.remove_temp::<String>(id));
     let mut text = draft.filter(|_| ui.memory(|memory| memory.has_focus(id))).unwrap_or(now.into());
@@ -67,7 +75,7 @@ pub fn text(ui: &mut Ui, slot: &Slot<'_>, now: &str, width: f32) -> Option<Strin
     field.changed().then_some(text)
 }
 
-fn asset(ui: &mut Ui, slot: &Slot<'_>, now: &str, assets: &Path) -> Option<String> {
+fn asset(ui: &mut Ui, slot: &FormField<'_>, now: &str, assets: &Path) -> Option<String> {
     let missing = !now.is_empty() && !assets.join(now).is_file();
     ui.spacing_mut().item_spacing.x = 3.0;
     let typed = text(ui, slot, now, ui.available_width() - 32.0);
