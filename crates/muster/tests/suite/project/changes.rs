@@ -130,7 +130,7 @@ fn change_the_disk(dice: &mut Dice, assets: &Path, elsewhere: &Path) -> Vec<Path
 fn a_folder_that_changes() {
     let (factory, mut world) = (Components::factory::<Hecs>(), World::new());
     let (schema, mut sound) = (factory.registry().schema(), 0);
-    for seed in 0..40 {
+    for seed in 0..60 {
         let (mut dice, [assets, elsewhere]) =
             (Dice(seed), [(); 2].map(|()| tempfile::tempdir().unwrap()));
         let (mut project, mut live) =
