@@ -11,6 +11,7 @@ mod input;
 mod layout;
 mod library;
 mod meaning;
+mod parallel;
 mod project;
 mod scene;
 mod schema;
@@ -50,6 +51,7 @@ pub mod __private {
         layout::kind_of,
         library::Succession,
         meaning::Meaning,
+        parallel::{on_all_cores, stack_size},
         project::entry::{Overlay, Reading},
         selection::{convertible_files, select_files, stored_asset_paths},
         storage::{

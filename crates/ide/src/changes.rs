@@ -1,16 +1,10 @@
 //! [`Changes`]: edits to several files that are checked together.
 
 use foldhash::HashSet;
-use muster_data::{
-    __private::{FileWrite, Overlay, Replaces, Storage},
-    Project,
-};
+use muster_data::{Project, __private::{FileWrite, Overlay, Replaces, Storage}};
 use muster_model::ArchetypeFile;
 use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::{Path, PathBuf}, sync::Arc};
 
 /// The new contents of some files. They have been checked as a whole: no file gains an error.
 #[derive(Debug, Default)]
@@ -135,7 +129,7 @@ impl Changes {
         self.binaries.iter().map(|binary| &*binary.path)
     }
 
-    /// Writes each file atomically. If one cannot be written, those before it are put back. If one is
+    /// Writes each file atomically. If one cannot be written, the others are put back. If one is
     /// read-only, or has changed since it was read, none is written.
     pub fn apply(&self) -> Result<(), Diagnostics> {
         let writes: Vec<_> =

@@ -2,29 +2,24 @@
 
 use foldhash::HashSet;
 use muster_core::Value;
-use muster_data::Library;
+use muster_data::{Library, __private::on_all_cores};
 use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph};
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::{BTreeMap, BTreeSet}, sync::Arc};
 
 /// Each archetype that differs, by name, with a line for each difference. Neither library has errors.
 pub fn differences<'l>(old: &'l Library, new: &'l Library) -> BTreeMap<&'l str, Vec<String>> {
     let untouched = untouched(old.graph(), new.graph());
     let names: BTreeSet<_> =
         old.names().chain(new.names()).filter(|name| !untouched.contains(name)).collect();
-    let lines = |name| match (old.find(name), new.find(name)) {
-        (Some(old), Some(new)) if old.means_the_same(&new) => Vec::new(),
-        (Some(old), Some(new)) => changes(&parts(&old), &parts(&new)),
+    let lines = |name: &&str| match (old.graph().resolve_once(name), new.graph().resolve_once(name))
+    {
+        (Some(old), Some(new)) => changes(&parts(&old, &new), &parts(&new, &old)),
         (Some(_), None) => vec!["removed".into()],
         (None, _) => vec!["added".into()],
     };
-    names
-        .into_iter()
-        .map(|name| (name, lines(name)))
-        .filter(|(_, lines)| !lines.is_empty())
-        .collect()
+    let names = Vec::from_iter(names);
+    let found = on_all_cores(&names, lines);
+    names.into_iter().zip(found).filter(|(_, lines)| !lines.is_empty()).collect()
 }
 
 /// The archetypes whose schema, text and ancestors' texts are the same on both sides. They need not
@@ -45,11 +40,18 @@ fn untouched<'g>(old: &ArchetypeGraph, new: &'g ArchetypeGraph) -> HashSet<&'g s
     new.files().iter().map(|file| &*file.name).filter(|name| !touched.contains(name)).collect()
 }
 
-/// The category, each child, and each component, by its target.
-fn parts(archetype: &Archetype) -> BTreeMap<String, Value> {
+/// The category, each child, and each component, by its target; but not the components that `other`
+/// has the same.
+fn parts(archetype: &Archetype, other: &Archetype) -> BTreeMap<String, Value> {
+    // A reference is a place among the entities, so values can be compared only if those are the same.
+    let same_tree = archetype
+        .entities()
+        .iter()
+        .map(|one| &one.path)
+        .eq(other.entities().iter().map(|one| &one.path));
     let mut parts =
         BTreeMap::from([("category".into(), archetype.category().unwrap_or_default().into())]);
-    for entity in archetype.entities() {
+    for (index, entity) in archetype.entities().iter().enumerate() {
         let prefix =
             if entity.path.is_empty() { String::new() } else { format!("{}/", entity.path) };
         parts.extend(entity.parent.map(|_| (prefix.clone(), Value::EMPTY)));
@@ -57,6 +59,9 @@ fn parts(archetype: &Archetype) -> BTreeMap<String, Value> {
             entity
                 .components
                 .iter()
+                .filter(|(name, value)| {
+                    !same_tree || other.entities()[index].component(name) != Some(value)
+                })
                 .map(|(name, value)| (format!("{prefix}{name}"), archetype.spelt(value))),
         );
     }

@@ -92,7 +92,7 @@ pub mod net {
 /// For Muster's own tools. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use muster_data::__private::{Storage, convertible_files};
+    pub use muster_data::__private::{Storage, convertible_files, stack_size};
     #[cfg(feature = "toolbox")]
     pub use muster_ide::{Completion, differences};
     pub use muster_model::{Setting, component_key};

@@ -26,10 +26,7 @@ mod watch;
 use args::{Args, Command};
 use assets::Assets;
 use clap::{CommandFactory, Parser};
-use muster::__private::Code;
-use muster::{
-    ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, Limit, ListFor, Workspace,
-};
+use muster::{ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, ListFor, Workspace, __private::Code};
 use std::{process::ExitCode, thread};
 
 /// Why a command did not succeed.
@@ -58,12 +55,12 @@ pub fn run<L: ComponentList + ListFor<Hecs>>() -> ExitCode {
         let factory = L::try_registry().map(|_| ComponentFactory::new::<L>())?;
         dispatch(args, &factory)
     };
-    // The stack grows with the limits that recursion depends on.
-    let stack = (Limit::Nesting.get() + Limit::Inheritance.get() / 16)
-        .saturating_mul(64 << 10)
-        .min(1 << 30);
+
     let outcome = thread::scope(|scope| {
-        match thread::Builder::new().stack_size(stack.max(8 << 20)).spawn_scoped(scope, work) {
+        match thread::Builder::new()
+            .stack_size(muster::__private::stack_size())
+            .spawn_scoped(scope, work)
+        {
             Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(why) => Err(Diagnostic::new(Code::Io, format!("cannot start: {why}")).into()),
         }

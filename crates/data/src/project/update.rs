@@ -1,21 +1,10 @@
 //! Bringing a project up to date. After any of these it equals one that is read afresh.
 
-use super::{
-    Project,
-    entry::{Overlay, ProjectFile, SceneFile},
-};
-use crate::{
-    layout::{Layout, kind_of},
-    library::Library,
-    storage::listing::{Listing, is_hidden},
-};
+use crate::{layout::{Layout, kind_of}, library::Library, parallel::on_all_cores, storage::listing::{Listing, is_hidden}};
 use muster_model::{ArchetypeFile, Notes};
 use muster_syntax::{FileKind, SourceFile};
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, path::{Path, PathBuf}, sync::Arc};
+use super::{Project, entry::{Overlay, ProjectFile, SceneFile}};
 
 impl Project {
     /// Reads these files again: each may be changed, new or gone, under any path that leads to it.
@@ -42,11 +31,12 @@ impl Project {
     pub fn rescan(&mut self) {
         self.layout = Layout::of(&self.storage, self.assets());
         let mut listing = self.storage.list(&self.layout.roots(self.reading.scenes));
-        let stored = std::mem::take(&mut listing.files)
-            .into_iter()
-            .filter(|path| !self.overlays.contains_key(&**path));
+        let mut paths = std::mem::take(&mut listing.files);
+        paths.retain(|path| !self.overlays.contains_key(&**path));
         let stored =
-            stored.filter_map(|path| self.read_stored(&path).map(|file| (Arc::from(path), file)));
+            on_all_cores(&paths, |path| Some((Arc::from(&**path), self.read_stored(path)?)))
+                .into_iter()
+                .flatten();
         let overlaid = self
             .overlays
             .keys()

@@ -1,12 +1,12 @@
 //! Writing files: all of them or none, and never over a change that was not seen.
 
-use super::Storage;
+use crate::parallel::{on_all_cores, on_threads};
 use muster_syntax::{Code, Diagnostic, SourceFile};
-use std::{
-    borrow::Cow,
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::{borrow::Cow, fs, io, path::{Path, PathBuf}};
+use super::Storage;
+
+/// A write mostly waits for the disk, which serves many that wait together in one go.
+const WRITERS: usize = 32;
 
 /// The new content of one file.
 #[derive(Debug, Clone)]
@@ -51,20 +51,23 @@ impl Storage {
         self.put(path, bytes)
     }
 
-    /// Writes each file atomically. If one cannot be written, those before it are put back.
+    /// Writes each file atomically. If one cannot be written, the others are put back.
     pub fn write_together(&self, files: &[FileWrite]) -> Result<(), Diagnostic> {
-        let before: Vec<_> =
-            files.iter().map(|file| self.content_before(file)).collect::<Result<_, _>>()?;
-        let mut written = 0;
-        let outcome = files.iter().try_for_each(|file| {
-            self.put(&file.path, &file.bytes)?;
-            written += 1;
-            file.moved_to.iter().try_for_each(|to| self.rename(&file.path, to))
+        let before: Vec<_> = on_all_cores(files, |file| self.content_before(file))
+            .into_iter()
+            .collect::<Result<_, _>>()?;
+        let written = on_threads(files, WRITERS, |file| self.put(&file.path, &file.bytes));
+        let moves = || files.iter().filter_map(|file| Some((&file.path, file.moved_to.as_ref()?)));
+        let mut moved = 0;
+        let outcome = written.iter().cloned().collect::<Result<(), _>>().and_then(|()| {
+            moves().try_for_each(|(from, to)| self.rename(from, to).map(|()| moved += 1))
         });
         if outcome.is_err() {
-            for (file, before) in files.iter().zip(before).take(written).rev() {
-                // The first failure is the one to report.
-                let _ = file.moved_to.iter().try_for_each(|to| self.rename(to, &file.path));
+            // The first failure is the one to report.
+            moves().take(moved).for_each(|(from, to)| _ = self.rename(to, from));
+            for ((file, before), _) in
+                files.iter().zip(before).zip(written).filter(|(_, written)| written.is_ok())
+            {
                 let _ = before
                     .map_or_else(|| self.delete(&file.path), |bytes| self.put(&file.path, &bytes));
             }

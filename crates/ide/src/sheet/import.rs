@@ -1,17 +1,13 @@
 //! Writing the changed cells of a sheet into the archetypes.
 
-use super::{
-    cells::{cell, setting_of},
-    look_up,
-    rows::{FIRST_COLUMN, is_key_column, open_quote, read_rows},
-};
 use crate::{changes::Changes, editor::ArchetypeEditor, workspace::Workspace};
 use foldhash::{HashMap, HashSet};
 use muster_core::Segment;
-use muster_data::{__private::Storage, Library};
+use muster_data::{Library, __private::{Storage, on_all_cores}};
 use muster_model::split_target;
 use muster_syntax::{Code, Diagnostic, Diagnostics, Reporter, Span};
 use std::{path::Path, sync::Arc};
+use super::{cells::{cell, setting_of}, look_up, rows::{FIRST_COLUMN, is_key_column, open_quote, read_rows}};
 
 impl Workspace<'_> {
     /// Writes each cell of a sheet that differs from its archetype's resolved value as an override in
@@ -73,7 +69,7 @@ impl Workspace<'_> {
                 );
             }
         }
-        let mut first_rows = HashMap::default();
+        let (mut first_rows, mut wanted) = (HashMap::default(), Vec::new());
         for (span, row) in &rows[1..] {
             let name = row.get(key).map_or("", |name| name.trim());
             let name = name.strip_prefix('\'').unwrap_or(name);
@@ -85,17 +81,25 @@ impl Workspace<'_> {
             }) {
                 reporter.error(Code::Syntax, *span, "this row has a cell with no column title").set_help("a number with a decimal comma must be in quotes; otherwise give the column a title");
             } else {
-                let cells = columns
-                    .iter()
-                    .filter_map(|&(index, title)| Some((title, row.get(index)?.as_str())))
-                    .filter(|cell| !cell.1.trim().is_empty());
-                for problem in
-                    self.import_row(project.library(), name, cells, delimiter, &mut changes)
-                {
-                    reporter
-                        .error(problem.kind(), *span, problem.message())
-                        .set_help(problem.help().unwrap_or_default());
-                }
+                wanted.push((*span, name, row));
+            }
+        }
+        let imported = on_all_cores(&wanted, |(_, name, row)| {
+            let cells = columns
+                .iter()
+                .filter_map(|&(index, title)| Some((title, row.get(index)?.as_str())))
+                .filter(|(_, text)| !text.trim().is_empty());
+            let mut own = Changes::default();
+            let problems = self.import_row(project.library(), name, cells, delimiter, &mut own);
+            (own, problems)
+        });
+        for ((span, ..), (own, problems)) in wanted.iter().zip(imported) {
+            changes.texts.extend(own.texts);
+            changes.notes.extend(own.notes);
+            for problem in problems {
+                reporter
+                    .error(problem.kind(), *span, problem.message())
+                    .set_help(problem.help().unwrap_or_default());
             }
         }
         changes.warnings =

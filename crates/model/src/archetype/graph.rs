@@ -228,6 +228,12 @@ impl ArchetypeGraph {
         self.get(name).ok()
     }
 
+    /// The same for one look at it: it is resolved again, and not kept.
+    pub fn resolve_once(&self, name: &str) -> Option<Archetype> {
+        let index = self.index_of(name)?;
+        self.sound_outcome(index).map(|_| self.resolve(index, false).archetype)
+    }
+
     /// Makes [`get`](Self::get) give this very `Arc`, which means the same as the archetype of its name.
     pub fn adopt(&mut self, archetype: Arc<Archetype>) {
         if let Some(index) = self.index_of(&archetype.name)

@@ -151,3 +151,25 @@ fn a_scene_is_not_saved_over_a_read_only_file() {
     let refusal = muster::SceneSaver::new(&factory).save_file(&World::new(), &level).unwrap_err();
     assert_eq!((refusal[0].code(), &*fs::read_to_string(&level).unwrap()), ("read-only", LEVEL));
 }
+
+#[test]
+fn a_write_that_fails_among_hundreds_puts_the_others_back() {
+    let (folder, schema) = (on_disk(), Components::registry().schema());
+    let path = |number| folder.path().join(format!("archetypes/{}/Heir{number}.ron", number / 100));
+    for number in 0..500 {
+        fs::create_dir_all(path(number).parent().unwrap())
+            .and_then(|()| fs::write(path(number), ORC))
+            .unwrap();
+    }
+    let project = Project::open(&folder, schema);
+    let sorted =
+        Vec::from_iter(project.library().names().map(|name| project.library().path_of(name)));
+    assert!(sorted.len() == 503 && sorted.is_sorted());
+
+    // A folder takes the name that the renamed file is to get.
+    let rename = Workspace::of(&project).rename("Base", "Enemy", true).unwrap();
+    fs::create_dir_all(folder.path().join("archetypes/Enemy.ron/taken")).unwrap();
+    assert_eq!(rename.apply().unwrap_err()[0].code(), "io");
+    assert!((0..500).all(|number| fs::read_to_string(path(number)).unwrap() == ORC));
+    assert_eq!(fs::read_to_string(folder.path().join("archetypes/Base.ron")).unwrap(), BASE);
+}
