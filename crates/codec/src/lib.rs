@@ -23,16 +23,17 @@ mod writer;
 
 pub use live_text::{GetText, SetText};
 pub use tagged::{Tagged, TaggedSeed};
-//AUTO
+
+// For Muster's other crates.
 #[doc(hidden)]
 pub use {
-    binary::{reader::read_binary_scene, writer::BinaryWriter},
+    binary::reader::read_binary_scene,
     bytes::{Input, put_bytes, put_id, put_number},
     columns::Columns,
     instantiate::instantiate,
-    plan::{Cell, FieldKind, FieldPlan, Plan, put_cell},
+    plan::{Cell, FieldPlan, Plan, put_cell},
     scene::{encode_scene, scene_writer},
-    text::{quick::read_text_entity, writer::TextWriter},
+    text::quick::read_text_entity,
     value_bytes::put_value,
     writer::{ComponentData, SceneWriter},
 };

@@ -4,7 +4,11 @@ use foldhash::{HashMap, HashSet};
 use muster_core::Schema;
 use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph, Notes, Provenance};
 use muster_syntax::{Diagnostic, Diagnostics, SourceFile};
-use std::{collections::BTreeSet, path::{Path, PathBuf}, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// The archetypes of a project, checked against a [`Schema`]. It needs no linked component.
 ///

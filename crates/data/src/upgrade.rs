@@ -1,11 +1,26 @@
 //! [`Upgrade`]: rewriting files to today's names and versions.
 
-use crate::{input::SceneInput, meaning::Meaning, scene::document::Scene, selection::{library_with, paths_of_kind, select_files}, storage::{Storage, write::{FileWrite, Replaces}}};
+use crate::{
+    input::SceneInput,
+    meaning::Meaning,
+    scene::document::Scene,
+    selection::{library_with, paths_of_kind, select_files},
+    storage::{
+        Storage,
+        write::{FileWrite, Replaces},
+    },
+};
 use foldhash::HashMap;
 use muster_core::{MigrationStep, Schema};
 use muster_model::{Format, Notes, SceneReader};
-use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Edits, FileKind, Reporter, SourceFile, edited, extension, repeats_of_toml_key};
-use std::{path::{Path, PathBuf}, sync::Arc};
+use muster_syntax::{
+    Code, Diagnostic, Diagnostics, Dialect, Edits, FileKind, Reporter, SourceFile, edited,
+    extension, repeats_of_toml_key,
+};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// Edits that overlap wait for the next pass, so a file may need several.
 const MOST_PASSES: usize = 32;

@@ -27,6 +27,27 @@ pub struct Completion {
     pub detail: String,
 }
 
+/// What could be typed at a cursor.
+#[derive(Debug, Clone, Default)]
+pub struct Completions {
+    pub items: Vec<Completion>,
+    /// There are too many, so these are only the first that match what has been typed.
+    pub is_narrowed: bool,
+}
+
+const MOST_COMPLETIONS: usize = 200;
+
+/// The first archetypes whose name has `typed` in it; those that start with it go first.
+fn narrowed<'f>(files: &'f [Arc<ArchetypeFile>], typed: &str) -> Vec<&'f Arc<ArchetypeFile>> {
+    let typed = typed.trim_matches('"').to_lowercase();
+    let mut found: Vec<_> = files
+        .iter()
+        .filter_map(|file| Some((file.name.to_lowercase().find(&typed)? > 0, file)))
+        .collect();
+    found.sort_by_key(|(is_inside, _)| *is_inside);
+    found.into_iter().take(MOST_COMPLETIONS).map(|(_, file)| file).collect()
+}
+
 /// What is known about the name at a cursor.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -46,10 +67,11 @@ impl Workspace<'_> {
 
     /// What could be typed at a byte of a RON or JSON file, which may be half typed.
     #[doc(hidden)]
-    pub fn complete(&self, path: &Path, offset: usize) -> Vec<Completion> {
-        let Ok(file) = self.source(path) else { return Vec::new() };
-        let Some(cursor) = self.cursor(&file, offset) else { return Vec::new() };
+    pub fn complete(&self, path: &Path, offset: usize) -> Completions {
+        let Ok(file) = self.source(path) else { return Completions::default() };
+        let Some(cursor) = self.cursor(&file, offset) else { return Completions::default() };
         let (json, mut found) = (extension(path) == "json", Vec::new());
+        let mut is_narrowed = false;
         let mut offer = |label: &str, quoted: bool, detail: [Option<String>; 2]| {
             let (text, detail) = (
                 if quoted { Value::from(label).to_string() } else { label.into() },
@@ -110,12 +132,11 @@ impl Workspace<'_> {
                 }),
             Wanted::Value(Expected::ArchetypeName) => {
                 let project = self.project();
-                let others = project
-                    .library()
-                    .graph()
-                    .files()
-                    .iter()
-                    .filter(|other| other.source.path != path);
+                let all = project.library().graph().files();
+                is_narrowed = all.len() > MOST_COMPLETIONS;
+                let typed = file.text.get(cursor.token.start..offset).unwrap_or_default();
+                let others = if is_narrowed { narrowed(all, typed) } else { all.iter().collect() };
+                let others = others.into_iter().filter(|other| other.source.path != path);
                 others.for_each(|other| offer(&other.name, true, [other.category.clone(), None]));
             }
             Wanted::Value(Expected::Value(ty)) => {
@@ -133,7 +154,7 @@ impl Workspace<'_> {
             }
             _ => {}
         }
-        found
+        Completions { items: found, is_narrowed }
     }
 
     /// What the archetype, component or field at a byte of a RON or JSON file is.

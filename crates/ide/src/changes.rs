@@ -1,10 +1,16 @@
 //! [`Changes`]: edits to several files that are checked together.
 
 use foldhash::HashSet;
-use muster_data::{Project, __private::{FileWrite, Overlay, Replaces, Storage}};
+use muster_data::{
+    __private::{FileWrite, Overlay, Replaces, Storage},
+    Project,
+};
 use muster_model::ArchetypeFile;
 use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
-use std::{path::{Path, PathBuf}, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// The new contents of some files. They have been checked as a whole: no file gains an error.
 #[derive(Debug, Default)]

@@ -2,9 +2,12 @@
 
 use foldhash::HashSet;
 use muster_core::Value;
-use muster_data::{Library, __private::on_all_cores};
+use muster_data::{__private::on_all_cores, Library};
 use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph};
-use std::{collections::{BTreeMap, BTreeSet}, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// Each archetype that differs, by name, with a line for each difference. Neither library has errors.
 pub fn differences<'l>(old: &'l Library, new: &'l Library) -> BTreeMap<&'l str, Vec<String>> {

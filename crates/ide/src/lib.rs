@@ -24,9 +24,7 @@ mod workspace;
 pub use changes::Changes;
 pub use muster_model::Subject;
 pub use workspace::Workspace;
-//AUTO
+
+// For Muster's other crates.
 #[doc(hidden)]
-pub use {
-    assist::{Completion, Hover},
-    diff::differences,
-};
+pub use {assist::Completion, diff::differences};

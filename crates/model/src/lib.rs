@@ -22,11 +22,12 @@ mod values;
 pub use archetype::{Archetype, ArchetypeEntity, Provenance};
 pub use check::notes::Subject;
 pub use scene::format::Format;
-//AUTO
+
+// For Muster's other crates.
 #[doc(hidden)]
 pub use {
     archetype::{
-        file::{ARCHETYPE_KEYS, ArchetypeFile, Spec, SpecMeaning},
+        file::{ARCHETYPE_KEYS, ArchetypeFile, SpecMeaning},
         graph::ArchetypeGraph,
         setting::Setting,
         target::{Step, Target, split_target},
@@ -40,19 +41,19 @@ pub use {
         notes::schema_notes,
         with_labels_of,
     },
-    merge::{Layer, Merger, Trace, merged},
+    merge::{Layer, Merger, merged},
     migrate::names::below,
     names::{component_called, component_key, field_position, is_called},
     patch::{Change, Entry, Patch, entry_types},
     scene::{
         EntityHeader, OptionalKeys, SCENE_VERSION, StoredComponent, StoredEntity,
-        parsed::{ComponentContent, KnownComponent, ParsedScene, RowBody, RowParts, SceneRow},
+        parsed::{ComponentContent, ParsedScene, RowBody},
         placed::Placed,
         placement::{FindArchetype, PlacedRow, base_values, place_archetypes},
-        reader::{ENTITY_KEYS, QuickEntity, QuickReader, SceneReader},
+        reader::{ENTITY_KEYS, QuickEntity, SceneReader},
         stored::{prune_children, stored_instances},
         unknown::put_back,
     },
     schema_file::{parse_schema, schema_text},
-    values::{check_storable, each_entity, linked, possible_ids, remap, saved_only},
+    values::{check_storable, each_entity, linked, possible_ids, remap},
 };

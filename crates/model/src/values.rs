@@ -5,7 +5,7 @@ use muster_syntax::Limit;
 
 /// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
 /// and maps are sorted, and keys that have become equal, as references to nobody do, merge.
-pub fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
+pub(crate) fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
     let Some(structure) = ty.structure(schema) else { return };
     match structure {
         Structure::Leaf(_) => {}

@@ -24,7 +24,8 @@ mod untyped;
 
 pub use diagnostic::{Diagnostic, Diagnostics, location::Location};
 pub use limits::Limit;
-//AUTO
+
+// For Muster's other crates.
 #[doc(hidden)]
 pub use {
     diagnostic::{
@@ -45,6 +46,6 @@ pub use {
     portable::{ESCAPE_KEY, Lacks, portable},
     source::{SourceFile, Span, extension, index_lines, with_line_feeds},
     spell::{write_inline, write_key, write_name, write_ron_component, write_text},
-    toml::{parse_toml, stream_toml},
+    toml::stream_toml,
     tree::{Bracket, Dialect, Document, Escapes, Group, Item, Kind, Node},
 };

@@ -17,7 +17,7 @@ use toml::{
 
 const ENTITY: &str = "\n[[entities]]";
 
-pub fn parse_toml<'a>(text: &'a str, reporter: &mut Reporter) -> Document<'a> {
+pub(crate) fn parse_toml<'a>(text: &'a str, reporter: &mut Reporter) -> Document<'a> {
     let mut first_comment = None;
     let root = parse_part(text, 0, &mut first_comment, reporter);
     document(root, first_comment)

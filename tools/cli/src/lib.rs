@@ -26,7 +26,10 @@ mod watch;
 use args::{Args, Command};
 use assets::Assets;
 use clap::{CommandFactory, Parser};
-use muster::{ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, ListFor, Workspace, __private::Code};
+use muster::{
+    __private::Code, ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, ListFor,
+    Workspace,
+};
 use std::{process::ExitCode, thread};
 
 /// Why a command did not succeed.

@@ -121,7 +121,8 @@ impl Editor {
             self.session.failure.extend(watcher.as_ref().err().cloned());
             self.watcher = Some(watcher);
             // A file may have changed between reading the folder and watching it.
-            self.session.reload(&[self.session.assets.clone()]);
+            let everything = [self.session.assets.clone()];
+            self.session.reload(&everything);
         }
         let changed =
             self.watcher.iter().flatten().flat_map(Watcher::take_changes).collect::<Vec<_>>();

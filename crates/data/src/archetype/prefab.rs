@@ -1,13 +1,16 @@
 //! [`Prefab`]: an archetype compiled for one adapter, ready to spawn.
 
+use super::{instance::Instance, notes::OverrideSnapshot, overrides::Overrides};
 use crate::library::Library;
 use foldhash::HashMap;
 use muster_codec::instantiate;
-use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Rules, Source, TypeInfo, Value, ValueRef, __private::Part};
+use muster_core::{
+    __private::Part, Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Rules, Source,
+    TypeInfo, Value, ValueRef,
+};
 use muster_model::{Archetype, ArchetypeEntity, split_target};
 use muster_syntax::{Code, Diagnostic, Diagnostics};
 use std::{collections::BTreeMap, fmt, sync::Arc};
-use super::{instance::Instance, notes::OverrideSnapshot, overrides::Overrides};
 
 struct Member<A: Adapter> {
     /// A reference in these is the place of a member, until a spawn remaps it.

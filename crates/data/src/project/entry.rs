@@ -1,11 +1,19 @@
 //! What a project holds of one file.
 
-use crate::{input::{ReadScene, SceneInput}, layout::is_scene, library::Library, storage::Storage};
+use crate::{
+    input::{ReadScene, SceneInput},
+    layout::is_scene,
+    library::Library,
+    storage::Storage,
+};
 use foldhash::HashSet;
 use muster_core::Schema;
 use muster_model::{Archetype, ArchetypeFile, Notes, SceneReader, Subject};
 use muster_syntax::{Diagnostic, SourceFile, Span};
-use std::{path::Path, sync::{Arc, Mutex, OnceLock, PoisonError}};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
 
 /// What is read, and how.
 #[derive(Debug, Clone, Copy)]

@@ -3,12 +3,23 @@
 pub(crate) mod entry;
 mod update;
 
-use crate::{input::SceneInput, layout::Layout, library::Library, storage::{Storage, listing::Listing}};
+use crate::{
+    input::SceneInput,
+    layout::Layout,
+    library::Library,
+    storage::{Storage, listing::Listing},
+};
 use entry::{CheckedScene, Overlay, ProjectFile, Reading};
 use muster_core::Schema;
 use muster_model::{ArchetypeFile, ArchetypeGraph, Subject};
 use muster_syntax::{Diagnostic, Diagnostics, SourceFile, Span};
-use std::{borrow::Cow, collections::BTreeMap, fmt, path::{Path, PathBuf}, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// The archetypes and scenes of an assets folder, each read once. When it is told of a changed file,
 /// it reads that one, and checks again only what depends on it.

@@ -1,10 +1,22 @@
 //! Bringing a project up to date. After any of these it equals one that is read afresh.
 
-use crate::{layout::{Layout, kind_of}, library::Library, parallel::on_all_cores, storage::listing::{Listing, is_hidden}};
+use super::{
+    Project,
+    entry::{Overlay, ProjectFile, SceneFile},
+};
+use crate::{
+    layout::{Layout, kind_of},
+    library::Library,
+    parallel::on_all_cores,
+    storage::listing::{Listing, is_hidden},
+};
 use muster_model::{ArchetypeFile, Notes};
 use muster_syntax::{FileKind, SourceFile};
-use std::{collections::BTreeSet, path::{Path, PathBuf}, sync::Arc};
-use super::{Project, entry::{Overlay, ProjectFile, SceneFile}};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 impl Project {
     /// Reads these files again: each may be changed, new or gone, under any path that leads to it.

@@ -1,9 +1,13 @@
 //! Writing files: all of them or none, and never over a change that was not seen.
 
+use super::Storage;
 use crate::parallel::{on_all_cores, on_threads};
 use muster_syntax::{Code, Diagnostic, SourceFile};
-use std::{borrow::Cow, fs, io, path::{Path, PathBuf}};
-use super::Storage;
+use std::{
+    borrow::Cow,
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 /// A write mostly waits for the disk, which serves many that wait together in one go.
 const WRITERS: usize = 32;

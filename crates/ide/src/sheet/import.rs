@@ -1,13 +1,20 @@
 //! Writing the changed cells of a sheet into the archetypes.
 
+use super::{
+    cells::{cell, setting_of},
+    look_up,
+    rows::{FIRST_COLUMN, is_key_column, open_quote, read_rows},
+};
 use crate::{changes::Changes, editor::ArchetypeEditor, workspace::Workspace};
 use foldhash::{HashMap, HashSet};
 use muster_core::Segment;
-use muster_data::{Library, __private::{Storage, on_all_cores}};
+use muster_data::{
+    __private::{Storage, on_all_cores},
+    Library,
+};
 use muster_model::split_target;
 use muster_syntax::{Code, Diagnostic, Diagnostics, Reporter, Span};
 use std::{path::Path, sync::Arc};
-use super::{cells::{cell, setting_of}, look_up, rows::{FIRST_COLUMN, is_key_column, open_quote, read_rows}};
 
 impl Workspace<'_> {
     /// Writes each cell of a sheet that differs from its archetype's resolved value as an override in

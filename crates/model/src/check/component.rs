@@ -197,11 +197,10 @@ impl<'s> Checker<'s, '_> {
         }
         if ty.version > 1
             && key.name().is_some_and(|spelt| !spelt.ends_with(&format!("@{}", ty.version)))
+            && let Some(upgrades) = &mut self.notes.upgrades
         {
-            if let Some(upgrades) = &mut self.notes.upgrades {
-                upgrades.retain(|(span, _)| *span != key.span);
-                upgrades.push((key.span, format!("{:?}", component_key(&ty.name, ty.version))));
-            }
+            upgrades.retain(|(span, _)| *span != key.span);
+            upgrades.push((key.span, format!("{:?}", component_key(&ty.name, ty.version))));
         }
         let mut unknown_fields = std::mem::take(&mut self.unknown_fields);
         if std::mem::take(&mut self.unknown_variant) {

@@ -8,9 +8,6 @@ use gen_lsp_types as lsp;
 use muster::{__private::Completion, Diagnostic, Location, Subject, Workspace};
 use std::{collections::HashMap, path::PathBuf};
 
-/// A longer list is narrowed to what has been typed, and cut. The editor asks again as more is.
-const MOST_COMPLETIONS: usize = 200;
-
 /// A place in a file that a request is about.
 pub struct Question<'f> {
     files: &'f Files,
@@ -43,24 +40,8 @@ impl<'f> Question<'f> {
     }
 
     pub fn completion(&self) -> lsp::CompletionResponse {
-        let (lines, mut found) =
+        let (lines, found) =
             (Lines::new(&self.text), self.workspace.complete(&self.path, self.offset));
-        let is_incomplete = found.len() > MOST_COMPLETIONS;
-        if is_incomplete {
-            let typed = self
-                .text
-                .get(found[0].range.start..self.offset)
-                .unwrap_or_default()
-                .trim_matches('"')
-                .to_lowercase();
-            // Those that start with it go first.
-            let mut matches: Vec<_> = found
-                .into_iter()
-                .filter_map(|one| Some((one.label.to_lowercase().find(&typed)? > 0, one)))
-                .collect();
-            matches.sort_by_key(|(is_inside, _)| *is_inside);
-            found = matches.into_iter().take(MOST_COMPLETIONS).map(|(_, one)| one).collect();
-        }
         let item = |one: Completion| {
             // An editor filters by the text that the edit replaces, opening quote included.
             let filter =
@@ -75,9 +56,10 @@ impl<'f> Question<'f> {
                 ..Default::default()
             }
         };
-        let items: Vec<_> = found.into_iter().map(item).collect();
-        if is_incomplete {
-            lsp::CompletionList { is_incomplete, items, ..Default::default() }.into()
+        let items: Vec<_> = found.items.into_iter().map(item).collect();
+        // The editor asks again for an incomplete list, as more is typed.
+        if found.is_narrowed {
+            lsp::CompletionList { is_incomplete: true, items, ..Default::default() }.into()
         } else {
             items.into()
         }

@@ -5,13 +5,13 @@ mod context;
 mod level;
 mod tables;
 
+use super::write_scene;
 use context::SaveContext;
 use muster_codec::{encode_scene, scene_writer};
 use muster_core::{Adapter, ComponentFactory};
 use muster_model::{Format, prune_children};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Document, Location, SourceFile};
 use std::{path::Path, sync::Arc};
-use super::write_scene;
 
 /// Saves a world, or chosen entities, as a scene. The same world always gives the same bytes.
 ///
