@@ -24,13 +24,15 @@ impl Workspace<'_> {
         let mut changes = Changes::to(self.storage());
         let mut reporter = Reporter::new(&file);
         let (delimiter, rows) = read_rows(&file).ok_or_else(|| {
-            let message = if file.text.trim().is_empty() {
-                "this file is empty".into()
+            let (code, message) = if file.text.trim().is_empty() {
+                (Code::EmptyFile, "this file is empty".into())
             } else {
-                format!("this sheet has no header row with a column called `{FIRST_COLUMN}`")
+                (
+                    Code::Missing,
+                    format!("this sheet has no header row with a column called `{FIRST_COLUMN}`"),
+                )
             };
-            Diagnostic::of_file(Code::EmptyFile, sheet, message)
-                .with_help("start from `muster export`")
+            Diagnostic::of_file(code, sheet, message).with_help("start from `muster export`")
         })?;
         if let Some(at) = open_quote(&file.text, delimiter) {
             reporter
