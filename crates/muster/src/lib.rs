@@ -122,6 +122,7 @@ mod manual {
         scenes "../../../docs/scenes.md"
         evolution "../../../docs/evolution.md"
     }
+
     #[cfg(all(feature = "egui", feature = "watch"))]
     pages! { editing "../../../docs/editing.md" }
     #[cfg(feature = "net")]

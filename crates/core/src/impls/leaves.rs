@@ -119,6 +119,7 @@ fn from_code_units(units: &[Value]) -> Option<OsString> {
             .map(|unit| if let Value::Int(n) = unit { U::try_from(*n).ok() } else { None })
             .collect()
     }
+
     #[cfg(windows)]
     let text = Some(std::os::windows::ffi::OsStringExt::from_wide(&narrow(units)?));
     #[cfg(unix)]

@@ -11,8 +11,9 @@ use muster_syntax::{
     Code, Diagnostic, Diagnostics, Reporter, SourceFile, Span, hint, write_ron_component,
 };
 use std::{fmt::Write, path::Path, sync::Arc};
-/// One of SparkEngine's `.archetype` files. A [`Library`](crate::Library) reads such files by itself; this is for
-/// converting one, and for that engine's spawn-time overrides.
+
+/// One of SparkEngine's `.archetype` files. A [`Library`](crate::Library) reads such files by
+/// itself; this is for converting one, and for that engine's spawn-time overrides.
 #[derive(Debug, Clone)]
 pub struct SparkArchetype<'s> {
     schema: &'s Schema,
