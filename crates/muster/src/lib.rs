@@ -95,7 +95,7 @@ pub mod __private {
     pub use muster_data::__private::{Storage, convertible_files, stack_size};
     #[cfg(feature = "toolbox")]
     pub use muster_ide::{Completion, differences};
-    pub use muster_model::{Setting, component_key};
+    pub use muster_model::component_key;
     pub use muster_syntax::{Code, FileKind, index_lines};
 }
 

@@ -56,7 +56,7 @@ impl<A: Adapter> LiveArchetypes<A> {
 
     /// The same, for a project that has been read by the factory's schema.
     pub fn new(project: Project, factory: &ComponentFactory<A>) -> Self {
-        let (library, mut prefabs) = (project.library().clone(), Prefabs::default());
+        let (library, mut prefabs) = (project.library().clone(), Prefabs::empty());
         let refused = prefabs.update(&library, factory, library.names());
         let diagnostics =
             library.diagnostics().into_iter().chain(refused.values().cloned()).collect();

@@ -89,8 +89,8 @@ impl SourceFile {
         let lines = self.lines.get_or_init(|| index_lines(&self.text));
         let offset = self.text.floor_char_boundary(offset as usize) as u32;
         let line = lines.line_col(TextSize::new(offset)).line;
-        let whole = lines.line(line).map_or("", |range| &self.text[range]);
-        let start = lines.line(line).map_or(offset, |range| range.start().into()) as usize;
+        let range = lines.line(line).unwrap_or_default();
+        let (start, whole) = (usize::from(range.start()), &self.text[range]);
         (line as usize + 1, Span::new(start, start + whole.trim_end_matches(['\r', '\n']).len()))
     }
 

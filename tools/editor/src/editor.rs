@@ -19,7 +19,11 @@ use muster::{
     egui::{self, CentralPanel, Color32, Panel, Ui, ViewportCommand},
     hecs::World,
 };
-use std::{fmt, path::PathBuf};
+use std::{
+    fmt,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 /// The whole editor, for a program that has an egui context already. [`run`](crate::run) gives it a
 /// window of its own.
@@ -32,7 +36,10 @@ pub struct Editor {
     view: View,
     /// The [`Session::scenes_shown`] that the tree and the view are of.
     scene: u64,
-    watcher: Option<Result<Watcher, Diagnostic>>,
+    /// `None` if the folder cannot be watched.
+    watcher: Option<Watcher>,
+    /// What the watcher wakes, from the first frame on.
+    context: Arc<OnceLock<egui::Context>>,
     title: String,
 }
 
@@ -48,14 +55,23 @@ impl Editor {
             let missing = Diagnostic::of_file(Code::Io, &assets, "there is no such folder");
             return Err(missing.with_help("name the assets folder with `--assets DIR`").into());
         }
+        // Watching starts before reading, so that no change falls between the two.
+        let context = Arc::new(OnceLock::<egui::Context>::new());
+        let woken = Arc::clone(&context);
+        let watcher = Watcher::new(&assets, move || {
+            woken.get().into_iter().for_each(|ctx| ctx.request_repaint())
+        });
+        let (inspector, mut session) = (inspector.assets(&assets), Session::new(assets, factory));
+        session.failure.extend(watcher.as_ref().err().cloned());
         Ok(Self {
-            inspector: inspector.assets(&assets),
-            session: Session::new(assets, factory),
+            inspector,
+            session,
             search: String::new(),
             tree: Tree::default(),
             view: View::default(),
             scene: 0,
-            watcher: None,
+            watcher: watcher.ok(),
+            context,
             title: String::new(),
         })
     }
@@ -114,18 +130,10 @@ impl Editor {
     }
 
     fn follow_files(&mut self, ctx: &egui::Context) {
-        if self.watcher.is_none() {
+        if self.context.set(ctx.clone()).is_ok() {
             style(ctx);
-            let ctx = ctx.clone();
-            let watcher = Watcher::new(&self.session.assets, move || ctx.request_repaint());
-            self.session.failure.extend(watcher.as_ref().err().cloned());
-            self.watcher = Some(watcher);
-            // A file may have changed between reading the folder and watching it.
-            let everything = [self.session.assets.clone()];
-            self.session.reload(&everything);
         }
-        let changed =
-            self.watcher.iter().flatten().flat_map(Watcher::take_changes).collect::<Vec<_>>();
+        let changed = self.watcher.as_ref().map(Watcher::take_changes).unwrap_or_default();
         if !changed.is_empty() {
             self.session.reload(&changed);
         }

@@ -26,7 +26,7 @@ pub struct Unsized;
 )]
 pub trait Param<'a, M>: Sized {
     const TYPE: TypeFn;
-    fn pass(access: &'a mut Option<AnyBox>) -> Option<Self>;
+    fn pass(slot: &'a mut Option<AnyBox>) -> Option<Self>;
 }
 
 #[diagnostic::on_unimplemented(
@@ -42,8 +42,8 @@ pub trait Output<M> {
 
 impl<T: Reflect<M>, M> Param<'_, Owned<M>> for T {
     const TYPE: TypeFn = T::type_info;
-    fn pass(access: &mut Option<AnyBox>) -> Option<Self> {
-        access.take().and_then(unbox)
+    fn pass(slot: &mut Option<AnyBox>) -> Option<Self> {
+        slot.take().and_then(unbox)
     }
 }
 
@@ -67,8 +67,8 @@ macro_rules! borrowed {
     ($([$($generics:tt)*] $marker:ty: $target:ty => $owned:ty, $scalar:ty;)*) => {$(
         impl<'a, $($generics)*> Param<'a, $marker> for &'a $target {
             const TYPE: TypeFn = <$owned>::type_info;
-            fn pass(access: &'a mut Option<AnyBox>) -> Option<Self> {
-                let owned: &$owned = access.as_deref()?.downcast_ref()?;
+            fn pass(slot: &'a mut Option<AnyBox>) -> Option<Self> {
+                let owned: &$owned = slot.as_deref()?.downcast_ref()?;
                 Some(owned)
             }
         }

@@ -268,7 +268,7 @@ impl Library {
         &self,
         factory: &ComponentFactory<A>,
     ) -> Result<Prefabs<A>, Diagnostics> {
-        let mut prefabs = Prefabs::default();
+        let mut prefabs = Prefabs::empty();
         let refused = prefabs.update(self, factory, self.all_names());
         let broken =
             self.graph().broken_files().filter_map(|file| self.get(&file.name).err()).flatten();
@@ -298,6 +298,12 @@ impl<A: Adapter> Prefabs<A> {
         factory: &ComponentFactory<A>,
     ) -> Result<Self, Diagnostics> {
         Library::load(assets, factory.registry().schema())?.compile(factory)
+    }
+
+    /// No prefabs, for [`update`](Self::update) to fill.
+    #[doc(hidden)]
+    pub fn empty() -> Self {
+        Self(HashMap::default())
     }
 
     /// Compiles these archetypes of the library again, and drops those that it does not have. One
@@ -343,13 +349,6 @@ impl<A: Adapter> Prefabs<A> {
         overrides: &Overrides,
     ) -> Result<A::Entity, Error> {
         self.get(name)?.spawn_with(world, overrides)
-    }
-}
-
-/// No prefabs.
-impl<A: Adapter> Default for Prefabs<A> {
-    fn default() -> Self {
-        Self(HashMap::default())
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 
 /// Writes atomically, but never over an archetype or a schema.
 fn write_scene(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let start = Storage::Disk.read_start(path, 4096);
+    let start = Storage::read_start(path, 4096);
     match FileKind::of_text(&String::from_utf8_lossy(&start)) {
         Some(FileKind::Archetype | FileKind::Schema) => Err(Diagnostic::of_file(
             Code::FileKind,

@@ -75,18 +75,11 @@ impl Storage {
         SourceFile::decode(path, self.read(path)?.into_owned())
     }
 
-    /// At most the first `length` bytes of a file; none if it cannot be read.
-    pub(crate) fn read_start(&self, path: &Path, length: usize) -> Vec<u8> {
+    /// At most the first `length` bytes of a plain file on disk; none if it cannot be read.
+    pub(crate) fn read_start(path: &Path, length: u64) -> Vec<u8> {
         let mut start = Vec::new();
-        match self {
-            Self::Disk if path.is_file() => {
-                _ = fs::File::open(path)
-                    .and_then(|file| file.take(length as u64).read_to_end(&mut start))
-            }
-            Self::Disk => {}
-            Self::Memory(memory) => start.extend(
-                memory.files().get(path).iter().flat_map(|bytes| bytes.iter()).take(length),
-            ),
+        if path.is_file() {
+            let _ = fs::File::open(path).and_then(|file| file.take(length).read_to_end(&mut start));
         }
         start
     }

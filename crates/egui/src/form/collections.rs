@@ -237,10 +237,5 @@ fn descend<'s, 'v>(
         _ => return None,
     };
     let index = fields.position(name)?;
-    let part = match value {
-        Value::Tuple(parts) => parts.get_mut(index)?,
-        Value::Struct(parts) => &mut parts.iter_mut().find(|part| part.0 == *name)?.1,
-        _ => return None,
-    };
-    Some((fields.ty(index), part))
+    Some((fields.ty(index), fields.part_mut(value, index)?))
 }

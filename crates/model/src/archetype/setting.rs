@@ -251,13 +251,9 @@ fn descend<'v, 's>(
         checker.no_such_field(&key, typed, fields, &owner);
         return None;
     };
-    let part = match value {
-        Value::Tuple(parts) => parts.get_mut(index),
-        Value::Struct(parts) if fields.declared(index).is_none_or(|field| !field.computed) => {
-            parts.iter_mut().find(|part| part.0 == fields.name(index)).map(|part| &mut part.1)
-        }
-        _ => None,
-    };
+    let part = fields
+        .part_mut(value, index)
+        .filter(|_| fields.declared(index).is_none_or(|field| !field.computed));
     if part.is_none() {
         checker.reporter.error(
             Code::Refused,

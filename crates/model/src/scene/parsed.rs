@@ -58,6 +58,16 @@ pub enum ComponentContent {
     Override(Patch, Option<Patch>),
 }
 
+impl SceneRow {
+    pub(super) fn keys(&self) -> Option<&OptionalKeys> {
+        self.header.optional.as_deref()
+    }
+
+    pub(super) fn is_placed(&self) -> bool {
+        self.keys().is_some_and(OptionalKeys::is_placed)
+    }
+}
+
 impl RowParts {
     pub fn unknown_values(&self) -> impl Iterator<Item = &Value> {
         let fields =
@@ -123,13 +133,11 @@ impl ParsedScene {
 
     /// Whether any entity is part of a placed archetype.
     pub fn is_level(&self) -> bool {
-        self.rows
-            .iter()
-            .any(|row| row.header.optional.as_deref().is_some_and(OptionalKeys::is_placed))
+        self.rows.iter().any(SceneRow::is_placed)
     }
 
     /// The names of the archetypes that the scene places, with repeats.
     pub fn placed_archetypes(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().filter_map(|row| row.header.optional.as_ref()?.archetype.as_deref())
+        self.rows.iter().filter_map(|row| row.keys()?.archetype.as_deref())
     }
 }

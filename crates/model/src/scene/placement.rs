@@ -38,7 +38,7 @@ pub fn place_archetypes(
     notes: &mut Notes,
     reporter: &mut Reporter,
 ) -> Vec<PlacedRow> {
-    let is_placed = |&row: &usize| keys(&scene.rows[row]).is_some_and(OptionalKeys::is_placed);
+    let is_placed = |&row: &usize| scene.rows[row].is_placed();
     let rows: Vec<usize> = (0..scene.rows.len()).filter(is_placed).collect();
     if rows.is_empty() || reporter.errors > 0 {
         return Vec::new();
@@ -65,10 +65,6 @@ pub fn place_archetypes(
     placer.placed
 }
 
-fn keys(row: &SceneRow) -> Option<&OptionalKeys> {
-    row.header.optional.as_deref()
-}
-
 struct Placer<'a> {
     scene: &'a mut ParsedScene,
     schema: &'a Schema,
@@ -92,7 +88,9 @@ impl Placer<'_> {
         let (mut roots, mut looked_up) = (Vec::new(), HashMap::default());
         for &index in rows {
             let row = &self.scene.rows[index];
-            let Some(name) = keys(row).and_then(|keys| keys.archetype.as_deref()) else { continue };
+            let Some(name) = row.keys().and_then(|keys| keys.archetype.as_deref()) else {
+                continue;
+            };
             let Some(find) = find else {
                 let message = "this scene places archetypes, but was loaded without any";
                 self.reporter
@@ -133,7 +131,7 @@ impl Placer<'_> {
     fn index_children(&mut self, rows: &[usize]) {
         for &index in rows {
             let row = &self.scene.rows[index];
-            if let Some(name) = keys(row).and_then(|keys| keys.child.as_ref())
+            if let Some(name) = row.keys().and_then(|keys| keys.child.as_ref())
                 && let Some(first) =
                     self.children.insert((self.scene.parent_of(index), name.clone()), index)
             {
@@ -154,7 +152,7 @@ impl Placer<'_> {
                 |keys: &OptionalKeys| keys.remove_children.iter().any(|gone| gone == entity.name());
             let parent = entity.parent.and_then(|parent| members[parent]);
             let parent =
-                parent.filter(|&parent| !keys(&self.scene.rows[parent]).is_some_and(removes_it));
+                parent.filter(|&parent| !self.scene.rows[parent].keys().is_some_and(removes_it));
             members.push(parent.map(|parent| self.child_row(parent, entity.name(), root)));
         }
         let id_of = |row: usize| EntityId::from_bits(self.scene.rows[row].header.id);

@@ -71,14 +71,14 @@ impl Files {
                 Err(why) => self.unwatched.push(why),
             }
         }
-        self.read_schema();
+        self.read_schema(true);
     }
 
-    /// Reads the project afresh if it has another schema or folder now.
-    fn read_schema(&mut self) {
+    /// Reads the project afresh if it has another schema now, or its folder is new.
+    fn read_schema(&mut self, is_new_folder: bool) {
         let assets = Assets::open(&self.common, self.linked);
         let schema = assets.as_ref().map_or(self.project.schema(), |assets| &assets.schema);
-        if schema != self.project.schema() || self.common.assets != self.project.assets() {
+        if is_new_folder || schema != self.project.schema() {
             let mut project = Project::open(&self.common.assets, schema);
             for (path, file) in self.open.iter().filter(|(path, _)| self.is_overlaid(path)) {
                 project.overlay(path, &file.text);
@@ -118,7 +118,6 @@ impl Files {
                 self.common.assets = found.into();
             }
             self.start();
-            self.project.rescan();
         }
         self.update_overlay(&path);
     }
@@ -171,7 +170,7 @@ impl Files {
             self.common.schema.clone().unwrap_or_else(|| self.common.assets.join("schema.ron"));
         let names = [Storage::Disk.identity(&schema), schema];
         if paths.iter().any(|path| names.iter().any(|schema| schema.starts_with(path))) {
-            self.read_schema();
+            self.read_schema(false);
         }
     }
 

@@ -51,14 +51,14 @@ impl Archetypes {
         let project = Project::open(assets, factory.registry().schema());
         let live = LiveArchetypes::new(project.clone(), factory);
         let mut all = Self {
-            project,
+            project: project.clone(),
             problems: live.diagnostics().to_vec(),
             live,
             drafts: BTreeMap::new(),
             listed: Vec::new(),
             shown: None,
         };
-        all.list_all();
+        all.list(project.library().names());
         all
     }
 
@@ -72,12 +72,6 @@ impl Archetypes {
 
     fn workspace(&self) -> Workspace<'_> {
         Workspace::of(&self.project)
-    }
-
-    fn list_all(&mut self) {
-        self.listed.clear();
-        let library = self.live.library().clone();
-        self.list(library.names());
     }
 
     /// Puts these archetypes into the list, which lacks them.

@@ -4,7 +4,7 @@ use super::{
     Selection, Session,
     dialog::{Dialog, Leave, Save},
 };
-use muster::{Edit, egui::Vec2, hecs::Entity};
+use muster::{Diagnostics, Edit, egui::Vec2, hecs::Entity};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Command {
@@ -124,6 +124,14 @@ impl Session {
         if let Some(entity) = self.selected_entity().filter(|_| self.failure.is_empty()) {
             self.move_to(entity, at, true);
         }
+    }
+
+    pub fn create_archetype(&mut self, name: &str, extends: &str) -> Result<(), Diagnostics> {
+        let parents = extends.split(',').map(str::trim).filter(|parent| !parent.is_empty());
+        let parents: Vec<_> = parents.map(String::from).collect();
+        self.archetypes.create(name, &parents, &mut self.level.world)?;
+        self.select(Selection::Archetype(name.into()));
+        Ok(())
     }
 
     fn step(&mut self, redo: bool) {

@@ -1,7 +1,7 @@
-//! What the editor has to ask, and what the answers do.
+//! What the editor has to ask.
 
-use super::{Selection, Session};
-use muster::{__private::convertible_files, Diagnostics};
+use super::selection::Selection;
+use muster::__private::convertible_files;
 use std::path::{Path, PathBuf};
 
 /// Something that discards the open scene.
@@ -45,15 +45,5 @@ impl Dialog {
             _ => String::new(),
         };
         Self::NewArchetype { name: String::new(), extends, refusal: String::new() }
-    }
-}
-
-impl Session {
-    pub fn create_archetype(&mut self, name: &str, extends: &str) -> Result<(), Diagnostics> {
-        let parents = extends.split(',').map(str::trim).filter(|parent| !parent.is_empty());
-        let parents: Vec<_> = parents.map(String::from).collect();
-        self.archetypes.create(name, &parents, &mut self.level.world)?;
-        self.select(Selection::Archetype(name.into()));
-        Ok(())
     }
 }

@@ -7,6 +7,9 @@ mod disk;
 mod level;
 pub mod outline;
 mod saving;
+mod selection;
+
+pub use selection::Selection;
 
 use archetypes::Archetypes;
 use dialog::Dialog;
@@ -33,13 +36,6 @@ pub struct Session {
     pub reveal: bool,
     /// To be brought into view: one entity, or all.
     pub framing: Option<Option<Entity>>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Selection {
-    Nothing,
-    Entity(Entity),
-    Archetype(String),
 }
 
 impl Session {
