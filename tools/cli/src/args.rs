@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 #[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Assets")]
+#[command(next_help_heading = "Project")]
 pub struct Common {
     /// The assets folder
     #[arg(long, global = true, value_name = "DIR", default_value = "assets")]

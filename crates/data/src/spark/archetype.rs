@@ -83,17 +83,13 @@ pub(crate) fn read_spark_archetype(source: &Arc<SourceFile>, schema: &Schema) ->
     match name.filter(|name| !name.is_empty()) {
         Some(name) => (file.name, file.name_span) = (name.into(), source.span_of(name)),
         None => {
-            _ = reporter
-                .error(
-                    Code::EmptyFile,
-                    Span::default(),
-                    if source.text.trim().is_empty() {
-                        "this file is empty"
-                    } else {
-                        "this archetype has no `name`"
-                    },
-                )
-                .set_help("add a line such as `name = Torch`")
+            let (code, message) = match source.text.trim().is_empty() {
+                true => (Code::EmptyFile, "this file is empty"),
+                false => (Code::Missing, "this archetype has no `name`"),
+            };
+            reporter
+                .error(code, Span::default(), message)
+                .set_help("add a line such as `name = Torch`");
         }
     }
     // The archetype's name is the spawned entity's, whatever a `NameComponent` line says.

@@ -142,7 +142,7 @@ impl ArchetypeFile {
             if name.trim().is_empty() {
                 checker
                     .reporter
-                    .error(Code::EmptyFile, node.span, "the name is empty")
+                    .error(Code::BadName, node.span, "the name is empty")
                     .set_help("leave `name` out to use the file's name");
             }
             (file.name, file.name_span) = (name, node.span);

@@ -32,6 +32,7 @@ fn each_kind_of_slip_has_its_code_and_its_fix() {
         (r#"(extends: ["Base"], remove: ["Flat"])"#.into(), "no-effect", None),
         (r#"(parent: ["Base"])"#.into(), "unknown-key", Some(("parent", "extends"))),
         ("<<<<<<< HEAD\n()".into(), "merge-conflict", None),
+        (r#"(name: "")"#.into(), "bad-name", None),
         (String::new(), "empty-file", None),
     ] {
         let found = project(&text).diagnostics();
