@@ -3,6 +3,7 @@
 //!
 //! It uses Bevy's own `ChildOf`, `Children` and `Disabled`, and does not need `bevy_reflect`.
 
+mod columns;
 mod storage;
 
 use bevy_ecs::{
@@ -32,6 +33,11 @@ impl Reflect<Bevy> for Entity {
     fn type_info() -> &'static TypeInfo {
         muster_core::entity_info::<Bevy>()
     }
+
+    #[inline]
+    fn is_unchanged(old: &Self, now: &Self) -> bool {
+        old == now
+    }
 }
 
 impl<T: Component<Mutability = Mutable> + Default + Clone> Store<T> for Bevy {
@@ -39,6 +45,10 @@ impl<T: Component<Mutability = Mutable> + Default + Clone> Store<T> for Bevy {
         const { &Storage::of::<T>() }
     }
 }
+
+/// How many entities get their components together. Each passes through a table for every
+/// component, and so those tables stay small enough for the cache.
+const BATCH: usize = 128;
 
 /// Stands for the components that were made at run time, and so have no Rust type.
 struct Untyped;
@@ -81,7 +91,10 @@ impl Adapter for Bevy {
                 || first.contains::<Disabled>());
             let mut types = Vec::new();
             Self::component_types(world, first.id(), &mut |id| types.push(id));
-            let entities = archetype.entities().iter().map(|entity| entity.id()).collect();
+            let entities = match columns::whole_table(world, archetype) {
+                Some(entities) => entities.to_vec(),
+                None => archetype.entities().iter().map(|entity| entity.id()).collect(),
+            };
             Some(Table::new(archetype.id().index(), entities, types, plain))
         });
         tables.collect()
@@ -169,6 +182,19 @@ impl Adapter for Bevy {
         (storage.rows)(world, &table.entities)
     }
 
+    fn columns<'w>(
+        storage: &&'static Storage,
+        world: &'w World,
+        tables: &[&Table<Self>],
+    ) -> Vec<Option<Rows<'w>>> {
+        let columns = (storage.columns)(world, tables).into_iter().zip(tables);
+        columns.map(|(rows, table)| rows.or_else(|| Self::rows(storage, world, table))).collect()
+    }
+
+    fn mark(world: &World) -> Option<u64> {
+        Some(columns::mark(world))
+    }
+
     #[inline]
     fn get_mut<'w>(
         storage: &&'static Storage,
@@ -195,20 +221,27 @@ impl Adapter for Bevy {
         (storage.column)()
     }
 
-    // Bevy has no safe way to insert a bundle that is put together at run time, so it is one
-    // component at a time.
     fn spawn(
         world: &mut World,
         parts: &mut [(&'static Storage, Source<'_>)],
         count: usize,
         spawned: &mut Vec<Entity>,
     ) {
+        let first = spawned.len();
+        spawned.extend(world.spawn_batch((0..count).map(|_| ())));
+        Self::fill(world, parts, &spawned[first..]);
+    }
+
+    // Bevy has no safe way to insert a bundle that is put together at run time, so it is one type
+    // at a time.
+    fn fill(world: &mut World, parts: &mut [(&'static Storage, Source<'_>)], entities: &[Entity]) {
         let order = order(world, parts);
-        for _ in 0..count {
-            let entity = *spawned.push_mut(world.spawn_empty().id());
-            order
-                .iter()
-                .for_each(|&index| (parts[index].0.insert)(world, entity, &mut parts[index].1));
+        for some in entities.chunks(BATCH) {
+            for &index in &order {
+                let (storage, source) = &mut parts[index];
+                (storage.insert_batch)(world, some, source);
+                world.flush();
+            }
         }
     }
 
@@ -218,9 +251,14 @@ impl Adapter for Bevy {
     }
 
     fn spawn_template(world: &mut World, Template { parts, order: known }: &Template) -> Entity {
-        let (order, entity) = (known.get_or_init(|| order(world, parts)), world.spawn_empty().id());
-        order.iter().for_each(|&index| parts[index].1(world, entity));
-        entity
+        let (order, mut entity) = (known.get_or_init(|| order(world, parts)), world.spawn_empty());
+        for &index in order {
+            // An observer may have despawned it.
+            if !entity.is_despawned() {
+                parts[index].1(&mut entity);
+            }
+        }
+        entity.id()
     }
 }
 

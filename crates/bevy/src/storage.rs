@@ -1,15 +1,18 @@
 //! The only code that is compiled once for each component.
 
+use crate::{Bevy, columns::columns};
+use bevy_ecs::world::EntityWorldMut;
 use bevy_ecs::{
     component::{Component, Mutable},
     entity::Entity,
     world::World,
 };
+use muster_core::Table;
 use muster_core::{Annex, AnyBox, Column, Rows, Source};
 use std::{any::Any, sync::OnceLock};
 
 /// Inserts a clone of a component that it holds.
-type Prepared = Box<dyn Fn(&mut World, Entity) + Send + Sync>;
+type Prepared = Box<dyn Fn(&mut EntityWorldMut<'_>) + Send + Sync>;
 
 /// Components to insert, and their order, which takes a world to work out.
 pub struct Template {
@@ -28,8 +31,10 @@ pub(crate) fn order<T>(world: &mut World, parts: &[(&'static Storage, T)]) -> Ve
 pub struct Storage {
     pub(crate) get: fn(&World, Entity) -> Option<&dyn Any>,
     pub(crate) rows: for<'w> fn(&'w World, &[Entity]) -> Option<Rows<'w>>,
+    pub(crate) columns: for<'w> fn(&'w World, &[&Table<Bevy>]) -> Vec<Option<Rows<'w>>>,
     pub(crate) get_mut: fn(&mut World, Entity) -> Option<&mut dyn Any>,
     pub(crate) insert: fn(&mut World, Entity, &mut Source<'_>),
+    pub(crate) insert_batch: fn(&mut World, &[Entity], &mut Source<'_>),
     pub(crate) remove: fn(&mut World, Entity) -> Option<AnyBox>,
     /// How many components it requires, at any depth: always more than any of those do.
     pub(crate) requirements: fn(&mut World) -> usize,
@@ -48,7 +53,11 @@ fn insert<T: Component>(world: &mut World, entity: Entity, component: T) {
     }
 }
 
-/// Bevy has no safe way to a column as a slice.
+fn insert_batch<T: Component>(world: &mut World, entities: &[Entity], mut next: impl FnMut() -> T) {
+    let _ = world.try_insert_batch(entities.iter().map(|&entity| (entity, next())));
+}
+
+/// One lookup for each row.
 fn rows<'w, C: Component, T: Any>(
     world: &'w World,
     entities: &[Entity],
@@ -61,8 +70,12 @@ fn rows<'w, C: Component, T: Any>(
     Some(Rows::from_each(all))
 }
 
+fn annexes(slots: &[AnnexSlot]) -> Rows<'_> {
+    Rows::from_each(slots.iter().map(|slot| &slot.0).collect())
+}
+
 fn prepare<T: Component + Clone>(component: T) -> Prepared {
-    Box::new(move |world, entity| insert(world, entity, component.clone()))
+    Box::new(move |entity| _ = entity.insert(component.clone()))
 }
 
 impl Storage {
@@ -70,6 +83,13 @@ impl Storage {
         Self {
             get: |world, entity| Some(world.get::<T>(entity)?),
             rows: |world, entities| rows::<T, T>(world, entities, |component| component),
+            columns: |world, tables| {
+                columns::<T, T>(world, tables, Rows::from_slice, |component| component)
+            },
+            insert_batch: |world, entities, source| {
+                let mut supply = source.supply::<T>();
+                insert_batch(world, entities, || supply.take());
+            },
             get_mut: |world, entity| Some(world.get_mut::<T>(entity)?.into_inner()),
             insert: |world, entity, source| insert(world, entity, source.take::<T>()),
             remove: |world, entity| Some(Box::new(world.get_entity_mut(entity).ok()?.take::<T>()?)),
@@ -85,6 +105,11 @@ impl Storage {
     pub(crate) const ANNEX: Self = Self {
         get: |world, entity| Some(&world.get::<AnnexSlot>(entity)?.0),
         rows: |world, entities| rows(world, entities, |slot: &AnnexSlot| &slot.0),
+        columns: |world, tables| columns(world, tables, annexes, |slot: &AnnexSlot| &slot.0),
+        insert_batch: |world, entities, source| {
+            let mut supply = source.supply::<Annex>();
+            insert_batch(world, entities, || AnnexSlot(supply.take()));
+        },
         get_mut: |world, entity| Some(&mut world.get_mut::<AnnexSlot>(entity)?.into_inner().0),
         insert: |world, entity, source| insert(world, entity, AnnexSlot(source.take())),
         remove: |world, entity| {

@@ -1,8 +1,8 @@
 //! Live values to and from bytes and text, for scenes and replication.
 //!
-//! **Invariant:** a component that is in just the form that a save writes is read in place, by its
-//! plan. Anything else is handed to the checker, which alone reports, migrates and keeps unknown
-//! data. Nothing here opens a file or touches a world.
+//! **Invariant:** a component that needs no message is read and written in place, by its type's
+//! plan. Anything else goes by the tree and the checker, which alone reports, migrates and keeps
+//! unknown data. Nothing here opens a file or touches a world.
 //!
 //! Depend on `muster-reflect`. Only what that re-exports is stable.
 
@@ -10,11 +10,12 @@
 
 mod binary;
 mod bytes;
-mod columns;
+
 mod instantiate;
+mod intake;
 mod layout;
+mod live;
 mod live_text;
-mod plan;
 mod scene;
 mod tagged;
 mod text;
@@ -29,11 +30,14 @@ pub use tagged::{Tagged, TaggedSeed};
 pub use {
     binary::reader::read_binary_scene,
     bytes::{Input, put_bytes, put_id, put_number},
-    columns::Columns,
     instantiate::instantiate,
-    plan::{Cell, FieldPlan, Plan, put_cell},
+    intake::{Intake, references::Referent},
+    live::{
+        bytes::{ByteEncoder, read_sent},
+        write::Ids,
+    },
     scene::{encode_scene, scene_writer},
-    text::quick::read_text_entity,
+    text::entity::read_text_entity,
     value_bytes::put_value,
-    writer::{ComponentData, SceneWriter},
+    writer::{LiveComponent, SceneWriter},
 };

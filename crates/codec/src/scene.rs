@@ -1,10 +1,6 @@
 //! Writing a scene in any format.
 
-use crate::{
-    binary::writer::BinaryWriter,
-    text::writer::TextWriter,
-    writer::{ComponentData, SceneWriter},
-};
+use crate::{binary::writer::BinaryWriter, text::writer::TextWriter, writer::SceneWriter};
 use muster_core::Schema;
 use muster_model::{Format, StoredEntity};
 use muster_syntax::{Code, Diagnostic};
@@ -26,8 +22,7 @@ pub fn encode_scene(
 ) -> Result<Vec<u8>, Diagnostic> {
     let mut writer = scene_writer(format, schema, compact);
     for (header, components) in entities {
-        let components: Vec<_> = components.iter().map(ComponentData::Stored).collect();
-        writer.entity(header, &components).map_err(|why| {
+        writer.stored(header, components).map_err(|why| {
             Diagnostic::new(Code::Refused, format!("cannot write entity {}: {why}", header.id))
         })?;
     }

@@ -2,13 +2,17 @@
 //! its reader do much more work than its length.
 
 use crate::bytes::{Input, put_bytes, put_id, put_number, put_signed};
+use muster_core::{
+    __private::{Form, Medium, Plan, RecordPlan},
+    TypeInfo,
+};
 use muster_core::{FieldType, Fields, Leaf, Schema, Structure, Value};
 use muster_syntax::Limit;
 
 /// `None` if the value is not a whole value of the type.
 pub fn put_value(out: &mut Vec<u8>, schema: &Schema, ty: &FieldType, value: &Value) -> Option<()> {
     match ty.structure(schema)? {
-        Structure::Leaf(leaf) => put_leaf(out, schema, leaf, value),
+        Structure::Leaf(leaf) => put_leaf(out, leaf, value),
         Structure::Option(inner) => {
             let Value::Option(value) = value else { return None };
             out.push(u8::from(value.is_some()));
@@ -38,7 +42,7 @@ pub fn put_value(out: &mut Vec<u8>, schema: &Schema, ty: &FieldType, value: &Val
     }
 }
 
-fn put_leaf(out: &mut Vec<u8>, schema: &Schema, leaf: Leaf, value: &Value) -> Option<()> {
+pub(crate) fn put_leaf(out: &mut Vec<u8>, leaf: Leaf, value: &Value) -> Option<()> {
     match (leaf, value) {
         (Leaf::Bool, Value::Bool(flag)) => out.push(u8::from(*flag)),
         (Leaf::Integer { min: ..0, .. }, Value::Int(n)) => put_signed(out, *n),
@@ -48,10 +52,15 @@ fn put_leaf(out: &mut Vec<u8>, schema: &Schema, leaf: Leaf, value: &Value) -> Op
         (Leaf::F64, Value::F64(x)) => out.extend(x.to_le_bytes()),
         (Leaf::Char, Value::Char(c)) => put_number(out, u32::from(*c).into()),
         (Leaf::String, Value::String(text)) => put_bytes(out, text.as_bytes()),
-        (Leaf::Path, Value::String(_) | Value::List(_)) => {
-            let is_units = value.as_str().is_none();
-            out.push(u8::from(is_units));
-            put_value(out, schema, &path_type(is_units), value)?;
+        (Leaf::Path, Value::String(text)) => {
+            out.push(0);
+            put_bytes(out, text.as_bytes());
+        }
+        // The code units of a path that is not Unicode.
+        (Leaf::Path, Value::List(units)) => {
+            out.push(1);
+            put_number(out, units.len() as u128);
+            units.iter().try_for_each(|unit| put_leaf(out, CODE_UNIT, unit))?;
         }
         (Leaf::Duration, Value::Duration(duration)) => put_number(out, duration.as_nanos()),
         (Leaf::Entity, Value::Entity(id)) => put_id(out, *id),
@@ -89,14 +98,50 @@ fn put_fields(out: &mut Vec<u8>, schema: &Schema, fields: Fields<'_>, value: &Va
         .try_for_each(|index| put_value(out, schema, fields.ty(index), fields.part(value, index)?))
 }
 
-/// A path is text, or the code units of one that is not Unicode.
-fn path_type(units: bool) -> FieldType {
-    if units { FieldType::List(Box::new(FieldType::U16)) } else { FieldType::String }
-}
+const CODE_UNIT: Leaf = Leaf::Integer { min: 0, max: u16::MAX as u128 };
 
-impl Input<'_> {
+impl<'a> Input<'a> {
     pub fn value(&mut self, schema: &Schema, ty: &FieldType) -> Option<Value> {
         self.nested(schema, ty, Limit::Nesting.get())
+    }
+
+    /// Passes over a value that a packet has, and gives its bytes.
+    pub fn sent(&mut self, ty: &'static TypeInfo) -> Option<&'a [u8]> {
+        let start = self.0;
+        self.skip(ty.plan(), Limit::Nesting.get())?;
+        start.get(..start.len() - self.0.len())
+    }
+
+    fn skip(&mut self, plan: &Plan, room: usize) -> Option<()> {
+        let fields = |input: &mut Self, record: &RecordPlan, room| {
+            record
+                .fields(Medium::Wire)
+                .iter()
+                .try_for_each(|field| input.skip(field.ty.plan(), room))
+        };
+        let (outer, room) = (room, room.checked_sub(1)?);
+        match &plan.form {
+            Form::Leaf(Leaf::String) => self.text().map(drop),
+            &Form::Leaf(leaf) => self.leaf(leaf).map(drop),
+            Form::Record(record) if record.fields(Medium::Wire).is_empty() => {
+                self.array::<1>().map(drop)
+            }
+            Form::Floats(record) | Form::Record(record) => fields(self, record, room),
+            Form::Enum(variants) => {
+                let number = self.index()?;
+                fields(self, &variants.iter().find(|variant| variant.rank == number)?.record, room)
+            }
+            Form::Option(option) if self.flag()? => self.skip(option.element(), room),
+            Form::Option(_) => Some(()),
+            Form::Boxed(boxed) => self.skip(boxed.element(), outer),
+            Form::List(list) => {
+                (0..self.index()?).try_for_each(|_| self.skip(list.element(), room))
+            }
+            Form::Keyed(keyed) => (0..self.index()?).try_for_each(|_| {
+                self.skip(keyed.key(), room)?;
+                keyed.value().map_or(Some(()), |value| self.skip(value, room))
+            }),
+        }
     }
 
     fn fields(&mut self, schema: &Schema, fields: Fields<'_>, room: usize) -> Option<Value> {
@@ -115,7 +160,7 @@ impl Input<'_> {
     fn nested(&mut self, schema: &Schema, ty: &FieldType, room: usize) -> Option<Value> {
         let room = room.checked_sub(1)?;
         Some(match ty.structure(schema)? {
-            Structure::Leaf(leaf) => self.leaf(schema, leaf)?,
+            Structure::Leaf(leaf) => self.leaf(leaf)?,
             Structure::Option(inner) if self.flag()? => {
                 Value::Option(Some(Box::new(self.nested(schema, inner, room)?)))
             }
@@ -136,7 +181,7 @@ impl Input<'_> {
         })
     }
 
-    fn leaf(&mut self, schema: &Schema, leaf: Leaf) -> Option<Value> {
+    pub(crate) fn leaf(&mut self, leaf: Leaf) -> Option<Value> {
         Some(match leaf {
             Leaf::Bool => Value::Bool(self.flag()?),
             Leaf::Integer { min: ..0, .. } => self.signed()?.into(),
@@ -145,9 +190,8 @@ impl Input<'_> {
             Leaf::F64 => Value::F64(f64::from_le_bytes(self.array()?)),
             Leaf::Char => Value::Char(char::from_u32(self.number()?.try_into().ok()?)?),
             Leaf::String => self.text()?.into(),
-            Leaf::Path => {
-                self.flag().and_then(|is_units| self.nested(schema, &path_type(is_units), 2))?
-            }
+            Leaf::Path if self.flag()? => Value::List(self.many(|input| input.leaf(CODE_UNIT))?),
+            Leaf::Path => self.text()?.into(),
             Leaf::Duration => {
                 let nanos = self.number()?;
                 let seconds = (nanos / 1_000_000_000).try_into().ok()?;

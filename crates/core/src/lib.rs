@@ -60,14 +60,17 @@ use info::type_info::Hook;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
-        info::scanner::Scanner,
         info::{
             AnyBox,
+            blank::Prior,
             build::described,
             decl::*,
             place::{Bounds, Peek, Place},
-            shape::Basics,
+            plan::*,
+            scanner::{Scanner, Suspects},
+            shape::{Basics, Filler, Keyed, Sequence},
             signature::*,
+            sites::Sites,
             type_info::Hook,
         },
         names::{choices, closest, fold, hint},

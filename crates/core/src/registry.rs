@@ -137,7 +137,8 @@ impl TypeRegistry {
     }
 
     #[inline]
-    pub(crate) fn index_by_name(&self, name: &str) -> Option<usize> {
+    #[doc(hidden)]
+    pub fn index_by_name(&self, name: &str) -> Option<usize> {
         self.by_name.get(name).copied().filter(|&index| index < self.groups.len())
     }
 

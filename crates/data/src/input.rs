@@ -4,7 +4,7 @@ use crate::{
     spark::{archetype::read_spark_archetype, scene::read_spark_scene},
     storage::Storage,
 };
-use muster_codec::{Columns, read_binary_scene, read_text_entity};
+use muster_codec::{Intake, read_binary_scene, read_text_entity};
 use muster_core::Schema;
 use muster_model::{
     ArchetypeFile, FindArchetype, Format, Notes, ParsedScene, PlacedRow, SceneReader,
@@ -74,11 +74,11 @@ impl<'b> SceneInput<'b> {
         }
     }
 
-    /// With no `columns`, every entity goes through the checker.
+    /// With no `intake`, every entity goes through the checker.
     pub fn read(
         &self,
         mut reader: SceneReader<'_>,
-        mut columns: Option<&mut Columns<'_>>,
+        mut intake: Option<&mut Intake<'_>>,
     ) -> ReadScene {
         let mut reporter = Reporter::new(&match self {
             Self::Text(file, _) | Self::Spark(file) => Arc::clone(file),
@@ -86,12 +86,13 @@ impl<'b> SceneInput<'b> {
         });
         match self {
             Self::Text(_, dialect) => {
-                let mut quick =
-                    |text: &str, dialect| read_text_entity(text, dialect, columns.as_mut()?);
+                let mut quick = |text: &str, offset, scene: &mut SceneReader<'_>| {
+                    read_text_entity(text, Some(offset), *dialect, scene, intake.as_mut()?)
+                };
                 reader.read_text(*dialect, &mut quick, &mut reporter);
             }
             Self::Spark(_) => read_spark_scene(&mut reader, &mut reporter),
-            Self::Binary(_, bytes) => read_binary_scene(bytes, &mut reader, columns, &mut reporter),
+            Self::Binary(_, bytes) => read_binary_scene(bytes, &mut reader, intake, &mut reporter),
         }
         let (scene, notes) = reader.finish(&mut reporter);
         ReadScene { scene, notes, reporter }
@@ -100,6 +101,13 @@ impl<'b> SceneInput<'b> {
 
 impl ReadScene {
     pub fn place(&mut self, schema: &Schema, find: Option<FindArchetype<'_>>) -> Vec<PlacedRow> {
-        place_archetypes(&mut self.scene, schema, find, &mut self.notes, &mut self.reporter)
+        place_archetypes(
+            &mut self.scene,
+            schema,
+            find,
+            &mut |_, _| None,
+            &mut self.notes,
+            &mut self.reporter,
+        )
     }
 }

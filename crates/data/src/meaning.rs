@@ -30,7 +30,7 @@ impl Meaning {
             ),
             FileKind::Scene => {
                 let mut reader = SceneReader::new(schema, false, std::mem::take(notes));
-                reader.read_text(dialect, &mut |_, _| None, reporter);
+                reader.read_text(dialect, &mut |_, _, _| None, reporter);
                 let scene;
                 (scene, *notes) = reader.finish(reporter);
                 Self::Scene(scene.into_stored(schema, reporter))

@@ -4,6 +4,7 @@ mod storage;
 
 pub use hecs;
 
+use hecs::ColumnBatch;
 use hecs::{BuiltEntityClone, ColumnBatchType, Entity, EntityBuilder, EntityBuilderClone, World};
 use muster_core::{
     Adapter, Annex, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo,
@@ -51,6 +52,11 @@ impl Reflect<Hecs> for Entity {
     fn type_info() -> &'static TypeInfo {
         muster_core::entity_info::<Hecs>()
     }
+
+    #[inline]
+    fn is_unchanged(old: &Self, now: &Self) -> bool {
+        old == now
+    }
 }
 
 impl<T: hecs::Component + Default + Clone> Store<T> for Hecs {
@@ -69,6 +75,19 @@ const OWN: [TypeId; 4] = [
 
 /// Below this many entities, setting up a column batch costs more than it saves.
 const SMALLEST_BATCH: u32 = 16;
+
+/// With more free ids than this in the world, a batch is no quicker for entities that exist.
+const MOST_FREE_IDS: usize = 128;
+
+fn batch(parts: &mut [(&'static Storage, Source<'_>)], count: usize) -> Option<ColumnBatch> {
+    let size =
+        u32::try_from(count).ok().filter(|size| (SMALLEST_BATCH..u32::MAX).contains(size))?;
+    let mut types = ColumnBatchType::new();
+    parts.iter().for_each(|(storage, _)| _ = types.add_dynamic((storage.type_info)()));
+    let batch = types.into_batch(size);
+    parts.iter_mut().for_each(|(storage, source)| (storage.fill)(&batch, source, count));
+    Some(batch.build().expect("every column was filled"))
+}
 
 impl Adapter for Hecs {
     type World = World;
@@ -241,20 +260,27 @@ impl Adapter for Hecs {
         spawned: &mut Vec<Entity>,
     ) {
         spawned.reserve(count);
-        if let Ok(size) = u32::try_from(count)
-            && (SMALLEST_BATCH..u32::MAX).contains(&size)
-        {
-            let mut types = ColumnBatchType::new();
-            parts.iter().for_each(|(storage, _)| _ = types.add_dynamic((storage.type_info)()));
-            let batch = types.into_batch(size);
-            parts.iter_mut().for_each(|(storage, source)| (storage.fill)(&batch, source, count));
-            let batch = batch.build().expect("every column was filled");
+        if let Some(batch) = batch(parts, count) {
             return spawned.extend(world.spawn_column_batch(batch));
         }
         let mut builder = EntityBuilder::new();
         for _ in 0..count {
             parts.iter_mut().for_each(|(storage, source)| (storage.build)(&mut builder, source));
             spawned.push(world.spawn(builder.build()));
+        }
+    }
+
+    fn fill(world: &mut World, parts: &mut [(&'static Storage, Source<'_>)], entities: &[Entity]) {
+        // For each entity of a batch, hecs searches all of its free ids.
+        if world.freelist().len() <= MOST_FREE_IDS
+            && let Some(batch) = batch(parts, entities.len())
+        {
+            return world.spawn_column_batch_at(entities, batch);
+        }
+        let mut builder = EntityBuilder::new();
+        for &entity in entities {
+            parts.iter_mut().for_each(|(storage, source)| (storage.build)(&mut builder, source));
+            let _ = world.insert(entity, builder.build());
         }
     }
 

@@ -47,9 +47,9 @@ pub use {
     patch::{Change, Entry, Patch, entry_types},
     scene::{
         EntityHeader, OptionalKeys, SCENE_VERSION, StoredComponent, StoredEntity,
-        parsed::{ComponentContent, ParsedScene, RowBody},
-        placed::Placed,
-        placement::{FindArchetype, PlacedRow, base_values, place_archetypes},
+        parsed::{ComponentContent, Mention, ParsedScene, RowBody, SceneRow},
+        placed::{LiveIds, Placed, UnreadOverrides},
+        placement::{AddUnchanged, FindArchetype, PlacedRow, base_values, place_archetypes},
         reader::{ENTITY_KEYS, QuickEntity, SceneReader},
         stored::{prune_children, stored_instances},
         unknown::put_back,

@@ -1,7 +1,11 @@
 //! Which parts of each component travel, and as what bytes. Everything is in the order of its names,
 //! so the order of declarations does not matter.
 
-use muster_codec::{Cell, FieldPlan, put_cell, put_number, put_value};
+use muster_codec::{ByteEncoder, Ids, put_value, read_sent};
+use muster_core::{
+    __private::{Medium, Place},
+    ValueMut,
+};
 use muster_core::{
     Error, ErrorKind, FieldInfo, FieldPath, FieldSchema, Schema, TypeInfo, TypeRegistry, Value,
     ValueRef,
@@ -41,10 +45,10 @@ pub struct Part {
     pub path: FieldPath,
     pub info: &'static FieldInfo,
     pub holds_entities: bool,
-    /// For a stored field of the component itself.
-    quick: Option<FieldPlan>,
-    /// The number on the wire of each variant.
-    variants: Vec<usize>,
+    /// The stored fields that lead to the struct that has it.
+    above: Vec<&'static FieldInfo>,
+    /// Whether a client may read it straight into its component.
+    pub in_place: bool,
     /// Whether a clone of the field shows what it was: a getter may read anything.
     pub scannable: bool,
 }
@@ -70,12 +74,13 @@ fn any_field(info: &'static TypeInfo, test: fn(&FieldInfo) -> bool) -> bool {
 fn flatten(
     root: &'static TypeInfo,
     owner: &'static TypeInfo,
-    above: &[&'static str],
+    above: &[&'static FieldInfo],
     parts: &mut Vec<Part>,
 ) -> Result<(), Error> {
     let is_replicated: fn(&FieldInfo) -> bool = |field| field.flags().replicated;
-    let refuse = |names: &[&str], why: &str| {
-        let path = [&[root.name()], names].concat().join(".");
+    let refuse = |fields: &[&FieldInfo], why: &str| {
+        let names = [root.name()].into_iter().chain(fields.iter().map(|field| field.name()));
+        let path = Vec::from_iter(names).join(".");
         Err(Error::new(ErrorKind::BadRegistration, format!("`{path}` {why}")))
     };
     if owner.fields().is_empty() && any_field(owner, is_replicated) {
@@ -84,32 +89,32 @@ fn flatten(
         return refuse(above, why);
     }
     for field in owner.fields() {
-        let (names, ty) = ([above, &[field.name()]].concat(), field.type_info());
+        let (fields, ty) = ([above, &[field]].concat(), field.type_info());
         match is_replicated(field) {
             true if field.is_computed() => {
-                return refuse(&names, "is `replicated`, but has no setter for a client to call");
+                return refuse(&fields, "is `replicated`, but has no setter for a client to call");
             }
             false if field.is_computed() => continue,
             false if any_field(ty, is_replicated) && !field.is_property() => {
-                flatten(root, ty, &names, parts)?;
+                flatten(root, ty, &fields, parts)?;
                 continue;
             }
             false if any_field(ty, is_replicated) => {
                 return refuse(
-                    &names,
+                    &fields,
                     "is a property with a `replicated` field inside; mark the property `replicated`",
                 );
             }
             false if !ty.holds_entities() => continue,
             _ => {}
         }
-        let rank = |name| ty.variants().iter().filter(|other| other.name() < name).count();
+        let names = Vec::from_iter(fields.iter().map(|field| field.name()));
         parts.push(Part {
             path: FieldPath::new(root, &names.join("."))?,
             info: field,
             holds_entities: ty.holds_entities(),
-            quick: (above.is_empty() && !field.is_property()).then(|| FieldPlan::new(field)),
-            variants: ty.variants().iter().map(|variant| rank(variant.name())).collect(),
+            above: above.into(),
+            in_place: !ty.holds_entities() && !root.plan().has_setters,
             scannable: above.is_empty() && !any_field(ty, FieldInfo::is_property),
             names,
         });
@@ -118,6 +123,14 @@ fn flatten(
 }
 
 pub type ToNet<'a> = &'a dyn Fn(muster_core::EntityId) -> Option<muster_core::EntityId>;
+
+struct NetIds<'a>(ToNet<'a>);
+
+impl Ids for NetIds<'_> {
+    fn id(&self, entity: muster_core::EntityId) -> Option<Option<muster_core::EntityId>> {
+        Some(self.0(entity))
+    }
+}
 
 impl Part {
     #[inline]
@@ -128,14 +141,28 @@ impl Part {
         schema: &Schema,
         to_net: ToNet<'_>,
     ) -> Result<(), Error> {
-        match self.quick.as_ref().and_then(|field| Some((field, field.get(component)?))) {
-            Some((_, Cell::Choice(index))) => put_number(out, self.variants[index] as u128),
-            Some((field, cell)) => put_cell(out, field, cell),
-            None => return self.put_value(out, component, schema, to_net),
+        let (start, ty, ids) = (out.len(), self.info.type_info(), NetIds(to_net));
+        let owner = self.above.iter().try_fold(component, |owner, field| owner.field(field));
+        let written = owner.and_then(|owner| {
+            self.info
+                .lend(owner.any(), |value| ByteEncoder::new(out, Medium::Wire, &ids).put(ty, value))
+        });
+        if written.is_some() {
+            return Ok(());
         }
-        Ok(())
+        out.truncate(start);
+        self.put_value(out, component, schema, to_net)
     }
 
+    /// Reads the field into the component. After `None` it may be written in part.
+    pub fn read(&self, bytes: &[u8], component: ValueMut<'_>) -> Option<()> {
+        let mut fields = self.above.iter().chain([&self.info]);
+        let field = fields.try_fold(component, |owner, field| owner.into_field(field))?;
+        read_sent(bytes, self.info.type_info(), Place::classify(field.into_any())?)
+    }
+
+    /// The way for a value that needs a message, or is nested very deeply.
+    #[cold]
     fn put_value(
         &self,
         out: &mut Vec<u8>,

@@ -42,10 +42,10 @@ pub use {
     kind::FileKind,
     lexer::{TokenKind, tokens},
     number::{Number, nan_with_payload, parse_duration},
-    parser::{Parser, Stream},
+    parser::{Parser, Stream, unescaped},
     portable::{ESCAPE_KEY, Lacks, portable},
     source::{SourceFile, Span, extension, index_lines, with_line_feeds},
-    spell::{write_inline, write_key, write_name, write_ron_component, write_text},
+    spell::{is_bare_key, write_inline, write_key, write_name, write_ron_component, write_text},
     toml::stream_toml,
     tree::{Bracket, Dialect, Document, Escapes, Group, Item, Kind, Node},
 };

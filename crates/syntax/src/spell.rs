@@ -76,15 +76,18 @@ pub fn write_key(out: &mut String, name: &str, dialect: Dialect, compact: bool) 
     });
 }
 
+/// Whether any format but JSON takes a name without quotes.
+#[inline]
+pub fn is_bare_key(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && name.starts_with(|c: char| !c.is_ascii_digit())
+}
+
 #[inline]
 pub fn write_name(out: &mut String, name: &str, dialect: Dialect) {
-    let bare = || {
-        name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-            && name.starts_with(|c: char| !c.is_ascii_digit())
-    };
     match dialect {
-        Dialect::Ron if bare() || is_identifier(name) => out.push_str(name),
-        Dialect::Toml if bare() => out.push_str(name),
+        Dialect::Ron if is_bare_key(name) || is_identifier(name) => out.push_str(name),
+        Dialect::Toml if is_bare_key(name) => out.push_str(name),
         _ => write_text(out, name, dialect),
     }
 }

@@ -48,7 +48,7 @@ fn contents(world: &mut World) -> Vec<Thing> {
     world.query::<Refs<'_>>().iter(world).map(thing).collect()
 }
 
-fn save(world: &World, entities: &[Entity], registry: &TypeRegistry, format: &str) -> Vec<u8> {
+pub fn save(world: &World, entities: &[Entity], registry: &TypeRegistry, format: &str) -> Vec<u8> {
     let builder = bevy_world_serialization::DynamicWorldBuilder::from_world(world, registry);
     let scene = builder.extract_entities(entities.iter().copied()).build();
     match format {
@@ -66,7 +66,7 @@ impl LoadFromPath for NoAssets {
     }
 }
 
-fn load(bytes: &[u8], registry: &TypeRegistry, format: &str) -> World {
+pub fn load(bytes: &[u8], registry: &TypeRegistry, format: &str) -> World {
     let seed = WorldDeserializer { type_registry: registry, load_from_path: &mut NoAssets };
     let scene: DynamicWorld = match format {
         "ron" => seed.deserialize(&mut ron::Deserializer::from_bytes(bytes).unwrap()).unwrap(),
@@ -220,10 +220,9 @@ pub fn timer<'a>(row: &'static str, things: &'a [Thing]) -> Option<Timer<'a>> {
             let loader = self::registry();
             round_trip(
                 what,
-                things,
                 move || save(&world, &entities, &registry, format),
                 move |bytes| load(bytes, &loader, format),
-                contents,
+                |world| crate::workload::verify(contents(world), things),
             )
         }
     }

@@ -1,5 +1,9 @@
-//! The workload's components, beside the reference engine's.
+//! The components of both workloads. The flat ones stand beside the reference engine's.
 
+use crate::game::{
+    on_bevy, on_hecs,
+    workload::{Bag, Colour, Item, Look, Position, Stats},
+};
 use crate::limit::{BodyKind, Health, MeshRenderer3D, Name, RigidBody, Transform3D};
 use muster::prelude::*;
 
@@ -37,5 +41,90 @@ reflect_type!(MeshRenderer3D, {
 register_components! {
     pub struct Workload: muster_components::Components {
         workload: [Transform3D, RigidBody, Health, Name, MeshRenderer3D],
+    }
+}
+
+reflect_type!(Colour, value, {
+    reflect_field!(r, range = 0.0..=1.0);
+    reflect_field!(g, range = 0.0..=1.0);
+    reflect_field!(b, range = 0.0..=1.0);
+    reflect_field!(a, range = 0.0..=1.0);
+});
+
+reflect_type!(Item, value, {
+    reflect_field!(id);
+    reflect_field!(count, range = 1..=99);
+    reflect_field!(wear, range = 0.0..=1.0);
+});
+
+reflect_type!(Position, {
+    reflect_field!(at, replicated);
+});
+
+reflect_type!(Look, {
+    reflect_field!(mesh, asset_path, replicated);
+    reflect_field!(tint, replicated);
+    reflect_field!(glow, min = 0.0, replicated);
+});
+
+reflect_type!(Bag, {
+    reflect_field!(items, replicated);
+});
+
+reflect_type!(Stats, {
+    reflect_field!(values, min = 0.0, replicated);
+});
+
+register_components! {
+    pub struct GameOnAnyEcs {
+        game: [Position, Look, Bag, Stats],
+    }
+}
+
+reflect_type!(on_bevy::Task, value, {
+    reflect_variant!(Idle);
+    reflect_variant!(Patrol, {
+        reflect_field!(route);
+    });
+    reflect_variant!(Chase, {
+        reflect_field!(target);
+    });
+});
+
+reflect_type!(on_bevy::Brain, {
+    reflect_field!(task, replicated);
+});
+
+reflect_type!(on_bevy::Owner, {
+    reflect_field!(entity, replicated);
+});
+
+register_components! {
+    pub struct GameOnBevy: GameOnAnyEcs {
+        game: [on_bevy::Brain, on_bevy::Owner],
+    }
+}
+
+reflect_type!(on_hecs::Task, value, {
+    reflect_variant!(Idle);
+    reflect_variant!(Patrol, {
+        reflect_field!(route);
+    });
+    reflect_variant!(Chase, {
+        reflect_field!(target);
+    });
+});
+
+reflect_type!(on_hecs::Brain, {
+    reflect_field!(task, replicated);
+});
+
+reflect_type!(on_hecs::Owner, {
+    reflect_field!(entity, replicated);
+});
+
+register_components! {
+    pub struct GameOnHecs: GameOnAnyEcs {
+        game: [on_hecs::Brain, on_hecs::Owner],
     }
 }

@@ -144,12 +144,11 @@ pub fn timer<'a>(row: &'static str, things: &'a [Thing]) -> Option<Timer<'a>> {
             };
             round_trip(
                 what,
-                things,
                 move || world.to_json_world(None).into(),
                 load,
                 move |world| {
                     next.set(Some(empty()));
-                    contents(world)
+                    crate::workload::verify(contents(world), things)
                 },
             )
         }

@@ -122,20 +122,28 @@ fn save(world: &World, format: &str) -> Vec<u8> {
         name,
         mesh,
     });
-    let all: Vec<_> = all.collect();
+    to_bytes(&Vec::from_iter(all), format)
+}
+
+pub fn to_bytes(all: &impl Serialize, format: &str) -> Vec<u8> {
     match format {
-        "ron" => ron::ser::to_string_pretty(&all, Default::default()).unwrap().into(),
-        "json" => serde_json::to_vec(&all).unwrap(),
-        _ => postcard::to_stdvec(&all).unwrap(),
+        "ron" => ron::ser::to_string_pretty(all, Default::default()).unwrap().into(),
+        "json" => serde_json::to_vec(all).unwrap(),
+        _ => postcard::to_stdvec(all).unwrap(),
+    }
+}
+
+pub fn from_bytes<T: serde::de::DeserializeOwned>(bytes: &[u8], format: &str) -> T {
+    match format {
+        "ron" => ron::de::from_bytes(bytes).unwrap(),
+        "json" => serde_json::from_slice(bytes).unwrap(),
+        _ => postcard::from_bytes(bytes).unwrap(),
     }
 }
 
 fn load(bytes: &[u8], format: &str) -> World {
-    let all: Vec<Saved<Transform3D, RigidBody, Health, Name, MeshRenderer3D>> = match format {
-        "ron" => ron::de::from_bytes(bytes).unwrap(),
-        "json" => serde_json::from_slice(bytes).unwrap(),
-        _ => postcard::from_bytes(bytes).unwrap(),
-    };
+    let all: Vec<Saved<Transform3D, RigidBody, Health, Name, MeshRenderer3D>> =
+        from_bytes(bytes, format);
     let whole = |one: Saved<_, _, _, _, _>| {
         Some((one.transform?, one.body?, one.health?, one.name?, one.mesh?))
     };
@@ -227,10 +235,9 @@ pub fn timer<'a>(row: &'static str, things: &'a [Thing]) -> Option<Timer<'a>> {
             let world = world(things).0;
             round_trip(
                 what,
-                things,
                 move || save(&world, format),
                 move |bytes| load(bytes, format),
-                |world| contents(world),
+                |world| verify(contents(world), things),
             )
         }
     }
@@ -239,13 +246,12 @@ pub fn timer<'a>(row: &'static str, things: &'a [Thing]) -> Option<Timer<'a>> {
 /// The `save`, `load` or `size` row of one format.
 pub fn round_trip<'a, W>(
     what: &'a str,
-    things: &'a [Thing],
     save: impl Fn() -> Vec<u8> + 'a,
     load: impl Fn(&[u8]) -> W + 'a,
-    contents: impl Fn(&mut W) -> Vec<Thing> + 'a,
+    check: impl Fn(&mut W) + 'a,
 ) -> Option<Timer<'a>> {
     let bytes = save();
-    verify(contents(&mut load(&bytes)), things);
+    check(&mut load(&bytes));
     crate::rounds::timer(move || match what {
         "save" => {
             let (seconds, again) = timed(&save);
@@ -254,7 +260,7 @@ pub fn round_trip<'a, W>(
         }
         "load" => {
             let (seconds, mut world) = timed(|| load(&bytes));
-            verify(contents(&mut world), things);
+            check(&mut world);
             seconds
         }
         _ => bytes.len() as f64,

@@ -7,6 +7,7 @@ use crate::{
     workload::*,
 };
 use hecs::World;
+use muster::Adapter;
 use muster::{
     ComponentFactory, FieldPath, Format, Hecs, Library, Prefab, SceneLoader, SceneSaver, TypeInfo,
     ValueMut,
@@ -19,14 +20,22 @@ pub fn format(name: &str) -> Format {
 }
 
 /// RON is pretty, and JSON compact.
-pub fn save(factory: &ComponentFactory<Hecs>, world: &World, format: Format) -> Vec<u8> {
+pub fn save<A: Adapter>(
+    factory: &ComponentFactory<A>,
+    world: &A::World,
+    format: Format,
+) -> Vec<u8> {
     let saver = SceneSaver::new(factory);
     let saver = if format == Format::Json { saver.compact() } else { saver };
     saver.save(world, format).unwrap().bytes
 }
 
-pub fn load(factory: &ComponentFactory<Hecs>, bytes: &[u8], format: Format) -> World {
-    let mut world = World::new();
+pub fn load<A: Adapter<World: Default>>(
+    factory: &ComponentFactory<A>,
+    bytes: &[u8],
+    format: Format,
+) -> A::World {
+    let mut world = A::World::default();
     assert!(SceneLoader::new(factory).load(&mut world, bytes, format).unwrap().warnings.is_empty());
     world
 }
@@ -96,10 +105,9 @@ pub fn timer<'a>(row: &'static str, things: &'a [Thing]) -> Option<Timer<'a>> {
             let (world, format, loader) = (limit::world(things).0, format(name), factory.clone());
             limit::round_trip(
                 what,
-                things,
                 move || save(&factory, &world, format),
                 move |bytes| load(&loader, bytes, format),
-                |world| contents(world),
+                |world| verify(contents(world), things),
             )
         }
     }

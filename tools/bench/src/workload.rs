@@ -17,12 +17,17 @@ pub struct Thing {
     pub texts: [String; 3],
 }
 
-pub fn things(count: usize) -> Vec<Thing> {
+/// The same numbers from 0 to 1 on every run.
+pub fn fractions() -> impl FnMut() -> f32 {
     let mut state = 0x9e37_79b9_7f4a_7c15_u64;
-    let mut next = move || {
+    move || {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (state >> 40) as f32 / (1 << 24) as f32
-    };
+    }
+}
+
+pub fn things(count: usize) -> Vec<Thing> {
+    let mut next = fractions();
     let thing = |index: usize| Thing {
         vectors: [
             [0; 3].map(|_| next() * 2000.0 - 1000.0),

@@ -4,12 +4,17 @@
 use super::{END, FIRST_SHAPE, LAYOUT, SHAPE, TEXT_ENTITY};
 use crate::{
     bytes::Input,
-    columns::Columns,
+    intake::Intake,
     layout::{decode_layout, encode_layout},
-    plan::FieldKind,
+    live::{
+        bytes::ByteDecoder,
+        read::{Within, read_any},
+        room,
+    },
+    text::entity::read_text_entity,
 };
-use muster_core::{FieldType, Schema, Value};
-use muster_model::{SCENE_VERSION, SceneReader, component_key};
+use muster_core::{__private::Medium, FieldType, Schema, Value};
+use muster_model::{QuickEntity, SCENE_VERSION, SceneReader, component_key};
 use muster_syntax::{BINARY_MAGIC, Code, Dialect, Node, Parser, Reporter, SourceFile, Span};
 
 struct Layout {
@@ -18,11 +23,11 @@ struct Layout {
     current: Option<usize>,
 }
 
-/// With no `columns`, every entity goes through the checker.
+/// With no `intake`, every entity goes through the checker.
 pub fn read_binary_scene(
     bytes: &[u8],
     scene: &mut SceneReader<'_>,
-    columns: Option<&mut Columns<'_>>,
+    intake: Option<&mut Intake<'_>>,
     reporter: &mut Reporter,
 ) {
     let restore = "restore it from a backup or from version control";
@@ -46,7 +51,7 @@ pub fn read_binary_scene(
                     ),
                     "it needs a newer build",
                 ),
-                _ if records(&mut input, scene, columns, reporter).is_some() => return,
+                _ if records(&mut input, scene, intake, reporter).is_some() => return,
                 _ => (
                     Code::Damaged,
                     format!(
@@ -75,7 +80,7 @@ pub fn read_binary_scene(
 fn records(
     input: &mut Input<'_>,
     scene: &mut SceneReader<'_>,
-    mut columns: Option<&mut Columns<'_>>,
+    mut intake: Option<&mut Intake<'_>>,
     reporter: &mut Reporter,
 ) -> Option<()> {
     let (mut layouts, mut shapes, mut next_id) = (Vec::<Layout>::new(), Vec::new(), 0_u64);
@@ -95,7 +100,15 @@ fn records(
             }
             SHAPE => shapes
                 .push(input.many(|input| input.index().filter(|index| *index < layouts.len()))?),
-            TEXT_ENTITY => text_entity(input.text()?.into(), scene, reporter),
+            TEXT_ENTITY => {
+                let text = input.text()?;
+                let read = intake
+                    .as_deref_mut()
+                    .and_then(|intake| read_text_entity(text, None, Dialect::Ron, scene, intake));
+                if read.is_none() {
+                    text_entity(text.into(), scene, reporter);
+                }
+            }
             tag => {
                 let shape = shapes
                     .get(usize::try_from(tag - FIRST_SHAPE).ok()?)?
@@ -104,16 +117,22 @@ fn records(
                 let id = u64::try_from(input.signed()?.checked_add(next_id.into())?).ok()?;
                 let parent = input.number()?.checked_sub(1).map(u64::try_from).transpose().ok()?;
                 next_id = id.wrapping_add(1);
-                if let Some(columns) = columns.as_deref_mut() {
+                if let Some(intake) = intake.as_deref_mut() {
                     let mut attempt = *input;
-                    let read = shape.clone().try_for_each(|layout| {
-                        quickly(&mut attempt, layout, scene.schema, columns)
-                    });
-                    if let Some(entity) = columns.finish(read.map(|()| (id, parent))) {
-                        scene.add_quick(entity, Span::default());
+                    if shape
+                        .clone()
+                        .try_for_each(|layout| by_plan(&mut attempt, layout, intake))
+                        .is_some()
+                    {
+                        intake.add(
+                            QuickEntity { id: Some(id), parent, ..QuickEntity::default() },
+                            None,
+                            scene,
+                        );
                         *input = attempt;
                         continue;
                     }
+                    intake.abandon();
                 }
                 let component = |layout: &Layout| {
                     let ty = &layout.schema.types()[0];
@@ -144,35 +163,13 @@ fn text_entity(text: String, scene: &mut SceneReader<'_>, reporter: &mut Reporte
 }
 
 #[inline(always)]
-fn quickly(
-    input: &mut Input<'_>,
-    layout: &Layout,
-    schema: &Schema,
-    columns: &mut Columns<'_>,
-) -> Option<()> {
-    let (plan, mut component) = columns.push(layout.current?)?;
-    if plan.fields.is_empty() {
-        input.array::<1>()?;
-    }
-    for field in &plan.fields {
-        let component = &mut component;
-        match field.kind {
-            FieldKind::Floats(count) => {
-                let mut all = [0.0; 4];
-                for x in all.iter_mut().take(count) {
-                    *x = f32::from_le_bytes(input.array()?);
-                }
-                field.set_floats(component, &all, count)
-            }
-            FieldKind::Bool => field.set_bool(component, input.flag()?),
-            FieldKind::Text => field.set_text(component, input.text()?),
-            FieldKind::Choice(ref all) => field.set_choice(component, all.get(input.index()?)?),
-            FieldKind::Integer(true) => field.set_integer(component, input.signed()?),
-            FieldKind::Integer(false) => {
-                field.set_integer(component, input.number()?.try_into().ok()?)
-            }
-            FieldKind::Other => field.set_value(component, &input.value(schema, field.ty())?),
-        }?;
-    }
+fn by_plan(input: &mut Input<'_>, layout: &Layout, intake: &mut Intake<'_>) -> Option<()> {
+    let index = layout.current?;
+    let (plan, component) = intake.columns.push(index)?;
+    let refer = |id| Some(intake.references.found(id));
+    let mut decoder = ByteDecoder { input: *input, medium: Medium::File, refer };
+    read_any(&mut decoder, plan, component, Within::root(room()))?;
+    *input = decoder.input;
+    intake.references.end_component(index, Span::default());
     Some(())
 }

@@ -4,14 +4,14 @@ use super::{END, FIRST_SHAPE, LAYOUT, SHAPE, TEXT_ENTITY};
 use crate::{
     bytes::{put_bytes, put_number, put_signed},
     layout::encode_layout,
-    plan::put_cell,
+    live::{bytes::ByteEncoder, write::Ids},
     text::writer::TextWriter,
     value_bytes::put_value,
-    writer::{ComponentData, SceneWriter},
+    writer::{LiveComponent, SceneWriter, check},
 };
 use foldhash::HashMap;
-use muster_core::{FieldType, Schema};
-use muster_model::{EntityHeader, SCENE_VERSION, check_storable};
+use muster_core::{__private::Medium, FieldType, Schema};
+use muster_model::{EntityHeader, SCENE_VERSION, StoredComponent};
 use muster_syntax::BINARY_MAGIC;
 
 pub struct BinaryWriter<'s> {
@@ -21,7 +21,7 @@ pub struct BinaryWriter<'s> {
     layouts: HashMap<usize, usize>,
     shapes: HashMap<Vec<usize>, usize>,
     /// The components and the shape of the entity before.
-    last_shape: Option<(Vec<usize>, usize)>,
+    last_shape: (Vec<usize>, Option<usize>),
     next_id: u64,
 }
 
@@ -34,22 +34,21 @@ impl<'s> BinaryWriter<'s> {
             schema,
             layouts: HashMap::default(),
             shapes: HashMap::default(),
-            last_shape: None,
+            last_shape: Default::default(),
             next_id: 0,
         }
     }
 
     /// The shape's number, after writing whatever about it is new.
     fn shape(&mut self, components: impl Iterator<Item = usize> + Clone) -> usize {
-        if let Some((last, shape)) = &self.last_shape
-            && last.iter().copied().eq(components.clone())
-        {
-            return *shape;
+        let (last, known) = &mut self.last_shape;
+        if let Some(shape) = known.filter(|_| last.iter().copied().eq(components.clone())) {
+            return shape;
         }
-        let (components, count): (Vec<_>, _) = (components.collect(), self.shapes.len());
-        let shape = *self.shapes.entry(components.clone()).or_insert(count);
-        if shape == count {
-            for &component in &components {
+        last.clear();
+        last.extend(components);
+        *known.insert(self.shapes.get(last).copied().unwrap_or_else(|| {
+            for &component in &*last {
                 let count = self.layouts.len();
                 if *self.layouts.entry(component).or_insert(count) == count {
                     put_number(&mut self.out, LAYOUT);
@@ -60,68 +59,74 @@ impl<'s> BinaryWriter<'s> {
                 }
             }
             put_number(&mut self.out, SHAPE);
-            put_number(&mut self.out, components.len() as u128);
-            components
-                .iter()
+            put_number(&mut self.out, last.len() as u128);
+            last.iter()
                 .for_each(|component| put_number(&mut self.out, self.layouts[component] as u128));
-        }
-        self.last_shape.insert((components, shape)).1
+            let shape = self.shapes.len();
+            self.shapes.insert(last.clone(), shape);
+            shape
+        }))
     }
 
-    fn component(&mut self, component: &ComponentData<'_>, index: usize) -> Result<(), String> {
-        let (out, schema) = (&mut self.out, self.schema);
-        let unfit = || format!("`{}`: its value does not fit its type", schema.types()[index].name);
-        match component {
-            ComponentData::Live(plan, _) if plan.fields.is_empty() => out.push(0),
-            ComponentData::Live(plan, value) => {
-                for field in &plan.fields {
-                    match field.get(*value) {
-                        Some(cell) => put_cell(out, field, cell),
-                        None => put_value(out, schema, field.ty(), &field.value(*value)?)
-                            .ok_or_else(unfit)?,
-                    }
-                }
-            }
-            ComponentData::Stored(stored) => {
-                check_storable(&stored.value).map_err(|why| format!("`{}`: {why}", stored.key))?;
-                put_value(
-                    out,
-                    schema,
-                    &FieldType::Named(schema.types()[index].name.clone()),
-                    &stored.value,
-                )
-                .ok_or_else(unfit)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl SceneWriter for BinaryWriter<'_> {
-    fn entity(
-        &mut self,
-        header: &EntityHeader,
-        components: &[ComponentData<'_>],
-    ) -> Result<(), String> {
-        let indices = components.iter().map(|component| match component {
-            ComponentData::Live(plan, _) => Some(plan.index),
-            ComponentData::Stored(stored) => stored.regular,
-        });
-        // Overrides and unknown data have no layout, so such an entity is stored as text.
-        if header.optional.is_some() || indices.clone().any(|index| index.is_none()) {
-            put_number(&mut self.out, TEXT_ENTITY);
-            put_bytes(&mut self.out, TextWriter::entity_text(header, components)?.as_bytes());
-            return Ok(());
-        }
-        let shape = self.shape(indices.clone().flatten());
+    /// What an entity's record has before its components.
+    #[inline]
+    fn head(&mut self, header: &EntityHeader, shape: usize) {
         put_number(&mut self.out, FIRST_SHAPE + shape as u128);
         put_signed(&mut self.out, i128::from(header.id) - i128::from(self.next_id));
         put_number(&mut self.out, header.parent.map_or(0, |parent| u128::from(parent) + 1));
         self.next_id = header.id.wrapping_add(1);
-        components
-            .iter()
-            .zip(indices.flatten())
-            .try_for_each(|(component, index)| self.component(component, index))
+    }
+
+    /// Overrides and unknown data have no layout, so such an entity is stored as text.
+    fn text_entity(&mut self, text: &TextWriter) {
+        put_number(&mut self.out, TEXT_ENTITY);
+        put_bytes(&mut self.out, text.text().as_bytes());
+    }
+}
+
+impl SceneWriter for BinaryWriter<'_> {
+    fn live(
+        &mut self,
+        header: &EntityHeader,
+        components: &[LiveComponent<'_>],
+        ids: &dyn Ids,
+    ) -> Option<()> {
+        if header.optional.is_some() {
+            let mut text = TextWriter::of_one_entity();
+            return text.live(header, components, ids).map(|()| self.text_entity(&text));
+        }
+        let shape = self.shape(components.iter().map(|component| component.0));
+        let before = (self.out.len(), self.next_id);
+        self.head(header, shape);
+        let mut encoder = ByteEncoder::new(&mut self.out, Medium::File, ids);
+        let written = components.iter().try_for_each(|(_, component)| {
+            encoder.put_any(component.type_info().plan(), component.any())
+        });
+        if written.is_none() {
+            self.out.truncate(before.0);
+            self.next_id = before.1;
+        }
+        written
+    }
+
+    fn stored(
+        &mut self,
+        header: &EntityHeader,
+        components: &[StoredComponent],
+    ) -> Result<(), String> {
+        let indices = components.iter().map(|component| component.regular);
+        if header.optional.is_some() || indices.clone().any(|index| index.is_none()) {
+            let mut text = TextWriter::of_one_entity();
+            return text.stored(header, components).map(|()| self.text_entity(&text));
+        }
+        let shape = self.shape(indices.clone().flatten());
+        self.head(header, shape);
+        components.iter().zip(indices.flatten()).try_for_each(|(component, index)| {
+            let name = &self.schema.types()[index].name;
+            check(component)?;
+            put_value(&mut self.out, self.schema, &FieldType::Named(name.clone()), &component.value)
+                .ok_or_else(|| format!("`{name}`: its value does not fit its type"))
+        })
     }
 
     fn finish(mut self: Box<Self>) -> Vec<u8> {

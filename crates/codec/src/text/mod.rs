@@ -1,4 +1,7 @@
 //! RON, JSON and TOML scenes.
 
-pub(crate) mod quick;
+mod decoder;
+mod encoder;
+pub(crate) mod entity;
+mod scanner;
 pub(crate) mod writer;

@@ -1,14 +1,15 @@
 //! The layout of a text scene: a line for each field, so that diffs stay small.
 
+use super::encoder::TextEncoder;
 use crate::{
-    plan::Cell,
-    writer::{ComponentData, SceneWriter},
+    live::write::{Entries, Ids, sorted},
+    writer::{LiveComponent, SceneWriter, check},
 };
 use muster_core::{
-    __private::{is_identifier, write_variant_name},
-    Value,
+    __private::{Form, Medium, Peek, Plan, RecordPlan, Spelling, is_identifier},
+    TypeInfo, Value, ValueRef,
 };
-use muster_model::{EntityHeader, SCENE_VERSION, check_storable};
+use muster_model::{EntityHeader, SCENE_VERSION, StoredComponent, component_key};
 use muster_syntax::{Dialect, write_inline, write_key, write_name, write_text};
 
 pub struct TextWriter {
@@ -18,7 +19,7 @@ pub struct TextWriter {
     depth: usize,
     /// Whether the innermost open bracket has no item yet.
     empty: bool,
-    /// By component and field: the text before the value, once that has been written.
+    /// By component: the text that opens it, and that before each field, once they have been written.
     keys: Vec<Vec<Box<str>>>,
 }
 
@@ -39,13 +40,13 @@ impl TextWriter {
         Self { out: String::new(), dialect, compact, depth: 0, empty: true, keys: Vec::new() }
     }
 
-    /// One entity as compact RON, for a binary file.
-    pub fn entity_text(
-        header: &EntityHeader,
-        components: &[ComponentData<'_>],
-    ) -> Result<String, String> {
-        let mut writer = Self::fragment(Dialect::Ron, true);
-        writer.entity(header, components).map(|()| writer.out)
+    /// Writes one entity as compact RON, for a binary file.
+    pub fn of_one_entity() -> Self {
+        Self::fragment(Dialect::Ron, true)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.out
     }
 
     fn open(&mut self, bracket: &str) {
@@ -101,6 +102,24 @@ impl TextWriter {
         write_key(&mut self.out, name, self.dialect, self.compact);
     }
 
+    /// A key that needs no escape in any format.
+    #[inline(always)]
+    fn plain_key(&mut self, name: &str) {
+        self.item();
+        if self.dialect == Dialect::Json {
+            self.out.push('"');
+            self.out.push_str(name);
+            self.out.push('"');
+        } else {
+            self.out.push_str(name);
+        }
+        match self.dialect {
+            Dialect::Toml => self.out.push_str(" = "),
+            _ if self.compact => self.out.push(':'),
+            _ => self.out.push_str(": "),
+        }
+    }
+
     fn plain(&mut self, name: &str, value: &Value) {
         self.key(name);
         self.value(value);
@@ -114,31 +133,88 @@ impl TextWriter {
         if !items.iter().any(|item| matches!(item, Value::Struct(_) | Value::Map(_))) {
             return write_inline(&mut self.out, value, self.dialect, self.compact);
         }
+        self.in_lines(items, |writer, item| {
+            write_inline(&mut writer.out, item, writer.dialect, false);
+            Some(())
+        });
+    }
+
+    fn in_lines<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(&mut Self, T) -> Option<()>,
+    ) -> Option<()> {
         let toml = self.dialect == Dialect::Toml;
         self.open("[");
         self.out.push_str(if toml { "[" } else { "" });
         for item in items {
             self.item();
             self.out.push_str(if toml { "  " } else { "" });
-            write_inline(&mut self.out, item, self.dialect, false);
+            write(self, item)?;
             self.out.push_str(if toml { "," } else { "" });
         }
         self.out.push_str(if toml { "\n]" } else { "" });
         self.close(']');
+        Some(())
+    }
+
+    #[inline]
+    fn encoder<'a>(&'a mut self, ids: &'a dyn Ids) -> TextEncoder<'a> {
+        TextEncoder::new(&mut self.out, self.dialect, self.compact, ids)
+    }
+
+    /// As [`value`](Self::value), for a live field.
+    #[inline(always)]
+    fn live_field(&mut self, ty: &'static TypeInfo, value: Peek<'_>, ids: &dyn Ids) -> Option<()> {
+        match value {
+            Peek::Other(any) if !self.compact => self.live_in_lines(ty.plan(), any, ids),
+            _ => self.encoder(ids).put(ty, value),
+        }
+    }
+
+    fn live_in_lines(
+        &mut self,
+        plan: &'static Plan,
+        any: &dyn std::any::Any,
+        ids: &dyn Ids,
+    ) -> Option<()> {
+        match &plan.form {
+            Form::Boxed(boxed) => {
+                return self.live_field(boxed.element().info, boxed.peek(any, 0)?, ids);
+            }
+            Form::List(list) if takes_a_line(list.element()) && list.count(any) > 0 => {
+                return self.in_lines(0..list.count(any), |writer, index| {
+                    writer.encoder(ids).put(list.element().info, list.peek(any, index)?)
+                });
+            }
+            Form::Keyed(set) if set.value().is_none() && takes_a_line(set.key()) => {
+                let mut entries = Entries::new();
+                sorted(&mut entries, set, any, Medium::File, ids)?;
+                if !entries.is_empty() {
+                    return self.in_lines(entries, |writer, (key, _)| {
+                        writer.encoder(ids).put(set.key().info, key)
+                    });
+                }
+            }
+            _ => {}
+        }
+        self.encoder(ids).put_any(plan, any)
     }
 
     fn header(&mut self, header: &EntityHeader) {
-        self.key("id");
+        self.plain_key("id");
         self.out.push_str(itoa::Buffer::new().format(header.id));
         match (header.parent, self.dialect) {
             (None, Dialect::Toml) => {}
             (None, dialect) => {
-                self.key("parent");
+                self.plain_key("parent");
                 self.out.push_str(if dialect == Dialect::Ron { "None" } else { "null" });
             }
-            (Some(parent), _) => {
-                self.plain("parent", &Value::Option(Some(Box::new(parent.into()))))
+            (Some(parent), Dialect::Ron) => {
+                self.plain_key("parent");
+                self.out.extend(["Some(", itoa::Buffer::new().format(parent), ")"]);
             }
+            (Some(parent), _) => self.plain("parent", &parent.into()),
         }
         let Some(optional) = &header.optional else { return };
         for (key, name) in [("archetype", &optional.archetype), ("child", &optional.child)] {
@@ -161,6 +237,7 @@ impl TextWriter {
         }
     }
 
+    /// What comes after the comma.
     fn open_component(&mut self, key: &str) {
         if self.dialect == Dialect::Toml {
             self.out.push_str("\n\n[entities.components.");
@@ -172,7 +249,6 @@ impl TextWriter {
     }
 
     fn component_key(&mut self, key: &str) {
-        self.item();
         if self.dialect == Dialect::Toml {
             self.out.push_str("components.");
             return write_key(&mut self.out, key, Dialect::Toml, false);
@@ -181,80 +257,105 @@ impl TextWriter {
         self.out.push_str(if self.compact { ":" } else { ": " });
     }
 
+    /// The comma before a component. A TOML table has none.
     #[inline]
-    fn floats(&mut self, floats: &[f32]) {
-        let [open, close] = if self.dialect == Dialect::Ron { ['(', ')'] } else { ['[', ']'] };
-        for (index, &x) in floats.iter().enumerate() {
-            match (index, floats.len()) {
-                (_, 1) => {}
-                (0, _) => self.out.push(open),
-                _ if self.compact => self.out.push(','),
-                _ => self.out.push_str(", "),
-            }
-            match x.is_finite() {
-                true => self.out.push_str(zmij::Buffer::new().format_finite(x)),
-                false => self.value(&x.into()),
-            }
-        }
-        if floats.len() > 1 {
-            self.out.push(close);
+    fn before_table(&mut self) {
+        if self.dialect != Dialect::Toml {
+            self.item();
         }
     }
 
-    fn component(&mut self, component: &ComponentData<'_>) -> Result<(), String> {
-        match component {
-            ComponentData::Live(plan, value) => {
-                self.open_component(&plan.key);
-                self.keys.resize_with(self.keys.len().max(plan.index + 1), Vec::new);
-                for (index, field) in plan.fields.iter().enumerate() {
-                    if let Some(key) = self.keys[plan.index].get(index) {
-                        self.out.push_str(key);
-                        self.empty = false;
-                    } else {
-                        let start = self.out.len();
-                        self.key(field.info.name());
-                        self.keys[plan.index].push(self.out[start..].into());
-                    }
-                    match field.get(*value) {
-                        Some(Cell::Floats(floats)) => self.floats(floats),
-                        Some(Cell::Bool(flag)) => {
-                            self.out.push_str(if flag { "true" } else { "false" })
-                        }
-                        Some(Cell::Text(text)) => write_text(&mut self.out, text, self.dialect),
-                        Some(Cell::Choice(index)) => {
-                            match (field.info.type_info().variants()[index].name(), self.dialect) {
-                                (name, Dialect::Ron) => write_variant_name(&mut self.out, name),
-                                (name, dialect) => write_text(&mut self.out, name, dialect),
-                            }
-                        }
-                        // Any format can spell these as they are.
-                        Some(Cell::Integer(n)) if let Ok(n) = i32::try_from(n) => {
-                            self.out.push_str(itoa::Buffer::new().format(n))
-                        }
-                        _ => self.value(&field.value(*value)?),
+    /// Writes the text at a place of `keys`, which `write` makes the first time. Returns whether it
+    /// was known, and so `write` was not called.
+    #[inline(always)]
+    fn known_key(&mut self, component: usize, place: usize, write: impl FnOnce(&mut Self)) -> bool {
+        if let Some(key) = self.keys.get(component).and_then(|keys| keys.get(place)) {
+            self.out.push_str(key);
+            return true;
+        }
+        let start = self.out.len();
+        write(self);
+        self.keys.resize_with(self.keys.len().max(component + 1), Vec::new);
+        self.keys[component].push(self.out[start..].into());
+        false
+    }
+
+    fn live_component(
+        &mut self,
+        index: usize,
+        component: ValueRef<'_>,
+        ids: &dyn Ids,
+    ) -> Option<()> {
+        let (info, any) = (component.type_info(), component.any());
+        let key = || component_key(info.name(), info.version());
+        let Some(record) = lines_of_plan(info.plan()) else {
+            self.item();
+            self.known_key(index, 0, |writer| writer.component_key(&key()));
+            return self.encoder(ids).put_any(info.plan(), any);
+        };
+        self.before_table();
+        if self.known_key(index, 0, |writer| writer.open_component(&key())) {
+            self.open("");
+        }
+        for (place, field) in (1..).zip(&record.saved) {
+            self.known_key(index, place, |writer| writer.key(field.name));
+            self.empty = false;
+            field.info.lend(any, |value| self.live_field(field.ty, value, ids))?;
+        }
+        self.close_struct();
+        Some(())
+    }
+
+    fn stored_component(&mut self, component: &StoredComponent) {
+        let Some(fields) = self.lines_of(&component.value) else {
+            self.item();
+            self.component_key(&component.key);
+            return self.value(&component.value);
+        };
+        self.before_table();
+        self.open_component(&component.key);
+        fields.into_iter().for_each(|(name, value)| self.plain(name, value));
+        self.close_struct();
+    }
+
+    /// Writes an entity whose components `write` writes. `is_table` says which have a line for each field.
+    #[inline]
+    fn entity<C>(
+        &mut self,
+        header: &EntityHeader,
+        components: &[C],
+        is_table: impl Fn(&Self, &C) -> bool,
+        write: impl Fn(&mut Self, &C) -> Option<()>,
+    ) -> Option<()> {
+        if self.dialect == Dialect::Toml {
+            self.out.push_str("\n\n[[entities]]");
+            self.header(header);
+            // What is not a table must come before the first one.
+            for tables in [false, true] {
+                for component in components {
+                    if is_table(self, component) == tables {
+                        write(self, component)?;
                     }
                 }
             }
-            ComponentData::Stored(stored) => {
-                check_storable(&stored.value).map_err(|why| format!("`{}`: {why}", stored.key))?;
-                let Some(fields) = self.lines_of(&stored.value) else {
-                    self.component_key(&stored.key);
-                    self.value(&stored.value);
-                    return Ok(());
-                };
-                self.open_component(&stored.key);
-                fields.into_iter().for_each(|(name, value)| self.plain(name, value));
-            }
+            return Some(());
         }
+        self.item();
+        self.open_struct();
+        self.header(header);
+        self.plain_key("components");
+        self.open("{");
+        components.iter().try_for_each(|component| write(self, component))?;
+        self.close('}');
         self.close_struct();
-        Ok(())
+        Some(())
     }
 
     /// The fields of a value that is written with a line for each.
     fn lines_of<'v>(&self, value: &'v Value) -> Option<Vec<(&'v str, &'v Value)>> {
         let fields: Vec<_> = match value {
             Value::Struct(fields) => fields.iter().map(|(name, value)| (&**name, value)).collect(),
-            // ComponentData that was kept from a JSON or TOML file.
+            // Data that was kept from a JSON or TOML file.
             Value::Map(entries) if self.dialect != Dialect::Ron => entries
                 .iter()
                 .map(|(key, value)| Some((key.as_str()?, value)))
@@ -265,30 +366,60 @@ impl TextWriter {
     }
 }
 
+/// The fields of a component that is written with a line for each.
+#[inline]
+fn lines_of_plan(plan: &Plan) -> Option<&RecordPlan> {
+    let Form::Record(record) = &plan.form else { return None };
+    (record.spelling != Spelling::ByPosition && !TextEncoder::has_odd_names(record))
+        .then_some(record)
+}
+
+/// Whether an element of this type is a struct or a map, and so has a line in a list.
+fn takes_a_line(element: &Plan) -> bool {
+    match &element.form {
+        Form::Record(record) => record.spelling != Spelling::ByPosition,
+        Form::Keyed(keyed) => keyed.value().is_some(),
+        Form::Boxed(boxed) => takes_a_line(boxed.element()),
+        Form::Leaf(_) | Form::Floats(_) | Form::Enum(_) | Form::Option(_) | Form::List(_) => false,
+    }
+}
+
 impl SceneWriter for TextWriter {
-    fn entity(
+    fn live(
         &mut self,
         header: &EntityHeader,
-        components: &[ComponentData<'_>],
-    ) -> Result<(), String> {
-        if self.dialect == Dialect::Toml {
-            self.out.push_str("\n\n[[entities]]");
-            self.header(header);
-            // What is not a table must come before the first one.
-            let (tables, lines): (Vec<_>, Vec<_>) = components.iter().partition(|data| !matches!(data, ComponentData::Stored(stored) if self.lines_of(&stored.value).is_none()));
-            return lines
-                .into_iter()
-                .chain(tables)
-                .try_for_each(|component| self.component(component));
+        components: &[LiveComponent<'_>],
+        ids: &dyn Ids,
+    ) -> Option<()> {
+        let before = (self.out.len(), self.depth, self.empty);
+        let written = self.entity(
+            header,
+            components,
+            |_, (_, component)| lines_of_plan(component.type_info().plan()).is_some(),
+            |writer, &(index, component)| writer.live_component(index, component, ids),
+        );
+        if written.is_none() {
+            self.out.truncate(before.0);
+            (_, self.depth, self.empty) = before;
         }
-        self.item();
-        self.open_struct();
-        self.header(header);
-        self.key("components");
-        self.open("{");
-        components.iter().try_for_each(|component| self.component(component))?;
-        self.close('}');
-        self.close_struct();
+        written
+    }
+
+    fn stored(
+        &mut self,
+        header: &EntityHeader,
+        components: &[StoredComponent],
+    ) -> Result<(), String> {
+        components.iter().try_for_each(check)?;
+        self.entity(
+            header,
+            components,
+            |writer, component| writer.lines_of(&component.value).is_some(),
+            |writer, component| {
+                writer.stored_component(component);
+                Some(())
+            },
+        );
         Ok(())
     }
 

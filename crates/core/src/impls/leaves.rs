@@ -11,7 +11,7 @@ use once_cell::sync::Lazy;
 use std::{any::TypeId, ffi::OsString, path::PathBuf, time::Duration};
 
 macro_rules! leaf {
-    ($ty:ty, $variant:ident, $scalar:ty, $read:expr, $write:expr) => {
+    ($ty:ty, $variant:ident, $scalar:ty, $unchanged:expr, $read:expr, $write:expr) => {
         impl Reflect for $ty {
             type Scalar = $scalar;
 
@@ -36,13 +36,19 @@ macro_rules! leaf {
                 });
                 &INFO
             }
+
+            #[inline]
+            fn is_unchanged(old: &Self, now: &Self) -> bool {
+                const UNCHANGED: fn(&$ty, &$ty) -> bool = $unchanged;
+                UNCHANGED(old, now)
+            }
         }
     };
 }
 
 macro_rules! integers {
     ($($ty:ident $variant:ident),*) => {$(
-        leaf!($ty, $variant, $ty, |n| Value::from(*n), |value| match value {
+        leaf!($ty, $variant, $ty, PartialEq::eq, |n| Value::from(*n), |value| match value {
             Value::Int(n) => $ty::try_from(n).ok(),
             Value::BigUInt(n) => $ty::try_from(n).ok(),
             _ => None,
@@ -51,8 +57,8 @@ macro_rules! integers {
 }
 
 macro_rules! direct {
-    ($($ty:ident $variant:ident $scalar:ident),*) => {$(
-        leaf!($ty, $variant, $scalar, |leaf| Value::$variant(leaf.clone()), |value| match value {
+    ($unchanged:expr; $($ty:ident $variant:ident $scalar:ident),*) => {$(
+        leaf!($ty, $variant, $scalar, $unchanged, |leaf| Value::$variant(leaf.clone()), |value| match value {
             Value::$variant(leaf) => Some(leaf),
             _ => None,
         });
@@ -61,13 +67,15 @@ macro_rules! direct {
 
 integers!(i8 I8, i16 I16, i32 I32, i64 I64, i128 I128, isize Isize);
 integers!(u8 U8, u16 U16, u32 U32, u64 U64, u128 U128, usize Usize);
-direct!(f32 F32 f32, f64 F64 f64, bool Bool NotANumber, char Char NotANumber);
-direct!(String String NotANumber, Duration Duration NotANumber);
+direct!(|old, now| old.to_bits() == now.to_bits(); f32 F32 f32, f64 F64 f64);
+direct!(PartialEq::eq; bool Bool NotANumber, char Char NotANumber);
+direct!(PartialEq::eq; String String NotANumber, Duration Duration NotANumber);
 
 leaf!(
     PathBuf,
     Path,
     NotANumber,
+    |old, now| old.as_os_str() == now.as_os_str(),
     |path| path.to_str().map_or_else(|| Value::List(code_units(path.as_os_str())), Value::from),
     |value| match value {
         Value::String(text) => Some(text.into()),
@@ -101,6 +109,11 @@ impl Reflect for EntityId {
             )
         });
         &INFO
+    }
+
+    #[inline]
+    fn is_unchanged(old: &Self, now: &Self) -> bool {
+        old == now
     }
 }
 

@@ -39,6 +39,12 @@ macro_rules! glam_type {
                 });
                 &INFO
             }
+
+            // With no early exit, so that it is one comparison of several lanes.
+            #[inline]
+            fn is_unchanged(old: &Self, now: &Self) -> bool {
+                $(<$part>::is_unchanged(&old.$field, &now.$field))&+
+            }
         }
     };
 }

@@ -131,7 +131,7 @@ pub(crate) fn apply(
             return apply_fields(target, record, assignments(info, record, value)?, checks);
         }
         (Shape::Boxed(inner), _) => {
-            let target = (inner.get_mut)(target, 0).ok_or_else(|| unsuited(info))?;
+            let target = inner.get_mut(target, 0).ok_or_else(|| unsuited(info))?;
             return apply(target, inner.element, value, checks);
         }
         (Shape::Enum(shape), _) => {
@@ -146,7 +146,7 @@ pub(crate) fn apply(
             }
         }
         (Shape::Option(inner), Value::Option(Some(value))) => {
-            if let Some(target) = (inner.get_mut)(target, 0) {
+            if let Some(target) = inner.get_mut(target, 0) {
                 return apply(target, inner.element, value, checks);
             }
         }

@@ -96,7 +96,9 @@ fn labelled(name: &str, attrs: &[Attr]) -> Common {
 }
 
 fn record(decl: &RecordDecl) -> Record {
-    let mut record = Record { construct: decl.construct, ..Record::default() };
+    // A block that ends in `..` has no constructor. Nor has a component, so it counts as well.
+    let hides_state = decl.construct.is_none() || decl.fields.iter().any(|line| line.ty.is_none());
+    let mut record = Record { construct: decl.construct, hides_state, ..Record::default() };
     for (index, line) in decl.fields.iter().enumerate() {
         let Some(ty) = line.ty else { continue };
         let step = FieldAt { get: decl.get, get_mut: decl.get_mut, index };
@@ -108,6 +110,7 @@ fn record(decl: &RecordDecl) -> Record {
             continue;
         }
         let base = field.type_info();
+        record.hides_state |= base.record().is_some_and(|base| base.hides_state);
         record.fields.extend(base.fields().iter().cloned().map(|mut inherited| {
             inherited.route.insert(0, step);
             inherited.offset =

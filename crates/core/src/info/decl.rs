@@ -251,6 +251,12 @@ pub(crate) fn unbox<T: Any>(boxed: AnyBox) -> Option<T> {
     boxed.downcast().ok().map(|value| *value)
 }
 
+/// Always `true` for a struct.
+#[inline]
+pub fn is_same_variant<T>(old: &T, now: &T) -> bool {
+    std::mem::discriminant(old) == std::mem::discriminant(now)
+}
+
 pub fn make_default<T: Any + Default + Send + Sync>() -> AnyBox {
     Box::new(T::default())
 }

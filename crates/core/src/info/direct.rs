@@ -52,7 +52,9 @@ impl Direct {
             || field.flags.read_only
             || field.flags.archetype_only;
         let is_near = rest.is_empty() && !protected && target.id() == TypeId::of::<f32>();
-        let near = if is_near { Bounds::new(range).ends() } else { [f32::NAN; 2] };
+        let ends =
+            range.map_or([f32::NEG_INFINITY, f32::INFINITY], |range| Bounds::new(range).floats);
+        let near = if is_near { ends } else { [f32::NAN; 2] };
         Some(Self { first, rest, axis, target, range, protected, near })
     }
 

@@ -38,7 +38,7 @@ impl<'a> ValueRef<'a> {
                 sequence.iter(any).map(|any| ValueRef { any, info: sequence.element }).collect(),
             ),
             Shape::Keyed(set) if set.value.is_none() => {
-                let entries = (set.entries)(any).into_iter();
+                let entries = set.entries(any).into_iter();
                 Some(entries.map(|(any, _)| ValueRef { any, info: set.key }).collect())
             }
             Shape::Keyed(_)
@@ -57,6 +57,6 @@ impl<'a> ValueRef<'a> {
         let entry = |(key, value)| {
             (ValueRef { any: key, info: map.key }, ValueRef { any: value, info: value_type })
         };
-        Some((map.entries)(any).into_iter().map(entry).collect())
+        Some(map.entries(any).into_iter().map(entry).collect())
     }
 }

@@ -173,6 +173,13 @@ impl FieldInfo {
         self.place(owner).map(Place::any)
     }
 
+    /// `None` for a stored field.
+    #[inline(never)]
+    pub(crate) fn call_getter(&self, owner: &dyn Any) -> Option<crate::OwnedValue> {
+        let Access::Property(get, _) = self.access else { return None };
+        Some(crate::OwnedValue { any: get(self.holder(owner)?)?, info: self.type_info() })
+    }
+
     /// A new scanner of this field, which an own field that says `replicated` has.
     #[doc(hidden)]
     pub fn scanner(&self) -> Option<crate::info::scanner::Scanner> {

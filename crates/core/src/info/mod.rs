@@ -1,6 +1,7 @@
 //! Linked types at run time: what is known about each, and reading and writing its values.
 
 pub(crate) mod apply;
+pub(crate) mod blank;
 pub(crate) mod build;
 pub(crate) mod decl;
 pub(crate) mod direct;
@@ -11,10 +12,12 @@ pub(crate) mod method;
 pub(crate) mod owned;
 pub(crate) mod path;
 pub(crate) mod place;
+pub(crate) mod plan;
 pub(crate) mod references;
 pub(crate) mod scanner;
 pub(crate) mod shape;
 pub(crate) mod signature;
+pub(crate) mod sites;
 pub(crate) mod type_info;
 pub(crate) mod value_mut;
 pub(crate) mod value_ref;
@@ -40,6 +43,14 @@ pub trait Reflect<M = ()>: Any + Clone + Send + Sync {
 
     /// The description of this type.
     fn type_info() -> &'static TypeInfo;
+
+    /// `true` only if the reflected fields are equal, floats by their bits. It is typed, and so
+    /// quick. It may miss that two hash maps are equal, and does not call getters.
+    #[doc(hidden)]
+    #[inline]
+    fn is_unchanged(old: &Self, now: &Self) -> bool {
+        value_ref::ValueRef::new(old) == value_ref::ValueRef::new(now)
+    }
 }
 
 /// The label, help text and group that an editor shows. Empty without the `editor` feature.

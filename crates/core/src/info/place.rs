@@ -3,6 +3,7 @@
 
 #![allow(missing_docs, reason = "public only for the macros and for Muster's other crates")]
 
+use crate::{Range, Value};
 use std::any::{Any, TypeId};
 
 macro_rules! places {
@@ -91,7 +92,7 @@ macro_rules! places {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            pub(crate) fn classify(any: $any) -> Option<Self> {
+            pub fn classify(any: $any) -> Option<Self> {
                 let id = (*any).type_id();
                 $($(#[$cfg])? if id == const { TypeId::of::<$ty>() } {
                     return any.$downcast().map(Self::$variant);
@@ -134,26 +135,33 @@ impl Peek<'_> {
     }
 }
 
-/// A `Range`, ready for checking an `f32`.
-#[derive(Clone, Copy)]
-pub struct Bounds(Option<[f32; 2]>);
+/// A `Range`, ready for checking numbers.
+pub struct Bounds {
+    pub range: &'static Range,
+    pub(crate) floats: [f32; 2],
+    integers: [i128; 2],
+}
 
 impl Bounds {
-    pub fn new(range: Option<&crate::Range>) -> Self {
-        let end = |end: &Option<crate::Value>, or| {
-            end.as_ref().and_then(|x| x.as_f64()).map_or(or, |x| x as f32)
-        };
-        Self(
-            range.map(|range| [end(&range.min, f32::NEG_INFINITY), end(&range.max, f32::INFINITY)]),
-        )
-    }
-
-    pub(crate) fn ends(self) -> [f32; 2] {
-        self.0.unwrap_or([f32::NEG_INFINITY, f32::INFINITY])
+    pub(crate) fn new(range: &'static Range) -> Self {
+        let float =
+            |end: &Option<Value>, or| end.as_ref().and_then(Value::as_f64).map_or(or, |x| x as f32);
+        let integer = |end: &Option<Value>, or| if let Some(Value::Int(n)) = end { *n } else { or };
+        Self {
+            range,
+            floats: [float(&range.min, f32::NEG_INFINITY), float(&range.max, f32::INFINITY)],
+            integers: [integer(&range.min, i128::MIN), integer(&range.max, i128::MAX)],
+        }
     }
 
     #[inline]
-    pub fn contain(&self, x: f32) -> bool {
-        self.0.is_none_or(|[min, max]| min <= x && x <= max)
+    pub fn has_float(&self, x: f32) -> bool {
+        self.floats[0] <= x && x <= self.floats[1]
+    }
+
+    /// For a type of at most 64 bits.
+    #[inline]
+    pub fn has_integer(&self, n: i128) -> bool {
+        self.integers[0] <= n && n <= self.integers[1]
     }
 }

@@ -17,7 +17,7 @@ pub enum Reference {
     Asset(String),
 }
 
-fn current_fields(value: ValueRef<'_>) -> &'static [FieldInfo] {
+pub(super) fn current_fields(value: ValueRef<'_>) -> &'static [FieldInfo] {
     value.variant().map_or(value.info.fields(), |variant| variant.fields())
 }
 
@@ -74,7 +74,7 @@ fn collect(
             }
         }
         Shape::Keyed(keyed) => {
-            let entries = (keyed.entries)(value.any).into_iter();
+            let entries = keyed.entries(value.any).into_iter();
             let mut entries: Vec<_> =
                 entries.map(|(any, value)| (ValueRef { any, info: keyed.key }, value)).collect();
             entries.sort_by_cached_key(|entry| entry.0.to_value());
@@ -89,7 +89,7 @@ fn collect(
     }
 }
 
-type Remap<'f> = &'f mut dyn FnMut(EntityId) -> Option<EntityId>;
+pub(super) type Remap<'f> = &'f mut dyn FnMut(EntityId) -> Option<EntityId>;
 
 impl ValueMut<'_> {
     /// Replaces every entity in the value by what `remap` returns for it, whatever the rules.
@@ -103,7 +103,11 @@ impl ValueMut<'_> {
     }
 }
 
-fn rewrite(any: &mut dyn Any, info: &'static TypeInfo, remap: Remap<'_>) -> Result<(), Error> {
+pub(super) fn rewrite(
+    any: &mut dyn Any,
+    info: &'static TypeInfo,
+    remap: Remap<'_>,
+) -> Result<(), Error> {
     if !info.holds_entities() {
         return Ok(());
     }
@@ -125,7 +129,7 @@ fn rewrite(any: &mut dyn Any, info: &'static TypeInfo, remap: Remap<'_>) -> Resu
             }
         }
         Shape::Option(inner) if inner.element.field_type == FieldType::Entity => {
-            let Some(part) = (inner.get_mut)(any, 0) else { return Ok(()) };
+            let Some(part) = inner.get_mut(any, 0) else { return Ok(()) };
             let nobody = |any: &dyn Any| {
                 ValueRef { any, info: inner.element }.to_value() == Value::Entity(None)
             };
@@ -137,7 +141,7 @@ fn rewrite(any: &mut dyn Any, info: &'static TypeInfo, remap: Remap<'_>) -> Resu
         }
         Shape::Option(inner) | Shape::Boxed(inner) | Shape::List(inner) => {
             let mut index = 0;
-            while let Some(part) = (inner.get_mut)(any, index) {
+            while let Some(part) = inner.get_mut(any, index) {
                 rewrite(part, inner.element, remap)?;
                 index += 1;
             }
@@ -149,7 +153,7 @@ fn rewrite(any: &mut dyn Any, info: &'static TypeInfo, remap: Remap<'_>) -> Resu
                 rewrite(&mut *copy, info, remap).map(|()| copy)
             };
             // In order, so that it is always the same one that stays when keys merge.
-            let mut entries = (keyed.entries)(any);
+            let mut entries = keyed.entries(any);
             entries
                 .sort_by_cached_key(|entry| ValueRef { any: entry.0, info: keyed.key }.to_value());
             for (key, value) in entries {

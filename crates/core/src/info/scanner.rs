@@ -1,8 +1,8 @@
 //! [`Scanner`]: finding the rows of a table in which one field has changed.
+#![allow(missing_docs, reason = "public only for the macros and for Muster's other crates")]
 
-use super::{AnyBox, place::Peek};
-use crate::{Reflect, TypeInfo, ValueRef};
-use std::{any::Any, mem::discriminant, ops::Range};
+use super::{AnyBox, Reflect};
+use std::{any::Any, ops::Range};
 
 /// The rows of one component, as an adapter has them.
 pub(crate) enum Typed<'a, T> {
@@ -10,47 +10,54 @@ pub(crate) enum Typed<'a, T> {
     Each(&'a [&'a T]),
 }
 
-pub(crate) type Scan<T> = Box<dyn FnMut(Typed<'_, T>, Range<usize>, &mut Vec<u32>) + Send + Sync>;
+/// The rows to compare.
+#[derive(Clone)]
+pub enum Suspects<'a> {
+    Range(Range<usize>),
+    Listed(&'a [u32]),
+}
+
+pub(crate) type Scan<T> = Box<dyn FnMut(Typed<'_, T>, Suspects<'_>, &mut Vec<u32>) + Send + Sync>;
 
 /// A copy of one field of each row, and a typed loop that compares it with the field as it is now.
 pub struct Scanner(pub(crate) AnyBox);
 
 impl Scanner {
-    #[doc(hidden)]
     pub fn new<T: Any, F: Reflect<M>, M>(field: impl Fn(&T) -> &F + Send + Sync + 'static) -> Self {
-        let (info, mut seen) = (F::type_info(), Vec::new());
-        let scan: Scan<T> = Box::new(move |rows, block, changed| match rows {
-            Typed::Slice(rows) => compare(rows, &field, block, info, &mut seen, changed),
-            Typed::Each(rows) => compare(rows, |row| field(row), block, info, &mut seen, changed),
+        let mut seen = Vec::new();
+        let scan: Scan<T> = Box::new(move |rows, suspects, changed| match rows {
+            Typed::Slice(rows) => compare(rows, &field, suspects, &mut seen, changed),
+            Typed::Each(rows) => compare(rows, |row| field(row), suspects, &mut seen, changed),
         });
         Self(Box::new(scan))
     }
 }
 
-fn compare<R, F: Any + Clone>(
+/// Rows that the table has gained count as changed, whether or not they are suspects.
+fn compare<R, F: Reflect<M>, M>(
     rows: &[R],
     field: impl Fn(&R) -> &F,
-    block: Range<usize>,
-    info: &'static TypeInfo,
+    suspects: Suspects<'_>,
     seen: &mut Vec<F>,
     changed: &mut Vec<u32>,
 ) {
-    let variants = info.variants();
-    let is_choice = !variants.is_empty() && variants.iter().all(|one| one.fields().is_empty());
     seen.truncate(rows.len());
-    let known = block.start..seen.len().clamp(block.start, block.end);
-    for (row, (old, now)) in seen[known.clone()].iter_mut().zip(&rows[known.clone()]).enumerate() {
-        let now = field(now);
-        let same = match Peek::of(old).zip(Peek::of(now)).and_then(|(old, now)| old.same(now)) {
-            Some(same) => same,
-            None if is_choice => discriminant(old) == discriminant(now),
-            None => ValueRef { any: old, info } == ValueRef { any: now, info },
-        };
-        if !same {
-            old.clone_from(now);
-            changed.push((block.start + row) as u32);
+    changed.extend(seen.len() as u32..rows.len() as u32);
+    seen.extend(rows[seen.len()..].iter().map(|row| field(row).clone()));
+    let mut compare = |row: usize, old: &mut F, now: &R| {
+        if !F::is_unchanged(old, field(now)) {
+            old.clone_from(field(now));
+            changed.push(row as u32);
+        }
+    };
+    match suspects {
+        Suspects::Range(range) => {
+            let pairs = seen[range.clone()].iter_mut().zip(&rows[range.clone()]);
+            range.zip(pairs).for_each(|(row, (old, now))| compare(row, old, now));
+        }
+        Suspects::Listed(listed) => {
+            let listed = listed.iter().map(|&row| row as usize);
+            listed.for_each(|row| compare(row, &mut seen[row], &rows[row]));
         }
     }
-    seen.extend(rows[known.end..block.end].iter().map(|row| field(row).clone()));
-    changed.extend(known.end as u32..block.end as u32);
 }

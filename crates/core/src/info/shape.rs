@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, reason = "public only for the macros")]
 
+use super::plan::Plan;
 use super::{
     AnyBox,
     decl::Parts,
@@ -13,8 +14,6 @@ use super::{
 use crate::{Error, Value};
 use std::any::{Any, TypeId};
 
-pub type GetAt = fn(&dyn Any, usize) -> Option<&dyn Any>;
-pub type GetAtMut = fn(&mut dyn Any, usize) -> Option<&mut dyn Any>;
 pub type PeekAt = fn(&dyn Any, usize) -> Option<Peek<'_>>;
 pub type PlaceAt = fn(&mut dyn Any, usize) -> Option<Place<'_>>;
 pub type Construct = fn(&mut Parts) -> Option<AnyBox>;
@@ -87,6 +86,8 @@ pub(crate) struct Record {
     /// Whether values spell the fields by position.
     pub positional: bool,
     pub construct: Option<Construct>,
+    /// Whether the Rust type may have more fields than these.
+    pub hides_state: bool,
 }
 
 impl Record {
@@ -116,29 +117,67 @@ impl Enum {
     }
 }
 
-pub(crate) struct Sequence {
-    pub element: &'static TypeInfo,
-    pub get: GetAt,
-    pub get_mut: GetAtMut,
+/// What a container is filled from. Each method is `None` if the source gives up.
+pub trait Filler {
+    /// How many elements to make room for.
+    fn expected(&self) -> usize;
+    /// Whether another element follows.
+    fn more(&mut self) -> Option<bool>;
+    /// Reads the element, or the key, into a new value.
+    fn element(&mut self, place: Place<'_>) -> Option<()>;
+    /// Reads the value that goes with the key.
+    fn value(&mut self, place: Place<'_>) -> Option<()>;
+}
+
+pub struct Sequence {
+    pub(crate) element: &'static TypeInfo,
+    pub(crate) count: fn(&dyn Any) -> usize,
+    pub(crate) peek: PeekAt,
+    pub(crate) place: PlaceAt,
     /// `None` if the number of elements does not suit the type.
-    pub collect: fn(Vec<AnyBox>) -> Option<AnyBox>,
+    pub(crate) collect: fn(Vec<AnyBox>) -> Option<AnyBox>,
+    pub(crate) fill: fn(&mut dyn Any, &Plan, &mut dyn Filler) -> Option<()>,
 }
 
 impl Sequence {
-    pub fn iter<'a>(&self, value: &'a dyn Any) -> impl Iterator<Item = &'a dyn Any> + use<'a> {
-        let get = self.get;
-        (0..).map_while(move |index| get(value, index))
+    pub(crate) fn get<'a>(&self, value: &'a dyn Any, index: usize) -> Option<&'a dyn Any> {
+        (self.peek)(value, index).map(Peek::any)
+    }
+
+    pub(crate) fn get_mut<'a>(
+        &self,
+        value: &'a mut dyn Any,
+        index: usize,
+    ) -> Option<&'a mut dyn Any> {
+        (self.place)(value, index).map(Place::any)
+    }
+
+    pub(crate) fn iter<'a>(
+        &self,
+        value: &'a dyn Any,
+    ) -> impl Iterator<Item = &'a dyn Any> + use<'a> {
+        let peek = self.peek;
+        (0..).map_while(move |index| peek(value, index).map(Peek::any))
     }
 }
 
-pub(crate) type Entries<'a> = Vec<(&'a dyn Any, &'a dyn Any)>;
+type EachEntry = for<'a> fn(&'a dyn Any, &mut dyn FnMut(Peek<'a>, Peek<'a>)) -> Option<()>;
 
-pub(crate) struct Keyed {
-    pub key: &'static TypeInfo,
-    pub value: Option<&'static TypeInfo>,
-    pub entries: fn(&dyn Any) -> Entries<'_>,
-    pub get: for<'a> fn(&'a dyn Any, &dyn Any) -> Option<&'a dyn Any>,
-    pub get_mut: for<'a> fn(&'a mut dyn Any, &dyn Any) -> Option<&'a mut dyn Any>,
+pub struct Keyed {
+    pub(crate) key: &'static TypeInfo,
+    pub(crate) value: Option<&'static TypeInfo>,
+    pub(crate) each: EachEntry,
+    pub(crate) get: for<'a> fn(&'a dyn Any, &dyn Any) -> Option<&'a dyn Any>,
+    pub(crate) get_mut: for<'a> fn(&'a mut dyn Any, &dyn Any) -> Option<&'a mut dyn Any>,
     /// Whether the key is new. A set ignores the value.
-    pub insert: fn(&mut dyn Any, AnyBox, AnyBox) -> Option<bool>,
+    pub(crate) insert: fn(&mut dyn Any, AnyBox, AnyBox) -> Option<bool>,
+    pub(crate) fill: fn(&mut dyn Any, &Self, &mut dyn Filler) -> Option<()>,
+}
+
+impl Keyed {
+    pub(crate) fn entries<'a>(&self, value: &'a dyn Any) -> Vec<(&'a dyn Any, &'a dyn Any)> {
+        let mut entries = Vec::new();
+        (self.each)(value, &mut |key, value| entries.push((key.any(), value.any())));
+        entries
+    }
 }

@@ -1,5 +1,6 @@
 //! [`TypeInfo`].
 
+use super::plan::Plan;
 use super::{
     AnyBox, Common, Reflect, common_accessors,
     decl::Parts,
@@ -74,6 +75,7 @@ pub struct TypeInfo {
     pub(crate) shape: Shape,
     pub(crate) declared: Declared,
     pub(crate) paths: OnceBox<NameTable<Direct>>,
+    pub(crate) plan: OnceBox<Plan>,
     holds: OnceCell<Holds>,
     schema: OnceCell<Schema>,
 }
@@ -94,6 +96,7 @@ impl TypeInfo {
             shape,
             declared: Declared::default(),
             paths: OnceBox::new(),
+            plan: OnceBox::new(),
             holds: OnceCell::new(),
             schema: OnceCell::new(),
         }
@@ -174,13 +177,6 @@ impl TypeInfo {
     /// The variants of an enum, in declared order.
     pub fn variants(&self) -> &[VariantInfo] {
         if let Shape::Enum(shape) = &self.shape { &shape.variants } else { &[] }
-    }
-
-    /// The place among the variants of an enum's value.
-    #[doc(hidden)]
-    #[inline]
-    pub fn variant_index(&self, value: &dyn Any) -> Option<usize> {
-        if let Shape::Enum(shape) = &self.shape { (shape.index_of)(value) } else { None }
     }
 
     /// The variant with this name or alias.

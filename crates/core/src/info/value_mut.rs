@@ -8,10 +8,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, FieldInfo, Partial, Reflect, Rules, TypeInfo, Value, ValueRef,
-    info::{
-        place::{Peek, Place},
-        shape::Shape,
-    },
+    info::{place::Peek, shape::Shape},
 };
 use std::{any::Any, fmt};
 
@@ -169,14 +166,14 @@ impl<'a> ValueMut<'a> {
         self.into_field(field)?.into_base(base)
     }
 
-    /// The same as [`into_field`](Self::into_field), as what it is.
+    /// The value, for its plan.
     #[doc(hidden)]
     #[inline]
-    pub fn place(&mut self, field: &FieldInfo) -> Option<Place<'_>> {
-        field.place(self.any)
+    pub fn into_any(self) -> &'a mut dyn Any {
+        self.any
     }
 
-    /// A field in place, past its own flags and range: for a loader that has checked them.
+    /// A field in place, past its own flags and range.
     #[doc(hidden)]
     #[inline]
     pub fn into_field(self, field: &FieldInfo) -> Option<ValueMut<'a>> {
@@ -206,7 +203,7 @@ fn put(
     match (&info.shape, value.downcast_ref::<Value>()) {
         (_, Some(plain)) => apply_atomically(target, info, plain, checks),
         (Shape::Boxed(inner), _) => put(
-            (inner.get_mut)(target, 0).ok_or_else(|| unsuited(info))?,
+            inner.get_mut(target, 0).ok_or_else(|| unsuited(info))?,
             inner.element,
             value,
             type_name,

@@ -49,17 +49,11 @@ impl<'a> ValueRef<'a> {
         Some(ValueRef { any: field.borrow(self.any)?, info: field.type_info() })
     }
 
-    /// The same, as what it is.
+    /// The value, for its plan.
     #[doc(hidden)]
     #[inline]
-    pub fn peek(self, field: &FieldInfo) -> Option<Peek<'a>> {
-        field.peek(self.any)
-    }
-
-    /// The value itself, as what it is.
-    #[doc(hidden)]
-    pub fn classify(self) -> Option<Peek<'a>> {
-        Peek::classify(self.any)
+    pub fn any(self) -> &'a dyn Any {
+        self.any
     }
 
     /// A copy of what is at `path`, as its Rust type.
@@ -107,7 +101,7 @@ impl<'a> ValueRef<'a> {
 
     pub(super) fn unboxed(self) -> Self {
         match &self.info.shape {
-            Shape::Boxed(inner) if let Some(any) = (inner.get)(self.any, 0) => {
+            Shape::Boxed(inner) if let Some(any) = inner.get(self.any, 0) => {
                 Self { any, info: inner.element }.unboxed()
             }
             _ => self,
@@ -142,15 +136,15 @@ impl<'a> ValueRef<'a> {
                     Box::new(self.convert_fields(&variant.record, wanted)),
                 )
             }
-            Shape::Option(inner) => Value::Option(
-                (inner.get)(self.any, 0).map(|any| Box::new(part(any, inner.element))),
-            ),
-            Shape::Boxed(inner) => part((inner.get)(self.any, 0)?, inner.element),
+            Shape::Option(inner) => {
+                Value::Option(inner.get(self.any, 0).map(|any| Box::new(part(any, inner.element))))
+            }
+            Shape::Boxed(inner) => part(inner.get(self.any, 0)?, inner.element),
             Shape::List(list) => {
                 Value::List(list.iter(self.any).map(|any| part(any, list.element)).collect())
             }
             Shape::Keyed(keyed) => {
-                let entries = (keyed.entries)(self.any).into_iter();
+                let entries = keyed.entries(self.any).into_iter();
                 let entry = |(key, value)| {
                     (
                         part(key, keyed.key),

@@ -33,12 +33,12 @@ pub(super) fn typed_key(map: &Keyed, key: &Value) -> Result<AnyBox, Error> {
 fn next_move(any: &dyn Any, info: &'static TypeInfo, segment: &Segment) -> Result<Move, Error> {
     let absent = |why: String| Err(Error::new(ErrorKind::NoSuchElement, why));
     match (&info.shape, segment) {
-        (Shape::Option(inner) | Shape::Boxed(inner), _) => match (inner.get)(any, 0) {
+        (Shape::Option(inner) | Shape::Boxed(inner), _) => match inner.get(any, 0) {
             Some(_) => Ok(Move::Through(inner)),
             None => absent(format!("the option is None, so it has no `{segment}`")),
         },
         (Shape::List(list), Segment::Key(Value::Int(index))) => match usize::try_from(*index) {
-            Ok(index) if (list.get)(any, index).is_some() => Ok(Move::Index(list, index)),
+            Ok(index) if list.get(any, index).is_some() => Ok(Move::Index(list, index)),
             _ => absent(format!(
                 "there is no index {index}; the length is {}",
                 list.iter(any).count()
@@ -77,8 +77,8 @@ pub(super) type Mutation<'f> =
 pub(super) fn visit(at: ValueRef<'_>, segments: &[Segment], read: Read<'_>) -> Result<(), Error> {
     let Some((segment, rest)) = segments.split_first() else { return read(at) };
     let (any, info, rest) = match next_move(at.any, at.info, segment)? {
-        Move::Through(inner) => ((inner.get)(at.any, 0), inner.element, segments),
-        Move::Index(list, index) => ((list.get)(at.any, index), list.element, rest),
+        Move::Through(inner) => (inner.get(at.any, 0), inner.element, segments),
+        Move::Index(list, index) => (list.get(at.any, index), list.element, rest),
         Move::Key(map, key, info) => ((map.get)(at.any, &*key), info, rest),
         Move::Field(field) => {
             return field
@@ -99,8 +99,8 @@ pub(super) fn modify(
 ) -> Result<(), Error> {
     let Some((segment, rest)) = segments.split_first() else { return change(any, info, checks) };
     let (any, info, rest) = match next_move(any, info, segment)? {
-        Move::Through(inner) => ((inner.get_mut)(any, 0), inner.element, segments),
-        Move::Index(list, index) => ((list.get_mut)(any, index), list.element, rest),
+        Move::Through(inner) => (inner.get_mut(any, 0), inner.element, segments),
+        Move::Index(list, index) => (list.get_mut(any, index), list.element, rest),
         Move::Key(map, key, info) => ((map.get_mut)(any, &*key), info, rest),
         Move::Field(field) => {
             checks.may_change(field)?;

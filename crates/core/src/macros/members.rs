@@ -188,3 +188,33 @@ macro_rules! __method {
         }
     }};
 }
+
+/// `Reflect::is_unchanged` for a `value` type. Being `inline`, it is compiled only where it is used.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unchanged {
+    (@method { [$({ [$($meta:tt)*] $field:tt })*] [$({ [$($variant_meta:tt)*] $variant:tt })*] }) => {
+        #[inline]
+        fn is_unchanged(old: &Self, now: &Self) -> bool {
+            $($($meta)* { $crate::__unchanged!(@field old now [] $field); })*
+            $($($variant_meta)* { $crate::__unchanged!(@variant old now $variant); })*
+            __muster::is_same_variant(old, now)
+        }
+    };
+    (@variant $old:ident $now:ident (
+        $name:ident $(, $label:literal)? $(, $key:ident $(= $value:expr)?)*
+        , { $($(#[$meta:meta])* $(muster::)? $(prelude::)? reflect_field! $field:tt;)* } $(,)?
+    )) => {
+        $($(#[$meta])* { $crate::__unchanged!(@field $old $now [$name] $field); })*
+    };
+    (@field $old:ident $now:ident $at:tt ($field:tt, skip $($rest:tt)*)) => {};
+    (@field $old:ident $now:ident $at:tt ($field:tt $($rest:tt)*)) => {
+        if let ($crate::__field!(@pattern $at $field old), $crate::__field!(@pattern $at $field now)) = ($old, $now) {
+            if !$crate::Reflect::is_unchanged(old, now) {
+                return false;
+            }
+        }
+    };
+    // A variant with no fields; or a mistake, which the line's own macro reports.
+    ($($other:tt)*) => {};
+}

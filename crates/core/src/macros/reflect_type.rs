@@ -92,11 +92,11 @@ macro_rules! __reflect_type {
         [$({ [$($migration_meta:tt)*] (from = $from:expr $(, $step:ident $step_args:tt)* $(,)?) })*]
     ) => {
         #[allow(unused_doc_comments, unused_variables, unused_assignments, unused_mut, unreachable_patterns)]
-        #[allow(irrefutable_let_patterns, deprecated, clippy::init_numbered_fields, clippy::question_mark)]
+        #[allow(irrefutable_let_patterns, deprecated, clippy::init_numbered_fields, clippy::question_mark, clippy::collapsible_if)]
         const _: () = {
             #[allow(unused_imports)]
             use $crate::__private::{self as __muster, NoDefault as _};
-            $crate::__reflect_type! { @this $kind [$($segment)+] [$($ty)?] }
+            $crate::__reflect_type! { @this $kind [$($segment)+] [$($ty)?] { $fields $variants } }
 
             static __INFO: __muster::OnceCell<$crate::TypeInfo> = __muster::OnceCell::new();
             static __DECL: __muster::TypeDecl = __muster::TypeDecl {
@@ -117,15 +117,13 @@ macro_rules! __reflect_type {
         };
     };
 
-    (@this $kind:ident [$($segment:ident)+] []) => {
-        $crate::__reflect_type! { @impl $kind (), $($segment)::+ }
-    };
-    (@this $kind:ident $path:tt [$ty:ty]) => {
+    (@this $kind:ident [$($segment:ident)+] [] $lines:tt) => { $crate::__reflect_type! { @impl $kind (), $($segment)::+, $lines } };
+    (@this $kind:ident $path:tt [$ty:ty] $lines:tt) => {
         // A local type in the impl satisfies the orphan rule.
         pub struct __Marker;
-        $crate::__reflect_type! { @impl $kind __Marker, $ty }
+        $crate::__reflect_type! { @impl $kind __Marker, $ty, $lines }
     };
-    (@impl value $marker:ty, $ty:ty) => {
+    (@impl value $marker:ty, $ty:ty $(, $lines:tt)?) => {
         type __This = $ty;
         impl $crate::Reflect<$marker> for $ty {
             type Scalar = __muster::NotANumber;
@@ -133,9 +131,11 @@ macro_rules! __reflect_type {
             fn type_info() -> &'static $crate::TypeInfo {
                 __muster::described(&__INFO, &__DECL)
             }
+            $($crate::__unchanged! { @method $lines })?
         }
     };
-    (@impl component $marker:ty, $ty:ty) => {
+    // A component is compared field by field, by its scanners.
+    (@impl component $marker:ty, $ty:ty, $lines:tt) => {
         $crate::__reflect_type! { @impl value $marker, $ty }
         impl __muster::Component<$marker> for $ty {}
         const _: () = __muster::require_component::<$ty, _>();

@@ -81,6 +81,21 @@ pub trait Adapter: Sized + 'static {
         world: &'w Self::World,
         table: &Table<Self>,
     ) -> Option<Rows<'w>>;
+    /// [`rows`](Self::rows) for each of several tables, for an ECS that finds them sooner together.
+    fn columns<'w>(
+        storage: &Self::Storage,
+        world: &'w Self::World,
+        tables: &[&Table<Self>],
+    ) -> Vec<Option<Rows<'w>>> {
+        tables.iter().map(|table| Self::rows(storage, world, table)).collect()
+    }
+
+    /// For an ECS that tracks changes: a number by which [`Rows::tracked`] can tell the writes
+    /// after this call from those before it.
+    fn mark(_world: &Self::World) -> Option<u64> {
+        None
+    }
+
     /// Borrows a component mutably, which counts as a change if the ECS tracks those.
     fn get_mut<'w>(
         storage: &Self::Storage,
@@ -111,6 +126,24 @@ pub trait Adapter: Sized + 'static {
         count: usize,
         spawned: &mut Vec<Self::Entity>,
     );
+    /// Gives each entity one value from every source, in order. The entities were just spawned
+    /// with no components, so that a load knew their handles first.
+    fn fill(
+        world: &mut Self::World,
+        parts: &mut [(Self::Storage, Source<'_>)],
+        entities: &[Self::Entity],
+    ) {
+        for &entity in entities {
+            for (storage, source) in &mut *parts {
+                if Self::contains(world, entity) {
+                    Self::insert(storage, world, entity, source);
+                } else {
+                    source.skip();
+                }
+            }
+        }
+    }
+
     /// Prepares one value from every source for [`spawn_template`](Self::spawn_template).
     fn template(parts: &mut [(Self::Storage, Source<'_>)]) -> Self::Template;
     /// Spawns an entity with clones of a template's components.

@@ -1,5 +1,6 @@
 //! [`Annex`]: what Muster itself keeps on an entity.
 
+use super::table::{Rows, Table};
 use crate::{Adapter, OwnedValue, Source, world::source::Origin};
 use std::{any::Any, sync::Arc};
 
@@ -72,6 +73,13 @@ impl Annex {
         notes.find(|note| note.is::<T>()).cloned()?.downcast().ok()
     }
 
+    /// The same as `note(…).is_some()`, but quicker.
+    #[inline]
+    pub fn has_note<T: Any + Send + Sync>(&self) -> bool {
+        self.first.as_ref().is_some_and(|note| note.is::<T>())
+            || self.rest.iter().flat_map(|rest| &rest.notes).any(|note| note.is::<T>())
+    }
+
     pub fn set_note<T: Any + Send + Sync>(&mut self, note: Arc<T>) {
         self.remove_note::<T>();
         match self.first {
@@ -89,6 +97,14 @@ impl Annex {
     pub fn copy_notes(&mut self, fresh: &Self) {
         self.first.clone_from(&fresh.first);
         self.rest.iter_mut().for_each(|rest| rest.notes.clear());
+    }
+
+    /// The annexes of each table that has them.
+    pub fn columns<'w, A: Adapter>(
+        world: &'w A::World,
+        tables: &[Table<A>],
+    ) -> Vec<Option<Rows<'w>>> {
+        A::columns(&A::annex(), world, &Vec::from_iter(tables))
     }
 
     /// Whether the entity, or an ancestor, waits in a pool.

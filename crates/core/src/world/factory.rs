@@ -1,5 +1,6 @@
 //! [`ComponentFactory`]: components by name, on the user's own world.
 
+use super::table::{Rows, Table};
 use super::{
     component_ref::{ComponentRef, borrow},
     hooks::{has_hook, has_veto, run_hook, veto},
@@ -300,6 +301,37 @@ impl<A: Adapter> ComponentFactory<A> {
             found.extend(self.is_unregistered(id).then_some(id))
         });
         found
+    }
+
+    /// For each table, the rows of its registered components that are `wanted`, by their place in
+    /// the registry and in that order.
+    #[doc(hidden)]
+    pub fn columns<'w>(
+        &self,
+        world: &'w A::World,
+        tables: &[Table<A>],
+        wanted: impl Fn(usize) -> bool,
+    ) -> Vec<Vec<(usize, Option<Rows<'w>>)>> {
+        let indices = |(place, table): (usize, &Table<A>)| {
+            Vec::from_iter(
+                table.types.iter().filter_map(|&id| Some((self.registry.index_by_id(id)?, place))),
+            )
+        };
+        let mut pairs = Vec::from_iter(
+            tables.iter().enumerate().flat_map(indices).filter(|pair| wanted(pair.0)),
+        );
+        pairs.sort_unstable();
+        let mut columns = Vec::from_iter(tables.iter().map(|_| Vec::new()));
+        for holders in pairs.chunk_by(|a, b| a.0 == b.0) {
+            let (index, of) =
+                (holders[0].0, Vec::from_iter(holders.iter().map(|pair| &tables[pair.1])));
+            for (&(_, place), rows) in
+                holders.iter().zip(A::columns(&self.storages[index], world, &of))
+            {
+                columns[place].push((index, rows));
+            }
+        }
+        columns
     }
 
     /// Runs a hook of every enabled component of the entity that has it, in registration order.

@@ -11,7 +11,8 @@ pub(crate) enum Origin<'a> {
     Clone(&'a dyn Any),
     /// A value that is dropped afterwards, so it may be left at its default.
     Spent(&'a mut dyn Any),
-    Column(&'a mut Column),
+    /// A column, the rows of it to take, and how many of those are taken.
+    Column(&'a mut Column, &'a [u32], usize),
 }
 
 /// A [`Source`] whose type has been checked, for taking many.
@@ -21,7 +22,7 @@ enum Typed<'a, T> {
     Default,
     Clone(&'a T),
     Spent(&'a mut T),
-    Column(&'a mut [Option<T>], &'a mut usize),
+    Column(&'a mut [Option<T>], &'a [u32], &'a mut usize),
 }
 
 #[cold]
@@ -40,7 +41,14 @@ impl Source<'_> {
         self.supply().take()
     }
 
-    /// The same in two steps, of which only the second need be repeated.
+    /// Passes over the next component.
+    pub(crate) fn skip(&mut self) {
+        if let Origin::Column(_, _, taken) = &mut self.0 {
+            *taken += 1;
+        }
+    }
+
+    /// [`take`](Self::take) in two steps, of which only the second need be repeated.
     #[inline]
     pub fn supply<T: Any + Default + Clone>(&mut self) -> Supply<'_, T> {
         Supply(match &mut self.0 {
@@ -53,10 +61,10 @@ impl Source<'_> {
                 let Some(value) = any.downcast_mut() else { misused() };
                 Typed::Spent(value)
             }
-            Origin::Column(Column { values, taken }) => {
+            Origin::Column(Column { values, .. }, rows, taken) => {
                 let any: &mut dyn Any = &mut **values;
                 let Some(values) = any.downcast_mut::<Vec<Option<T>>>() else { misused() };
-                Typed::Column(values.as_mut_slice(), taken)
+                Typed::Column(values.as_mut_slice(), rows, taken)
             }
         })
     }
@@ -70,8 +78,8 @@ impl<T: Default + Clone> Supply<'_, T> {
             Typed::Default => T::default(),
             Typed::Clone(original) => T::clone(original),
             Typed::Spent(value) => std::mem::take(value),
-            Typed::Column(values, taken) => {
-                let Some(value) = values[**taken].take() else { misused() };
+            Typed::Column(values, rows, taken) => {
+                let Some(value) = values[rows[**taken] as usize].take() else { misused() };
                 **taken += 1;
                 value
             }
@@ -83,12 +91,13 @@ impl<T: Default + Clone> Supply<'_, T> {
 /// never touches the world.
 pub struct Column {
     values: Box<dyn Values>,
-    taken: usize,
+    length: u32,
 }
 
 trait Values: Any {
     fn push_default(&mut self) -> &mut dyn Any;
     fn discard_last(&mut self);
+    fn get_mut(&mut self, row: usize) -> &mut dyn Any;
 }
 
 impl<T: Any + Default> Values for Vec<Option<T>> {
@@ -100,23 +109,50 @@ impl<T: Any + Default> Values for Vec<Option<T>> {
     fn discard_last(&mut self) {
         self.pop();
     }
+
+    fn get_mut(&mut self, row: usize) -> &mut dyn Any {
+        let Some(value) = &mut self[row] else { misused() };
+        value
+    }
 }
 
 impl Column {
     /// An empty column of `T`.
     pub fn new<T: Any + Default>() -> Self {
-        Self { values: Box::new(Vec::<Option<T>>::new()), taken: 0 }
+        Self { values: Box::new(Vec::<Option<T>>::new()), length: 0 }
     }
 
     /// Appends a default value of the column's type, `info`, for the caller to fill in.
     #[doc(hidden)]
     #[inline]
     pub fn push(&mut self, info: &'static TypeInfo) -> ValueMut<'_> {
+        self.length += 1;
         ValueMut::erased(self.values.push_default(), info)
     }
 
     #[doc(hidden)]
+    pub fn push_annex(&mut self, annex: crate::Annex) {
+        self.length += 1;
+        let Some(place) = self.values.push_default().downcast_mut() else { misused() };
+        *place = annex;
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn get_mut(&mut self, row: u32, info: &'static TypeInfo) -> ValueMut<'_> {
+        ValueMut::erased(self.values.get_mut(row as usize), info)
+    }
+
+    /// The row that the next value will have.
+    #[doc(hidden)]
+    #[inline]
+    pub fn next_row(&self) -> u32 {
+        self.length
+    }
+
+    #[doc(hidden)]
     pub fn discard_last(&mut self) {
+        self.length -= 1;
         self.values.discard_last();
     }
 }
@@ -138,7 +174,7 @@ impl<'a> Source<'a> {
         Self(Origin::Clone(annex))
     }
 
-    pub fn draining(column: &'a mut Column) -> Self {
-        Self(Origin::Column(column))
+    pub fn draining(column: &'a mut Column, rows: &'a [u32]) -> Self {
+        Self(Origin::Column(column, rows, 0))
     }
 }

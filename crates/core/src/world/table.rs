@@ -1,12 +1,13 @@
 //! Reading a world in bulk: [`Table`], and the [`Rows`] of one component in it.
 
+use crate::info::scanner::Suspects;
 use crate::{
     Adapter, TypeInfo, ValueRef,
     info::scanner::{Scan, Scanner, Typed},
 };
 use std::{
     any::{Any, TypeId},
-    ops::{Deref, Range},
+    ops::Deref,
 };
 
 /// Entities that all have the same components.
@@ -30,14 +31,19 @@ impl<A: Adapter> Table<A> {
 }
 
 /// One component of every entity of a [`Table`].
-pub struct Rows<'w>(Box<dyn Erased + 'w>);
+pub struct Rows<'w> {
+    rows: Box<dyn Erased + 'w>,
+    written: Option<Written<'w>>,
+}
+
+type Written<'w> = Box<dyn Fn(u64, &mut Vec<u32>) + 'w>;
 
 trait Erased {
     fn get(&self, row: usize) -> &dyn Any;
     fn scan(
         &self,
         scanner: &mut dyn Any,
-        block: Range<usize>,
+        suspects: Suspects<'_>,
         changed: &mut Vec<u32>,
     ) -> Option<()>;
 }
@@ -46,11 +52,11 @@ trait Erased {
 fn scan<T: Any>(
     scanner: &mut dyn Any,
     rows: Typed<'_, T>,
-    block: Range<usize>,
+    suspects: Suspects<'_>,
     changed: &mut Vec<u32>,
 ) -> Option<()> {
     if cfg!(feature = "net") {
-        scanner.downcast_mut::<Scan<T>>().map(|scan| scan(rows, block, changed))
+        scanner.downcast_mut::<Scan<T>>().map(|scan| scan(rows, suspects, changed))
     } else {
         None
     }
@@ -66,10 +72,10 @@ impl<T: Any, S: Deref<Target = [T]>> Erased for Slice<S> {
     fn scan(
         &self,
         scanner: &mut dyn Any,
-        block: Range<usize>,
+        suspects: Suspects<'_>,
         changed: &mut Vec<u32>,
     ) -> Option<()> {
-        scan(scanner, Typed::Slice(&self.0), block, changed)
+        scan(scanner, Typed::Slice(&self.0), suspects, changed)
     }
 }
 
@@ -81,22 +87,29 @@ impl<T: Any> Erased for Vec<&T> {
     fn scan(
         &self,
         scanner: &mut dyn Any,
-        block: Range<usize>,
+        suspects: Suspects<'_>,
         changed: &mut Vec<u32>,
     ) -> Option<()> {
-        scan(scanner, Typed::Each(self), block, changed)
+        scan(scanner, Typed::Each(self), suspects, changed)
     }
 }
 
 impl<'w> Rows<'w> {
     /// From a column that is a slice, or a guard of one.
     pub fn from_slice<T: Any>(slice: impl Deref<Target = [T]> + 'w) -> Self {
-        Self(Box::new(Slice(slice)))
+        Self { rows: Box::new(Slice(slice)), written: None }
     }
 
     /// From a reference for each row.
     pub fn from_each<T: Any>(rows: Vec<&'w T>) -> Self {
-        Self(Box::new(rows))
+        Self { rows: Box::new(rows), written: None }
+    }
+
+    /// Adds what the ECS knows of changes. `written` takes an [`Adapter::mark`], and appends the
+    /// rows that may have been written since then.
+    #[must_use]
+    pub fn tracked(self, written: impl Fn(u64, &mut Vec<u32>) + 'w) -> Self {
+        Self { written: Some(Box::new(written)), ..self }
     }
 }
 
@@ -104,23 +117,28 @@ impl<'w> Rows<'w> {
 impl Rows<'_> {
     #[inline]
     pub fn any(&self, row: usize) -> &dyn Any {
-        self.0.get(row)
+        self.rows.get(row)
     }
 
     /// `info` is the type of the rows.
     #[inline]
     pub fn view(&self, row: usize, info: &'static TypeInfo) -> ValueRef<'_> {
-        ValueRef { any: self.0.get(row), info }
+        ValueRef { any: self.rows.get(row), info }
     }
 
-    /// Appends the rows of `block` whose field is not what the scanner last saw there. Blocks come in
-    /// order. `None` if the scanner is of another type.
+    /// Appends the rows that were written since `mark`. `None` if the ECS does not know.
+    pub fn written(&self, mark: u64, rows: &mut Vec<u32>) -> Option<()> {
+        self.written.as_ref().map(|written| written(mark, rows))
+    }
+
+    /// Appends the suspects whose field is not what the scanner last saw there. `None` if the
+    /// scanner is of another type.
     pub fn scan(
         &self,
         scanner: &mut Scanner,
-        block: Range<usize>,
+        suspects: Suspects<'_>,
         changed: &mut Vec<u32>,
     ) -> Option<()> {
-        self.0.scan(&mut *scanner.0, block, changed)
+        self.rows.scan(&mut *scanner.0, suspects, changed)
     }
 }

@@ -1,6 +1,7 @@
 //! What an entity remembers of the archetype that it came from: which one, and what it overrides.
 
 use muster_core::{Adapter, Annex, EntityId};
+use muster_model::UnreadOverrides;
 use muster_model::{Archetype, Placed};
 use std::sync::Arc;
 
@@ -91,7 +92,9 @@ impl Instance {
 
 /// An instance's overrides, if it has ever had any.
 pub(crate) fn placed_of<A: Adapter>(world: &A::World, entity: A::Entity) -> Option<Arc<Placed>> {
-    Annex::read::<A, _>(world, entity, Annex::note::<Placed>)?
+    let placed =
+        |annex: &Annex| annex.note().or_else(|| Some(annex.note::<UnreadOverrides>()?.placed()));
+    Annex::read::<A, _>(world, entity, placed)?
 }
 
 pub(crate) fn change_placed<A: Adapter>(
@@ -101,5 +104,8 @@ pub(crate) fn change_placed<A: Adapter>(
 ) {
     let mut placed = placed_of::<A>(world, entity).map(Arc::unwrap_or_clone).unwrap_or_default();
     change(&mut placed);
-    Annex::change::<A>(world, entity, |annex| annex.set_note(Arc::new(placed)));
+    Annex::change::<A>(world, entity, |annex| {
+        annex.remove_note::<UnreadOverrides>();
+        annex.set_note(Arc::new(placed));
+    });
 }

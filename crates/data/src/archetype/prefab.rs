@@ -4,6 +4,7 @@ use super::{instance::Instance, notes::OverrideSnapshot, overrides::Overrides};
 use crate::library::Library;
 use foldhash::HashMap;
 use muster_codec::instantiate;
+use muster_core::__private::Sites;
 use muster_core::{
     __private::Part, Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Rules, Source,
     TypeInfo, Value, ValueRef,
@@ -15,8 +16,8 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 struct Member<A: Adapter> {
     /// A reference in these is the place of a member, until a spawn remaps it.
     components: Vec<(A::Storage, OwnedValue)>,
-    /// The components that hold such references.
-    linked: Vec<&'static TypeInfo>,
+    /// The components that hold such references, and where.
+    linked: Vec<(&'static TypeInfo, Sites)>,
     annex: Annex,
     template: A::Template,
 }
@@ -66,19 +67,9 @@ impl<A: Adapter> Prefab<A> {
             };
             let components: Vec<_> =
                 entity.components.iter().map(component).collect::<Result<_, Error>>()?;
-            let links = |value: &&OwnedValue| {
-                value.type_info().holds_entities()
-                    && value
-                        .view()
-                        .references()
-                        .iter()
-                        .any(|found| matches!(found.1, muster_core::Reference::Entity(_)))
-            };
             let linked = components
                 .iter()
-                .map(|component| &component.1)
-                .filter(links)
-                .map(OwnedValue::type_info)
+                .filter_map(|(_, value)| Some((value.type_info(), Sites::of(value.view())?)))
                 .collect();
             let mut annex = Annex::default();
             annex.set_note(Arc::new(Instance { archetype: Arc::clone(&archetype), index }));
@@ -106,6 +97,11 @@ impl<A: Adapter> Prefab<A> {
     pub fn spawn(&self, world: &mut A::World) -> Result<A::Entity, Error> {
         match &*self.members {
             [only] if only.linked.is_empty() => Ok(A::spawn_template(world, &only.template)),
+            [only] => {
+                let entities = [A::spawn_template(world, &only.template)];
+                let linked = self.link(world, &entities);
+                self.keep_if(linked, world, &entities).map(|()| entities[0])
+            }
             _ => self.spawn_all(world).map(|entities| entities[0]),
         }
     }
@@ -223,8 +219,8 @@ impl<A: Adapter> Prefab<A> {
         let live =
             |place: EntityId| entities.get(place.index() as usize).map(|&entity| A::id(entity));
         for (member, &entity) in self.members.iter().zip(entities) {
-            member.linked.iter().try_for_each(|&info| {
-                self.factory.get_mut(world, entity, info)?.remap_entities(live)
+            member.linked.iter().try_for_each(|(info, sites)| {
+                sites.remap(self.factory.get_mut(world, entity, *info)?, live)
             })?;
         }
         Ok(())

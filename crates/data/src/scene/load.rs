@@ -1,7 +1,7 @@
 //! [`SceneLoader`]: from a file into a world, all or nothing.
 
+use super::spawn::spawn;
 use crate::{
-    archetype::instance::Instance,
     input::{ReadScene, SceneInput},
     library::Library,
     project::Project,
@@ -9,13 +9,11 @@ use crate::{
     unknown_data::{FileIds, UnknownData, UnknownFields},
 };
 use foldhash::HashMap;
-use muster_codec::{Columns, instantiate};
-use muster_core::{
-    Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Schema, Source, TypeInfo,
-};
+use muster_codec::{Intake, instantiate};
+use muster_core::{Adapter, Annex, ComponentFactory, Schema, TypeInfo};
 use muster_model::{
-    ComponentContent, FindArchetype, Format, Notes, ParsedScene, PlacedRow, RowBody, SceneReader,
-    possible_ids, remap,
+    Archetype, ComponentContent, FindArchetype, Format, Notes, ParsedScene, PlacedRow, RowBody,
+    SceneReader, SceneRow, place_archetypes, possible_ids, remap,
 };
 use muster_syntax::{Code, Diagnostic, Diagnostics, Reporter};
 use std::{borrow::Cow, path::Path, sync::Arc};
@@ -39,6 +37,7 @@ pub struct SceneLoader<'a, A: Adapter> {
     factory: &'a ComponentFactory<A>,
     library: Option<&'a Library>,
     strict: bool,
+    by_tree_alone: bool,
 }
 
 /// What a load spawned.
@@ -49,12 +48,15 @@ pub struct Loaded<A: Adapter> {
     pub entities: Vec<A::Entity>,
     /// Unknown data, old names and versions, values out of range, and references to nobody.
     pub warnings: Diagnostics,
+    /// How many of the entities went by the tree, and not by their plans.
+    #[doc(hidden)]
+    pub by_tree: usize,
 }
 
 impl<'a, A: Adapter> SceneLoader<'a, A> {
     /// A loader that keeps unknown data, and has no archetypes to place.
     pub fn new(factory: &'a ComponentFactory<A>) -> Self {
-        Self { factory, library: None, strict: false }
+        Self { factory, library: None, strict: false, by_tree_alone: false }
     }
 
     /// The archetypes that a level may place.
@@ -67,6 +69,13 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
     #[must_use]
     pub fn strict(self) -> Self {
         Self { strict: true, ..self }
+    }
+
+    /// Leaves the plans out, for holding them against the tree.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn by_tree_alone(self) -> Self {
+        Self { by_tree_alone: true, ..self }
     }
 
     /// Loads a file in the format of its extension, or a `.sparkscene`.
@@ -114,38 +123,43 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         library: Option<&Library>,
     ) -> Result<Loaded<A>, Diagnostics> {
         let registry = self.factory.registry();
-        let new_column =
-            |info: &'static TypeInfo| Some(A::column(self.factory.find(info.into()).ok()?.1));
-        let (schema, mut columns) = (registry.schema(), Columns::new(registry, &new_column));
-        let mut read =
-            input.read(SceneReader::new(schema, self.strict, Notes::default()), Some(&mut columns));
-        drop(input);
+        let (schema, new_column) = (registry.schema(), |index| A::column(self.factory.at(index).1));
         let find = library.map(|library| |name: &str| library.get(name));
-        let placed = read.place(schema, find.as_ref().map(|find| find as FindArchetype<'_>));
-        let ReadScene { scene, mut reporter, .. } = read;
+        let find = find.as_ref().map(|find| find as FindArchetype<'_>);
+        let (mut intake, by_plan) = (Intake::new(registry, &new_column, find), !self.by_tree_alone);
+        let reader = SceneReader::new(schema, self.strict, Notes::default());
+        let ReadScene { mut scene, mut notes, mut reporter } =
+            input.read(reader, by_plan.then_some(&mut intake));
+        drop(input);
+        let mut add_unchanged = |archetype: &Archetype, index| {
+            by_plan.then(|| intake.add_unchanged(archetype, index))?
+        };
+        let placed = place_archetypes(
+            &mut scene,
+            schema,
+            find,
+            &mut add_unchanged,
+            &mut notes,
+            &mut reporter,
+        );
         let path = reporter.file.path.clone();
-        let values = if reporter.errors == 0 {
-            typed_values(&scene, registry.components(), &mut reporter)
+        let records = if reporter.errors == 0 {
+            records(&scene, registry.components(), &mut intake, &mut reporter)
         } else {
             Vec::new()
         };
         let ((), warnings) = Diagnostics::from_iter(reporter.finish()).unless_errors(())?;
 
-        let mut entities = Vec::with_capacity(scene.rows.len());
-        let filled = self
-            .spawn(world, &scene, &mut columns, &values, &mut entities)
-            .and_then(|()| self.link(world, &values, &entities));
-        if let Err(error) = filled {
-            entities.into_iter().for_each(|entity| A::despawn(world, entity));
-            return Err(Diagnostic::of_file(
-                Code::Refused,
-                &path,
-                format!("the engine refuses a reference: {error}"),
-            )
-            .into());
-        }
+        let entities =
+            spawn(self.factory, world, &scene, &placed, &records, intake).map_err(|error| {
+                Diagnostic::of_file(
+                    Code::Refused,
+                    &path,
+                    format!("the engine refuses a reference: {error}"),
+                )
+            })?;
         set_parents::<A>(world, &scene, &placed, &entities);
-        attach_notes::<A>(world, schema, &scene, placed, &entities);
+        keep_unknown_data::<A>(world, schema, &scene, &entities);
         for (optional, &entity) in scene
             .rows
             .iter()
@@ -160,99 +174,41 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
                 self.factory.start_disabled(world, entity);
             }
         }
-        Ok(Loaded { entities, warnings })
-    }
-
-    /// Spawns the rows in order, each run of one shape as a batch.
-    fn spawn(
-        &self,
-        world: &mut A::World,
-        scene: &ParsedScene,
-        columns: &mut Columns<'_>,
-        values: &[(usize, Vec<OwnedValue>)],
-        entities: &mut Vec<A::Entity>,
-    ) -> Result<(), Error> {
-        let storage =
-            |info: &'static TypeInfo| self.factory.find(info.into()).map(|found| *found.1);
-        let mut values = values.iter();
-        for run in scene.rows.chunk_by(
-            |a, b| matches!((&a.body, &b.body), (RowBody::Columns(a), RowBody::Columns(b)) if a == b),
-        ) {
-            let parts: Result<Vec<_>, Error> = match run[0].body {
-                RowBody::Columns(shape) => columns.of_shape(shape).map(|(info, column)| Ok((storage(info)?, Source::draining(column)))).collect(),
-                RowBody::Parts(_) => values
-                    .next()
-                    .into_iter()
-                    .flat_map(|row| &row.1)
-                    .map(|value| Ok((storage(value.type_info())?, Source::cloning(value.view()))))
-                    .collect(),
-            };
-            A::spawn(world, &mut parts?, run.len(), entities);
-        }
-        Ok(())
-    }
-
-    /// Turns the references, which hold rows, into the new entities.
-    fn link(
-        &self,
-        world: &mut A::World,
-        values: &[(usize, Vec<OwnedValue>)],
-        entities: &[A::Entity],
-    ) -> Result<(), Error> {
-        let live = |row: EntityId| entities.get(row.index() as usize).map(|&entity| A::id(entity));
-        for (row, values) in values {
-            for info in
-                values.iter().map(OwnedValue::type_info).filter(|info| info.holds_entities())
-            {
-                self.factory.get_mut(world, entities[*row], info)?.remap_entities(live)?;
-            }
-        }
-        Ok(())
+        let by_tree = scene.rows.iter().filter(|row| matches!(row.body, RowBody::Parts(_))).count();
+        Ok(Loaded { entities, warnings, by_tree })
     }
 }
 
-/// The typed components of each row that is not in the columns. A reference holds its target's row.
-fn typed_values(
+/// The record of each row. Those that went by the tree join the columns here.
+fn records(
     scene: &ParsedScene,
     components: &[&'static TypeInfo],
+    intake: &mut Intake<'_>,
     reporter: &mut Reporter,
-) -> Vec<(usize, Vec<OwnedValue>)> {
-    // Each missing id gets a row of its own past the end, so that two of them in a set stay two.
-    let mut missing = HashMap::default();
-    let mut row_of = |id: EntityId| {
-        let next = scene.rows.len() + missing.len();
-        let row = scene
-            .by_id
-            .get(&id.to_bits())
-            .copied()
-            .unwrap_or_else(|| *missing.entry(id).or_insert(next));
-        Some(EntityId::new(row as u32, 0))
-    };
-    let mut all = Vec::new();
-    for (index, row) in scene.rows.iter().enumerate() {
-        let RowBody::Parts(parts) = &row.body else { continue };
-        let values = parts.known.iter().filter_map(|known| {
-            let (ComponentContent::Whole(value), info) = (&known.content, components[known.index])
-            else {
-                return None;
-            };
-            let mut value = Cow::Borrowed(value);
+) -> Vec<u32> {
+    let record = |row: &SceneRow| {
+        let parts = match &row.body {
+            RowBody::Columns(record, _) => return *record,
+            RowBody::Parts(parts) => parts,
+        };
+        for known in &parts.known {
+            let ComponentContent::Whole(value) = &known.content else { continue };
+            let (info, mut value) = (components[known.index], Cow::Borrowed(value));
             if info.holds_entities() {
-                remap(value.to_mut(), &mut row_of);
+                remap(value.to_mut(), |id| Some(intake.references.of_id(id.to_bits())));
             }
-            instantiate(info, &value)
-                .inspect_err(|error| {
-                    _ = reporter.error(
-                        Code::Refused,
-                        known.span,
-                        format!("the engine refuses this for entity {}: {error}", row.header.id),
-                    )
-                })
-                .ok()
-        });
-        all.push((index, values.collect()));
-    }
-    all
+            match instantiate(info, &value) {
+                Ok(typed) => _ = intake.columns.push_clone(known.index, typed.view()),
+                Err(error) => {
+                    let message =
+                        format!("the engine refuses this for entity {}: {error}", row.header.id);
+                    reporter.error(Code::Refused, known.span, message);
+                }
+            }
+        }
+        intake.columns.finish()
+    };
+    scene.rows.iter().map(record).collect()
 }
 
 /// Children keep the file's order, except that an archetype's own come first, in its order, unless
@@ -280,22 +236,12 @@ fn set_parents<A: Adapter>(
     }
 }
 
-fn attach_notes<A: Adapter>(
+fn keep_unknown_data<A: Adapter>(
     world: &mut A::World,
     schema: &Schema,
     scene: &ParsedScene,
-    placed: Vec<PlacedRow>,
     entities: &[A::Entity],
 ) {
-    let live = |id: EntityId| scene.by_id.get(&id.to_bits()).map(|&row| A::id(entities[row]));
-    for PlacedRow { row, archetype, index, mut placed } in placed {
-        placed.remap(live);
-        Annex::change::<A>(world, entities[row], |annex| {
-            annex.set_note(Arc::new(Instance { archetype, index }));
-            annex.set_note(Arc::new(placed));
-        });
-    }
-
     let rows = scene.rows.iter().zip(entities).filter_map(|(row, &entity)| match &row.body {
         RowBody::Parts(parts) if parts.unknown_values().next().is_some() => {
             Some((row, parts, entity))

@@ -3,6 +3,7 @@
 pub(crate) mod document;
 pub(crate) mod load;
 pub(crate) mod save;
+mod spawn;
 
 use crate::storage::Storage;
 use muster_syntax::{Code, Diagnostic, FileKind};

@@ -1,5 +1,6 @@
 //! Checking a scene's ids, parents and references.
 
+use super::parsed::Mention;
 use super::parsed::ParsedScene;
 use foldhash::HashSet;
 use muster_core::Schema;
@@ -34,10 +35,10 @@ impl ParsedScene {
         }
         if reporter.errors == 0 {
             self.check_parents(reporter);
-            self.each_reference(schema, &mut |row, known, id| {
-                if !self.by_id.contains_key(&id) {
-                    let message = format!("`{}` of entity {} refers to entity {id}, which is not in this scene, so it will point at nobody (in a map, one entry with such a key stays)", schema.types()[known.index].name, row.header.id);
-                    reporter.report(Code::DanglingReference, self.strict, known.span, message).set_help("correct the id, or write no reference");
+            self.each_reference(schema, &mut |row, Mention { component, span, id }| {
+                if self.row_of(id).is_none() {
+                    let message = format!("`{}` of entity {} refers to entity {id}, which is not in this scene, so it will point at nobody (in a map, one entry with such a key stays)", schema.types()[component].name, row.header.id);
+                    reporter.report(Code::DanglingReference, self.strict, span, message).set_help("correct the id, or write no reference");
                 }
             });
         }
@@ -48,7 +49,7 @@ impl ParsedScene {
         let mut walked = vec![usize::MAX; self.rows.len()];
         for (start, row) in self.rows.iter().enumerate() {
             let Some(parent) = row.header.parent else { continue };
-            if !self.by_id.contains_key(&parent) {
+            if self.row_of(parent).is_none() {
                 reporter
                     .error(
                         Code::DanglingReference,

@@ -1,5 +1,6 @@
 //! [`ParsedScene`]: a scene that has been read and checked, but is not in any world.
 
+use super::placed::UnreadOverrides;
 use super::{EntityHeader, OptionalKeys};
 use crate::{
     check::UnknownField,
@@ -19,6 +20,17 @@ pub struct ParsedScene {
     /// The row of each id.
     pub by_id: HashMap<u64, usize>,
     pub first_comment: Option<Span>,
+    /// The references of the rows that are in columns, with their rows, in order.
+    pub mentions: Vec<(usize, Mention)>,
+}
+
+/// A reference in a component that went straight into its column.
+#[derive(Debug, Clone, Copy)]
+pub struct Mention {
+    /// The component's place in the schema, and in the file.
+    pub component: usize,
+    pub span: Span,
+    pub id: u64,
 }
 
 #[derive(Debug, Clone)]
@@ -30,8 +42,9 @@ pub struct SceneRow {
 
 #[derive(Debug, Clone)]
 pub enum RowBody {
-    /// The components went straight into typed columns; this is the number of their shape.
-    Columns(usize),
+    /// The components went straight into typed columns, as this record. A placed entity also has
+    /// its overrides, if there are any.
+    Columns(u32, Option<Arc<UnreadOverrides>>),
     Parts(Box<RowParts>),
 }
 
@@ -102,14 +115,24 @@ impl KnownComponent {
 }
 
 impl ParsedScene {
+    /// A save numbers its entities from 0, so the row is mostly the id itself.
+    #[inline]
+    pub fn row_of(&self, id: u64) -> Option<usize> {
+        let same = usize::try_from(id)
+            .ok()
+            .filter(|&row| self.rows.get(row).is_some_and(|row| row.header.id == id));
+        same.or_else(|| self.by_id.get(&id).copied())
+    }
+
+    #[inline]
     pub fn parent_of(&self, row: usize) -> Option<usize> {
-        self.by_id.get(&self.rows[row].header.parent?).copied()
+        self.row_of(self.rows[row].header.parent?)
     }
 
     /// Every id that something refers to, or that unknown data may.
     pub fn mentioned_ids(&self, schema: &Schema) -> HashSet<u64> {
         let mut ids: HashSet<u64> = self.rows.iter().flat_map(|row| row.header.parent).collect();
-        self.each_reference(schema, &mut |_, _, id| _ = ids.insert(id));
+        self.each_reference(schema, &mut |_, mention| _ = ids.insert(mention.id));
         for row in &self.rows {
             if let RowBody::Parts(parts) = &row.body {
                 parts.unknown_values().for_each(|value| possible_ids(value, &mut ids));
@@ -121,12 +144,21 @@ impl ParsedScene {
     pub(super) fn each_reference(
         &self,
         schema: &Schema,
-        visit: &mut dyn FnMut(&SceneRow, &KnownComponent, u64),
+        visit: &mut dyn FnMut(&SceneRow, Mention),
     ) {
-        for row in &self.rows {
+        let mut mentions = self.mentions.iter().peekable();
+        for (index, row) in self.rows.iter().enumerate() {
+            while let Some((_, mention)) = mentions.next_if(|mention| mention.0 == index) {
+                visit(row, *mention);
+            }
             let RowBody::Parts(parts) = &row.body else { continue };
             for known in &parts.known {
-                each_entity(&known.value(schema), &mut |id| visit(row, known, id.to_bits()));
+                each_entity(&known.value(schema), &mut |id| {
+                    visit(
+                        row,
+                        Mention { component: known.index, span: known.span, id: id.to_bits() },
+                    )
+                });
             }
         }
     }

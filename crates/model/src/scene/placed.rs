@@ -1,7 +1,14 @@
 //! [`Placed`]: what a level says of one entity of an archetype.
 
+use super::{
+    parsed::{ComponentContent, RowBody},
+    reader::SceneReader,
+};
+use crate::check::notes::Notes;
 use crate::{merge::merged, patch::Patch, values::saved_only};
 use muster_core::{EntityId, FieldType, Schema, Segment, Value};
+use muster_syntax::{Dialect, Reporter, SourceFile};
+use std::sync::{Arc, OnceLock};
 
 /// An instance's overrides as they were given. A level is saved with these plus what changed since,
 /// so an override that equals the archetype's value stays, and an `Append` stays an `Append`.
@@ -19,6 +26,14 @@ pub struct Placed {
 }
 
 impl Placed {
+    /// Whether the entity is just as its archetype has it.
+    pub fn is_empty(&self) -> bool {
+        self.overrides.is_empty()
+            && self.remove.is_empty()
+            && self.remove_children.is_empty()
+            && self.orphan.is_none()
+    }
+
     pub fn given(&self, component: &str) -> Option<&Patch> {
         self.overrides.iter().find(|(name, _)| name == component).map(|(_, patch)| patch)
     }
@@ -69,5 +84,60 @@ impl Placed {
             (None, _, Some(base)) => changes_since(base.clone()),
             _ => Some(Patch::from_value(schema, &ty, now)),
         }
+    }
+}
+
+/// The entity that each id of a file became, for those that its overrides refer to.
+pub type LiveIds = Arc<OnceLock<foldhash::HashMap<u64, EntityId>>>;
+
+/// The text of a placed entity whose overrides went straight into its components. A game that only
+/// plays its level never needs them as patches, so they are parsed on first use.
+#[derive(Debug)]
+pub struct UnreadOverrides {
+    schema: &'static Schema,
+    text: Box<str>,
+    dialect: Dialect,
+    live_ids: LiveIds,
+    placed: OnceLock<Arc<Placed>>,
+}
+
+impl UnreadOverrides {
+    pub fn new(schema: &'static Schema, text: &str, dialect: Dialect, live_ids: LiveIds) -> Self {
+        Self { schema, text: text.into(), dialect, live_ids, placed: OnceLock::new() }
+    }
+
+    /// The overrides, with references to the loaded entities.
+    pub fn placed(&self) -> Arc<Placed> {
+        Arc::clone(self.placed.get_or_init(|| {
+            let mut placed = self.parse();
+            placed.remap(|id| self.live_ids.get()?.get(&id.to_bits()).copied());
+            Arc::new(placed)
+        }))
+    }
+
+    /// The overrides, with the file's ids.
+    pub(super) fn parse(&self) -> Placed {
+        let Self { schema, text, dialect, .. } = self;
+        let scene = match dialect {
+            Dialect::Ron | Dialect::Json => format!("{{\"version\": 1, \"entities\": [{text}]}}"),
+            Dialect::Toml => format!("version = 1\n{text}"),
+        };
+        let mut reader = SceneReader::new(schema, false, Notes::default());
+        reader.read_text(
+            *dialect,
+            &mut |_, _, _| None,
+            &mut Reporter::new(&SourceFile::new("", scene)),
+        );
+        let known = reader.into_rows().into_iter().flat_map(|row| match row.body {
+            RowBody::Parts(parts) => parts.known,
+            RowBody::Columns(..) => Vec::new(),
+        });
+        let overrides = known.filter_map(|known| match known.content {
+            ComponentContent::Override(patch, _) => {
+                Some((schema.types()[known.index].name.clone(), patch))
+            }
+            ComponentContent::Whole(_) => None,
+        });
+        Placed { overrides: overrides.collect(), ..Placed::default() }
     }
 }

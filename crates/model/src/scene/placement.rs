@@ -29,12 +29,16 @@ pub struct PlacedRow {
 /// Gives an archetype by its name, or says why it cannot.
 pub type FindArchetype<'f> = &'f dyn Fn(&str) -> Result<Arc<Archetype>, Diagnostics>;
 
+/// Puts an entity of an archetype into typed columns just as it is, and gives its record.
+pub type AddUnchanged<'f> = &'f mut dyn FnMut(&Archetype, usize) -> Option<u32>;
+
 /// Gives each placed entity its whole components, and adds rows for the children that the file does
 /// not mention. The result is in the archetypes' order, parents first.
 pub fn place_archetypes(
     scene: &mut ParsedScene,
     schema: &Schema,
     find: Option<FindArchetype<'_>>,
+    add_unchanged: AddUnchanged<'_>,
     notes: &mut Notes,
     reporter: &mut Reporter,
 ) -> Vec<PlacedRow> {
@@ -43,23 +47,28 @@ pub fn place_archetypes(
     if rows.is_empty() || reporter.errors > 0 {
         return Vec::new();
     }
-    // A child that the file does not mention gets an id that nothing refers to, even in vain.
-    let mut used_ids = scene.mentioned_ids(schema);
-    used_ids.extend(scene.by_id.keys());
+
     let mut placer = Placer {
         scene,
         schema,
         notes,
         reporter,
         children: HashMap::default(),
-        used_ids,
+        add_unchanged,
+        used_ids: HashSet::default(),
         next_id: 0,
         placed: Vec::new(),
     };
     let Some(roots) = placer.find_archetypes(&rows, find) else { return Vec::new() };
+    // A child that the file does not mention gets an id that nothing refers to, even in vain.
+    if roots.iter().any(|(_, archetype)| archetype.entities().len() > 1) {
+        placer.used_ids = placer.scene.mentioned_ids(schema);
+        placer.used_ids.extend(placer.scene.by_id.keys());
+    }
+    placer.placed.reserve(rows.len());
     placer.index_children(&rows);
     for (root, archetype) in roots {
-        placer.place(root, &archetype);
+        placer.place(root, archetype);
     }
     placer.load_strays();
     placer.placed
@@ -72,6 +81,7 @@ struct Placer<'a> {
     reporter: &'a mut Reporter,
     /// The rows with a `child` that no archetype has claimed yet, by their parent's row and that name.
     children: HashMap<(Option<usize>, String), usize>,
+    add_unchanged: AddUnchanged<'a>,
     used_ids: HashSet<u64>,
     next_id: u64,
     placed: Vec<PlacedRow>,
@@ -144,55 +154,84 @@ impl Placer<'_> {
         }
     }
 
-    fn place(&mut self, root: usize, archetype: &Arc<Archetype>) {
+    fn place(&mut self, root: usize, archetype: Arc<Archetype>) {
+        if archetype.entities().len() == 1
+            && matches!(self.scene.rows[root].body, RowBody::Columns(..))
+        {
+            return self.placed.push(PlacedRow {
+                row: root,
+                archetype,
+                index: 0,
+                placed: Placed::default(),
+            });
+        }
         // The row of each of the archetype's entities, unless the level removes it.
         let mut members = vec![Some(root)];
-        for entity in &archetype.entities()[1..] {
+        for (index, entity) in archetype.entities().iter().enumerate().skip(1) {
             let removes_it =
                 |keys: &OptionalKeys| keys.remove_children.iter().any(|gone| gone == entity.name());
             let parent = entity.parent.and_then(|parent| members[parent]);
             let parent =
                 parent.filter(|&parent| !self.scene.rows[parent].keys().is_some_and(removes_it));
-            members.push(parent.map(|parent| self.child_row(parent, entity.name(), root)));
+            members.push(parent.map(|parent| self.child_row(parent, &archetype, index, root)));
         }
         let id_of = |row: usize| EntityId::from_bits(self.scene.rows[row].header.id);
         let ids: Vec<_> = members.iter().map(|row| row.map(id_of)).collect();
+        let removes_any = ids.contains(&None);
         for (index, row) in members.into_iter().enumerate() {
             let Some(row) = row else { continue };
-            let placed = self.fill(row, base_values(archetype, index, &ids));
-            let one = PlacedRow { row, archetype: Arc::clone(archetype), index, placed };
-            self.report_removed_targets(&one, &ids);
+            let placed = match self.scene.rows[row].body {
+                RowBody::Columns(..) => Placed::default(),
+                RowBody::Parts(_) => self.fill(row, base_values(&archetype, index, &ids)),
+            };
+            let one = PlacedRow { row, archetype: Arc::clone(&archetype), index, placed };
+            if removes_any {
+                self.report_removed_targets(&one, &ids);
+            }
             self.placed.push(one);
         }
     }
 
     /// The row that the file has for a child, or else a new one.
-    fn child_row(&mut self, parent: usize, name: &str, root: usize) -> usize {
-        if let Some(row) = self.children.remove(&(Some(parent), name.to_owned())) {
+    fn child_row(
+        &mut self,
+        parent: usize,
+        archetype: &Archetype,
+        index: usize,
+        root: usize,
+    ) -> usize {
+        let key = || (Some(parent), archetype.entities()[index].name().to_owned());
+        if !self.children.is_empty()
+            && let Some(row) = self.children.remove(&key())
+        {
             return row;
         }
         let id = (self.next_id..).find(|id| !self.used_ids.contains(id)).unwrap_or_default();
         self.next_id = id + 1;
         let rows = &mut self.scene.rows;
         let header = EntityHeader { id, parent: Some(rows[parent].header.id), optional: None };
-        let parts =
-            RowParts { file: self.reporter.file.clone(), known: Vec::new(), unknown: Vec::new() };
+        let body = match (self.add_unchanged)(archetype, index) {
+            Some(record) => RowBody::Columns(record, None),
+            None => RowBody::Parts(Box::new(RowParts {
+                file: self.reporter.file.clone(),
+                known: Vec::new(),
+                unknown: Vec::new(),
+            })),
+        };
         self.scene.by_id.insert(id, rows.len());
-        rows.push(SceneRow {
-            header,
-            span: rows[root].span,
-            body: RowBody::Parts(Box::new(parts)),
-        });
+        rows.push(SceneRow { header, span: rows[root].span, body });
         rows.len() - 1
     }
 
     /// Reports each inherited reference to a child that the level removes.
     fn report_removed_targets(&mut self, one: &PlacedRow, ids: &[Option<EntityId>]) {
-        let entities = one.archetype.entities();
-        let inherited = entities[one.index]
-            .components
-            .iter()
-            .filter(|(name, _)| one.placed.given(name).is_none());
+        let unread = match &self.scene.rows[one.row].body {
+            RowBody::Columns(_, overrides) => overrides.as_ref().map(|overrides| overrides.parse()),
+            RowBody::Parts(_) => None,
+        };
+        let (entities, placed) = (one.archetype.entities(), unread.as_ref().unwrap_or(&one.placed));
+        let inherited =
+            entities[one.index].components.iter().filter(|(name, _)| placed.given(name).is_none());
         for (name, value) in inherited {
             each_entity(value, &mut |place| {
                 let place = place.index() as usize;

@@ -4,6 +4,7 @@ use super::{
     EntityHeader, OptionalKeys, SCENE_VERSION,
     parsed::{ComponentContent, KnownComponent, ParsedScene, RowBody, RowParts, SceneRow},
 };
+use super::{parsed::Mention, placed::UnreadOverrides};
 use crate::{
     check::{
         Checker, Mode, Within,
@@ -16,6 +17,7 @@ use muster_core::Schema;
 use muster_syntax::{
     Code, Dialect, Document, FileKind, Kind, Node, Parser, Reporter, Span, Stream, stream_toml,
 };
+use std::sync::Arc;
 
 pub const ENTITY_KEYS: [&str; 9] = [
     "id",
@@ -38,17 +40,19 @@ pub struct SceneReader<'s> {
     without_id: Vec<usize>,
 }
 
-/// An entity whose components went straight into typed columns.
-#[derive(Debug, Clone, Copy)]
+/// What a scene says of an entity whose components went straight into typed columns.
+#[derive(Debug, Default)]
 pub struct QuickEntity {
-    pub id: u64,
+    pub id: Option<u64>,
     pub parent: Option<u64>,
-    pub shape: usize,
+    pub optional: Option<Box<OptionalKeys>>,
+    /// Its id, or else where it starts.
+    pub span: Span,
 }
 
-/// Reads an entity from the start of a text if it is in just the form that a save writes, and gives
-/// the length of that.
-pub type QuickReader<'q> = &'q mut dyn FnMut(&str, Dialect) -> Option<(QuickEntity, usize)>;
+/// Adds the entity that a text starts with, if it needs no message, and gives the length of that.
+/// It takes the text and its offset in the file.
+pub type QuickReader<'q> = &'q mut dyn FnMut(&str, usize, &mut SceneReader<'_>) -> Option<usize>;
 
 /// Offers each entity to the quick reader, and gives the tree of any other to the checker.
 struct EntityStream<'r, 's, 'q> {
@@ -58,9 +62,7 @@ struct EntityStream<'r, 's, 'q> {
 
 impl Stream for EntityStream<'_, '_, '_> {
     fn quickly(&mut self, text: &str, offset: usize) -> Option<usize> {
-        let (entity, length) = (self.quick)(text, self.reader.dialect)?;
-        self.reader.add_quick(entity, Span::new(offset, offset + 1));
-        Some(length)
+        (self.quick)(text, offset, self.reader)
     }
 
     fn element(&mut self, node: Node<'_>, reporter: &mut Reporter) {
@@ -80,10 +82,28 @@ impl<'s> SceneReader<'s> {
         (self.scene, self.notes)
     }
 
+    /// Takes the `mentions`, which are the entity's.
     #[inline]
-    pub fn add_quick(&mut self, QuickEntity { id, parent, shape }: QuickEntity, span: Span) {
-        let header = EntityHeader { id, parent, optional: None };
-        self.scene.rows.push(SceneRow { header, span, body: RowBody::Columns(shape) });
+    pub fn add_quick(
+        &mut self,
+        entity: QuickEntity,
+        record: u32,
+        overrides: Option<Arc<UnreadOverrides>>,
+        mentions: &mut Vec<Mention>,
+    ) {
+        let (QuickEntity { id, parent, optional, span }, row) = (entity, self.scene.rows.len());
+        if !mentions.is_empty() {
+            mentions.sort_by_key(|mention| mention.component);
+            self.scene.mentions.extend(mentions.drain(..).map(|mention| (row, mention)));
+        }
+        self.without_id.extend(id.is_none().then_some(row));
+        let header = EntityHeader { id: id.unwrap_or(0), parent, optional };
+        self.scene.rows.push(SceneRow { header, span, body: RowBody::Columns(record, overrides) });
+    }
+
+    /// The rows so far, unchecked.
+    pub(super) fn into_rows(self) -> Vec<SceneRow> {
+        self.scene.rows
     }
 
     fn checker<'k>(&self, reporter: &'k mut Reporter) -> Checker<'s, 'k> {
@@ -118,6 +138,7 @@ impl<'s> SceneReader<'s> {
         {
             *reporter = Reporter::new(&file);
             self.scene.rows.clear();
+            self.scene.mentions.clear();
             self.without_id.clear();
             reporter.error(Code::NewerVersion, *span, format!("this scene is in format version {digits}, but this build reads version {SCENE_VERSION}")).set_help("it needs a newer build");
             return;

@@ -5,13 +5,13 @@ use crate::{
     wire::{DESPAWN, LIKE_LAST, Link, Presence, SPAWN, number},
 };
 use muster_codec::Input;
-use muster_core::{EntityId, Value};
+use muster_core::EntityId;
 
-pub struct Record {
+pub struct Record<'a> {
     pub slot: u32,
     pub kind: Kind,
     pub link: Option<Link>,
-    pub components: Vec<FieldChange>,
+    pub components: Vec<FieldChange<'a>>,
 }
 
 pub enum Kind {
@@ -21,17 +21,21 @@ pub enum Kind {
     Despawn,
 }
 
-pub struct FieldChange {
+pub struct FieldChange<'a> {
     pub id: usize,
     pub presence: Presence,
-    /// The new value of each part that has one.
-    pub fields: Vec<(usize, Value)>,
+    /// The bytes of each part that has a new value.
+    pub fields: Vec<(usize, &'a [u8])>,
 }
 
 /// Whether there is a link, and each component with its parts.
 type Header = (bool, Vec<(usize, Presence, Vec<usize>)>);
 
-pub fn read(mut input: Input<'_>, catalogue: &Catalogue, most: usize) -> Option<Vec<Record>> {
+pub fn read<'a>(
+    mut input: Input<'a>,
+    catalogue: &Catalogue,
+    most: usize,
+) -> Option<Vec<Record<'a>>> {
     let (mut records, mut last, input) = (Vec::<Record>::new(), None, &mut input);
     while !input.0.is_empty() {
         let head: u64 = number(input).filter(|_| records.len() < most)?;
@@ -57,9 +61,8 @@ pub fn read(mut input: Input<'_>, catalogue: &Catalogue, most: usize) -> Option<
         let (linked, components) = last.as_ref()?;
         let link = if *linked { Some(Link::read(input)?) } else { None };
         let change = |&(id, presence, ref parts): &(usize, Presence, Vec<usize>)| {
-            let ty = |part: usize| catalogue.components[id].parts[part].info.field_type();
-            let fields =
-                parts.iter().map(|&part| Some((part, input.value(&catalogue.schema, ty(part))?)));
+            let ty = |part: usize| catalogue.components[id].parts[part].info.type_info();
+            let fields = parts.iter().map(|&part| Some((part, input.sent(ty(part))?)));
             Some(FieldChange { id, presence, fields: fields.collect::<Option<_>>()? })
         };
         records.push(Record {

@@ -7,6 +7,7 @@ use crate::{
     wire::{Link, Presence, Tick, bad},
 };
 use foldhash::HashMap;
+use muster_codec::Input;
 use muster_core::{Adapter, EntityId, Error, ErrorKind, OwnedValue, Rules, Value, ValueMut};
 use muster_data::Instance;
 use muster_model::{each_entity, remap};
@@ -35,8 +36,8 @@ struct Living<A: Adapter> {
 type References = BTreeMap<(usize, usize), Value>;
 
 /// A record that has been tried on copies.
-struct Staged {
-    record: Record,
+struct Staged<'a> {
+    record: Record<'a>,
     /// Whether it needs a new entity.
     is_new: bool,
     /// The components that change, each with its new value unless it is removed.
@@ -73,7 +74,7 @@ impl<A: Adapter> Replica<A> {
         &mut self,
         world: &mut A::World,
         tick: Tick,
-        mut records: Vec<Record>,
+        mut records: Vec<Record<'_>>,
     ) -> Result<Option<Error>, Error> {
         records.retain(|record| self.ticks.get(&record.slot).is_none_or(|&last| last < tick));
         let staged: Vec<_> = records
@@ -110,7 +111,7 @@ impl<A: Adapter> Replica<A> {
         Ok(bound.fold(refusal, |first, next| first.or(Some(next))))
     }
 
-    fn stage(&self, world: &A::World, mut record: Record) -> Result<Staged, Error> {
+    fn stage<'a>(&self, world: &A::World, mut record: Record<'a>) -> Result<Staged<'a>, Error> {
         let Protocol { factory, catalogue, .. } = &self.protocol;
         let (living, mut references) = (self.living.get(&record.slot), References::new());
         let (mut values, mut refusal) = (BTreeMap::new(), None);
@@ -151,8 +152,14 @@ impl<A: Adapter> Replica<A> {
                 .or(held.map(|held| held.view().to_owned_value()));
             let (mut value, mut fields) =
                 (value.map_or_else(|| layout.info.create(), Ok)?, Vec::new());
-            for (index, mut field) in change.fields {
+            for (index, bytes) in change.fields {
                 let part = &layout.parts[index];
+                if part.in_place && part.read(bytes, value.view_mut()).is_some() {
+                    continue;
+                }
+                let field = Input(bytes).value(&catalogue.schema, part.info.field_type());
+                let mut field =
+                    field.ok_or_else(|| bad("a value in it is not of its field's type"))?;
                 if part.holds_entities {
                     let local = self.localised(part, &field)?;
                     references.insert((change.id, index), std::mem::replace(&mut field, local));
@@ -210,7 +217,7 @@ impl<A: Adapter> Replica<A> {
     fn commit(
         &mut self,
         world: &mut A::World,
-        Staged { record, is_new, values, references, .. }: Staged,
+        Staged { record, is_new, values, references, .. }: Staged<'_>,
     ) {
         let (Protocol { factory, catalogue, .. }, slot) = (&self.protocol, record.slot);
         if let (&Kind::Spawn(generation, ref origin), true) = (&record.kind, is_new) {

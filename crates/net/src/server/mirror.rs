@@ -11,6 +11,7 @@ use crate::{
     wire::{Link, Presence, Tick},
 };
 use foldhash::HashMap;
+use muster_core::{__private::Suspects, Annex, Rows};
 use muster_core::{Adapter, EntityId, Error, ErrorKind, Table, ValueRef};
 use muster_data::Instance;
 use std::sync::Arc;
@@ -29,6 +30,8 @@ pub struct Mirror<A: Adapter> {
     /// By the table's key.
     shadows: HashMap<usize, Shadow<A>>,
     last_order: u64,
+    /// The adapter's mark of the last update.
+    mark: Option<u64>,
     scratch: Vec<u8>,
     /// The slots with a field that could not be sent, and the first such error.
     failed: Vec<u32>,
@@ -53,6 +56,7 @@ impl<A: Adapter> Mirror<A> {
             free,
             shadows,
             last_order: 0,
+            mark: None,
             scratch,
             failed,
             error: None,
@@ -69,9 +73,10 @@ impl<A: Adapter> Mirror<A> {
         self.tick += 1;
         let (tables, catalogue) = (A::tables(world), Arc::clone(&self.protocol.catalogue));
         let (mut shadows, mut left) = (Vec::new(), Vec::new());
-        for table in &tables {
+        let since = std::mem::replace(&mut self.mark, A::mark(world));
+        for (table, annexes) in tables.iter().zip(Annex::columns::<A>(world, &tables)) {
             let mut shadow = self.shadows.remove(&table.key).unwrap_or_else(|| self.shadow(table));
-            shadow.follow(world, table, &mut left);
+            shadow.follow(world, table, annexes, since, &mut left);
             shadows.push(shadow);
         }
         left.extend(self.shadows.drain().flat_map(|(_, emptied)| emptied.slots));
@@ -83,14 +88,18 @@ impl<A: Adapter> Mirror<A> {
         {
             self.read_whole(world, &catalogue, slot, entity);
         }
-        for (table, mut shadow) in tables.iter().zip(shadows) {
-            for row in std::mem::take(&mut shadow.fresh) {
+        let is_replicated =
+            |index: usize| catalogue.components[catalogue.on_wire[index]].replicated > 0;
+        let columns = self.protocol.factory.columns(world, &tables, is_replicated);
+        for ((table, mut shadow), columns) in tables.iter().zip(shadows).zip(columns) {
+            for &row in &shadow.fresh {
                 self.read_whole(world, &catalogue, shadow.slots[row], table.entities[row]);
                 if table.plain {
                     self.relink(shadow.slots[row], |_| Link::default());
                 }
             }
-            self.scan(world, &catalogue, table, &mut shadow, renumbered);
+            self.scan(&catalogue, &mut shadow, columns, since, renumbered);
+            shadow.fresh.clear();
             if !table.plain {
                 let rows = table.entities.iter().zip(&shadow.slots).filter(|row| *row.1 != NONE);
                 rows.for_each(|(&entity, &slot)| self.read_link(world, slot, entity));
@@ -104,9 +113,12 @@ impl<A: Adapter> Mirror<A> {
 
     fn shadow(&self, table: &Table<A>) -> Shadow<A> {
         let (registry, catalogue) = (self.protocol.factory.registry(), &self.protocol.catalogue);
-        let ids =
-            table.types.iter().filter_map(|&ty| Some(catalogue.on_wire[registry.index_by_id(ty)?]));
-        let scanners = ids
+        let mut indices =
+            Vec::from_iter(table.types.iter().filter_map(|&ty| registry.index_by_id(ty)));
+        indices.sort_unstable();
+        let scanners = indices
+            .into_iter()
+            .map(|index| catalogue.on_wire[index])
             .map(|id| (id, &catalogue.components[id]))
             .filter(|(_, layout)| layout.replicated > 0);
         let scanners = scanners.map(|(id, layout)| {
@@ -114,7 +126,7 @@ impl<A: Adapter> Mirror<A> {
             (id, parts.map(|part| part.info.scanner().filter(|_| part.scannable)).collect())
         });
         let (entities, slots, parked, fresh) = Default::default();
-        Shadow { entities, slots, parked, fresh, scanners: scanners.collect() }
+        Shadow { entities, slots, parked, fresh, turn: 0, scanners: scanners.collect() }
     }
 
     /// Frees the slots of entities that have `left` a row and are in no other, and gives new entities
@@ -286,45 +298,65 @@ impl<A: Adapter> Mirror<A> {
         self.scratch = bytes;
     }
 
-    /// After a spawn or a despawn, a reference that is unchanged may mean something else.
+    /// Reads the fields that have changed. Where the ECS says which rows were written `since` the last
+    /// update, only those and a rolling few are compared. After a spawn or a despawn, a reference
+    /// that is unchanged may mean something else.
     fn scan(
         &mut self,
-        world: &A::World,
         catalogue: &Catalogue,
-        table: &Table<A>,
         shadow: &mut Shadow<A>,
+        columns: Vec<(usize, Option<Rows<'_>>)>,
+        since: Option<u64>,
         renumbered: bool,
     ) {
-        let mut changed = Vec::new();
-        for (id, scanners) in &mut shadow.scanners {
-            let layout = &catalogue.components[*id];
-            let Some(rows) = A::rows(self.protocol.factory.at(layout.index).1, world, table) else {
-                continue;
+        let (count, turn) = (shadow.entities.len(), shadow.next_turn());
+        let (mut written, mut changed) = (Vec::new(), Vec::new());
+        for ((id, scanners), (_, rows)) in shadow.scanners.iter_mut().zip(columns) {
+            let (layout, Some(rows)) = (&catalogue.components[*id], rows) else { continue };
+            let read = |mirror: &mut Self, part: usize, changed: &mut Vec<u32>| {
+                changed.retain(|&row| shadow.slots[row as usize] != NONE);
+                warm(changed.iter().map(|&row| &mirror.slots[shadow.slots[row as usize] as usize]));
+                for row in changed.drain(..).map(|row| row as usize) {
+                    mirror.read_field(
+                        catalogue,
+                        shadow.slots[row],
+                        (*id, part),
+                        rows.view(row, layout.info),
+                    );
+                }
             };
-            for start in (0..table.entities.len()).step_by(BLOCK) {
-                let block = start..table.entities.len().min(start + BLOCK);
-                for (index, scanner) in scanners.iter_mut().enumerate() {
-                    changed.clear();
+            written.clear();
+            let blocks = if since.and_then(|since| rows.written(since, &mut written)).is_some() {
+                // A scanner must also see the rows that another entity has moved into.
+                written.extend(turn.clone().chain(shadow.fresh.iter().map(|&row| row as u32)));
+                Vec::from_iter(written.chunks(BLOCK).map(Suspects::Listed))
+            } else {
+                Vec::from_iter(
+                    (0..count)
+                        .step_by(BLOCK)
+                        .map(|start| Suspects::Range(start..count.min(start + BLOCK))),
+                )
+            };
+            for block in blocks {
+                for (part, scanner) in scanners.iter_mut().enumerate() {
                     let scanned = scanner
                         .as_mut()
                         .and_then(|scanner| rows.scan(scanner, block.clone(), &mut changed));
-                    if scanned.is_none() || renumbered && layout.parts[index].holds_entities {
-                        changed.clear();
-                        changed.extend(block.start as u32..block.end as u32);
+                    match (scanned, &block) {
+                        (Some(()), _) => {}
+                        (None, Suspects::Range(range)) => {
+                            changed.extend(range.start as u32..range.end as u32)
+                        }
+                        (None, Suspects::Listed(listed)) => changed.extend(*listed),
                     }
-                    changed.retain(|&row| shadow.slots[row as usize] != NONE);
-                    warm(
-                        changed.iter().map(|&row| &self.slots[shadow.slots[row as usize] as usize]),
-                    );
-                    for row in changed.iter().map(|&row| row as usize) {
-                        self.read_field(
-                            catalogue,
-                            shadow.slots[row],
-                            (*id, index),
-                            rows.view(row, layout.info),
-                        );
-                    }
+                    read(self, part, &mut changed);
                 }
+            }
+            for part in
+                (0..scanners.len()).filter(|&part| renumbered && layout.parts[part].holds_entities)
+            {
+                changed.extend(0..count as u32);
+                read(self, part, &mut changed);
             }
         }
     }

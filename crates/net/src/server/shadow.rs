@@ -1,9 +1,15 @@
 //! Which entity is in which row of a table, from one update to the next.
 
+use muster_core::Rows;
 use muster_core::{__private::Scanner, Adapter, Annex, Table};
+use std::ops::Range;
 
 /// The slot of an entity that waits in a pool.
 pub const NONE: u32 = u32::MAX;
+
+/// A write that bypasses the ECS's change detection is found within this many updates.
+const ROUND: usize = 128;
+const SMALLEST_TURN: usize = 16;
 
 /// A table as it was at the last update.
 pub struct Shadow<A: Adapter> {
@@ -13,17 +19,40 @@ pub struct Shadow<A: Adapter> {
     pub parked: Vec<usize>,
     /// The rows that are to be read whole now.
     pub fresh: Vec<usize>,
-    /// The components that have replicated fields, with a scanner for each field that has one.
+    /// Where the rolling comparison goes on.
+    pub turn: usize,
+    /// The components that have replicated fields, in the registry's order, with a scanner for
+    /// each field that has one.
     pub scanners: Vec<(usize, Vec<Option<Scanner>>)>,
 }
 
 impl<A: Adapter> Shadow<A> {
+    /// The next rows to compare although the ECS knows of no write to them.
+    pub fn next_turn(&mut self) -> Range<u32> {
+        let count = self.entities.len();
+        let start = if self.turn < count { self.turn } else { 0 };
+        self.turn = count.min(start + count.div_ceil(ROUND).max(SMALLEST_TURN));
+        start as u32..self.turn as u32
+    }
+
     /// Takes the table's entities. Rows that need reading become `fresh`, and their old slots `left`.
-    pub fn follow(&mut self, world: &A::World, table: &Table<A>, left: &mut Vec<u32>) {
-        let (count, annexes) = (table.entities.len(), A::rows(&A::annex(), world, table));
-        if self.entities == table.entities && annexes.is_none() {
+    pub fn follow(
+        &mut self,
+        world: &A::World,
+        table: &Table<A>,
+        annexes: Option<Rows<'_>>,
+        since: Option<u64>,
+        left: &mut Vec<u32>,
+    ) {
+        let is_quiet = |annexes: &Rows<'_>| {
+            let mut written = Vec::new();
+            let is_known = since.and_then(|since| annexes.written(since, &mut written)).is_some();
+            is_known && written.is_empty() && table.plain && self.parked.is_empty()
+        };
+        if self.entities == table.entities && annexes.as_ref().is_none_or(is_quiet) {
             return;
         }
+        let count = table.entities.len();
         left.extend(self.slots.drain(count.min(self.slots.len())..));
         self.slots.resize(count, NONE);
         let was_parked = std::mem::take(&mut self.parked);

@@ -6,6 +6,8 @@
 mod groups;
 mod strings;
 
+pub use strings::unescaped;
+
 use crate::{
     diagnostic::{code::Code, reporter::Reporter},
     lexer::{TokenKind, lex},
@@ -17,7 +19,7 @@ use std::borrow::Cow;
 /// Takes the elements of a scene's `entities` list one at a time, so that no tree of the whole
 /// scene is ever built.
 pub trait Stream {
-    /// Reads one element from the start of `text`, if it is in the form that a save writes, and
+    /// Reads one element from the start of `text`, if it needs no message, and
     /// returns its length.
     fn quickly(&mut self, text: &str, offset: usize) -> Option<usize>;
     fn element(&mut self, node: Node<'_>, reporter: &mut Reporter);

@@ -82,26 +82,16 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn unescape(&mut self, raw: &str, offset: usize) -> Option<(Cow<'a, str>, Escapes)> {
-        let (mut text, mut escapes, mut rest) = (Vec::new(), Escapes::None, raw);
-        while let Some((plain, after)) = rest.split_once('\\') {
-            text.extend(unix_lines(plain.into()).bytes());
-            rest = after;
-            if escape(&mut rest, &mut text, &mut escapes, self.dialect).is_none() {
-                let at = offset + raw.len() - after.len() - 1;
-                let shown: String = after.chars().take(1).collect();
-                self.reporter
-                    .error(
-                        Code::Syntax,
-                        Span::new(at, at + 1 + shown.len()),
-                        format!(
-                            "a backslash starts an escape, and `\\{shown}…` is not a valid one"
-                        ),
-                    )
-                    .set_help(BACKSLASH_HELP);
-                return None;
-            }
-        }
-        text.extend(unix_lines(rest.into()).bytes());
+        let report = |&after: &&str| {
+            let at = offset + raw.len() - after.len() - 1;
+            let shown: String = after.chars().take(1).collect();
+            let message =
+                format!("a backslash starts an escape, and `\\{shown}…` is not a valid one");
+            self.reporter
+                .error(Code::Syntax, Span::new(at, at + 1 + shown.len()), message)
+                .set_help(BACKSLASH_HELP);
+        };
+        let (text, escapes) = unescape(raw, self.dialect).inspect_err(report).ok()?;
         let text = String::from_utf8(text).inspect_err(|_| {
             self.reporter
                 .error(
@@ -113,6 +103,24 @@ impl<'a> Parser<'a, '_> {
         });
         Some((text.ok()?.into(), escapes))
     }
+}
+
+/// What the content of a string stands for; `None` if it has a mistake.
+pub fn unescaped(raw: &str, dialect: Dialect) -> Option<(String, Escapes)> {
+    let (text, escapes) = unescape(raw, dialect).ok()?;
+    Some((String::from_utf8(text).ok()?, escapes))
+}
+
+/// `Err` has what follows a backslash that starts no escape.
+fn unescape(mut rest: &str, dialect: Dialect) -> Result<(Vec<u8>, Escapes), &str> {
+    let (mut text, mut escapes) = (Vec::new(), Escapes::None);
+    while let Some((plain, after)) = rest.split_once('\\') {
+        text.extend(unix_lines(plain.into()).bytes());
+        rest = after;
+        escape(&mut rest, &mut text, &mut escapes, dialect).ok_or(after)?;
+    }
+    text.extend(unix_lines(rest.into()).bytes());
+    Ok((text, escapes))
 }
 
 /// A checkout on Windows must not change what a text that spans lines means.

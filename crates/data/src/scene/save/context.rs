@@ -3,14 +3,13 @@
 use super::tables::Tables;
 use crate::unknown_data::{FileIds, UnknownData};
 use foldhash::{HashMap, HashSet};
-use muster_codec::{ComponentData, Plan, SceneWriter};
 use muster_core::{
     Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, FieldType, Value, ValueRef,
 };
 use muster_model::{
     EntityHeader, OptionalKeys, Patch, StoredComponent, component_key, each_entity, put_back, remap,
 };
-use muster_syntax::{Code, Diagnostic, Diagnostics, Reporter, SourceFile, Span};
+use muster_syntax::{Code, Diagnostics, Reporter, SourceFile, Span};
 use std::{any::TypeId, cell::OnceCell, sync::Arc};
 
 pub(super) struct SaveContext<'a, A: Adapter> {
@@ -18,7 +17,7 @@ pub(super) struct SaveContext<'a, A: Adapter> {
     pub world: &'a A::World,
     /// Roots by their slot in the world, each followed by its descendants; with the place of the parent.
     pub order: Vec<(A::Entity, Option<usize>)>,
-    tables: Tables<'a, A>,
+    pub tables: Tables<'a, A>,
     /// Made only if something refers to an entity.
     places: OnceCell<HashMap<EntityId, usize>>,
     /// The id of each place, if that is not the place itself.
@@ -159,7 +158,7 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
     }
 
     #[inline]
-    fn id(&self, place: usize) -> u64 {
+    pub fn id(&self, place: usize) -> u64 {
         self.ids.as_ref().map_or(place as u64, |ids| ids[place])
     }
 
@@ -168,7 +167,8 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         Some(self.id(self.place_of(entity)?))
     }
 
-    fn place_of(&self, entity: EntityId) -> Option<usize> {
+    #[inline]
+    pub fn place_of(&self, entity: EntityId) -> Option<usize> {
         let all = || {
             self.order
                 .iter()
@@ -203,88 +203,13 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
     }
 
     #[inline]
-    fn count_unregistered(&mut self, place: usize, types: &[TypeId]) {
+    pub fn count_unregistered(&mut self, place: usize, types: &[TypeId]) {
         for &id in types {
             match self.unregistered.iter_mut().find(|known| known.0 == id) {
                 Some(known) => known.1 += 1,
                 None => self.unregistered.push((id, 1, self.id(place))),
             }
         }
-    }
-
-    pub fn write(&mut self, writer: &mut dyn SceneWriter) -> Result<(), Diagnostics> {
-        let registry = self.factory.registry();
-        let plans: Vec<OnceCell<Option<Plan>>> =
-            registry.components().iter().map(|_| OnceCell::new()).collect();
-        let plan_of =
-            |index: usize| plans[index].get_or_init(|| Plan::new(registry, index)).as_ref();
-        // For each table whose components all have a plan: their rows, and its unregistered types.
-        let columns = self.tables.all.iter().map(|table| {
-            let unknown = Vec::from_iter(
-                table.types.iter().copied().filter(|&id| self.factory.is_unregistered(id)),
-            );
-            let mut indices =
-                Vec::from_iter(table.types.iter().filter_map(|&id| registry.index_by_id(id)));
-            indices.sort_unstable();
-            let column = |index| {
-                Some((plan_of(index)?, A::rows(self.factory.at(index).1, self.world, table)?))
-            };
-            Some((indices.into_iter().map(column).collect::<Option<Vec<_>>>()?, unknown))
-        });
-        let (columns, mut live): (Vec<_>, _) = (columns.collect(), Vec::new());
-        let failed = |entity, why| {
-            Diagnostic::new(Code::Refused, format!("cannot save entity {entity:?}: {why}"))
-        };
-        let (mut shape, mut guards, mut stored) = (Shape::default(), Vec::new(), Vec::new());
-        for place in 0..self.order.len() {
-            let entity = self.order[place].0;
-            if let Some(((table, row), alone)) = self.tables.ordinary(entity)
-                && let Some((columns, unregistered)) = &columns[table as usize]
-            {
-                self.count_unregistered(place, unregistered);
-                live.clear();
-                live.extend(columns.iter().map(|(plan, rows)| {
-                    ComponentData::Live(plan, rows.view(row as usize, plan.info))
-                }));
-                let header = match alone {
-                    true => EntityHeader { id: self.id(place), parent: None, optional: None },
-                    false => self.header(place, OptionalKeys::default(), None),
-                };
-                writer.entity(&header, &live).map_err(|why| failed(entity, why))?;
-                continue;
-            }
-            self.components(place, &mut shape)?;
-            let kept = self.kept(place);
-            guards.clear();
-            stored.clear();
-            for &index in &shape.indices {
-                let guard = self.factory.get_at(self.world, entity, index)?;
-                let plan = plan_of(index).filter(|_| kept.is_none());
-                if plan.is_none() {
-                    let value = self.stored_value(place, guard.view())?;
-                    stored.push(self.with_kept_fields(place, index, value, true, kept.as_deref()));
-                }
-                guards.push((guard, plan));
-            }
-            let disabled = guards
-                .iter()
-                .filter(|guard| !guard.0.is_enabled())
-                .map(|guard| guard.0.view().type_info().name().to_owned());
-            let header = self.header(
-                place,
-                OptionalKeys { disabled_components: disabled.collect(), ..OptionalKeys::default() },
-                kept.as_deref(),
-            );
-            self.add_kept_components(place, &mut stored, kept.as_deref());
-            let (mut rest, mut data) = (stored.iter(), Vec::with_capacity(guards.len()));
-            data.extend(guards.iter().filter_map(|(guard, plan)| {
-                plan.map(|plan| ComponentData::Live(plan, guard.view()))
-                    .or_else(|| rest.next().map(ComponentData::Stored))
-            }));
-            data.extend(rest.map(ComponentData::Stored));
-            writer.entity(&header, &data).map_err(|why| failed(entity, why))?;
-        }
-        Ok(())
     }
 
     pub fn kept(&self, place: usize) -> Option<Arc<UnknownData>> {

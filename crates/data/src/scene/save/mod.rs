@@ -4,6 +4,7 @@ mod comments;
 mod context;
 mod level;
 mod tables;
+mod whole;
 
 use super::write_scene;
 use context::SaveContext;
@@ -136,7 +137,7 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
             encode_scene(&entities, schema, format, self.compact)?
         } else {
             let mut writer = scene_writer(format, schema, self.compact);
-            context.write(&mut *writer)?;
+            whole::write(&mut context, &mut *writer)?;
             writer.finish()
         };
         let lost = self.with_comments(&context, &mut bytes, format);

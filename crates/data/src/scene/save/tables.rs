@@ -29,7 +29,7 @@ impl<'w, A: Adapter> Tables<'w, A> {
                 spots[at] = (index, row);
             }
         }
-        let annexes = all.iter().map(|table| A::rows(&A::annex(), world?, table)).collect();
+        let annexes = world.map(|world| Annex::columns::<A>(world, &all)).unwrap_or_default();
         Self { all, annexes, spots }
     }
 
@@ -49,7 +49,7 @@ impl<'w, A: Adapter> Tables<'w, A> {
         let annex = self.annexes.get(table as usize)?.as_ref();
         let annex = annex.and_then(|rows| rows.any(row as usize).downcast_ref::<Annex>());
         let special = |annex: &Annex| {
-            annex.is_idle() || !annex.parked().is_empty() || annex.note::<UnknownData>().is_some()
+            annex.is_idle() || !annex.parked().is_empty() || annex.has_note::<UnknownData>()
         };
         (!annex.is_some_and(special)).then(|| (spot, self.all[table as usize].plain))
     }

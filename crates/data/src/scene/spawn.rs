@@ -1,0 +1,136 @@
+//! From a load's columns into the world. The entities are spawned empty and in the file's order, so
+//! that every reference is live before its component goes in, and each shape goes in as one batch.
+
+use crate::archetype::instance::Instance;
+use foldhash::HashMap;
+use muster_codec::{Intake, Referent};
+use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, Source};
+use muster_model::{Archetype, ParsedScene, PlacedRow, RowBody};
+use std::sync::Arc;
+
+/// Rows that have the same components.
+#[derive(Default, Clone)]
+struct Batch {
+    rows: Vec<u32>,
+    records: Vec<u32>,
+}
+
+/// The rows that are entities of placed archetypes.
+struct Placements<'p> {
+    /// By row, unless there are none: its placement, and where its instance starts in `members`.
+    of_row: Vec<Option<(&'p PlacedRow, usize)>>,
+    /// For each instance, the row of each entity of its archetype.
+    members: Vec<Option<usize>>,
+}
+
+impl<'p> Placements<'p> {
+    /// `placed` has each root before the rest of its instance.
+    fn new(placed: &'p [PlacedRow], rows: usize) -> Self {
+        let mut of_row = vec![None; if placed.is_empty() { 0 } else { rows }];
+        let (mut members, mut first) = (Vec::new(), 0);
+        for one in placed {
+            if one.index == 0 {
+                first = members.len();
+                members.resize(first + one.archetype.entities().len(), None);
+            }
+            (members[first + one.index], of_row[one.row]) = (Some(one.row), Some((one, first)));
+        }
+        Self { of_row, members }
+    }
+
+    fn get(&self, row: usize) -> Option<&'p PlacedRow> {
+        Some((*self.of_row.get(row)?)?.0)
+    }
+
+    /// The row that has this place in the same instance as `row`.
+    fn member(&self, row: usize, place: usize) -> Option<usize> {
+        *self.members.get((*self.of_row.get(row)?)?.1 + place)?
+    }
+}
+
+/// The entity of each row. It fails if a setter refuses a reference, and then none is left.
+pub(super) fn spawn<A: Adapter>(
+    factory: &ComponentFactory<A>,
+    world: &mut A::World,
+    scene: &ParsedScene,
+    placed: &[PlacedRow],
+    records: &[u32],
+    intake: Intake<'_>,
+) -> Result<Vec<A::Entity>, Error> {
+    let Intake { mut columns, references, live_ids, .. } = intake;
+    let placements = Placements::new(placed, records.len());
+    // An instance has an annex too, so each shape makes two batches.
+    let mut batches = vec![Batch::default(); 2 * columns.shape_count()];
+    for (row, &record) in records.iter().enumerate() {
+        let batch =
+            &mut batches[2 * columns.shape_of(record) + usize::from(placements.get(row).is_some())];
+        batch.rows.push(row as u32);
+        batch.records.push(record);
+    }
+    batches.retain(|batch| !batch.rows.is_empty());
+
+    let mut entities = Vec::with_capacity(records.len());
+    A::spawn(world, &mut [], records.len(), &mut entities);
+    let live = |id: u64| scene.row_of(id).map(|row| A::id(entities[row]));
+    let linked = batches.iter().try_for_each(|batch| {
+        columns.each_with_references(&batch.records, |place, mut component| {
+            component.remap_entities(|reference| match references.referent(reference)? {
+                Referent::Id(id) => live(id),
+                Referent::Place(target) => placements
+                    .member(batch.rows[place] as usize, target)
+                    .map(|row| A::id(entities[row])),
+            })
+        })
+    });
+    if let Err(error) = linked {
+        entities.into_iter().for_each(|entity| A::despawn(world, entity));
+        return Err(error);
+    }
+    let overriding = scene.mentions.iter().filter(|(row, _)| placements.get(*row).is_some());
+    live_ids.get_or_init(|| {
+        overriding.filter_map(|(_, mention)| Some((mention.id, live(mention.id)?))).collect()
+    });
+
+    let mut plain_annexes = HashMap::default();
+    for Batch { rows, records } in batches {
+        let mut annexes = A::column(&A::annex());
+        for one in rows.iter().map_while(|&row| placements.get(row as usize)) {
+            annexes.push_annex(annex(one, scene, &mut plain_annexes, live));
+        }
+        let annex_rows = Vec::from_iter(0..annexes.next_row());
+        let entities = Vec::from_iter(rows.iter().map(|&row| entities[row as usize]));
+        columns.drain(&records, |sources| {
+            let sources = sources.into_iter().map(|(index, source)| (*factory.at(index).1, source));
+            let annexes = (!annex_rows.is_empty())
+                .then(|| (A::annex(), Source::draining(&mut annexes, &annex_rows)));
+            A::fill(world, &mut Vec::from_iter(annexes.into_iter().chain(sources)), &entities);
+        });
+    }
+    Ok(entities)
+}
+
+/// What an instance remembers. `plain` has the annex of each entity of an archetype with no overrides.
+fn annex(
+    one: &PlacedRow,
+    scene: &ParsedScene,
+    plain: &mut HashMap<(*const Archetype, usize), Annex>,
+    live: impl Fn(u64) -> Option<EntityId>,
+) -> Annex {
+    let plain = plain.entry((Arc::as_ptr(&one.archetype), one.index)).or_insert_with(|| {
+        let mut annex = Annex::default();
+        annex.set_note(Arc::new(Instance {
+            archetype: Arc::clone(&one.archetype),
+            index: one.index,
+        }));
+        annex
+    });
+    let mut annex = plain.clone();
+    if let RowBody::Columns(_, Some(overrides)) = &scene.rows[one.row].body {
+        annex.set_note(Arc::clone(overrides));
+    } else if !one.placed.is_empty() {
+        let mut placed = one.placed.clone();
+        placed.remap(|id| live(id.to_bits()));
+        annex.set_note(Arc::new(placed));
+    }
+    annex
+}
