@@ -1,7 +1,8 @@
 //! The components of both workloads. The flat ones stand beside the reference engine's.
 
 use crate::game::{
-    on_bevy, on_hecs,
+    on_bevy,
+    on_hecs::{Brain as Mind, Owner as Master, Task as Duty},
     workload::{Bag, Colour, Item, Look, Position, Stats},
 };
 use crate::limit::{BodyKind, Health, MeshRenderer3D, Name, RigidBody, Transform3D};
@@ -105,7 +106,8 @@ register_components! {
     }
 }
 
-reflect_type!(on_hecs::Task, value, {
+// The same three with hecs's entities. No two types of a file may have one name.
+reflect_type!(Duty, value, {
     reflect_variant!(Idle);
     reflect_variant!(Patrol, {
         reflect_field!(route);
@@ -115,16 +117,16 @@ reflect_type!(on_hecs::Task, value, {
     });
 });
 
-reflect_type!(on_hecs::Brain, {
+reflect_type!(Mind, {
     reflect_field!(task, replicated);
 });
 
-reflect_type!(on_hecs::Owner, {
+reflect_type!(Master, {
     reflect_field!(entity, replicated);
 });
 
 register_components! {
     pub struct GameOnHecs: GameOnAnyEcs {
-        game: [on_hecs::Brain, on_hecs::Owner],
+        game: [Mind, Master],
     }
 }

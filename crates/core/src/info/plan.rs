@@ -106,7 +106,9 @@ impl Plan {
                 Some(Structure::Leaf(leaf)) => Form::Leaf(leaf),
                 _ => unreachable!("only a type with no parts is described as a leaf"),
             },
-            Shape::Record(record) if shows_floats(info) => Form::Floats(RecordPlan::new(record, false)),
+            Shape::Record(record) if shows_floats(info) => {
+                Form::Floats(RecordPlan::new(record, false))
+            }
             Shape::Record(record) => Form::Record(RecordPlan::new(record, info.is_declared())),
             Shape::Enum(shape) => {
                 let all = &shape.variants;

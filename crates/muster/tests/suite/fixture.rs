@@ -115,7 +115,7 @@ pub struct Links {
     pub threat: BTreeMap<Entity, f32>,
 }
 
-/// Has only the kinds of field that a scene streams.
+/// Has no container.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Flat {
     pub x: f32,

@@ -20,6 +20,7 @@ mod migrations;
 #[cfg(feature = "net")]
 mod net;
 mod objects;
+mod plans;
 mod project;
 mod round_trips;
 mod scenes;

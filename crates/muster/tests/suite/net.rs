@@ -3,7 +3,7 @@
 use crate::{
     fixture::{Components, Everything, Flat, Kind},
     strategies::{config, everything, flat},
-    support::Dice,
+    support::{Dice, sealed},
 };
 use muster::{
     ComponentList, ErrorKind, Hecs, Library, ListFor, ValueRef,
@@ -181,13 +181,6 @@ fn a_silent_client_costs_bounded_memory_and_catches_up() {
     assert!(growth.bytes_current < 1000, "{growth:?}");
     pair.settle();
     assert_eq!(pair.copy.len(), 3);
-}
-
-/// CRC-32 from a salt, as the wire format has it.
-fn sealed(salt: u32, body: &[u8]) -> Vec<u8> {
-    let step = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
-    let crc = !body.iter().fold(!salt, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), step));
-    [body, &crc.to_le_bytes()].concat()
 }
 
 #[test]

@@ -49,6 +49,13 @@ pub fn scene_of(components: &str) -> String {
     format!("Scene(version: 1, entities: [(id: 0, parent: None, components: {{ {components} }})])")
 }
 
+/// Appends a CRC-32 from a salt, as a packet has it. A binary scene has the salt 0.
+pub fn sealed(salt: u32, body: &[u8]) -> Vec<u8> {
+    let step = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
+    let crc = !body.iter().fold(!salt, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), step));
+    [body, &crc.to_le_bytes()].concat()
+}
+
 /// Seeded numbers, for tests that choose each step by the state that the last one left.
 pub struct Dice(pub u64);
 
