@@ -73,9 +73,12 @@ fn tracked<'w>(rows: Rows<'w>, world: &World, ticks: std::borrow::Cow<'w, [Tick]
         let is_new = |tick: &Tick| now.wrapping_sub(tick.get()) < span;
         for (first, some) in (0..).step_by(AT_ONCE).zip(ticks.chunks(AT_ONCE)) {
             if some.iter().fold(false, |any, tick| any | is_new(tick)) {
-                written.extend(
-                    (first..).zip(some).filter(|(_, tick)| is_new(tick)).map(|(row, _)| row),
-                );
+                let mut bits =
+                    some.iter().rfold(0_u32, |bits, tick| bits << 1 | u32::from(is_new(tick)));
+                while bits != 0 {
+                    written.push(first + bits.trailing_zeros());
+                    bits &= bits - 1;
+                }
             }
         }
     })

@@ -126,7 +126,7 @@ impl<'a> Input<'a> {
             Form::Record(record) if record.fields(Medium::Wire).is_empty() => {
                 self.array::<1>().map(drop)
             }
-            Form::Floats(record) | Form::Record(record) => fields(self, record, room),
+            Form::Record(record) => fields(self, record, room),
             Form::Enum(variants) => {
                 let number = self.index()?;
                 fields(self, &variants.iter().find(|variant| variant.rank == number)?.record, room)

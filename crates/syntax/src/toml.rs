@@ -15,7 +15,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-const ENTITY: &str = "\n[[entities]]";
+const ENTITY: &str = "[[entities]]";
 
 pub(crate) fn parse_toml<'a>(text: &'a str, reporter: &mut Reporter) -> Document<'a> {
     let mut first_comment = None;
@@ -37,6 +37,20 @@ fn comments(text: &str, offset: usize) -> BTreeSet<Span> {
         .collect()
 }
 
+/// The offset of each `[[entities]]` that starts a line.
+fn entity_headers(text: &str) -> impl Iterator<Item = usize> {
+    // Only a string of several lines could have such a line in it.
+    let has_long_strings = text.contains("\"\"\"") || text.contains("'''");
+    let tokens = has_long_strings.then(|| toml_parser::Source::new(text).lex());
+    let mut tokens = tokens.into_iter().flatten().map(|token| token.span().start()).peekable();
+    text.match_indices(ENTITY).map(|(at, _)| at).filter(move |&at| {
+        while tokens.next_if(|&start| start < at).is_some() {}
+        let before = text[..at].trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with('\n'))
+            && (!has_long_strings || tokens.peek() == Some(&at))
+    })
+}
+
 /// Hands a scene's entities to `stream` one by one, so that no tree of the whole file is ever made.
 /// The result has all else, and an empty list for them.
 pub fn stream_toml<'a>(
@@ -44,22 +58,24 @@ pub fn stream_toml<'a>(
     stream: &mut dyn Stream,
     reporter: &mut Reporter,
 ) -> Document<'a> {
-    // Only a string of several lines could have such a line in it.
+    // What comes before the first entity must not be part of the list.
     let is_plain = |&first: &usize| {
-        !(text[..first].contains("entities") || text.contains("\"\"\"") || text.contains("'''"))
+        !text[..first].contains("entities")
+            || DeTable::parse(&text[..first])
+                .is_ok_and(|head| !head.get_ref().contains_key("entities"))
     };
-    let Some(mut at) = text.find(ENTITY).filter(is_plain) else {
+    let mut headers = entity_headers(text).peekable();
+    let Some(first) = headers.peek().copied().filter(is_plain) else {
         return parse_toml(text, reporter);
     };
-    let span = Span::new(at + 3, at + 11);
+    let span = Span::new(first + 2, first + 10);
     let mut first_comment = None;
-    let mut root = parse_part(&text[..=at], 0, &mut first_comment, reporter);
+    let mut root = parse_part(&text[..first], 0, &mut first_comment, reporter);
     let list = Node { span, kind: Kind::Group(Group::new(Bracket::Square, Vec::new())) };
     let mut others =
         vec![Item { key: Some(Node { span, kind: Kind::Word("entities".into()) }), value: list }];
-    while let Some(rest) = text.get(at + 1..) {
-        let (part, start) = (rest.find(ENTITY).map_or(rest, |end| &rest[..=end]), at + 1);
-        at = if part.len() == rest.len() { text.len() } else { at + part.len() };
+    while let Some(start) = headers.next() {
+        let part = &text[start..headers.peek().copied().unwrap_or(text.len())];
         if stream.quickly(part, start).is_some() {
             continue;
         }

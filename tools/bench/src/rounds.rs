@@ -10,7 +10,9 @@ pub fn timer<'a>(run: impl FnMut() -> f64 + 'a) -> Option<Timer<'a>> {
     Some(Box::new(run))
 }
 
-/// The seconds that `work` takes, and its result, which is dropped off the clock.
+/// The seconds that `work` takes, and its result, which is dropped off the clock. It is never
+/// inlined, so that a profiler can be told to look only at this.
+#[inline(never)]
 pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     let start = Instant::now();
     let result = black_box(work());

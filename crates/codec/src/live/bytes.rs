@@ -56,7 +56,7 @@ impl<'a> ByteEncoder<'a> {
         match &plan.form {
             Form::Leaf(Leaf::Entity) => put_id(self.out, id_of(plan, any, self.ids)?),
             &Form::Leaf(leaf) => put_leaf(self.out, leaf, &plan.leaf(any)?)?,
-            Form::Floats(record) | Form::Record(record) => {
+            Form::Record(record) => {
                 if record.fields(self.medium).is_empty() {
                     self.out.push(0);
                 }
@@ -97,7 +97,11 @@ impl<'a> ByteEncoder<'a> {
     #[inline(always)]
     fn put_fields(&mut self, record: &RecordPlan, any: &dyn Any) -> Option<()> {
         for field in record.fields(self.medium) {
-            field.info.lend(any, |value| self.put(field.ty, value))?;
+            field.info.lend(
+                any,
+                #[inline(always)]
+                |value| self.put(field.ty, value),
+            )?;
         }
         Some(())
     }
@@ -174,7 +178,10 @@ impl<R: FnMut(u64) -> Option<EntityId>> Decoder for ByteDecoder<'_, R> {
         if count == 0 && holder != Holder::Variant {
             self.input.array::<1>()?;
         }
-        (0..count).try_for_each(|index| field(self, index))
+        for index in 0..count {
+            field(self, index)?;
+        }
+        Some(())
     }
 
     #[inline]

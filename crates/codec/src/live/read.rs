@@ -102,7 +102,7 @@ pub(crate) fn read<D: Decoder>(
         Place::Bool(flag) => *flag = decoder.flag()?,
         Place::Text(text) => *text = decoder.text()?,
         Place::Other(any) => return read_any(decoder, ty.plan(), any, within),
-        place => return read_numbers(decoder, ty.plan(), place, within),
+        place => return read_numbers(decoder, ty, place, within),
     }
     Some(())
 }
@@ -111,28 +111,26 @@ pub(crate) fn read<D: Decoder>(
 #[inline(always)]
 fn read_numbers<D: Decoder>(
     decoder: &mut D,
-    plan: &'static Plan,
+    ty: &'static TypeInfo,
     place: Place<'_>,
     within: Within,
 ) -> Option<()> {
-    match &plan.form {
-        Form::Leaf(Leaf::Integer { min, .. }) => {
-            let n = decoder.integer(*min < 0)?;
-            within
-                .bounds
-                .is_none_or(|bounds| bounds.has_integer(n))
-                .then(|| place.set_integer(n))?
-        }
-        Form::Floats(record) => {
-            let mut all = [0.0; 4];
-            let axes = all.get_mut(..record.saved.len())?;
-            if !decoder.axes(axes)? {
-                return read_any(decoder, plan, place.any(), within);
-            }
-            axes.iter().all(|&x| within.allows(x)).then(|| place.set_floats(&all))?
-        }
-        _ => None,
+    if let Some(is_signed) = place.is_signed() {
+        let n = decoder.integer(is_signed)?;
+        return within
+            .bounds
+            .is_none_or(|bounds| bounds.has_integer(n))
+            .then(|| place.set_integer(n))?;
     }
+    let mut all = [0.0; 4];
+    let axes = all.get_mut(..place.axis_count())?;
+    if !decoder.axes(axes)? {
+        return read_any(decoder, ty.plan(), place.any(), within);
+    }
+    within
+        .bounds
+        .is_none_or(|bounds| axes.iter().all(|&x| bounds.has_float(x)))
+        .then(|| place.set_floats(&all))?
 }
 
 pub(crate) fn read_any<D: Decoder>(
@@ -152,7 +150,7 @@ pub(crate) fn read_any<D: Decoder>(
             let is_allowed = within.bounds.is_none_or(|bounds| bounds.range.contains(&value));
             is_allowed.then(|| plan.set_leaf(any, value))?
         }
-        Form::Floats(record) | Form::Record(record) => {
+        Form::Record(record) => {
             within.bounds = within.bounds.filter(|_| !plan.is_declared);
             read_record(decoder, record, Holder::Struct(plan.info.name()), any, within)
         }
@@ -211,22 +209,31 @@ fn read_record<D: Decoder>(
 ) -> Option<()> {
     let medium = decoder.medium();
     let (fields, mut given) = (record.fields(medium), Given::default());
-    let mut properties = Properties::of(record, any, within.prior)?;
-    decoder.fields(record, holder, |decoder, index| {
-        let field = &fields[index];
-        (D::IS_COMPLETE || given.insert(index)).then_some(())?;
-        let place = match field.property {
-            None => field.place(any)?,
-            Some(property) => Place::classify(properties.0[property].new.view_mut().into_any())?,
-        };
-        read(decoder, field.ty, place, within.field(field, medium))
-    })?;
+    let mut properties = if record.properties.is_empty() {
+        None
+    } else {
+        Some(Properties::of(record, any, within.prior)?)
+    };
+    decoder.fields(
+        record,
+        holder,
+        #[inline(always)]
+        |decoder, index| {
+            let field = &fields[index];
+            (D::IS_COMPLETE || given.insert(index)).then_some(())?;
+            let within = within.field(field, medium);
+            match field.property {
+                None => read(decoder, field.ty, field.place(any)?, within),
+                Some(property) => properties.as_mut()?.read(decoder, property, within),
+            }
+        },
+    )?;
     if !D::IS_COMPLETE && within.prior == Prior::Blank {
         let has_value =
             |(index, field): (usize, &FieldPlan)| field.has_fallback || given.contains(index);
         fields.iter().enumerate().all(has_value).then_some(())?;
     }
-    if properties.0.is_empty() { Some(()) } else { properties.set(any) }
+    properties.map_or(Some(()), |properties| properties.set(any))
 }
 
 /// The fields that have been read.
@@ -266,17 +273,20 @@ struct Property {
 }
 
 impl Properties {
-    #[inline]
+    #[inline(never)]
     fn of(record: &'static RecordPlan, owner: &dyn Any, prior: Prior) -> Option<Self> {
-        if record.properties.is_empty() {
-            return Some(Self(Vec::new()));
-        }
         let property = |field: &'static FieldPlan| {
             let fallback = (prior == Prior::Blank).then(|| field.fallback()).flatten();
             let new = fallback.or_else(|| field.get(owner))?;
             Some(Property { field, old: (prior == Prior::Kept).then(|| new.clone()), new })
         };
         record.properties.iter().map(property).collect::<Option<_>>().map(Self)
+    }
+
+    #[inline(never)]
+    fn read(&mut self, decoder: &mut impl Decoder, index: usize, within: Within) -> Option<()> {
+        let Property { field, new, .. } = &mut self.0[index];
+        read(decoder, field.ty, Place::classify(new.view_mut().into_any())?, within)
     }
 
     /// One setter may wait for another, so a refused one is tried again while others succeed.

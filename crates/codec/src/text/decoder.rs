@@ -5,6 +5,7 @@ use crate::{
     intake::references::References,
     live::read::{Decoder, Holder},
 };
+use fast_float2::FastFloat;
 use muster_core::{
     __private::{Form, Medium, Plan, RecordPlan, Spelling, VariantPlan},
     EntityId, Leaf, Value,
@@ -124,17 +125,13 @@ impl<'a, 'r> TextDecoder<'a, 'r> {
 
     /// A float, unless its type would round it to zero or to infinity.
     #[inline(always)]
-    fn real<F: FromStr + Into<f64> + Copy>(&mut self) -> Option<F> {
-        if !matches!(
-            (self.scanner.peek(), self.scanner.rest()),
-            (b'0'..=b'9', _) | (b'-', [_, b'0'..=b'9', ..])
-        ) {
+    fn real<F: FastFloat + FromStr + Into<f64>>(&mut self) -> Option<F> {
+        self.scanner.peek();
+        let Some((number, digits, has_point)) = self.scanner.decimal::<F>() else {
             return self.not_finite()?.parse().ok();
-        }
-        let (digits, has_point) = self.scanner.decimal()?;
+        };
         self.wholes += usize::from(!has_point);
-        let number: F = digits.parse().ok()?;
-        let is_zero = || !digits.bytes().any(|byte| matches!(byte, b'1'..=b'9'));
+        let is_zero = || !digits.iter().any(|byte| matches!(byte, b'1'..=b'9'));
         (number.into().is_finite() && (number.into() != 0.0 || is_zero())).then_some(number)
     }
 
@@ -212,7 +209,7 @@ impl<'a, 'r> TextDecoder<'a, 'r> {
     }
 
     /// Whether a vector is given by the names of its axes.
-    #[inline]
+    #[inline(always)]
     fn has_named_axes(&mut self) -> bool {
         let (opener, start) = (self.scanner.peek(), self.scanner.at);
         self.scanner.at += 1;
@@ -223,8 +220,16 @@ impl<'a, 'r> TextDecoder<'a, 'r> {
     }
 
     /// `(1,5, 2)` gets a warning, as it was more likely typed for two numbers.
-    #[cold]
-    fn has_doubtful_commas(&self, start: usize) -> bool {
+    #[inline]
+    fn has_doubtful_commas(
+        &self,
+        closer: u8,
+        count: usize,
+        (start, wholes): (usize, usize),
+    ) -> bool {
+        if closer != b')' || count < 3 || self.wholes - wholes < count {
+            return false;
+        }
         let inside = &self.scanner.text.as_bytes()[start..self.scanner.at];
         let is_gap = |byte: &u8| byte.is_ascii_whitespace() || *byte == b'/';
         inside.iter().any(is_gap)
@@ -294,8 +299,17 @@ impl Decoder for TextDecoder<'_, '_> {
         if self.has_named_axes() {
             return Some(false);
         }
-        self.by_position(axes.len(), |this, index| this.real().map(|x| axes[index] = x))?;
-        Some(true)
+        let (closer, wholes) = (self.scanner.open_items()?, self.wholes);
+        let start = self.scanner.at;
+        for (index, axis) in axes.iter_mut().enumerate() {
+            if index > 0 {
+                self.scanner.eat(b',')?;
+            }
+            *axis = self.real()?;
+        }
+        self.items += axes.len();
+        (!self.scanner.another(false, closer)?).then_some(())?;
+        (!self.has_doubtful_commas(closer, axes.len(), (start, wholes))).then_some(true)
     }
 
     #[inline]
@@ -425,10 +439,8 @@ impl Decoder for TextDecoder<'_, '_> {
             _ => {}
         }
         if !self.scanner.another(is_first, items.closer)? {
-            let are_whole = items.closer == b')'
-                && items.count >= 3
-                && self.wholes - items.start.1 >= items.count;
-            return (!(are_whole && self.has_doubtful_commas(items.start.0))).then_some(false);
+            return (!self.has_doubtful_commas(items.closer, items.count, items.start))
+                .then_some(false);
         }
         (items.count, self.items) = (items.count + 1, self.items + 1);
         match items.entries {

@@ -116,7 +116,7 @@ impl<'a> TextEncoder<'a> {
                 None => self.out.push_str(self.none()),
             },
             Form::Leaf(_) => self.plain(&plan.leaf(any)?),
-            Form::Floats(record) | Form::Record(record) => self.record(record, any)?,
+            Form::Record(record) => self.record(record, any)?,
             Form::Enum(variants) => self.variant(&variants[plan.variant_of(any)?], any)?,
             Form::Option(option) => match option.peek(any, 0) {
                 Some(content) => self.some(option.element().info, content)?,
@@ -180,7 +180,11 @@ impl<'a> TextEncoder<'a> {
                 Spelling::ByOddName if is_ron && is_odd => self.quoted_key(field.name),
                 Spelling::ByOddName => write_key(self.out, field.name, self.dialect, self.is_tight),
             }
-            field.info.lend(any, |value| self.put(field.ty, value))?;
+            field.info.lend(
+                any,
+                #[inline(always)]
+                |value| self.put(field.ty, value),
+            )?;
         }
         if let Some([_, close]) = brackets {
             self.out.push(close);

@@ -1,6 +1,7 @@
 //! The marks, names, numbers and strings of a text scene. It takes only spellings that the parser
 //! and the checker take without a word, and gives `None` at any other.
 
+use fast_float2::FastFloat;
 use muster_core::__private::looks_like_path;
 use muster_syntax::{Dialect, Escapes, TokenKind, tokens, unescaped};
 use std::borrow::Cow;
@@ -16,6 +17,16 @@ const IN_WORD: [bool; 256] = {
     let (mut all, mut byte) = ([false; 256], 0);
     while byte < 256 {
         all[byte] = matches!(byte as u8, b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..);
+        byte += 1;
+    }
+    all
+};
+
+/// The bytes that end a string, or need a closer look.
+const STOPS_STRING: [bool; 256] = {
+    let (mut all, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        all[byte] = matches!(byte as u8, b'"' | b'\\' | ..b' ' | 0x7f);
         byte += 1;
     }
     all
@@ -122,7 +133,7 @@ impl<'a> Scanner<'a> {
     pub fn string(&mut self) -> Option<Cow<'a, str>> {
         self.eat(b'"')?;
         let (start, rest) = (self.at, self.rest());
-        let length = rest.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ' | 0x7f))?;
+        let length = rest.iter().position(|&byte| STOPS_STRING[usize::from(byte)])?;
         if rest[length] != b'"' {
             return self.escaped(b'"').map(Cow::Owned);
         }
@@ -184,8 +195,8 @@ impl<'a> Scanner<'a> {
         let (rest, name) = (self.rest(), name.as_bytes());
         let after = match rest {
             _ if self.is_toml() => None,
-            [b'"', rest @ ..] => after(rest, name).and_then(|rest| rest.strip_prefix(b"\":")),
-            _ => after(rest, name).and_then(|rest| rest.strip_prefix(b":")),
+            [b'"', rest @ ..] => rest.strip_prefix(name).and_then(|rest| rest.strip_prefix(b"\":")),
+            _ => rest.strip_prefix(name).and_then(|rest| rest.strip_prefix(b":")),
         };
         after.map(|after| self.at += rest.len() - after.len()).is_some()
     }
@@ -207,21 +218,23 @@ impl<'a> Scanner<'a> {
         self.text.get(start..self.at)
     }
 
-    /// A decimal number's text, and whether it has a point.
+    /// A decimal number, with its text, and whether that has a point. The point has digits on both
+    /// sides, and TOML allows no zero before them.
     #[inline(always)]
-    pub fn decimal(&mut self) -> Option<(&'a str, bool)> {
-        let length = self.whole()?.len();
-        let (start, has_point) = (self.at - length, self.byte() == b'.');
-        if has_point {
-            self.at += 1;
-            self.digits()?;
-        }
-        if matches!(self.byte(), b'e' | b'E') {
-            self.at += 1;
-            self.at += usize::from(matches!(self.byte(), b'+' | b'-'));
-            self.digits()?;
-        }
-        Some((self.text.get(start..self.at)?, has_point))
+    pub fn decimal<F: FastFloat>(&mut self) -> Option<(F, &'a [u8], bool)> {
+        let rest = self.rest();
+        let unsigned = rest.strip_prefix(b"-").unwrap_or(rest);
+        let (whole, after) =
+            unsigned.split_at(unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let has_point = match (whole, after) {
+            ([] | [b'0', _, ..], _) => return None,
+            (_, [b'.', b'0'..=b'9', ..]) => true,
+            (_, [b'.', ..]) => return None,
+            _ => false,
+        };
+        let (number, length) = fast_float2::parse_partial(rest).ok()?;
+        self.at += length;
+        Some((number, rest.get(..length)?, has_point))
     }
 
     /// After an item or an opening bracket: whether another item comes before `closer`.
@@ -254,11 +267,4 @@ impl<'a> Scanner<'a> {
         self.at += 1;
         Some(closer)
     }
-}
-
-/// Names are short, so this is quicker than a call to compare them.
-#[inline(always)]
-fn after<'t>(text: &'t [u8], name: &[u8]) -> Option<&'t [u8]> {
-    let (start, rest) = text.split_at_checked(name.len())?;
-    start.iter().zip(name).all(|(a, b)| a == b).then_some(rest)
 }

@@ -380,7 +380,7 @@ fn takes_a_line(element: &Plan) -> bool {
         Form::Record(record) => record.spelling != Spelling::ByPosition,
         Form::Keyed(keyed) => keyed.value().is_some(),
         Form::Boxed(boxed) => takes_a_line(boxed.element()),
-        Form::Leaf(_) | Form::Floats(_) | Form::Enum(_) | Form::Option(_) | Form::List(_) => false,
+        Form::Leaf(_) | Form::Enum(_) | Form::Option(_) | Form::List(_) => false,
     }
 }
 

@@ -46,6 +46,26 @@ macro_rules! places {
                 axes.get_mut(axis)
             }
 
+            /// The length of what [`Peek::floats`] gives.
+            #[inline]
+            pub fn axis_count(&self) -> usize {
+                match self {
+                    Self::F32(_) => 1,
+                    Self::Quat(_) => 4,
+                    $($(#[$cfg])? Self::$vector(vector) => vector.to_array().len(),)*
+                    _ => 0,
+                }
+            }
+
+            /// `None` if this is no integer.
+            #[inline]
+            pub fn is_signed(&self) -> Option<bool> {
+                match self {
+                    $(Self::$int(_) => Some(<$int_type>::MIN != 0),)*
+                    _ => None,
+                }
+            }
+
             /// Sets what [`Peek::floats`] gives, from the start of `all`.
             #[inline]
             pub fn set_floats(self, all: &[f32; 4]) -> Option<()> {

@@ -8,7 +8,7 @@ use super::{
     shape::{Filler, Keyed, Record, Sequence, Shape},
     type_info::TypeInfo,
 };
-use crate::{FieldType, Leaf, OwnedValue, Schema, Structure, Value, ValueRef};
+use crate::{Leaf, OwnedValue, Schema, Structure, Value, ValueRef};
 use std::any::Any;
 
 /// The types inside a plan are given by their description, whose own plan is made when it is
@@ -28,8 +28,7 @@ pub struct Plan {
 
 pub enum Form {
     Leaf(Leaf),
-    /// An `f32` vector or quaternion that a [`Peek`] shows as its axes.
-    Floats(RecordPlan),
+
     Record(RecordPlan),
     Enum(Vec<VariantPlan>),
     Option(&'static Sequence),
@@ -106,9 +105,7 @@ impl Plan {
                 Some(Structure::Leaf(leaf)) => Form::Leaf(leaf),
                 _ => unreachable!("only a type with no parts is described as a leaf"),
             },
-            Shape::Record(record) if shows_floats(info) => {
-                Form::Floats(RecordPlan::new(record, false))
-            }
+
             Shape::Record(record) => Form::Record(RecordPlan::new(record, info.is_declared())),
             Shape::Enum(shape) => {
                 let all = &shape.variants;
@@ -165,12 +162,6 @@ impl Plan {
     pub fn variant_of(&self, value: &dyn Any) -> Option<usize> {
         if let Shape::Enum(shape) = &self.info.shape { (shape.index_of)(value) } else { None }
     }
-}
-
-fn shows_floats(info: &TypeInfo) -> bool {
-    let is_glam = matches!(info.field_type, FieldType::Vector(..) | FieldType::Quat(_));
-    let sample = info.default.filter(|_| is_glam).map(|make| make());
-    sample.is_some_and(|sample| Peek::classify(&*sample).and_then(Peek::floats).is_some())
 }
 
 impl VariantPlan {

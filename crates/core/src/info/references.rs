@@ -130,9 +130,8 @@ pub(super) fn rewrite(
         }
         Shape::Option(inner) if inner.element.field_type == FieldType::Entity => {
             let Some(part) = inner.get_mut(any, 0) else { return Ok(()) };
-            let nobody = |any: &dyn Any| {
-                ValueRef { any, info: inner.element }.to_value() == Value::Entity(None)
-            };
+            let nobody =
+                |any: &dyn Any| matches!(inner.element().leaf(any), Some(Value::Entity(None)));
             let was_nobody = nobody(part);
             rewrite(part, inner.element, remap)?;
             if nobody(part) && !was_nobody {

@@ -9,9 +9,11 @@ use muster_syntax::{Code, Reporter};
 impl ParsedScene {
     /// Checks the ids and the hierarchy, and numbers the entities that have no id.
     pub(super) fn link(&mut self, schema: &Schema, without_id: &[usize], reporter: &mut Reporter) {
-        self.by_id.reserve(self.rows.len());
-        for (index, row) in self
-            .rows
+        let is_in_order =
+            without_id.is_empty() && (0..).zip(&self.rows).all(|(id, row)| row.header.id == id);
+        let unordered = if is_in_order { &[] } else { &self.rows[..] };
+        self.by_id.reserve(unordered.len());
+        for (index, row) in unordered
             .iter()
             .enumerate()
             .filter(|(index, _)| without_id.binary_search(index).is_err())

@@ -17,8 +17,8 @@ pub struct ParsedScene {
     /// What the schema lacks, and references to nobody, are errors.
     pub strict: bool,
     pub rows: Vec<SceneRow>,
-    /// The row of each id.
-    pub by_id: HashMap<u64, usize>,
+    /// The row of each id, unless the ids are the rows' own numbers.
+    pub(super) by_id: HashMap<u64, usize>,
     pub first_comment: Option<Span>,
     /// The references of the rows that are in columns, with their rows, in order.
     pub mentions: Vec<(usize, Mention)>,

@@ -63,7 +63,7 @@ pub fn place_archetypes(
     // A child that the file does not mention gets an id that nothing refers to, even in vain.
     if roots.iter().any(|(_, archetype)| archetype.entities().len() > 1) {
         placer.used_ids = placer.scene.mentioned_ids(schema);
-        placer.used_ids.extend(placer.scene.by_id.keys());
+        placer.used_ids.extend(placer.scene.rows.iter().map(|row| row.header.id));
     }
     placer.placed.reserve(rows.len());
     placer.index_children(&rows);

@@ -232,7 +232,14 @@ impl<A: Adapter> Replica<A> {
             );
         }
         let Some(living) = self.living.get_mut(&slot) else { return };
-        living.targets().into_iter().for_each(|target| _ = self.watchers.remove(&(target, slot)));
+        let removes_any = values.values().any(|(_, value)| value.is_none());
+        let has_new_targets = removes_any || record.link.is_some() || !references.is_empty();
+        if has_new_targets {
+            living
+                .targets()
+                .into_iter()
+                .for_each(|target| _ = self.watchers.remove(&(target, slot)));
+        }
         for (id, (presence, value)) in values {
             let (info, entity) = (catalogue.components[id].info, living.entity);
             let Some(value) = value else {
@@ -253,7 +260,9 @@ impl<A: Adapter> Replica<A> {
         {
             let _ = factory.set_enabled(world, living.entity, !link.disabled);
         }
-        self.watchers.extend(living.targets().into_iter().map(|target| (target, slot)));
+        if has_new_targets {
+            self.watchers.extend(living.targets().into_iter().map(|target| (target, slot)));
+        }
     }
 
     fn link(&mut self, world: &mut A::World, slots: &BTreeSet<u32>) {

@@ -3,6 +3,7 @@
 use super::{
     fragments::Blob,
     slot::{EntitySlot, warm},
+    slot_set::SlotSet,
 };
 use crate::{
     protocol::Sizes,
@@ -29,6 +30,10 @@ pub struct Connection {
     views: Vec<View>,
     /// By slot, apart from the views as each tick reads them all: what is shown, if nothing is owed.
     settled: Vec<Option<Option<u32>>>,
+    /// The slots of which something was owed at the last tick.
+    owed: SlotSet,
+    /// Whether the client was shown every entity at the last tick.
+    saw_all: bool,
     /// The last packets, up to `next_packet`.
     in_flight: VecDeque<Sent>,
     next_packet: u64,
@@ -93,6 +98,8 @@ impl Connection {
             sizes,
             views,
             settled,
+            owed: SlotSet::default(),
+            saw_all: false,
             in_flight,
             next_packet: 0,
             lanes,
@@ -157,12 +164,14 @@ impl Connection {
         self.tick > 0 && self.views.iter().all(|view| view.acked >= view.wanted)
     }
 
-    /// `heads` has, for each slot, the generation that the client is to have and its last change.
+    /// `head` gives the generation of a slot that the client is to have, and its last change. For a
+    /// client that sees everything, `touched` has the slots that changed in this tick.
     pub(super) fn packets(
         &mut self,
         tick: Tick,
         slots: &[EntitySlot],
-        heads: impl Iterator<Item = (Option<u32>, Tick)>,
+        touched: Option<&SlotSet>,
+        mut head: impl FnMut(usize) -> (Option<u32>, Tick),
     ) -> Vec<Vec<u8>> {
         if tick <= self.tick {
             return Vec::new();
@@ -171,9 +180,15 @@ impl Connection {
         self.views.resize(self.views.len().max(slots.len()), View::default());
         self.settled.resize(self.views.len(), None);
         let (patience, mut due) = (self.round_trip as Tick + 2, Vec::new());
-        for (slot, (settled, (shown, changed))) in self.settled.iter_mut().zip(heads).enumerate() {
+        let saw_all = std::mem::replace(&mut self.saw_all, touched.is_some());
+        match touched.filter(|_| saw_all && before + 1 == tick) {
+            Some(touched) => self.owed.add_all(touched),
+            None => self.owed.fill(slots.len()),
+        }
+        self.owed.retain(|slot| {
+            let (settled, (shown, changed)) = (&mut self.settled[slot], head(slot));
             if *settled == Some(shown) && changed <= before {
-                continue;
+                return false;
             }
             let view = &mut self.views[slot];
             if view.shown != shown {
@@ -194,7 +209,8 @@ impl Connection {
             {
                 due.push(slot);
             }
-        }
+            settled.is_none()
+        });
         let first = due.partition_point(|&slot| slot < self.turn);
         due.rotate_left(first);
         let mut packets = Vec::new();

@@ -4,17 +4,18 @@
 use super::{
     shadow::{NONE, Shadow},
     slot::{EntitySlot, warm},
+    slot_set::SlotSet,
 };
 use crate::{
     Protocol,
     protocol::Catalogue,
     wire::{Link, Presence, Tick},
 };
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use muster_core::{__private::Suspects, Annex, Rows};
 use muster_core::{Adapter, EntityId, Error, ErrorKind, Table, ValueRef};
 use muster_data::Instance;
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 /// So many rows stay in the cache while each of their fields is scanned.
 const BLOCK: usize = 512;
@@ -25,8 +26,15 @@ pub struct Mirror<A: Adapter> {
     pub slots: Vec<EntitySlot>,
     /// What each client's turn reads of every slot, kept close together.
     pub heads: Vec<Head<A>>,
+    /// The slots whose head changed in this tick.
+    pub touched: SlotSet,
     slot_of: HashMap<A::Entity, u32>,
     free: Vec<u32>,
+    /// The entities that fields refer to, or did. Only if one of these gains or loses its slot can a
+    /// reference that is unchanged mean something else.
+    referred: HashSet<EntityId>,
+    /// How many those were when all references were last read.
+    referred_at_least: usize,
     /// By the table's key.
     shadows: HashMap<usize, Shadow<A>>,
     last_order: u64,
@@ -44,6 +52,14 @@ pub struct Head<A: Adapter> {
     pub changed: Tick,
 }
 
+fn net_id<A: Adapter>(
+    slot_of: &HashMap<A::Entity, u32>,
+    heads: &[Head<A>],
+    entity: A::Entity,
+) -> Option<EntityId> {
+    slot_of.get(&entity).map(|&slot| EntityId::new(slot, heads[slot as usize].generation))
+}
+
 impl<A: Adapter> Mirror<A> {
     pub fn new(protocol: Protocol<A>) -> Self {
         let (slots, heads, slot_of, free, shadows, scratch, failed) = Default::default();
@@ -52,8 +68,11 @@ impl<A: Adapter> Mirror<A> {
             tick: 0,
             slots,
             heads,
+            touched: SlotSet::default(),
             slot_of,
             free,
+            referred: HashSet::default(),
+            referred_at_least: 0,
             shadows,
             last_order: 0,
             mark: None,
@@ -64,13 +83,12 @@ impl<A: Adapter> Mirror<A> {
     }
 
     pub fn net_id(&self, entity: A::Entity) -> Option<EntityId> {
-        self.slot_of
-            .get(&entity)
-            .map(|&slot| EntityId::new(slot, self.heads[slot as usize].generation))
+        net_id(&self.slot_of, &self.heads, entity)
     }
 
     pub fn update(&mut self, world: &A::World) -> Result<(), Error> {
         self.tick += 1;
+        self.touched.clear();
         let (tables, catalogue) = (A::tables(world), Arc::clone(&self.protocol.catalogue));
         let (mut shadows, mut left) = (Vec::new(), Vec::new());
         let since = std::mem::replace(&mut self.mark, A::mark(world));
@@ -80,7 +98,12 @@ impl<A: Adapter> Mirror<A> {
             shadows.push(shadow);
         }
         left.extend(self.shadows.drain().flat_map(|(_, emptied)| emptied.slots));
-        let renumbered = self.renumber(world, &mut shadows, left);
+        // Reading every reference again also forgets the entities that are no longer referred to.
+        let renumbered = self.renumber(world, &mut shadows, left)
+            || self.referred.len() > 2 * self.referred_at_least.max(self.slots.len());
+        if renumbered {
+            self.referred.clear();
+        }
         let retried = std::mem::take(&mut self.failed).into_iter();
         for (slot, entity) in retried
             .filter_map(|slot| Some((slot, self.heads[slot as usize].entity?)))
@@ -106,6 +129,9 @@ impl<A: Adapter> Mirror<A> {
             }
             self.shadows.insert(table.key, shadow);
         }
+        if renumbered {
+            self.referred_at_least = self.referred.len();
+        }
         self.failed.sort_unstable();
         self.failed.dedup();
         self.error.take().map_or(Ok(()), Err)
@@ -130,14 +156,14 @@ impl<A: Adapter> Mirror<A> {
     }
 
     /// Frees the slots of entities that have `left` a row and are in no other, and gives new entities
-    /// theirs. Returns whether it did either.
+    /// theirs. Returns whether a field may refer to any of those.
     fn renumber(
         &mut self,
         world: &A::World,
         shadows: &mut [Shadow<A>],
         mut left: Vec<u32>,
     ) -> bool {
-        let mut stayed = foldhash::HashSet::default();
+        let mut stayed = HashSet::default();
         for shadow in shadows.iter_mut() {
             for &row in &shadow.fresh {
                 shadow.slots[row] =
@@ -146,9 +172,14 @@ impl<A: Adapter> Mirror<A> {
             }
         }
         left.retain(|slot| *slot != NONE && !stayed.contains(slot));
+        let mut is_referred = false;
         for &slot in &left {
             let head = &mut self.heads[slot as usize];
-            head.entity.take().map(|entity| self.slot_of.remove(&entity));
+            if let Some(entity) = head.entity.take() {
+                self.slot_of.remove(&entity);
+                is_referred |= self.referred.contains(&A::id(entity));
+            }
+            self.touched.insert(slot as usize);
             (head.generation, self.slots[slot as usize]) =
                 (head.generation.wrapping_add(1), EntitySlot::default());
             self.free.push(slot);
@@ -166,7 +197,7 @@ impl<A: Adapter> Mirror<A> {
         born.iter().for_each(|&(slot, entity)| {
             _ = self.start_from_archetype(world, slot, entity, &mut families)
         });
-        !(left.is_empty() && born.is_empty())
+        is_referred || born.iter().any(|&(_, entity)| self.referred.contains(&A::id(entity)))
     }
 
     fn claim(&mut self, entity: A::Entity) -> u32 {
@@ -175,10 +206,16 @@ impl<A: Adapter> Mirror<A> {
             self.heads.push(Head { entity: None, generation: 0, changed: 0 });
             self.slots.len() as u32 - 1
         });
-        let head = &mut self.heads[slot as usize];
-        (head.entity, head.changed) = (Some(entity), self.tick);
+        self.heads[slot as usize].entity = Some(entity);
+        self.touch(slot);
         self.slot_of.insert(entity, slot);
         slot
+    }
+
+    #[inline]
+    fn touch(&mut self, slot: u32) {
+        self.heads[slot as usize].changed = self.tick;
+        self.touched.insert(slot as usize);
     }
 
     /// Fills a new slot with what a client will make by itself.
@@ -263,7 +300,7 @@ impl<A: Adapter> Mirror<A> {
 
     fn set_presence(&mut self, slot: u32, held: usize, presence: Presence) {
         if self.slots[slot as usize].set_presence(held, presence, self.tick) {
-            self.heads[slot as usize].changed = self.tick;
+            self.touch(slot);
         }
     }
 
@@ -277,8 +314,12 @@ impl<A: Adapter> Mirror<A> {
     ) {
         let (layout, mut bytes) = (&catalogue.components[id], std::mem::take(&mut self.scratch));
         bytes.clear();
-        let put = layout.parts[index]
-            .put(&mut bytes, component, &catalogue.schema, &|id| self.net_id(A::entity(id)?));
+        let (referred, slot_of, heads) =
+            (RefCell::new(&mut self.referred), &self.slot_of, &self.heads);
+        let put = layout.parts[index].put(&mut bytes, component, &catalogue.schema, &|id| {
+            referred.borrow_mut().insert(id);
+            net_id(slot_of, heads, A::entity(id)?)
+        });
         let (stored, most) = (&mut self.slots[slot as usize], self.protocol.sizes.entity);
         let held = stored.held(id, layout.replicated);
         let changed = put.and_then(|()| {
@@ -288,7 +329,7 @@ impl<A: Adapter> Mirror<A> {
             })
         });
         match changed {
-            Ok(true) => self.heads[slot as usize].changed = self.tick,
+            Ok(true) => self.touch(slot),
             Ok(false) => {}
             Err(error) => {
                 self.error.get_or_insert(error);
@@ -299,8 +340,8 @@ impl<A: Adapter> Mirror<A> {
     }
 
     /// Reads the fields that have changed. Where the ECS says which rows were written `since` the last
-    /// update, only those and a rolling few are compared. After a spawn or a despawn, a reference
-    /// that is unchanged may mean something else.
+    /// update, only those and a rolling few are compared. If a target was `renumbered`, a
+    /// reference that is unchanged may mean something else.
     fn scan(
         &mut self,
         catalogue: &Catalogue,
@@ -365,8 +406,8 @@ impl<A: Adapter> Mirror<A> {
         let stored = &mut self.slots[slot as usize];
         let link = change(stored.link);
         if link != stored.link {
-            (stored.link, stored.link_changed, self.heads[slot as usize].changed) =
-                (link, self.tick, self.tick);
+            (stored.link, stored.link_changed) = (link, self.tick);
+            self.touch(slot);
         }
     }
 

@@ -5,6 +5,7 @@ mod fragments;
 mod mirror;
 mod shadow;
 mod slot;
+mod slot_set;
 
 use crate::{NetId, Protocol, handshake::Expected};
 use connection::Connection;
@@ -68,7 +69,10 @@ impl<A: Adapter> Server<A> {
     /// This tick's packets for a client that sees everything. They may be lost, repeated and
     /// reordered. A second call in the same tick gives none.
     pub fn packets(&self, client: &mut Connection) -> Vec<Vec<u8>> {
-        self.packets_showing(client, |_| true)
+        let Mirror { tick, slots, heads, touched, .. } = &self.mirror;
+        let head =
+            |slot: usize| (heads[slot].entity.map(|_| heads[slot].generation), heads[slot].changed);
+        client.packets(*tick, slots, Some(touched), head)
     }
 
     /// The same, for a client that sees only some entities. One that goes out of sight is despawned
@@ -79,14 +83,10 @@ impl<A: Adapter> Server<A> {
         mut shown: impl FnMut(A::Entity) -> bool,
     ) -> Vec<Vec<u8>> {
         let Mirror { tick, slots, heads, .. } = &self.mirror;
-        client.packets(
-            *tick,
-            slots,
-            heads.iter().map(|head| {
-                let generation = head.entity.is_some_and(&mut shown).then_some(head.generation);
-                (generation, head.changed)
-            }),
-        )
+        client.packets(*tick, slots, None, |slot| {
+            let head = &heads[slot];
+            (head.entity.is_some_and(&mut shown).then_some(head.generation), head.changed)
+        })
     }
 
     /// What clients know an entity by, from the first update that saw it.

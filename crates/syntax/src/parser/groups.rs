@@ -145,7 +145,8 @@ impl<'a> Parser<'a, '_> {
                 self.at
             }
             None => {
-                let (before, item) = (self.values, self.item());
+                let (before, item) =
+                    (self.values, if streamed { self.entity() } else { self.item() });
                 let end = item.value.span.end as usize;
                 match &mut self.stream {
                     Some(stream) if streamed => {
@@ -213,8 +214,33 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    /// An element of a scene's `entities`. A `:` after its bracket is a mistyped comma, and must not
+    /// turn it into the key of the next one.
+    fn entity(&mut self) -> Item<'a> {
+        let first = self.value(false);
+        if first.group().is_some() {
+            return Item { key: None, value: first };
+        }
+        let item = self.item_from(first);
+        if let Some(key) = &item.key {
+            self.reporter
+                .warning(
+                    Code::LostData,
+                    key.span,
+                    "`entities` is a list, so this label is not kept",
+                )
+                .set_help("remove it; an entity is known by the `id` inside it");
+        }
+        item
+    }
+
     fn item(&mut self) -> Item<'a> {
         let first = self.value(false);
+        self.item_from(first)
+    }
+
+    /// `first` is the item's key or, if no colon follows, its value.
+    fn item_from(&mut self, first: Node<'a>) -> Item<'a> {
         self.skip_gap();
         match self.peek() {
             Some(b':') => {}

@@ -2,7 +2,7 @@
 
 pub mod on_bevy;
 pub mod on_hecs;
-mod ours;
+pub mod ours;
 pub mod workload;
 
 use crate::{
@@ -14,6 +14,10 @@ use workload::{Actor, Position, model, verify};
 
 /// An ECS that holds the game.
 pub trait Game: Adapter<World: Default> {
+    /// What the two components are called that hold its entities.
+    const BRAIN: &str;
+    const OWNER: &str;
+
     fn factory() -> ComponentFactory<Self>;
     fn world(actors: &[Actor]) -> (Self::World, Vec<Self::Entity>);
     /// With `is_own`, each reference must be to the entity that has it.

@@ -71,6 +71,9 @@ fn changes<T: hecs::Component + Clone + PartialEq + Serialize>(
 }
 
 impl Game for Ecs {
+ const BRAIN: &str = "Mind"; const OWNER: &str = "Master";
+
+
     fn factory() -> muster::ComponentFactory<Self> {
         GameOnHecs::factory()
     }

@@ -15,7 +15,7 @@ use muster::{
 };
 
 /// An archetype with all the values of an actor. Its references are to itself.
-fn archetype(actor: &Actor) -> String {
+fn archetype<G: Game>(actor: &Actor) -> String {
     let mut components = vec![
         ("Position", Value::of(&actor.position).to_string()),
         ("Look", Value::of(&actor.look).to_string()),
@@ -29,10 +29,10 @@ fn archetype(actor: &Actor) -> String {
         components.extend([
             ("Bag", Value::of(bag).to_string()),
             ("Stats", Value::of(stats).to_string()),
-            ("Brain", format!("(task: {task})")),
+            (G::BRAIN, format!("(task: {task})")),
         ]);
     }
-    components.extend(actor.owner.map(|_| ("Owner", "(entity: Some(Root))".into())));
+    components.extend(actor.owner.map(|_| (G::OWNER, "(entity: Some(Root))".into())));
     let lines = components.iter().map(|(name, value)| format!("{name:?}: {value},"));
     format!("Archetype(components: {{ {} }})", lines.collect::<String>())
 }
@@ -51,7 +51,7 @@ pub fn row<'a, G: Game>(row: &'static str, actors: &'a [Actor]) -> Option<Timer<
         }
         None if row == "spawn" => {
             let library = Library::from_texts(
-                [("Model.ron", archetype(&model()))],
+                [("Model.ron", archetype::<G>(&model()))],
                 factory.registry().schema(),
             );
             let prefab = Prefab::new(&factory, library.get("Model").unwrap()).unwrap();
@@ -109,12 +109,12 @@ fn loader<'a, G: Game>(
 pub fn level<'a, G: Game>(name: &str, actors: &[Actor]) -> [Option<Timer<'a>>; 2] {
     const KINDS: usize = 45;
     let (factory, format, mut world) = (G::factory(), format(name), G::World::default());
-    let files = (0..KINDS).map(|kind| (format!("Kind{kind}.ron"), archetype(&actors[kind])));
+    let files = (0..KINDS).map(|kind| (format!("Kind{kind}.ron"), archetype::<G>(&actors[kind])));
     let library = Library::from_texts(files, factory.registry().schema());
     let placed = |(index, actor): (usize, &Actor)| {
         let owner = actor
             .owner
-            .map_or_else(String::new, |owner| format!("\"Owner\": (entity: Some({owner}))"));
+            .map_or_else(String::new, |owner| format!("{:?}: (entity: Some({owner}))", G::OWNER));
         let (kind, position) = (index % KINDS, Value::of(&actor.position));
         format!(
             "(id: {index}, archetype: \"Kind{kind}\", components: {{\"Position\": {position}, {owner}}}),"

@@ -2,7 +2,7 @@
 
 use super::tables::Tables;
 use crate::unknown_data::{FileIds, UnknownData};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use muster_core::{
     Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, FieldType, Value, ValueRef,
 };
@@ -18,8 +18,8 @@ pub(super) struct SaveContext<'a, A: Adapter> {
     /// Roots by their slot in the world, each followed by its descendants; with the place of the parent.
     pub order: Vec<(A::Entity, Option<usize>)>,
     pub tables: Tables<'a, A>,
-    /// Made only if something refers to an entity.
-    places: OnceCell<HashMap<EntityId, usize>>,
+    /// By the entity's index. Made only if something refers to an entity.
+    places: OnceCell<Vec<u32>>,
     /// The id of each place, if that is not the place itself.
     ids: Option<Vec<u64>>,
     /// For each type that is not registered: on how many entities it is, and the first of them.
@@ -170,13 +170,13 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
     #[inline]
     pub fn place_of(&self, entity: EntityId) -> Option<usize> {
         let all = || {
-            self.order
-                .iter()
-                .enumerate()
-                .map(|(place, (entity, _))| (A::id(*entity), place))
-                .collect()
+            let indices = self.order.iter().map(|(entity, _)| A::id(*entity).index() as usize);
+            let mut places = vec![0; indices.clone().max().map_or(0, |last| last + 1)];
+            indices.zip(0..).for_each(|(index, place)| places[index] = place);
+            places
         };
-        self.places.get_or_init(all).get(&entity).copied()
+        let place = *self.places.get_or_init(all).get(entity.index() as usize)? as usize;
+        (A::id(self.order[place].0) == entity).then_some(place)
     }
 
     /// The places in the registry of an entity's components. `last` remembers the entity before,
