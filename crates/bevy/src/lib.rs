@@ -20,7 +20,7 @@ use muster_core::{
     Adapter, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo,
 };
 use std::any::{Any, TypeId};
-use storage::{AnnexSlot, Storage, Template, order};
+use storage::{ANNEX, AnnexSlot, Storage, Template, order};
 
 /// The adapter for a [`bevy_ecs::world::World`]. A component derives Bevy's `Component` as usual,
 /// and is not `immutable`.
@@ -162,7 +162,7 @@ impl Adapter for Bevy {
 
     #[inline]
     fn annex() -> &'static Storage {
-        &Storage::ANNEX
+        &ANNEX
     }
 
     #[inline]
@@ -246,16 +246,31 @@ impl Adapter for Bevy {
     }
 
     fn template(parts: &mut [(&'static Storage, Source<'_>)]) -> Template {
-        let parts = parts.iter_mut().map(|(storage, source)| (*storage, (storage.prepare)(source)));
-        Template { parts: parts.collect(), order: Default::default() }
+        let mut template = Template { parts: Vec::new(), annex: None, order: Default::default() };
+        for (storage, source) in parts {
+            match std::ptr::eq(*storage, &ANNEX) {
+                true => template.annex = Some(AnnexSlot(source.take())),
+                false => template.parts.push((*storage, (storage.prepare)(source))),
+            }
+        }
+        template
     }
 
-    fn spawn_template(world: &mut World, Template { parts, order: known }: &Template) -> Entity {
-        let (order, mut entity) = (known.get_or_init(|| order(world, parts)), world.spawn_empty());
-        for &index in order {
+    fn spawn_template(
+        world: &mut World,
+        Template { parts, annex, order: known }: &Template,
+    ) -> Entity {
+        let mut parts =
+            known.get_or_init(|| order(world, parts)).iter().map(|&index| &parts[index].1);
+        let mut entity = match annex.clone() {
+            Some(annex) if let Some(first) = parts.next() => first.spawn(world, annex),
+            Some(annex) => world.spawn(annex),
+            None => world.spawn_empty(),
+        };
+        for part in parts {
             // An observer may have despawned it.
             if !entity.is_despawned() {
-                parts[index].1(&mut entity);
+                part.insert(&mut entity);
             }
         }
         entity.id()

@@ -11,12 +11,27 @@ use muster_core::Table;
 use muster_core::{Annex, AnyBox, Column, Rows, Source};
 use std::{any::Any, sync::OnceLock};
 
-/// Inserts a clone of a component that it holds.
-type Prepared = Box<dyn Fn(&mut EntityWorldMut<'_>) + Send + Sync>;
+/// A component, of which a template inserts clones.
+pub(crate) trait Prepared: Send + Sync {
+    fn insert(&self, entity: &mut EntityWorldMut<'_>);
+    /// Each insertion moves the entity to another table, so this saves two moves.
+    fn spawn<'w>(&self, world: &'w mut World, annex: AnnexSlot) -> EntityWorldMut<'w>;
+}
+
+impl<T: Component + Clone> Prepared for T {
+    fn insert(&self, entity: &mut EntityWorldMut<'_>) {
+        entity.insert(self.clone());
+    }
+
+    fn spawn<'w>(&self, world: &'w mut World, annex: AnnexSlot) -> EntityWorldMut<'w> {
+        world.spawn((self.clone(), annex))
+    }
+}
 
 /// Components to insert, and their order, which takes a world to work out.
 pub struct Template {
-    pub(crate) parts: Vec<(&'static Storage, Prepared)>,
+    pub(crate) parts: Vec<(&'static Storage, Box<dyn Prepared>)>,
+    pub(crate) annex: Option<AnnexSlot>,
     pub(crate) order: OnceLock<Vec<usize>>,
 }
 
@@ -39,12 +54,12 @@ pub struct Storage {
     /// How many components it requires, at any depth: always more than any of those do.
     pub(crate) requirements: fn(&mut World) -> usize,
     pub(crate) column: fn() -> Column,
-    pub(crate) prepare: fn(&mut Source<'_>) -> Prepared,
+    pub(crate) prepare: fn(&mut Source<'_>) -> Box<dyn Prepared>,
 }
 
 /// Muster's annex, as a component of Bevy's.
 #[derive(Component, Clone)]
-pub(crate) struct AnnexSlot(Annex);
+pub(crate) struct AnnexSlot(pub(crate) Annex);
 
 /// An observer may have despawned the entity since its last component went in.
 fn insert<T: Component>(world: &mut World, entity: Entity, component: T) {
@@ -74,10 +89,6 @@ fn annexes(slots: &[AnnexSlot]) -> Rows<'_> {
     Rows::from_each(slots.iter().map(|slot| &slot.0).collect())
 }
 
-fn prepare<T: Component + Clone>(component: T) -> Prepared {
-    Box::new(move |entity| _ = entity.insert(component.clone()))
-}
-
 impl Storage {
     pub(crate) const fn of<T: Component<Mutability = Mutable> + Default + Clone>() -> Self {
         Self {
@@ -98,25 +109,25 @@ impl Storage {
                 world.get_required_components::<T>().map_or(0, |all| all.iter_ids().count())
             },
             column: Column::new::<T>,
-            prepare: |source| prepare(source.take::<T>()),
+            prepare: |source| Box::new(source.take::<T>()),
         }
     }
-
-    pub(crate) const ANNEX: Self = Self {
-        get: |world, entity| Some(&world.get::<AnnexSlot>(entity)?.0),
-        rows: |world, entities| rows(world, entities, |slot: &AnnexSlot| &slot.0),
-        columns: |world, tables| columns(world, tables, annexes, |slot: &AnnexSlot| &slot.0),
-        insert_batch: |world, entities, source| {
-            let mut supply = source.supply::<Annex>();
-            insert_batch(world, entities, || AnnexSlot(supply.take()));
-        },
-        get_mut: |world, entity| Some(&mut world.get_mut::<AnnexSlot>(entity)?.into_inner().0),
-        insert: |world, entity, source| insert(world, entity, AnnexSlot(source.take())),
-        remove: |world, entity| {
-            Some(Box::new(world.get_entity_mut(entity).ok()?.take::<AnnexSlot>()?.0))
-        },
-        requirements: |_| 0,
-        column: Column::new::<Annex>,
-        prepare: |source| prepare(AnnexSlot(source.take())),
-    };
 }
+
+pub(crate) static ANNEX: Storage = Storage {
+    get: |world, entity| Some(&world.get::<AnnexSlot>(entity)?.0),
+    rows: |world, entities| rows(world, entities, |slot: &AnnexSlot| &slot.0),
+    columns: |world, tables| columns(world, tables, annexes, |slot: &AnnexSlot| &slot.0),
+    insert_batch: |world, entities, source| {
+        let mut supply = source.supply::<Annex>();
+        insert_batch(world, entities, || AnnexSlot(supply.take()));
+    },
+    get_mut: |world, entity| Some(&mut world.get_mut::<AnnexSlot>(entity)?.into_inner().0),
+    insert: |world, entity, source| insert(world, entity, AnnexSlot(source.take())),
+    remove: |world, entity| {
+        Some(Box::new(world.get_entity_mut(entity).ok()?.take::<AnnexSlot>()?.0))
+    },
+    requirements: |_| 0,
+    column: Column::new::<Annex>,
+    prepare: |source| Box::new(AnnexSlot(source.take())),
+};

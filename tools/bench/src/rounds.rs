@@ -14,6 +14,8 @@ pub fn timer<'a>(run: impl FnMut() -> f64 + 'a) -> Option<Timer<'a>> {
 /// inlined, so that a profiler can be told to look only at this.
 #[inline(never)]
 pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    // The allocator tidies up after small frees at the next large request. Those were not `work`'s.
+    drop(black_box(Vec::<u8>::with_capacity(4096)));
     let start = Instant::now();
     let result = black_box(work());
     (start.elapsed().as_secs_f64(), result)

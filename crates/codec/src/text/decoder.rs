@@ -254,6 +254,7 @@ impl Decoder for TextDecoder<'_, '_> {
         }
     }
 
+    #[inline]
     fn float(&mut self) -> Option<f32> {
         self.real()
     }

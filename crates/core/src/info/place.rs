@@ -16,7 +16,7 @@ macro_rules! places {
 
         impl<'a> Peek<'a> {
             /// An `f32`, or the axes of a vector of them.
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn floats(self) -> Option<&'a [f32]> {
                 match self {
                     Self::F32(x) => Some(std::slice::from_ref(x)),
@@ -26,7 +26,7 @@ macro_rules! places {
                 }
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn integer(self) -> Option<i128> {
                 match self {
                     $(Self::$int(&n) => Some(n.into()),)*
@@ -47,7 +47,7 @@ macro_rules! places {
             }
 
             /// The length of what [`Peek::floats`] gives.
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn axis_count(&self) -> usize {
                 match self {
                     Self::F32(_) => 1,
@@ -58,7 +58,7 @@ macro_rules! places {
             }
 
             /// `None` if this is no integer.
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn is_signed(&self) -> Option<bool> {
                 match self {
                     $(Self::$int(_) => Some(<$int_type>::MIN != 0),)*
@@ -67,7 +67,7 @@ macro_rules! places {
             }
 
             /// Sets what [`Peek::floats`] gives, from the start of `all`.
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn set_floats(self, all: &[f32; 4]) -> Option<()> {
                 match self {
                     Self::F32(x) => *x = all[0],
@@ -79,7 +79,7 @@ macro_rules! places {
             }
 
             /// `None` if this is no integer, or the number does not fit it.
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn set_integer(self, number: i128) -> Option<()> {
                 match self {
                     $(Self::$int(n) => number.try_into().ok().map(|number| *n = number),)*
@@ -120,7 +120,7 @@ macro_rules! places {
                 Some(Self::Other(any))
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             pub fn any(self) -> $any {
                 match self {
                     $($(#[$cfg])? Self::$variant(typed) => typed,)*

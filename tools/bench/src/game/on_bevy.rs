@@ -57,8 +57,8 @@ fn changes<T: Component + Serialize>(world: &mut World) -> Box<dyn FnMut(&World,
 }
 
 impl Game for Ecs {
- const BRAIN: &str = "Brain"; const OWNER: &str = "Owner";
-
+    const BRAIN: &str = "Brain";
+    const OWNER: &str = "Owner";
 
     fn factory() -> muster::ComponentFactory<Self> {
         GameOnBevy::factory()

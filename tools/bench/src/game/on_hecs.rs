@@ -71,8 +71,8 @@ fn changes<T: hecs::Component + Clone + PartialEq + Serialize>(
 }
 
 impl Game for Ecs {
- const BRAIN: &str = "Mind"; const OWNER: &str = "Master";
-
+    const BRAIN: &str = "Mind";
+    const OWNER: &str = "Master";
 
     fn factory() -> muster::ComponentFactory<Self> {
         GameOnHecs::factory()
