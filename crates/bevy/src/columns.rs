@@ -62,7 +62,7 @@ pub(crate) fn columns<'w, C: Component, T: Any>(
 }
 
 fn tracked<'w>(rows: Rows<'w>, world: &World, ticks: std::borrow::Cow<'w, [Tick]>) -> Rows<'w> {
-    /// Most ticks are old, and so many are passed over with a few instructions.
+    /// So many ticks are compared with no branch.
     const AT_ONCE: usize = 32;
     let (id, now) = (world.id().sparse_set_index() as u64, world.read_change_tick().get());
     rows.tracked(move |mark, written| {
@@ -71,15 +71,16 @@ fn tracked<'w>(rows: Rows<'w>, world: &World, ticks: std::borrow::Cow<'w, [Tick]
         }
         let span = now.wrapping_sub(mark as u32);
         let is_new = |tick: &Tick| now.wrapping_sub(tick.get()) < span;
-        for (first, some) in (0..).step_by(AT_ONCE).zip(ticks.chunks(AT_ONCE)) {
-            if some.iter().fold(false, |any, tick| any | is_new(tick)) {
-                let mut bits =
-                    some.iter().rfold(0_u32, |bits, tick| bits << 1 | u32::from(is_new(tick)));
-                while bits != 0 {
-                    written.push(first + bits.trailing_zeros());
-                    bits &= bits - 1;
-                }
+        let (chunks, rest) = ticks.as_chunks::<AT_ONCE>();
+        for (first, chunk) in (0..).step_by(AT_ONCE).zip(chunks) {
+            let mut bits =
+                (0..AT_ONCE).fold(0_u32, |bits, at| bits | u32::from(is_new(&chunk[at])) << at);
+            while bits != 0 {
+                written.push(first + bits.trailing_zeros());
+                bits &= bits - 1;
             }
         }
+        let rest = ((ticks.len() - rest.len()) as u32..).zip(rest);
+        written.extend(rest.filter(|(_, tick)| is_new(tick)).map(|(row, _)| row));
     })
 }

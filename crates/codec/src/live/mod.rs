@@ -9,6 +9,7 @@ use muster_syntax::Limit;
 
 /// How many types deep a plan goes. A type opens at most two brackets, so this is within what may
 /// be saved, and the tree judges the rest.
+#[inline]
 pub(crate) fn room() -> usize {
     (Limit::Nesting.get() - 8) / 2 - 1
 }

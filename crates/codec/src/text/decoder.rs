@@ -5,7 +5,7 @@ use crate::{
     intake::references::References,
     live::read::{Decoder, Holder},
 };
-use fast_float2::FastFloat;
+
 use muster_core::{
     __private::{Form, Medium, Plan, RecordPlan, Spelling, VariantPlan},
     EntityId, Leaf, Value,
@@ -124,14 +124,18 @@ impl<'a, 'r> TextDecoder<'a, 'r> {
     }
 
     /// A float, unless its type would round it to zero or to infinity.
-    #[inline(always)]
-    fn real<F: FastFloat + FromStr + Into<f64>>(&mut self) -> Option<F> {
-        self.scanner.peek();
-        let Some((number, digits, has_point)) = self.scanner.decimal::<F>() else {
+    #[inline(never)]
+    fn real<F: FromStr + Into<f64> + Copy>(&mut self) -> Option<F> {
+        if !matches!(
+            (self.scanner.peek(), self.scanner.rest()),
+            (b'0'..=b'9', _) | (b'-', [_, b'0'..=b'9', ..])
+        ) {
             return self.not_finite()?.parse().ok();
-        };
+        }
+        let (digits, has_point) = self.scanner.decimal()?;
         self.wholes += usize::from(!has_point);
-        let is_zero = || !digits.iter().any(|byte| matches!(byte, b'1'..=b'9'));
+        let number: F = digits.parse().ok()?;
+        let is_zero = || !digits.bytes().any(|byte| matches!(byte, b'1'..=b'9'));
         (number.into().is_finite() && (number.into() != 0.0 || is_zero())).then_some(number)
     }
 
@@ -254,9 +258,10 @@ impl Decoder for TextDecoder<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn float(&mut self) -> Option<f32> {
-        self.real()
+        self.scanner.peek();
+        self.scanner.short_decimal().or_else(|| self.real())
     }
 
     fn integer(&mut self, is_signed: bool) -> Option<i128> {
@@ -306,7 +311,7 @@ impl Decoder for TextDecoder<'_, '_> {
             if index > 0 {
                 self.scanner.eat(b',')?;
             }
-            *axis = self.real()?;
+            *axis = self.float()?;
         }
         self.items += axes.len();
         (!self.scanner.another(false, closer)?).then_some(())?;

@@ -58,7 +58,12 @@ impl<'a> TextEncoder<'a> {
 
     #[inline(always)]
     fn float(&mut self, x: f32) {
-        if x.is_finite() {
+        // Most scales, colours and rotations have a 0 or a 1.
+        if x.to_bits() == 0 {
+            self.out.push_str("0.0")
+        } else if x == 1.0 {
+            self.out.push_str("1.0")
+        } else if x.is_finite() {
             self.out.push_str(zmij::Buffer::new().format_finite(x))
         } else {
             self.plain(&x.into())

@@ -90,8 +90,13 @@ impl EntityReader<'_, '_, '_> {
     fn group(&mut self) -> Option<()> {
         let closer = self.decoder.scanner.open_fields()?;
         while self.decoder.scanner.another(self.seen == 0, closer)? {
-            let key = self.key()?;
-            self.decoder.scanner.colon()?;
+            let scanner = &mut self.decoder.scanner;
+            let key = match self.seen {
+                0 if scanner.eat_key("id") => Key::Id,
+                1 if scanner.eat_key("parent") => Key::Parent,
+                _ if scanner.eat_key("components") => Key::Components,
+                _ => self.key().filter(|_| self.decoder.scanner.colon().is_some())?,
+            };
             self.value(key)?;
         }
         Some(())

@@ -1,7 +1,6 @@
 //! The marks, names, numbers and strings of a text scene. It takes only spellings that the parser
 //! and the checker take without a word, and gives `None` at any other.
 
-use fast_float2::FastFloat;
 use muster_core::__private::looks_like_path;
 use muster_syntax::{Dialect, Escapes, TokenKind, tokens, unescaped};
 use std::borrow::Cow;
@@ -218,23 +217,54 @@ impl<'a> Scanner<'a> {
         self.text.get(start..self.at)
     }
 
-    /// A decimal number, with its text, and whether that has a point. The point has digits on both
-    /// sides, and TOML allows no zero before them.
+    /// A decimal number's text, and whether it has a point.
+    pub fn decimal(&mut self) -> Option<(&'a str, bool)> {
+        let length = self.whole()?.len();
+        let (start, has_point) = (self.at - length, self.byte() == b'.');
+        if has_point {
+            self.at += 1;
+            self.digits()?;
+        }
+        if matches!(self.byte(), b'e' | b'E') {
+            self.at += 1;
+            self.at += usize::from(matches!(self.byte(), b'+' | b'-'));
+            self.digits()?;
+        }
+        Some((self.text.get(start..self.at)?, has_point))
+    }
+
+    /// A number with a point and at most 15 digits, read in one pass. `None` reads nothing.
+    ///
+    /// An `f64` holds those digits and that power of ten exactly, so their quotient is correctly
+    /// rounded. Rounding it again is right too, unless it lies halfway between two `f32`s.
     #[inline(always)]
-    pub fn decimal<F: FastFloat>(&mut self) -> Option<(F, &'a [u8], bool)> {
-        let rest = self.rest();
-        let unsigned = rest.strip_prefix(b"-").unwrap_or(rest);
-        let (whole, after) =
-            unsigned.split_at(unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        let has_point = match (whole, after) {
-            ([] | [b'0', _, ..], _) => return None,
-            (_, [b'.', b'0'..=b'9', ..]) => true,
-            (_, [b'.', ..]) => return None,
-            _ => false,
+    pub fn short_decimal(&mut self) -> Option<f32> {
+        const POWERS: [f64; 15] =
+            [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+        const HALFWAY: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
+        let (text, mut digits) = (self.text.as_bytes(), 0_u64);
+        let mut read_digits = |mut at: usize| {
+            while let Some(digit @ b'0'..=b'9') = text.get(at) {
+                (digits, at) =
+                    (digits.wrapping_mul(10).wrapping_add((digit - b'0').into()), at + 1);
+            }
+            at
         };
-        let (number, length) = fast_float2::parse_partial(rest).ok()?;
-        self.at += length;
-        Some((number, rest.get(..length)?, has_point))
+        let is_negative = self.byte() == b'-';
+        let start = self.at + usize::from(is_negative);
+        let point = read_digits(start);
+        let is_plain = text.get(point) == Some(&b'.')
+            && point > start
+            && (text[start] != b'0' || point == start + 1);
+        let end = is_plain.then(|| read_digits(point + 1))?;
+        if end == point + 1 || end - start > 16 || matches!(text.get(end), Some(b'e' | b'E')) {
+            return None;
+        }
+        let size = digits as i64 as f64 / POWERS.get(end - point - 1)?;
+        (size.to_bits() % (2 * HALFWAY) != HALFWAY).then(|| {
+            self.at = end;
+            if is_negative { -size as f32 } else { size as f32 }
+        })
     }
 
     /// After an item or an opening bracket: whether another item comes before `closer`.

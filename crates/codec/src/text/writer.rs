@@ -49,6 +49,7 @@ impl TextWriter {
         &self.out
     }
 
+    #[inline(always)]
     fn open(&mut self, bracket: &str) {
         if self.dialect != Dialect::Toml {
             self.out.push_str(bracket);
@@ -76,13 +77,16 @@ impl TextWriter {
         }
     }
 
+    #[inline(always)]
     fn close(&mut self, bracket: char) {
         if self.dialect == Dialect::Toml {
             return;
         }
         self.depth -= 1;
         if !std::mem::take(&mut self.empty) {
-            self.out.extend((self.dialect == Dialect::Ron && !self.compact).then_some(','));
+            if self.dialect == Dialect::Ron && !self.compact {
+                self.out.push(',');
+            }
             self.new_line();
         }
         self.out.push(bracket);
@@ -92,6 +96,7 @@ impl TextWriter {
         self.open(if self.dialect == Dialect::Ron { "(" } else { "{" });
     }
 
+    #[inline]
     fn close_struct(&mut self) {
         self.close(if self.dialect == Dialect::Ron { ')' } else { '}' });
     }
@@ -300,7 +305,11 @@ impl TextWriter {
         for (place, field) in (1..).zip(&record.saved) {
             self.known_key(index, place, |writer| writer.key(field.name));
             self.empty = false;
-            field.info.lend(any, |value| self.live_field(field.ty, value, ids))?;
+            field.info.lend(
+                any,
+                #[inline(always)]
+                |value| self.live_field(field.ty, value, ids),
+            )?;
         }
         self.close_struct();
         Some(())

@@ -83,10 +83,11 @@ impl<'a> ValueMut<'a> {
         value: T,
     ) -> Result<(), Error> {
         let path = path.into();
-        if let Some(&x) = (&value as &dyn Any).downcast_ref::<f32>()
-            && Direct::find(self.info, path).and_then(|way| way.set_near(self.any, x)).is_some()
-        {
-            return Ok(());
+        if let Some(&x) = (&value as &dyn Any).downcast_ref::<f32>() {
+            if Direct::find(self.info, path).and_then(|way| way.set_near(self.any, x)).is_some() {
+                return Ok(());
+            }
+            std::hint::cold_path();
         }
         self.set_other(path, value)
     }

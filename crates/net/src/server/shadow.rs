@@ -49,7 +49,11 @@ impl<A: Adapter> Shadow<A> {
             let is_known = since.and_then(|since| annexes.written(since, &mut written)).is_some();
             is_known && written.is_empty() && table.plain && self.parked.is_empty()
         };
-        if self.entities == table.entities && annexes.as_ref().is_none_or(is_quiet) {
+        // With no early end, the comparison takes several at a time.
+        let pairs = self.entities.iter().zip(&table.entities);
+        let is_same =
+            pairs.fold(self.entities.len() == table.entities.len(), |same, (a, b)| same & (a == b));
+        if is_same && annexes.as_ref().is_none_or(is_quiet) {
             return;
         }
         let count = table.entities.len();

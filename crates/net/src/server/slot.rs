@@ -124,16 +124,16 @@ impl EntitySlot {
             if held.presence == Presence::Removed {
                 continue;
             }
-            for eight in self.fields[held.fields.start as usize..held.fields.end as usize].chunks(8)
-            {
-                let mut mask = 0;
-                for (bit, field) in
-                    eight.iter().enumerate().filter(|(_, field)| field.changed > since)
-                {
-                    mask |= 1 << bit;
+            let mut mask = 0;
+            let fields = &self.fields[held.fields.start as usize..held.fields.end as usize];
+            for (index, field) in fields.iter().enumerate() {
+                if field.changed > since {
+                    mask |= 1 << (index % 8);
                     body.extend_from_slice(&field.bytes);
                 }
-                header.push(mask);
+                if index % 8 == 7 || index + 1 == fields.len() {
+                    header.push(std::mem::take(&mut mask));
+                }
             }
         }
     }

@@ -141,6 +141,30 @@ fn an_edited_file_means_the_same_to_a_plan_and_to_the_tree() {
     assert!(by_plan * 20 > all && by_plan * 2 < all, "the plans took {by_plan} of {all} files");
 }
 
+#[test]
+fn a_decimal_is_read_as_the_nearest_f32() {
+    let mut dice = Dice(1);
+    let mut number = |_| {
+        // The hardest are those near halfway between two neighbours.
+        let low = (dice.below(1 << 24) as f32 + 0.5) / (1 << dice.below(24)) as f32;
+        let halfway = (f64::from(low) + f64::from(low.next_up())) / 2.0;
+        format!("{:.*}", 1 + dice.below(16), dice.one_of(&[halfway, -halfway, low.into()]))
+    };
+    let numbers = Vec::from_iter((0..20_000).map(&mut number));
+    let scene = scene_of(&format!(
+        r#""SingleNested": (records: [{}])"#,
+        Vec::from_iter(numbers.iter().map(|x| format!("(inner: {x})"))).join(", ")
+    ));
+    let factory = Generated::factory::<Hecs>();
+    let (world, loaded) = load(&factory, scene, Format::Ron);
+    let component = factory.get(&world, loaded.entities[0], "SingleNested").unwrap();
+    for (index, number) in numbers.iter().enumerate() {
+        let read = component.get::<f32>(&format!("records[{index}].inner")).unwrap();
+        assert_eq!(read.to_bits(), number.parse::<f32>().unwrap().to_bits(), "{number}");
+    }
+    assert_eq!(loaded.by_tree, 0);
+}
+
 /// An archetype that has the component at its default, on its root and on one of two children.
 fn library_of(name: &str) -> Library {
     let entity = format!("components: {{ {name:?}: () }}");
