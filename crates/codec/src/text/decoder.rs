@@ -3,7 +3,10 @@
 use super::scanner::Scanner;
 use crate::{
     intake::references::References,
-    live::read::{Decoder, Holder},
+    live::{
+        read::{Decoder, Holder},
+        room,
+    },
 };
 
 use muster_core::{
@@ -20,8 +23,7 @@ pub(super) struct TextDecoder<'a, 'r> {
     pub items: usize,
     /// The values are overrides, in which `{"Append": …}` is an edit.
     pub is_placed: bool,
-    /// The next record is a TOML table, with a line for each field.
-    pub is_table: bool,
+
     /// The next value is a key in TOML, and so text even without quotes.
     is_bare_key: bool,
     /// How many numbers had no point.
@@ -47,15 +49,7 @@ enum Entries {
 
 impl<'a, 'r> TextDecoder<'a, 'r> {
     pub fn new(scanner: Scanner<'a>, references: &'r mut References) -> Self {
-        Self {
-            scanner,
-            references,
-            items: 0,
-            is_placed: false,
-            is_table: false,
-            is_bare_key: false,
-            wholes: 0,
-        }
+        Self { scanner, references, items: 0, is_placed: false, is_bare_key: false, wholes: 0 }
     }
 
     #[inline]
@@ -190,26 +184,13 @@ impl<'a, 'r> TextDecoder<'a, 'r> {
         record: &RecordPlan,
         mut field: impl FnMut(&mut Self, usize) -> Option<()>,
     ) -> Option<()> {
-        let closer = if std::mem::take(&mut self.is_table) {
-            None
-        } else {
-            Some(self.scanner.open_fields()?)
-        };
-        let mut next = 0;
-        loop {
-            let has_more = match closer {
-                Some(closer) => self.scanner.another(next == 0, closer)?,
-                None => {
-                    self.scanner.end_line().map(|()| !matches!(self.scanner.peek(), b'[' | 0))?
-                }
-            };
-            if !has_more {
-                return Some(());
-            }
+        let (closer, mut next) = (self.scanner.open_fields()?, 0);
+        while self.scanner.another(next == 0, closer)? {
             let index = self.field(record, next)?;
             field(self, index)?;
             next = index + 1;
         }
+        Some(())
     }
 
     /// Whether a vector is given by the names of its axes.
@@ -328,7 +309,7 @@ impl Decoder for TextDecoder<'_, '_> {
         let is_positional = record.spelling == Spelling::ByPosition;
         match holder {
             Holder::Nothing => return Some(()),
-            _ if self.is_table => return (!is_positional).then(|| self.by_name(record, field))?,
+
             // `Item(…)`, as the `ron` crate writes a struct when it is asked to.
             Holder::Struct(name)
                 if self.scanner.dialect == Dialect::Ron
@@ -423,11 +404,7 @@ impl Decoder for TextDecoder<'_, '_> {
             return None;
         }
         self.scanner.eat(b'{')?;
-        let is_text = matches!(
-            keys.form,
-            Form::Leaf(Leaf::String | Leaf::Path | Leaf::Char | Leaf::Duration) | Form::Enum(_)
-        );
-        (is_text || !self.scanner.is_toml() || self.scanner.peek() == b'}')
+        (is_spelt_as_text(keys) || !self.scanner.is_toml() || self.scanner.peek() == b'}')
             .then(|| (self.opened(b'}', Some(Entries::Keyed)), 0))
     }
 
@@ -466,4 +443,24 @@ impl Decoder for TextDecoder<'_, '_> {
             self.scanner.colon()
         }
     }
+}
+
+/// Whether TOML has a value of this type as text, and so can have it as a key.
+fn is_spelt_as_text(plan: &Plan) -> bool {
+    let inner = |plan: &&Plan| match &plan.form {
+        Form::Option(inner) | Form::Boxed(inner) => Some(inner.element()),
+        Form::Record(RecordPlan { saved, spelling: Spelling::ByPosition, .. })
+            if saved.len() == 1 =>
+        {
+            Some(saved[0].ty.plan())
+        }
+        _ => None,
+    };
+    let innermost = std::iter::successors(Some(plan), inner).take(room()).last();
+    innermost.is_some_and(|plan| {
+        matches!(
+            plan.form,
+            Form::Leaf(Leaf::String | Leaf::Path | Leaf::Char | Leaf::Duration) | Form::Enum(_)
+        )
+    })
 }

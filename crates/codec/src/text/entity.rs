@@ -1,6 +1,6 @@
 //! Reading an entity of a text scene straight into typed columns.
 
-use super::{decoder::TextDecoder, scanner::Scanner};
+use super::{decoder::TextDecoder, scanner::Scanner, tables::InlineTable};
 use crate::{
     intake::{
         Intake,
@@ -13,7 +13,8 @@ use crate::{
     },
 };
 use muster_model::{OptionalKeys, QuickEntity, SceneReader};
-use muster_syntax::{Dialect, Limit, Span};
+use muster_syntax::{Dialect, Limit, Span, TokenKind, tokens};
+use std::ops::Range;
 
 /// Adds the entity that `text` starts with to the scene, and gives the length of its text. `None`
 /// changes nothing. `offset` is where the text is in its file, if it has a place there; a TOML
@@ -25,32 +26,41 @@ pub fn read_text_entity(
     scene: &mut SceneReader<'_>,
     intake: &mut Intake<'_>,
 ) -> Option<usize> {
-    let Intake { columns, references, bases, .. } = intake;
-    let decoder = TextDecoder::new(Scanner { text, at: 0, dialect }, references);
-    let mut reader = EntityReader {
-        decoder,
-        columns,
-        bases,
-        offset,
-        entity: QuickEntity::default(),
-        keys: OptionalKeys::default(),
-        has_keys: false,
-        seen: 0,
-        member: None,
-        has_components: false,
+    let table = if dialect == Dialect::Toml { Some(InlineTable::of(text)?) } else { None };
+    let attempt = |components_last| {
+        let Intake { columns, references, bases, .. } = intake;
+        let scanner =
+            Scanner { text: table.as_ref().map_or(text, |table| &table.text), at: 0, dialect };
+        let mut reader = EntityReader {
+            decoder: TextDecoder::new(scanner, references),
+            columns,
+            bases,
+            offset,
+            table: table.as_ref(),
+            entity: QuickEntity::default(),
+            keys: OptionalKeys::default(),
+            has_keys: false,
+            seen: 0,
+            member: None,
+            has_components: false,
+        };
+        // A text that is not part of a file must be the entity and nothing more.
+        let read = reader
+            .group(components_last)
+            .filter(|()| offset.is_some() || reader.decoder.scanner.rest().is_empty());
+        let Some(()) = read.and_then(|()| reader.finish()) else {
+            intake.abandon();
+            return None;
+        };
+        let length = if table.is_some() { text.len() } else { reader.decoder.scanner.at };
+        let (has_overrides, entity) =
+            (reader.has_components && reader.member.is_some(), reader.entity);
+        intake.add(entity, has_overrides.then(|| (&text[..length], dialect)), scene);
+        Some(length)
     };
-    reader.entity.span = reader.span(0, 1);
-    let read = if dialect == Dialect::Toml { reader.tables() } else { reader.group() };
-    let has_overrides = reader.has_components && reader.member.is_some();
-    // A text that is not part of a file must be the entity and nothing more.
-    let read = read.filter(|()| offset.is_some() || reader.decoder.scanner.rest().is_empty());
-    let Some(()) = read.and_then(|()| reader.finish()) else {
-        intake.abandon();
-        return None;
-    };
-    let (length, entity) = (reader.decoder.scanner.at, reader.entity);
-    intake.add(entity, has_overrides.then(|| (&text[..length], dialect)), scene);
-    Some(length)
+    // Components are read over their archetype's. If the keys that say which come later, it takes
+    // a second attempt.
+    [false, true].into_iter().find_map(attempt)
 }
 
 struct EntityReader<'a, 'r, 'c> {
@@ -58,6 +68,8 @@ struct EntityReader<'a, 'r, 'c> {
     columns: &'r mut Columns<'c>,
     bases: &'r mut Bases<'c>,
     offset: Option<usize>,
+    /// What the decoder reads in place of TOML's tables.
+    table: Option<&'r InlineTable>,
     entity: QuickEntity,
     keys: OptionalKeys,
     has_keys: bool,
@@ -84,12 +96,17 @@ enum Key {
 
 impl EntityReader<'_, '_, '_> {
     fn span(&self, start: usize, end: usize) -> Span {
-        self.offset.map_or_else(Span::default, |offset| Span::new(offset + start, offset + end))
+        let source = self.table.map_or(start..end, |table| table.source_of(start..end));
+        self.offset.map_or_else(Span::default, |offset| {
+            Span::new(offset + source.start, offset + source.end)
+        })
     }
 
-    fn group(&mut self) -> Option<()> {
-        let closer = self.decoder.scanner.open_fields()?;
-        while self.decoder.scanner.another(self.seen == 0, closer)? {
+    fn group(&mut self, components_last: bool) -> Option<()> {
+        let Span { start, .. } = self.span(0, 1);
+        self.entity.span = Span { start, end: start + u32::from(self.offset.is_some()) };
+        let (closer, mut skipped) = (self.decoder.scanner.open_fields()?, None);
+        while self.decoder.scanner.another(self.seen == 0 && skipped.is_none(), closer)? {
             let scanner = &mut self.decoder.scanner;
             let key = match self.seen {
                 0 if scanner.eat_key("id") => Key::Id,
@@ -97,51 +114,33 @@ impl EntityReader<'_, '_, '_> {
                 _ if scanner.eat_key("components") => Key::Components,
                 _ => self.key().filter(|_| self.decoder.scanner.colon().is_some())?,
             };
-            self.value(key)?;
+            match key {
+                Key::Components if components_last && skipped.is_none() => {
+                    skipped = Some(self.skip_components()?)
+                }
+                _ => self.value(key)?,
+            }
+        }
+        if let Some(components) = skipped {
+            let end = std::mem::replace(&mut self.decoder.scanner.at, components.start);
+            self.value(Key::Components)?;
+            (std::mem::replace(&mut self.decoder.scanner.at, end) == components.end)
+                .then_some(())?;
         }
         Some(())
     }
 
-    fn tables(&mut self) -> Option<()> {
-        self.decoder.scanner.rest().starts_with(b"[[entities]]").then_some(())?;
-        self.decoder.scanner.at += "[[entities]]".len();
-        // The components cannot be both one value and tables.
-        let mut is_inline = false;
-        loop {
-            self.decoder.scanner.end_line()?;
-            if matches!(self.decoder.scanner.peek(), b'[' | 0) {
-                break;
-            }
-            match self.key()? {
-                Key::Components
-                    if !is_inline && self.decoder.scanner.eat_in_line(b'.').is_some() =>
-                {
-                    self.decoder.scanner.peek_in_line();
-                    let index = self.columns.find(&self.decoder.scanner.key()?)?;
-                    self.component(index, None)?;
-                }
-                key => {
-                    is_inline |= key == Key::Components;
-                    (key != Key::Components || !self.has_components).then_some(())?;
-                    self.decoder.scanner.colon()?;
-                    self.value(key)?;
-                }
-            }
-        }
-        while !self.decoder.scanner.rest().is_empty() {
-            let (start, scanner) = (self.decoder.scanner.at, &mut self.decoder.scanner);
-            scanner.eat(b'[').filter(|()| !is_inline)?;
-            for name in ["entities", "components"] {
-                scanner.peek_in_line();
-                scanner.eat_word(name).then(|| scanner.eat_in_line(b'.'))??;
-            }
-            scanner.peek_in_line();
-            let index = self.columns.find(&scanner.name()?)?;
-            scanner.eat_in_line(b']')?;
-            let header = self.span(start, self.decoder.scanner.at);
-            self.component(index, Some(header))?;
-        }
-        Some(())
+    /// Passes over a pair of brackets, and gives their place.
+    fn skip_components(&mut self) -> Option<Range<usize>> {
+        let (scanner, mut depth) = (&mut self.decoder.scanner, 0);
+        let start = (scanner.peek() == b'{').then_some(scanner.at)?;
+        let (_, last) = tokens(scanner.text, start).find(|(kind, _)| {
+            depth += i32::from(matches!(kind, TokenKind::Open(_)))
+                - i32::from(matches!(kind, TokenKind::Close(_)));
+            depth == 0
+        })?;
+        scanner.at = last.end as usize;
+        Some(start..scanner.at)
     }
 
     #[inline]
@@ -175,30 +174,24 @@ impl EntityReader<'_, '_, '_> {
                 self.entity.parent = if is_some { Some(decoder.whole()?) } else { None };
                 Some(())
             })?,
-            Key::Archetype | Key::Child => {
-                // The components are read over the archetype's, so that comes first.
-                let name = self
-                    .decoder
-                    .text()
-                    .filter(|_| !self.has_components && self.member.is_none())?;
-                let (member, key) = match key {
-                    Key::Archetype => (self.bases.root(&name), &mut self.keys.archetype),
-                    _ => (self.bases.child(self.entity.parent?, &name), &mut self.keys.child),
-                };
-                (self.member, *key, self.decoder.is_placed) = (Some(member?), Some(name), true);
+            Key::Archetype | Key::Child if self.seen & 1 << Key::Components as u16 != 0 => {
+                return None;
             }
+            Key::Archetype => self.keys.archetype = Some(self.decoder.text()?),
+            Key::Child => self.keys.child = Some(self.decoder.text()?),
             Key::Disabled => self.keys.disabled = self.decoder.flag()?,
             Key::Remove => self.keys.remove = self.names()?,
             Key::RemoveChildren => self.keys.remove_children = self.names()?,
             Key::DisabledComponents => self.keys.disabled_components = self.names()?,
             Key::Components => {
+                self.find_member()?;
                 let mut is_first = self.decoder.scanner.eat(b'{').map(|()| true)?;
                 while self.decoder.scanner.another(std::mem::take(&mut is_first), b'}')? {
                     let scanner = &mut self.decoder.scanner;
                     let name = if scanner.is_toml() { scanner.name() } else { scanner.string() };
                     let index = self.columns.find(&name?)?;
                     scanner.colon()?;
-                    self.component(index, None)?;
+                    self.component(index)?;
                 }
             }
         }
@@ -216,21 +209,30 @@ impl EntityReader<'_, '_, '_> {
         (different == names.len() && different > 0).then_some(names)
     }
 
-    /// `table` is the header of a TOML table.
-    fn component(&mut self, index: usize, table: Option<Span>) -> Option<()> {
+    /// Looks up the archetype's entity that the keys name, if they do.
+    fn find_member(&mut self) -> Option<()> {
+        self.member = match (&self.keys.archetype, &self.keys.child) {
+            _ if self.member.is_some() => return Some(()),
+            (None, None) => return Some(()),
+            (Some(archetype), None) => Some(self.bases.root(archetype)?),
+            (None, Some(child)) => Some(self.bases.child(self.entity.parent?, child)?),
+            (Some(_), Some(_)) => return None,
+        };
+        self.decoder.is_placed = true;
+        Some(())
+    }
+
+    fn component(&mut self, index: usize) -> Option<()> {
         let (plan, component) = self.columns.push(index)?;
         if let Some(base) = self.member.and_then(|member| self.bases.component(member, index)) {
             // Setters are to see the final values once, and not the archetype's before them.
             (!plan.has_setters).then(|| plan.assign(component, base.view().any()))?;
         }
-        match table {
-            Some(_) => self.decoder.is_table = plan.info.variants().is_empty().then_some(true)?,
-            None => _ = self.decoder.scanner.peek(),
-        }
+        self.decoder.scanner.peek();
         let start = self.decoder.scanner.at;
         read_any(&mut self.decoder, plan, component, Within::root(room()))?;
         (self.has_components, self.decoder.items) = (true, self.decoder.items + 1);
-        let span = table.unwrap_or_else(|| self.span(start, self.decoder.scanner.at));
+        let span = self.span(start, self.decoder.scanner.at);
         self.decoder.references.end_component(index, span);
         Some(())
     }
@@ -242,6 +244,7 @@ impl EntityReader<'_, '_, '_> {
         if !self.has_keys {
             return Some(());
         }
+        self.find_member()?;
         let keys = std::mem::take(&mut self.keys);
         match self.member {
             Some(member) => self.bases.add_rest(member, &keys.remove, self.columns)?,

@@ -4,4 +4,5 @@ mod decoder;
 mod encoder;
 pub(crate) mod entity;
 mod scanner;
+mod tables;
 pub(crate) mod writer;

@@ -123,14 +123,19 @@ impl<'a> Scanner<'a> {
     pub fn word(&mut self) -> Option<&'a str> {
         let start = self.at;
         self.at += self.rest().iter().take_while(|&&byte| IN_WORD[usize::from(byte)]).count();
+        while self.is_toml() && (self.byte() == b'-' || IN_WORD[usize::from(self.byte())]) {
+            self.at += 1;
+        }
         let word = self.text.get(start..self.at)?;
         (!word.is_empty() && (!self.is_toml() || word.is_ascii())).then_some(word)
     }
 
-    /// Text in double quotes.
+    /// Text in quotes.
     #[inline]
     pub fn string(&mut self) -> Option<Cow<'a, str>> {
-        self.eat(b'"')?;
+        if self.eat(b'"').is_none() {
+            return self.literal().map(Cow::Borrowed);
+        }
         let (start, rest) = (self.at, self.rest());
         let length = rest.iter().position(|&byte| STOPS_STRING[usize::from(byte)])?;
         if rest[length] != b'"' {
@@ -138,6 +143,15 @@ impl<'a> Scanner<'a> {
         }
         self.at += length + 1;
         self.text.get(start..start + length).map(Cow::Borrowed)
+    }
+
+    /// TOML's text in single quotes, which has no escapes.
+    #[cold]
+    fn literal(&mut self) -> Option<&'a str> {
+        let rest = self.rest().strip_prefix(b"'").filter(|_| self.is_toml())?;
+        let length = rest.iter().position(|&byte| byte == b'\'' || byte.is_ascii_control())?;
+        (rest[length] == b'\'').then(|| self.at += length + 2)?;
+        self.text.get(self.at - length - 1..self.at - 1)
     }
 
     /// What is between here and the closing quote.
@@ -163,7 +177,7 @@ impl<'a> Scanner<'a> {
     /// A bare or quoted name.
     #[inline]
     pub fn name(&mut self) -> Option<Cow<'a, str>> {
-        if self.byte() == b'"' {
+        if matches!(self.byte(), b'"' | b'\'') {
             return self.string();
         }
         if !self.is_toml() && self.rest().starts_with(b"r#") {

@@ -148,6 +148,44 @@ fn keys_that_are_out_of_sight_come_apart_when_they_arrive() {
 }
 
 #[test]
+fn an_unchanged_reference_follows_the_life_of_its_target() {
+    let mut pair = Pair::new();
+    let holder = pair.world.spawn((Cargo::default(),));
+    let friend = muster::hecs::Entity::from_bits(1 << 32 | 9).unwrap();
+    pair.world.get::<&mut Cargo>(holder).unwrap().friend = Some(friend);
+    for is_alive in [false, true, false] {
+        match is_alive {
+            true => pair.world.spawn_at(friend, ()),
+            false => _ = pair.world.despawn(friend),
+        }
+        pair.settle();
+        assert_eq!(pair.copies()[0].friend.is_some(), is_alive);
+    }
+}
+
+#[test]
+fn a_client_misses_nothing_of_the_ticks_in_which_it_is_not_served() {
+    let mut pair = Pair::new();
+    let all = [0; 2].map(|_| pair.world.spawn((Cargo::default(),)));
+    pair.settle();
+    pair.world.get::<&mut Cargo>(all[0]).unwrap().level = 3;
+    pair.server.update(&pair.world).unwrap();
+    pair.settle();
+    assert!(pair.copies().iter().any(|copy| copy.level == 3));
+
+    pair.server.update(&pair.world).unwrap();
+    for packet in pair.server.packets_showing(&mut pair.connection, |entity| entity == all[0]) {
+        pair.client.receive(&mut pair.copy, &packet).unwrap();
+    }
+    pair.connection.acknowledge(&pair.client.acknowledgement()).unwrap();
+    pair.server.update(&pair.world).unwrap();
+    pair.server.packets_showing(&mut pair.connection, |entity| entity == all[0]);
+    assert_eq!(pair.copies().len(), 1);
+    pair.settle();
+    assert_eq!(pair.copies().len(), 2);
+}
+
+#[test]
 fn a_large_entity_goes_in_pieces_and_a_larger_one_is_reported() {
     let mut pair = Pair::with(&Protocol::new(&All::factory(), None).unwrap().entity_size(300_000));
     let entity = pair.world.spawn((Cargo { note: "é".repeat(100_000), ..Cargo::default() },));

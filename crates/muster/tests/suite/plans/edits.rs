@@ -45,6 +45,19 @@ pub fn reformatted(text: &str, format: Format, dice: &mut Dice) -> String {
     pieces(text).into_iter().map(piece).collect()
 }
 
+/// The file as another program writes it again: with sorted keys and, in TOML, a header for each table.
+pub fn rewritten(text: &str, format: Format) -> Option<String> {
+    match format {
+        Format::Json => {
+            let mut all: serde_json::Value = serde_json::from_str(text).unwrap();
+            all.sort_all_objects();
+            serde_json::to_string_pretty(&all).ok()
+        }
+        Format::Toml => toml::to_string_pretty(&text.parse::<toml::Table>().unwrap()).ok(),
+        _ => None,
+    }
+}
+
 #[rustfmt::skip]
 const TYPED: &[&str] = &[
     "None", "Some", "Some(", "Some(1)", "null", "none", "true", "True", "0", "1", "-1", "-0", "+1", "01", "1.", ".5", "1.0", "2.5", "1e2", "1e99",
@@ -52,7 +65,7 @@ const TYPED: &[&str] = &[
     "\"1s\"", "r\"a\"", "\"\\u0041\"", "\"\\u{41}\"", "\"\\ud83d\"", "\"a\\nb.png\"", "\"\\/\"", "\"\\q\"", "“a”", "()", "[]", "{}", "(1)", "[1]", "(x: 1)",
     "(1, 2, 3)", "{\"Some\": 1}", "{Some = 1}", "{\"$ron\" = \"None\"}", "Append([])", "{\"Append\": []}", "(", ")", "[", "]", "{", "}", ",", ":", "=",
     ".", ";", "\n", "\r", "//", "#", "/*", "Bare", "\"Bare\"", "One", "Named", "Named()", "Second", "Vec3", "Cached", "Empty", "Root", "inner",
-    "\"inner\"", "r#inner", "old", "extra", "visible", "cache", "hidden", "calls", "x", "id", "parent", "plain", "é", "\u{a0}", "\u{feff}",
+    "\"inner\"", "r#inner", "old", "extra", "visible", "cache", "hidden", "calls", "x", "id", "parent", "plain", "é", "'a'", "'''", "a.b", "[entities.components]\n", "\u{a0}", "\u{feff}",
 ];
 
 /// The text with one change, which may well be a mistake.

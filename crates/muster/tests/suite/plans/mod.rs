@@ -78,10 +78,22 @@ fn load_both_ways(
     by_plan
 }
 
-fn changed(saved: &[u8], format: Format, dice: &mut Dice) -> Vec<u8> {
+/// The file as it was saved, and in other ways that mean the same.
+fn layouts(saved: Vec<u8>, format: Format, dice: &mut Dice) -> Vec<Vec<u8>> {
+    if format == Format::Binary {
+        return vec![saved];
+    }
+    let saved = text(saved);
+    let others = [Some(edits::reformatted(&saved, format, dice)), edits::rewritten(&saved, format)];
+    [saved].into_iter().chain(others.into_iter().flatten()).map(Vec::from).collect()
+}
+
+/// One of the layouts, with one change.
+fn changed(layouts: &[Vec<u8>], format: Format, dice: &mut Dice) -> Vec<u8> {
+    let bytes = dice.one_of(layouts);
     match format {
-        Format::Binary => edits::damaged(saved, dice),
-        _ => edits::edited(str::from_utf8(saved).unwrap(), dice).into(),
+        Format::Binary => edits::damaged(&bytes, dice),
+        _ => edits::edited(&text(bytes), dice).into(),
     }
 }
 
@@ -111,9 +123,7 @@ fn every_shape_loads_by_its_plan_however_the_file_is_laid_out() {
         for format in FORMATS {
             let saved = save(&factory, &world, format);
             let compact = SceneSaver::new(&factory).compact().save(&world, format).unwrap().bytes;
-            let reformatted = (format != Format::Binary)
-                .then(|| edits::reformatted(&text(saved.clone()), format, &mut dice).into());
-            for bytes in [saved, compact].into_iter().chain(reformatted) {
+            for bytes in layouts(saved, format, &mut dice).into_iter().chain([compact]) {
                 let (outcome, by_tree) = load_both_ways(&factory, None, &bytes, format);
                 assert_eq!(by_tree, 0, "{}\n{outcome}", String::from_utf8_lossy(&bytes));
                 outcomes.push(outcome);
@@ -130,7 +140,7 @@ fn an_edited_file_means_the_same_to_a_plan_and_to_the_tree() {
     for (component, mut dice) in cases() {
         let world = world_of(component, dice.below(4) > 0, &mut dice);
         for format in FORMATS {
-            let saved = save(&factory, &world, format);
+            let saved = layouts(save(&factory, &world, format), format, &mut dice);
             for _ in 0..12 {
                 let bytes = changed(&saved, format, &mut dice);
                 by_plan += usize::from(load_both_ways(&factory, None, &bytes, format).1 == 0);
@@ -139,6 +149,46 @@ fn an_edited_file_means_the_same_to_a_plan_and_to_the_tree() {
         }
     }
     assert!(by_plan * 20 > all && by_plan * 2 < all, "the plans took {by_plan} of {all} files");
+}
+
+#[test]
+fn toml_in_a_person_s_own_style_loads_by_plan_with_the_same_warnings() {
+    let scene = r#"# Two entities, and ''' in a comment.
+version = 1
+  [[entities]]
+  components.LinkNested.choice.One = 7
+  components.TextDirect = { plain = 'C:\keep', list = ["a]", # b, "c
+      "d"] }
+  components.LinkDirect = { plain = 8 }
+[[entities]]
+id = 1
+[entities.components]
+"ByteDirect".plain = 3
+[ entities . components . LinkNested . choice . Named ]
+inner = 9
+[[entities.components.LinkNested.records]]
+inner = 1
+[[entities.components.LinkNested.records]] # Again.
+inner = 1
+[entities.components.TextDirect.by_name]
+long-name = "x"
+"#;
+    let (outcome, by_tree) =
+        load_both_ways(&Generated::factory(), None, scene.as_bytes(), Format::Toml);
+    assert_eq!((outcome.matches("will point at nobody").count(), by_tree), (3, 0), "{outcome}");
+}
+
+#[test]
+fn a_colon_among_the_entities_loses_none_of_them_silently() {
+    let both = |entities: &str| {
+        let scene = format!("Scene(version: 1, entities: [{entities}])");
+        load_both_ways(&Generated::factory(), None, scene.as_bytes(), Format::Ron).0
+    };
+    assert!(both("(id: 0): (id: 1)").contains("error: a comma is missing here"));
+    assert!(
+        both(r#""hero": (id: 0)"#)
+            .contains("warning: `entities` is a list, so this label is not kept")
+    );
 }
 
 #[test]
@@ -199,7 +249,12 @@ fn a_level_means_the_same_to_a_plan_and_to_the_tree() {
         }
         for format in FORMATS {
             let saved = SceneSaver::new(&factory).as_level().save(&world, format).unwrap().bytes;
-            by_plan += usize::from(load_both_ways(&factory, Some(&library), &saved, format).1 == 0);
+            let saved = layouts(saved, format, &mut dice);
+            let outcomes = Vec::from_iter(
+                saved.iter().map(|bytes| load_both_ways(&factory, Some(&library), bytes, format)),
+            );
+            assert!(outcomes.iter().all(|one| *one == outcomes[0]), "{outcomes:#?}");
+            by_plan += usize::from(outcomes[0].1 == 0);
             all += 1;
             for _ in 0..4 {
                 load_both_ways(

@@ -64,7 +64,7 @@ random! {
     for f32 = |source| source.pick(&[0.0, 1.0, -2.5, 0.1, 1e-7], &[-0.0, f32::NAN, -f32::NAN, f32::INFINITY, 1e30, 1e-45]);
     for f64 = |source| source.pick(&[0.0, 3.0, -0.1], &[f64::NEG_INFINITY, f64::NAN, 1e21, 5e-324]);
     for char = |source| source.pick(&['a', 'é', ' '], &['\'', '"', '\\', '\n', '\0']);
-    for String = |source| source.pick(&["a", "two words", "dir/é.png", "b_2"], AWKWARD_TEXT).into();
+    for String = |source| source.pick(&["a", "two words", "dir/é.png", "b_2", "c-3"], AWKWARD_TEXT).into();
     for PathBuf = |source| any::<String>(source).into();
     for Duration = |source| source.pick(&[0, 1500, 60_000].map(Duration::from_millis), &[Duration::MAX, Duration::from_nanos(1)]);
     for Vec3 = |source| Vec3::new(any(source), any(source), any(source));
@@ -75,6 +75,7 @@ random! {
     for Mat2 = |source| Mat2::from_cols_array(&[(); 4].map(|()| any(source)));
     for Entity = |source| source.dice.one_of(&source.entities);
     for Word = |source| source.pick(&[Word::One, Word::Two], &[Word::None, Word::Some, Word::Append]);
+    for Id = |source| Id(any(source));
     for Empty = |_source| Empty;
     for Cached = |source| Cached { shown: any(source), cache: 0, scratch: 0 };
     <T> for Option<T> = |source| (source.dice.below(3) > 0).then(|| any(source));
@@ -102,6 +103,10 @@ reflect_type!(Word, value, {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Empty;
 reflect_type!(Empty, value);
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Id(String);
+reflect_type!(Id, value, { reflect_field!(0); });
 
 /// Has state that no file holds.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -203,6 +208,7 @@ component!(Keys {
     by_pair: BTreeMap<(bool, String), u8> = BTreeMap::new(), [];
     by_option: BTreeMap<Option<String>, u8> = BTreeMap::new(), [];
     by_entity: BTreeMap<Entity, u8> = BTreeMap::new(), [];
+    by_id: BTreeMap<Id, u8> = BTreeMap::new(), [];
 });
 
 macro_rules! families {
