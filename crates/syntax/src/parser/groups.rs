@@ -222,15 +222,7 @@ impl<'a> Parser<'a, '_> {
             return Item { key: None, value: first };
         }
         let item = self.item_from(first);
-        if let Some(key) = &item.key {
-            self.reporter
-                .warning(
-                    Code::LostData,
-                    key.span,
-                    "`entities` is a list, so this label is not kept",
-                )
-                .set_help("remove it; an entity is known by the `id` inside it");
-        }
+        self.labels.extend(item.key.as_ref().map(|key| key.span));
         item
     }
 

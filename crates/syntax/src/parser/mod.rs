@@ -39,6 +39,8 @@ pub struct Parser<'a, 's> {
     /// The items that the tree holds.
     values: usize,
     stream: Option<&'s mut dyn Stream>,
+    /// The keys that elements of the stream were given.
+    labels: Vec<Span>,
     /// The comments whose group is still open.
     comments: Vec<Span>,
     first_comment: Option<Span>,
@@ -57,6 +59,7 @@ impl<'a, 's> Parser<'a, 's> {
             gave_up: false,
             values: 0,
             stream: None,
+            labels: Vec::new(),
             comments: Vec::new(),
             first_comment: None,
             has_extensions: false,
@@ -74,6 +77,18 @@ impl<'a, 's> Parser<'a, 's> {
     /// The one value that is the rest of the text. `example` shows what an empty text should hold.
     pub fn document(mut self, example: &str) -> Document<'a> {
         let root = self.root(example);
+        // After an error, they are more likely the fields of an entity whose bracket was misplaced.
+        if self.reporter.errors == 0 {
+            for &label in &self.labels {
+                self.reporter
+                    .warning(
+                        Code::LostData,
+                        label,
+                        "`entities` is a list, so this label is not kept",
+                    )
+                    .set_help("remove it; an entity is known by the `id` inside it");
+            }
+        }
         Document {
             root,
             comments: self.comments.into(),
