@@ -42,11 +42,13 @@ pub(crate) fn order<T>(world: &mut World, parts: &[(&'static Storage, T)]) -> Ve
     order
 }
 
+type Columns = for<'w> fn(&'w World, &[&Table<Bevy>]) -> Vec<Option<Rows<'w>>>;
+
 /// The functions that reach one component type.
 pub struct Storage {
     pub(crate) get: fn(&World, Entity) -> Option<&dyn Any>,
     pub(crate) rows: for<'w> fn(&'w World, &[Entity]) -> Option<Rows<'w>>,
-    pub(crate) columns: for<'w> fn(&'w World, &[&Table<Bevy>]) -> Vec<Option<Rows<'w>>>,
+    pub(crate) columns: Columns,
     pub(crate) get_mut: fn(&mut World, Entity) -> Option<&mut dyn Any>,
     pub(crate) insert: fn(&mut World, Entity, &mut Source<'_>),
     pub(crate) insert_batch: fn(&mut World, &[Entity], &mut Source<'_>),

@@ -169,8 +169,13 @@ mod change_ticks {
             let (connection, mut world) = (server.accept(&client.hello()).unwrap(), World::new());
             let spawn = |n: u32| {
                 let mut entity = world.spawn(Dense(n));
-                entity.insert_if(Sparse(n), || n.is_multiple_of(3));
-                entity.insert_if(Disabled, || n.is_multiple_of(5)).id()
+                if n.is_multiple_of(3) {
+                    entity.insert(Sparse(n));
+                }
+                if n.is_multiple_of(5) {
+                    entity.insert(Disabled);
+                }
+                entity.id()
             };
             let entities = (0..count).map(spawn).collect();
             let mut game = Self { server, client, connection, world, copy: World::new(), entities };
