@@ -97,7 +97,7 @@ impl<'a> ByteEncoder<'a> {
     #[inline(always)]
     fn put_fields(&mut self, record: &RecordPlan, any: &dyn Any) -> Option<()> {
         for field in record.fields(self.medium) {
-            field.info.lend(
+            field.lend(
                 any,
                 #[inline(always)]
                 |value| self.put(field.ty, value),

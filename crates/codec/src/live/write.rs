@@ -39,7 +39,7 @@ pub(crate) fn sorted<'a>(
     keyed.each(any, &mut |key, value| entries.push((key, value)));
     match entries[..] {
         [] | [_] => {}
-        [(Peek::Text(_), _), ..] => entries.sort_unstable_by(|a, b| text(a.0).cmp(text(b.0))),
+        [(Peek::Text(_), _), ..] => sort_by_text(entries),
         [(first, _), ..] if first.integer().is_some() => {
             entries.sort_unstable_by_key(|entry| entry.0.integer());
         }
@@ -61,8 +61,17 @@ pub(crate) fn sorted<'a>(
     Some(())
 }
 
-/// Keys are short, and mostly differ early, so this is quicker than a call to compare them.
-#[inline]
-fn text(key: Peek<'_>) -> std::str::Bytes<'_> {
-    if let Peek::Text(text) = key { text.bytes() } else { "".bytes() }
+/// Keys mostly differ in their first bytes, which are compared as one number.
+fn sort_by_text(entries: &mut Entries<'_>) {
+    let text = |at: usize| if let Peek::Text(text) = entries[at].0 { text.as_bytes() } else { &[] };
+    let start = |at| match text(at).first_chunk() {
+        Some(bytes) => u32::from_be_bytes(*bytes),
+        None => {
+            text(at).iter().zip([24, 16, 8]).map(|(&byte, shift)| u32::from(byte) << shift).sum()
+        }
+    };
+    let mut order =
+        SmallVec::<[(u32, usize); 8]>::from_iter((0..entries.len()).map(|at| (start(at), at)));
+    order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| text(a.1).cmp(text(b.1))));
+    *entries = order.iter().map(|&(_, at)| entries[at]).collect();
 }

@@ -185,7 +185,7 @@ impl<'a> TextEncoder<'a> {
                 Spelling::ByOddName if is_ron && is_odd => self.quoted_key(field.name),
                 Spelling::ByOddName => write_key(self.out, field.name, self.dialect, self.is_tight),
             }
-            field.info.lend(
+            field.lend(
                 any,
                 #[inline(always)]
                 |value| self.put(field.ty, value),

@@ -305,7 +305,7 @@ impl TextWriter {
         for (place, field) in (1..).zip(&record.saved) {
             self.known_key(index, place, |writer| writer.key(field.name));
             self.empty = false;
-            field.info.lend(
+            field.lend(
                 any,
                 #[inline(always)]
                 |value| self.live_field(field.ty, value, ids),

@@ -3,7 +3,7 @@
 
 use super::{
     blank::Blank,
-    field::{Access, FieldInfo, VariantInfo},
+    field::{Access, FieldAt, FieldInfo, VariantInfo},
     place::{Bounds, Peek, Place},
     shape::{Filler, Keyed, Record, Sequence, Shape},
     type_info::TypeInfo,
@@ -67,7 +67,9 @@ pub enum Spelling {
 }
 
 pub struct FieldPlan {
-    pub info: &'static FieldInfo,
+    info: &'static FieldInfo,
+    /// The way to a stored field that the type declares itself, kept here as most are so.
+    own: Option<FieldAt>,
     pub name: &'static str,
     pub ty: &'static TypeInfo,
     pub bounds: Option<Bounds>,
@@ -181,6 +183,10 @@ impl RecordPlan {
         let properties = || settable().filter(|field| field.is_property());
         let plan = |info: &'static FieldInfo| FieldPlan {
             info,
+            own: match info.access {
+                Access::Stored(at) if info.route.is_empty() => Some(at),
+                _ => None,
+            },
             name: info.name,
             ty: info.type_info(),
             bounds: info.range().map(Bounds::new),
@@ -234,7 +240,24 @@ impl FieldPlan {
     /// `None` for a property.
     #[inline(always)]
     pub fn place<'a>(&self, owner: &'a mut dyn Any) -> Option<Place<'a>> {
-        self.info.place(owner)
+        match self.own {
+            Some(at) => (at.get_mut)(owner, at.index),
+            None => self.info.place(owner),
+        }
+    }
+
+    /// As [`FieldInfo::lend`].
+    #[inline(always)]
+    pub fn lend<R>(&self, owner: &dyn Any, read: impl FnOnce(Peek<'_>) -> Option<R>) -> Option<R> {
+        match self.own {
+            Some(at) => read((at.get)(owner, at.index)?),
+            None => self.lend_far(owner, read),
+        }
+    }
+
+    #[inline(never)]
+    fn lend_far<R>(&self, owner: &dyn Any, read: impl FnOnce(Peek<'_>) -> Option<R>) -> Option<R> {
+        self.info.lend(owner, read)
     }
 
     /// A property's value.

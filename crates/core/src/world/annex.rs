@@ -2,6 +2,7 @@
 
 use super::table::{Rows, Table};
 use crate::{Adapter, OwnedValue, Source, world::source::Origin};
+use smallvec::SmallVec;
 use std::{any::Any, sync::Arc};
 
 type Note = Arc<dyn Any + Send + Sync>;
@@ -18,7 +19,7 @@ pub struct Annex {
 
 #[derive(Clone, Default)]
 struct Rest {
-    notes: Vec<Note>,
+    notes: SmallVec<[Note; 1]>,
     parked: Vec<OwnedValue>,
     switched_off: bool,
     idle: bool,

@@ -18,8 +18,9 @@ pub(super) struct SaveContext<'a, A: Adapter> {
     /// Roots by their slot in the world, each followed by its descendants; with the place of the parent.
     pub order: Vec<(A::Entity, Option<usize>)>,
     pub tables: Tables<'a, A>,
-    /// By the entity's index. Made only if something refers to an entity.
-    places: OnceCell<Vec<u32>>,
+    /// By the entity's index: its generation, and one more than its place. Made only if something
+    /// refers to an entity.
+    places: OnceCell<Vec<[u32; 2]>>,
     /// The id of each place, if that is not the place itself.
     ids: Option<Vec<u64>>,
     /// For each type that is not registered: on how many entities it is, and the first of them.
@@ -45,6 +46,7 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         let wanted = chosen.map(|chosen| chosen.iter().copied().collect::<HashSet<_>>());
         let mut unvisited = wanted.as_ref().map_or(roots.len(), HashSet::len);
         match &wanted {
+            None if tables.all.iter().all(|table| table.plain) => {}
             None => roots
                 .retain(|&entity| tables.is_alone(entity) || A::parent(world, entity).is_none()),
             Some(chosen) => {
@@ -170,13 +172,15 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
     #[inline]
     pub fn place_of(&self, entity: EntityId) -> Option<usize> {
         let all = || {
-            let indices = self.order.iter().map(|(entity, _)| A::id(*entity).index() as usize);
-            let mut places = vec![0; indices.clone().max().map_or(0, |last| last + 1)];
-            indices.zip(0..).for_each(|(index, place)| places[index] = place);
+            let ids = self.order.iter().map(|(entity, _)| A::id(*entity));
+            let mut places =
+                vec![[0; 2]; ids.clone().map(|id| id.index() as usize + 1).max().unwrap_or(0)];
+            ids.zip(1..)
+                .for_each(|(id, number)| places[id.index() as usize] = [id.generation(), number]);
             places
         };
-        let place = *self.places.get_or_init(all).get(entity.index() as usize)? as usize;
-        (A::id(self.order[place].0) == entity).then_some(place)
+        let [generation, number] = *self.places.get_or_init(all).get(entity.index() as usize)?;
+        (number as usize).checked_sub(1).filter(|_| generation == entity.generation())
     }
 
     /// The places in the registry of an entity's components. `last` remembers the entity before,
