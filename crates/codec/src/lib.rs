@@ -36,7 +36,7 @@ pub use {
         bytes::{ByteEncoder, read_sent},
         write::Ids,
     },
-    scene::{encode_scene, scene_writer},
+    scene::{encode_scene, finish_scene, scene_writer, write_stored},
     text::entity::read_text_entity,
     value_bytes::put_value,
     writer::{LiveComponent, SceneWriter},

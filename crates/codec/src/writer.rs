@@ -23,6 +23,9 @@ pub trait SceneWriter {
         components: &[StoredComponent],
     ) -> Result<(), String>;
 
+    /// The first entity that has more values than a load takes.
+    fn oversized(&self) -> Option<u64>;
+
     fn finish(self: Box<Self>) -> Vec<u8>;
 }
 

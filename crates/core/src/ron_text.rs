@@ -3,6 +3,25 @@
 use crate::Value;
 use std::{fmt, fmt::Write, time::Duration};
 
+/// Unknown data may have a literal that no [`Value`] is, such as a range or a date. It is kept as a struct
+/// with one of these fields, which no real struct has, and which holds its text.
+pub const RON_LITERAL: &str = "$literal";
+/// The same for TOML's dates and times.
+pub const TOML_DATE: &str = "$date";
+
+/// The text of a literal that was kept under this key.
+pub fn kept_literal<'v>(value: &'v Value, key: &str) -> Option<&'v str> {
+    match value {
+        Value::Struct(fields)
+            if let [(only, Value::String(text))] = &fields[..]
+                && only == key =>
+        {
+            Some(text)
+        }
+        _ => None,
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = String::new();
@@ -29,6 +48,7 @@ pub fn write_value(out: &mut String, value: &Value) {
         Value::Entity(Some(id)) => out.push_str(itoa::Buffer::new().format(id.to_bits())),
         Value::Entity(None) | Value::Option(None) => out.push_str("None"),
         Value::Option(Some(inner)) => write_items(out, "Some(", [&**inner], ")", write_value),
+        _ if let Some(text) = kept_literal(value, RON_LITERAL) => out.push_str(text),
         Value::Struct(fields) if fields.iter().all(|field| is_identifier(&field.0)) => {
             write_items(out, "(", fields, ")", |out, (name, value)| {
                 out.push_str(name);
@@ -73,7 +93,10 @@ fn write_variant(out: &mut String, name: &str, fields: &Value) {
 #[inline]
 pub fn write_variant_name(out: &mut String, name: &str) {
     // A raw name keeps a variant called `None` apart from an option.
-    if matches!(name, "None" | "Some" | "true" | "false" | "inf" | "NaN" | "null") {
+    if matches!(name, "None" | "Some" | "true" | "false" | "inf" | "NaN" | "null")
+        || name.starts_with(|c: char| c.is_ascii_digit())
+        || name.bytes().any(|byte| matches!(byte, b'+' | b'-' | b'.'))
+    {
         out.push_str("r#");
     }
     out.push_str(name);

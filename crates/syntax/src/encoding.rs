@@ -25,9 +25,7 @@ impl SourceFile {
                     refusal("this is a binary scene").with_help("give it the extension .bin")
                 );
             }
-            [1..0x80, 0, ..] => (UTF_16LE, 0),
-            [0, 1..0x80, ..] => (UTF_16BE, 0),
-            _ => encoding_rs::Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0)),
+            _ => scheme_of(&bytes),
         };
         bytes.drain(..mark);
         // A scene can be hundreds of megabytes, so UTF-8 is not copied.
@@ -70,6 +68,20 @@ impl SourceFile {
         let to_bytes = if scheme == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
         text.encode_utf16().flat_map(to_bytes).collect()
     }
+}
+
+/// The encoding, and the length of its mark.
+fn scheme_of(bytes: &[u8]) -> (&'static encoding_rs::Encoding, usize) {
+    match bytes {
+        [1..0x80, 0, ..] => (UTF_16LE, 0),
+        [0, 1..0x80, ..] => (UTF_16BE, 0),
+        _ => encoding_rs::Encoding::for_bom(bytes).unwrap_or((UTF_8, 0)),
+    }
+}
+
+/// The text of a file's start, for telling its kind. What cannot be decoded is replaced.
+pub fn lossy_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    scheme_of(bytes).0.decode(bytes).0
 }
 
 /// The refusal of a file that is past [`Limit::FileSize`].

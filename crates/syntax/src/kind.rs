@@ -1,6 +1,9 @@
-//! Telling a RON file's kind from its text.
+//! Telling a file's kind from its text, which may have mistakes or be cut short.
 
-use crate::lexer::{TokenKind, tokens};
+use crate::{
+    lexer::{TokenKind, tokens},
+    tree::{Bracket, Dialect},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
@@ -17,29 +20,95 @@ impl FileKind {
             [("Archetype", Self::Archetype), ("Scene", Self::Scene), ("Schema", Self::Schema)];
         names
             .into_iter()
-            .find(|(name, _)| text[first.range()].starts_with(name))
+            .find(|(name, _)| text[first.range()].eq_ignore_ascii_case(name))
             .map(|(_, kind)| kind)
     }
 
     /// The same; or with no such word, a scene if the text has a scene's `entities`.
     pub fn of_text(text: &str) -> Option<Self> {
-        Self::named_by(text).or_else(|| has_entities(text).then_some(Self::Scene))
+        let has_entities = || Outline::of(text, Dialect::Ron).keys.contains(&"entities");
+        Self::named_by(text).or_else(|| has_entities().then_some(Self::Scene))
     }
 }
 
-/// Whether `entities` is a key of the outermost group.
-fn has_entities(text: &str) -> bool {
-    let (mut depth, mut previous) = (0_usize, "");
-    for (kind, span) in tokens(text, 0).filter(|(kind, _)| !kind.is_gap()) {
-        match kind {
-            TokenKind::Open(_) => depth += 1,
-            TokenKind::Close(_) => depth = depth.saturating_sub(1),
-            TokenKind::Colon if depth <= 1 && previous.trim_matches('"') == "entities" => {
-                return true;
-            }
-            _ => {}
+/// The keys that tell a scene from another tool's file.
+#[derive(Debug, Default)]
+pub struct Outline<'t> {
+    /// The whole text is a list.
+    pub is_list: bool,
+    /// Those of the outermost group.
+    pub keys: Vec<&'t str>,
+    /// If `entities` is a list: those of its first element.
+    pub entity_keys: Option<Vec<&'t str>>,
+}
+
+impl<'t> Outline<'t> {
+    pub fn of(text: &'t str, dialect: Dialect) -> Self {
+        match dialect {
+            Dialect::Ron | Dialect::Json => Self::of_brackets(text),
+            Dialect::Toml => Self::of_toml(text),
         }
-        previous = &text[span.range()];
     }
-    false
+
+    fn of_brackets(text: &'t str) -> Self {
+        let (mut outline, mut depth, mut previous) = (Self::default(), 0_usize, "");
+        let mut is_in_first_entity = false;
+        for (kind, span) in tokens(text, 0).filter(|(kind, _)| !kind.is_gap()) {
+            match (kind, depth) {
+                (TokenKind::Open(Bracket::Square), 0) => outline.is_list = true,
+                (TokenKind::Open(Bracket::Square), 1)
+                    if outline.keys.last() == Some(&"entities") =>
+                {
+                    (outline.entity_keys, is_in_first_entity) = (Some(Vec::new()), true);
+                }
+                (TokenKind::Close(_), 2 | 3) => is_in_first_entity = false,
+                (TokenKind::Colon, 0 | 1) => outline.keys.push(unquoted(previous)),
+                (TokenKind::Colon, 3) if is_in_first_entity => {
+                    outline.entity_keys.get_or_insert_default().push(unquoted(previous));
+                }
+                _ => {}
+            }
+            match kind {
+                TokenKind::Open(_) => depth += 1,
+                TokenKind::Close(_) => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            previous = &text[span.range()];
+        }
+        outline
+    }
+
+    fn of_toml(text: &'t str) -> Self {
+        let (mut outline, mut table) = (Self::default(), None);
+        for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.starts_with('#')) {
+            let header = line.strip_prefix('[').and_then(|rest| Some(rest.split_once(']')?.0));
+            let path = header.or_else(|| Some(line.split_once('=')?.0));
+            let mut names = path.iter().flat_map(|path| path.trim_start_matches('[').split('.'));
+            let Some(first) = names.next().map(unquoted).filter(|name| !name.contains([',', '{']))
+            else {
+                continue;
+            };
+            let second = names.next().map(unquoted);
+            let is_entities = first == "entities" && second.is_none() && line.contains('[');
+            match (header.is_some(), table, &mut outline.entity_keys) {
+                (true, _, Some(_)) if is_entities => break,
+                (true, _, Some(keys)) if first == "entities" => keys.extend(second),
+                (false, Some(true), Some(keys)) => keys.push(first),
+                (true, ..) | (false, None, _) => {
+                    outline.keys.push(first);
+                    if is_entities && (header.is_none() || line.starts_with("[[")) {
+                        outline.entity_keys = Some(Vec::new());
+                    }
+                }
+                (false, Some(_), _) => {}
+            }
+            // Whether the lines that follow are an entity's own.
+            table = header.map(|_| is_entities).or(table);
+        }
+        outline
+    }
+}
+
+fn unquoted(key: &str) -> &str {
+    key.trim().trim_matches(['"', '\'', '“', '”'])
 }

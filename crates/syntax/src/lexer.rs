@@ -2,6 +2,7 @@
 //! The parser, the cursor and telling a file's kind all use it.
 
 use crate::{source::Span, tree::Bracket};
+use unicode_ident::{is_xid_continue, is_xid_start};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TokenKind {
@@ -25,7 +26,10 @@ pub enum TokenKind {
     Comma,
     /// `:`, or the `=` that is read as one.
     Colon,
+    /// A number, or a range such as `1..=5`.
     Number,
+    /// `b'a'`, `b"…"` or `br#"…"#`.
+    Bytes,
     /// `name`, `r#name`, `Kind::Spot`, `Kind.Spot` or `Body@2`.
     Word,
     /// Text in double or single quotes. If it is not closed, it ends where its line's value would.
@@ -88,10 +92,19 @@ pub(crate) fn lex(text: &str) -> (TokenKind, usize) {
         ',' => single(TokenKind::Comma),
         '"' | '\'' => quoted(text),
         '0'..='9' | '-' | '+' | '.' | '−' | '–' => {
-            (TokenKind::Number, number_length(text, first))
+            with_range(text, TokenKind::Number, number_length(text, first))
+        }
+        'b' if let Some(length) = bytes_length(text) => with_range(text, TokenKind::Bytes, length),
+        'i' | 'N'
+            if let Some(length) =
+                non_finite_length(text).filter(|&length| text[length..].starts_with("..")) =>
+        {
+            with_range(text, TokenKind::Number, length)
         }
         'r' if text[1..].trim_start_matches('#').starts_with('"') => raw(text),
-        _ if first.is_alphabetic() || first == '_' => (TokenKind::Word, word_length(text)),
+        _ if first.is_alphabetic() || first == '_' || is_xid_start(first) => {
+            (TokenKind::Word, word_length(text))
+        }
         ' ' | '\t'..='\r' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}' => {
             single(TokenKind::Space)
         }
@@ -137,25 +150,80 @@ fn block_comment(text: &str) -> (TokenKind, usize) {
 
 /// An attribute, a comment, or the start of a colour such as `#ff8000`.
 fn hash(text: &str) -> (TokenKind, usize) {
-    let after = &text[1..];
-    let is_attribute =
-        after.trim_start().strip_prefix('!').is_some_and(|rest| rest.trim_start().starts_with('['));
-    if is_attribute && let Some(end) = text.find(']') {
-        (TokenKind::Attribute, end + 1)
-    } else if after.starts_with(|c: char| c.is_ascii_hexdigit()) {
-        (TokenKind::Other('#'), 1)
-    } else {
-        (TokenKind::HashComment, first_line(text).len())
+    match attribute_length(text) {
+        Some(length) => (TokenKind::Attribute, length),
+        None if text[1..].starts_with(|c: char| c.is_ascii_hexdigit()) => {
+            (TokenKind::Other('#'), 1)
+        }
+        None => (TokenKind::HashComment, first_line(text).len()),
     }
+}
+
+/// `#![enable(…)]`, which may have spaces and comments anywhere.
+fn attribute_length(text: &str) -> Option<usize> {
+    let (mut rest, mut awaited) = (&text[1..], &['!', '[', ']'][..]);
+    while let Some((&next, later)) = awaited.split_first() {
+        rest = rest.trim_start();
+        let length = match rest.chars().next()? {
+            '/' if rest.starts_with("//") => first_line(rest).len(),
+            '/' if rest.starts_with("/*") => block_comment(rest).1,
+            found if found == next => {
+                awaited = later;
+                1
+            }
+            found if later.is_empty() && (found.is_alphanumeric() || "_(),".contains(found)) => {
+                found.len_utf8()
+            }
+            _ => return None,
+        };
+        rest = &rest[length..];
+    }
+    Some(text.len() - rest.len())
+}
+
+/// `None` if the `b` that the text starts with is no prefix of a closed literal.
+fn bytes_length(text: &str) -> Option<usize> {
+    let literal = &text[1..];
+    let is_raw =
+        literal.strip_prefix('r').is_some_and(|rest| rest.trim_start_matches('#').starts_with('"'));
+    let (kind, length) = match literal.starts_with(['"', '\'']) {
+        true => quoted(literal),
+        false => is_raw.then(|| raw(literal))?,
+    };
+    matches!(kind, TokenKind::Quoted { closed: true } | TokenKind::Raw { closed: true, .. })
+        .then_some(length + 1)
+}
+
+fn non_finite_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("inf").or(text.strip_prefix("NaN"))?;
+    Some(if rest.starts_with("f32") || rest.starts_with("f64") { 6 } else { 3 })
+}
+
+/// The token of this `length`; or if `..` follows, the range that it starts.
+#[inline]
+fn with_range(text: &str, kind: TokenKind, length: usize) -> (TokenKind, usize) {
+    let Some(rest) = text[length..].strip_prefix("..") else { return (kind, length) };
+    let rest = rest.strip_prefix('=').unwrap_or(rest);
+    let end = match rest.chars().next() {
+        Some('b') => bytes_length(rest),
+        Some(first @ ('0'..='9' | '-' | '+' | '.')) => Some(number_length(rest, first)),
+        _ => non_finite_length(rest),
+    };
+    (TokenKind::Number, text.len() - rest.len() + end.unwrap_or(0))
 }
 
 /// Suffixes and units are part of the number, for the checker to judge.
 #[inline]
 fn number_length(text: &str, first: char) -> usize {
+    if text.starts_with("..") {
+        return 0;
+    }
     let (mut length, mut previous) = (first.len_utf8(), 0);
     for &byte in &text.as_bytes()[length..] {
         let exponent_sign = matches!(byte, b'+' | b'-') && matches!(previous, b'e' | b'E');
-        if !(byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'%') || exponent_sign) {
+        if !(byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'%') || exponent_sign)
+            || byte == b'.' && text.as_bytes().get(length + 1) == Some(&b'.')
+        {
             break;
         }
         (length, previous) = (length + 1, byte);
@@ -165,9 +233,11 @@ fn number_length(text: &str, first: char) -> usize {
 
 #[inline]
 fn word_length(text: &str) -> usize {
-    let mut rest = text.strip_prefix("r#").unwrap_or(text);
+    let (mut rest, is_raw) = text.strip_prefix("r#").map_or((text, false), |rest| (rest, true));
     loop {
-        rest = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        rest = rest.trim_start_matches(|c: char| {
+            c.is_alphanumeric() || is_xid_continue(c) || is_raw && ".+-".contains(c)
+        });
         let after_joint = rest.strip_prefix("::").or_else(|| rest.strip_prefix(['.', '@']));
         match after_joint.filter(|after| after.starts_with(char::is_alphanumeric)) {
             Some(after) => rest = after,

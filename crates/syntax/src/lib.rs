@@ -13,6 +13,7 @@ mod encoding;
 mod kind;
 mod lexer;
 mod limits;
+mod literal;
 mod number;
 mod parser;
 mod portable;
@@ -38,14 +39,14 @@ pub use {
         items::{append_item, delete_item},
         rewrite::{repeats_of_toml_key, rewrite},
     },
-    encoding::{BINARY_MAGIC, too_large},
-    kind::FileKind,
+    encoding::{BINARY_MAGIC, lossy_text, too_large},
+    kind::{FileKind, Outline},
     lexer::{TokenKind, tokens},
     number::{Number, nan_with_payload, parse_duration},
     parser::{Parser, Stream, unescaped},
-    portable::{ESCAPE_KEY, Lacks, portable},
+    portable::{ESCAPE_KEY, Lacks, TOML_DEPTH, portable},
     source::{SourceFile, Span, extension, index_lines, with_line_feeds},
     spell::{is_bare_key, write_inline, write_key, write_name, write_ron_component, write_text},
-    toml::stream_toml,
+    toml::{TOML_END, TOML_START, stream_toml},
     tree::{Bracket, Dialect, Document, Escapes, Group, Item, Kind, Node},
 };

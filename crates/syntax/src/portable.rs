@@ -3,6 +3,7 @@
 //! The spelling needs no type, so data that this build does not know goes from any format to any
 //! other, and a build that knows it reads it from there.
 
+use crate::{literal::bare_spelling, tree::Dialect};
 use muster_core::{
     __private::{duration_text, non_finite_name},
     Value,
@@ -21,11 +22,34 @@ impl Lacks {
     pub const TOML: Self = Self { null: true, integers_above: Some(i64::MAX as i128) };
 }
 
-/// The result has only `Bool`, numbers, `String`, `List`, `Struct`, and `Option(None)` for null.
+/// The `toml` crate refuses brackets that nest more than 80 deep.
+pub const TOML_DEPTH: usize = 64;
+
+/// The result has only `Bool`, numbers, `String`, `List`, `Struct`, and `Option(None)` for null. A literal
+/// that was kept from unknown data is a `Variant`, whose name is its text.
 pub fn portable(value: &Value, lacks: Lacks) -> Value {
-    let part = |value: &Value| portable(value, lacks);
+    nested(value, lacks, 0)
+}
+
+/// Whether an object with these keys would be refused as TOML, or be read as an escape.
+fn is_unfit<'k>(mut keys: impl ExactSizeIterator<Item = &'k str>) -> bool {
+    let (count, mut seen) = (keys.len(), foldhash::HashSet::default());
+    keys.any(|key| count == 1 && key == ESCAPE_KEY || count > 1 && !seen.insert(key))
+}
+
+fn nested(value: &Value, lacks: Lacks, depth: usize) -> Value {
+    let (is_toml, part) = (lacks.null, |value: &Value| nested(value, lacks, depth + 1));
     let escaped = || Value::fields([(ESCAPE_KEY, value.to_string().into())]);
     match value {
+        _ if is_toml && depth >= TOML_DEPTH => escaped(),
+        _ if let Some(text) =
+            bare_spelling(value, if is_toml { Dialect::Toml } else { Dialect::Json }) =>
+        {
+            Value::variant(text)
+        }
+        Value::Struct(fields) if is_toml && is_unfit(fields.iter().map(|field| &*field.0)) => {
+            escaped()
+        }
         Value::Int(n)
             if lacks.integers_above.is_some_and(|most| !(i64::MIN.into()..=most).contains(n)) =>
         {
@@ -48,7 +72,7 @@ pub fn portable(value: &Value, lacks: Lacks) -> Value {
         Value::Option(Some(inner)) => match part(inner) {
             // Bare, these would read as the option itself.
             inner
-                if inner == part(&Value::Option(None))
+                if inner == portable(&Value::Option(None), lacks)
                     || matches!(&inner, Value::Struct(fields) if matches!(&fields[..], [(key, _)] if key == "Some")) =>
             {
                 Value::fields([("Some", inner)])
@@ -65,8 +89,13 @@ pub fn portable(value: &Value, lacks: Lacks) -> Value {
         Value::Map(entries) => {
             let keys: Option<Vec<_>> =
                 entries.iter().map(|(key, _)| part(key).as_str().map(String::from)).collect();
+            let keys = keys.filter(|keys| {
+                !is_unfit(keys.iter().map(String::as_str)) || !is_toml && keys.len() > 1
+            });
+            let depth = depth + if keys.is_some() { 1 } else { 2 };
+            let part = |value: &Value| nested(value, lacks, depth);
             let values = entries.iter().map(|entry| part(&entry.1));
-            match keys.filter(|keys| !matches!(&keys[..], [only] if only == ESCAPE_KEY)) {
+            match keys {
                 Some(keys) => Value::fields(keys.into_iter().zip(values)),
                 None => Value::List(
                     entries

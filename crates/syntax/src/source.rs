@@ -54,6 +54,7 @@ pub struct SourceFile {
     /// `None` for a text that was not decoded from stored bytes.
     pub(crate) encoding: Option<Encoding>,
     lines: OnceLock<LineIndex>,
+    line_end: OnceLock<&'static str>,
 }
 
 impl SourceFile {
@@ -71,7 +72,14 @@ impl SourceFile {
         encoding: Option<Encoding>,
         synthetic: bool,
     ) -> Arc<Self> {
-        Arc::new(Self { path, text, synthetic, encoding, lines: OnceLock::new() })
+        Arc::new(Self {
+            path,
+            text,
+            synthetic,
+            encoding,
+            lines: OnceLock::new(),
+            line_end: OnceLock::new(),
+        })
     }
 
     /// The span of `part`, which is a slice of the text.
@@ -96,11 +104,11 @@ impl SourceFile {
 
     /// What the text's lines end in.
     pub fn line_end(&self) -> &'static str {
-        match self.text.find('\n') {
+        self.line_end.get_or_init(|| match self.text.find('\n') {
             Some(at) if self.text[..at].ends_with('\r') => "\r\n",
             None if self.text.contains('\r') => "\r",
             _ => "\n",
-        }
+        })
     }
 }
 

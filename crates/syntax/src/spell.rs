@@ -42,6 +42,7 @@ fn write_portable(out: &mut String, value: &Value, dialect: Dialect, compact: bo
     match value {
         Value::String(text) => write_text(out, text, dialect),
         Value::Option(None) => out.push_str("null"),
+        Value::Variant(literal, _) => out.push_str(literal),
         Value::List(items) => {
             out.push('[');
             for (index, item) in items.iter().enumerate() {

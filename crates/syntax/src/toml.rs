@@ -17,6 +17,11 @@ use toml::{
 
 const ENTITY: &str = "[[entities]]";
 
+/// TOML has no closing bracket, so a saved scene starts and ends with these lines. They are comments, and
+/// so a file that is written by hand needs neither.
+pub const TOML_START: &str = "# Saved by Muster, up to the line \"# end\".";
+pub const TOML_END: &str = "# end";
+
 pub(crate) fn parse_toml<'a>(text: &'a str, reporter: &mut Reporter) -> Document<'a> {
     let mut first_comment = None;
     let root = parse_part(text, 0, &mut first_comment, reporter);
@@ -33,7 +38,9 @@ fn comments(text: &str, offset: usize) -> BTreeSet<Span> {
         text.contains('#').then(|| toml_parser::Source::new(text).lex()).into_iter().flatten();
     tokens
         .filter(|token| token.kind() == toml_parser::lexer::TokenKind::Comment)
-        .map(|token| shifted(token.span().start()..token.span().end(), offset))
+        .map(|token| token.span().start()..token.span().end())
+        .filter(|range| !matches!(text[range.clone()].trim_end(), TOML_START | TOML_END))
+        .map(|range| shifted(range, offset))
         .collect()
 }
 
@@ -197,7 +204,7 @@ impl<'a> Converter<'a, '_> {
                 raw.into()
             }),
             DeValue::Boolean(_) => Kind::Word(raw.into()),
-            DeValue::Datetime(_) => Kind::Text(raw.into(), Escapes::None),
+            DeValue::Datetime(_) => Kind::Text(raw.into(), Escapes::Date),
             DeValue::Array(elements) => {
                 let items = elements
                     .into_iter()

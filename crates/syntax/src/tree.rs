@@ -20,6 +20,8 @@ pub enum Bracket {
 /// Which escapes like `\t` a string was typed with. They may be the backslashes of a Windows path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Escapes {
+    /// It is no string, but one of TOML's dates or times.
+    Date,
     None,
     Newline,
     Other,
@@ -166,6 +168,7 @@ impl<'a> Node<'a> {
         let short = |text: &str| text.chars().take(40).collect::<String>();
         match &self.kind {
             Kind::Error => "a mistake".into(),
+            Kind::Number(range) if range.contains("..") => format!("the range {}", short(range)),
             Kind::Number(digits) => format!("the number {}", short(digits)),
             Kind::Text(text, _) => format!("the text {:?}", short(text)),
             Kind::Char(c) => format!("the character {c:?}"),

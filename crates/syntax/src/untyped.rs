@@ -120,6 +120,19 @@ impl Node<'_> {
 
     /// The node as plain data. `Err` has the place of something that is no value in any type.
     pub fn to_untyped(&self) -> Result<Value, Span> {
+        self.to_value(None)
+    }
+
+    /// The same, for writing it again: literals that a value cannot be stay as they are in `source`, the
+    /// text of the node's file.
+    pub fn to_kept(&self, source: &str) -> Result<Value, Span> {
+        self.to_value(Some(source))
+    }
+
+    fn to_value(&self, source: Option<&str>) -> Result<Value, Span> {
+        if let Some(literal) = source.and_then(|source| self.to_literal(source)) {
+            return Ok(literal);
+        }
         Ok(match &self.kind {
             Kind::Error => return Err(self.span),
             Kind::Number(digits) => match Number::parse(digits) {
@@ -140,36 +153,47 @@ impl Node<'_> {
                 _ => Value::variant(self.name().unwrap_or_default().to_owned()),
             },
             Kind::Group(group @ Group { name: Some(name), .. }) => match self.wrapped_in("Some") {
-                Some(inner) => Value::Option(Some(Box::new(inner.to_untyped()?))),
+                Some(inner) => Value::Option(Some(Box::new(inner.to_value(source)?))),
+                // As `unwrap_variant_newtypes` spells an optional struct or tuple.
+                None if name.is_word("Some") => {
+                    Value::Option(Some(Box::new(group.to_value(source)?)))
+                }
                 None => Value::Variant(
                     name.name().unwrap_or_default().to_owned().into(),
-                    Box::new(group.to_untyped()?),
+                    Box::new(group.to_value(source)?),
                 ),
             },
-            Kind::Group(group) => group.to_untyped()?,
+            Kind::Group(group) => group.to_value(source)?,
         })
     }
 }
 
 impl Group<'_> {
     /// The items alone, without the name.
-    fn to_untyped(&self) -> Result<Value, Span> {
+    fn to_value(&self, source: Option<&str>) -> Result<Value, Span> {
         let keyed = self.bracket == Bracket::Curly || self.is_keyed();
         if let Some(odd) = self.items.iter().find(|item| item.key.is_some() != keyed) {
             return Err(odd.span());
         }
-        let values =
-            self.items.iter().map(|item| item.value.to_untyped()).collect::<Result<Vec<_>, _>>()?;
+        let values = self
+            .items
+            .iter()
+            .map(|item| item.value.to_value(source))
+            .collect::<Result<Vec<_>, _>>()?;
         let keys = self.items.iter().filter_map(|item| item.key.as_ref());
         Ok(match self.bracket {
             Bracket::Square if !keyed => Value::List(values),
             Bracket::Round if values.is_empty() => Value::EMPTY,
             Bracket::Round if !keyed => Value::Tuple(values),
-            Bracket::Round if keys.clone().all(|key| key.name().is_some()) => {
+            Bracket::Round
+                if keys
+                    .clone()
+                    .all(|key| key.name().is_some_and(|name| !name.starts_with('$'))) =>
+            {
                 Value::fields(keys.filter_map(Node::name).map(String::from).zip(values))
             }
             _ => Value::Map(
-                keys.map(Node::to_untyped)
+                keys.map(|key| key.to_value(source))
                     .collect::<Result<Vec<_>, _>>()?
                     .into_iter()
                     .zip(values)

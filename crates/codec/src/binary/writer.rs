@@ -23,6 +23,7 @@ pub struct BinaryWriter<'s> {
     /// The components and the shape of the entity before.
     last_shape: (Vec<usize>, Option<usize>),
     next_id: u64,
+    oversized: Option<u64>,
 }
 
 impl<'s> BinaryWriter<'s> {
@@ -36,6 +37,7 @@ impl<'s> BinaryWriter<'s> {
             shapes: HashMap::default(),
             last_shape: Default::default(),
             next_id: 0,
+            oversized: None,
         }
     }
 
@@ -79,6 +81,7 @@ impl<'s> BinaryWriter<'s> {
 
     /// Overrides and unknown data have no layout, so such an entity is stored as text.
     fn text_entity(&mut self, text: &TextWriter) {
+        self.oversized = self.oversized.or(text.oversized());
         put_number(&mut self.out, TEXT_ENTITY);
         put_bytes(&mut self.out, text.text().as_bytes());
     }
@@ -127,6 +130,10 @@ impl SceneWriter for BinaryWriter<'_> {
             put_value(&mut self.out, self.schema, &FieldType::Named(name.clone()), &component.value)
                 .ok_or_else(|| format!("`{name}`: its value does not fit its type"))
         })
+    }
+
+    fn oversized(&self) -> Option<u64> {
+        self.oversized
     }
 
     fn finish(mut self: Box<Self>) -> Vec<u8> {

@@ -85,6 +85,10 @@ impl<'a> Bases<'a> {
         removed.iter().all(|removed| removed != name).then(|| parent.at(index))
     }
 
+    pub fn has_child(&self, member: Member, name: &str) -> bool {
+        self.all[member.base].children[member.index].contains_key(name)
+    }
+
     pub fn remember(&mut self, id: u64, member: Member, removed_children: &[String]) {
         if !self.all[member.base].children[member.index].is_empty() {
             self.parents.insert(id, (member, removed_children.into()));

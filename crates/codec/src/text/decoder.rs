@@ -319,6 +319,10 @@ impl Decoder for TextDecoder<'_, '_> {
             }
             Holder::Struct(_) | Holder::Variant => {}
         }
+        // The checker makes sure that one which is typed by its axes is a rotation.
+        if matches!(holder, Holder::Struct("Quat" | "DQuat")) && self.has_named_axes() {
+            return None;
+        }
         let is_glam = || record.saved[0].name.starts_with('x');
         if is_positional && !(is_glam() && self.has_named_axes()) {
             self.by_position(record.saved.len(), field)

@@ -11,7 +11,9 @@ use muster_core::{
     },
     Leaf, TypeInfo, Value,
 };
-use muster_syntax::{Dialect, ESCAPE_KEY, is_bare_key, write_inline, write_key, write_text};
+use muster_syntax::{
+    Dialect, ESCAPE_KEY, TOML_DEPTH, is_bare_key, write_inline, write_key, write_text,
+};
 use std::any::Any;
 
 /// After `None`, a part of the value may have been written.
@@ -28,7 +30,13 @@ impl<'a> TextEncoder<'a> {
     /// For a field of a component, or an element of such a field.
     #[inline]
     pub fn new(out: &'a mut String, dialect: Dialect, compact: bool, ids: &'a dyn Ids) -> Self {
-        Self { out, dialect, is_tight: compact && dialect == Dialect::Json, ids, room: room() - 2 }
+        // A type opens at most two brackets.
+        let room = if dialect == Dialect::Toml {
+            (room() - 2).min(TOML_DEPTH / 2 - 2)
+        } else {
+            room() - 2
+        };
+        Self { out, dialect, is_tight: compact && dialect == Dialect::Json, ids, room }
     }
 
     #[inline]

@@ -247,7 +247,13 @@ impl EntityReader<'_, '_, '_> {
         self.find_member()?;
         let keys = std::mem::take(&mut self.keys);
         match self.member {
-            Some(member) => self.bases.add_rest(member, &keys.remove, self.columns)?,
+            Some(member) => {
+                keys.remove_children
+                    .iter()
+                    .all(|name| self.bases.has_child(member, name))
+                    .then_some(())?;
+                self.bases.add_rest(member, &keys.remove, self.columns)?
+            }
             None => (keys.remove.is_empty() && keys.remove_children.is_empty()).then_some(())?,
         }
         keys.disabled_components.iter().all(|name| self.columns.has(name)).then_some(())?;

@@ -10,7 +10,10 @@ use muster_core::{
     TypeInfo, Value, ValueRef,
 };
 use muster_model::{EntityHeader, SCENE_VERSION, StoredComponent, component_key};
-use muster_syntax::{Dialect, write_inline, write_key, write_name, write_text};
+use muster_syntax::{
+    Dialect, Limit, TOML_END, TOML_START, TokenKind, tokens, write_inline, write_key, write_name,
+    write_text,
+};
 
 pub struct TextWriter {
     out: String,
@@ -21,11 +24,14 @@ pub struct TextWriter {
     empty: bool,
     /// By component: the text that opens it, and that before each field, once they have been written.
     keys: Vec<Vec<Box<str>>>,
+    /// The first entity that has more values than a load takes.
+    oversized: Option<u64>,
 }
 
 impl TextWriter {
     pub fn new(dialect: Dialect, compact: bool) -> Self {
         let mut writer = Self::fragment(dialect, compact && dialect != Dialect::Toml);
+        writer.out.extend((dialect == Dialect::Toml).then_some(TOML_START));
         writer.open(if dialect == Dialect::Ron { "Scene(" } else { "{" });
         writer.plain("version", &SCENE_VERSION.into());
         if dialect != Dialect::Toml {
@@ -37,7 +43,15 @@ impl TextWriter {
     }
 
     fn fragment(dialect: Dialect, compact: bool) -> Self {
-        Self { out: String::new(), dialect, compact, depth: 0, empty: true, keys: Vec::new() }
+        Self {
+            out: String::new(),
+            dialect,
+            compact,
+            depth: 0,
+            empty: true,
+            keys: Vec::new(),
+            oversized: None,
+        }
     }
 
     /// Writes one entity as compact RON, for a binary file.
@@ -336,6 +350,7 @@ impl TextWriter {
         is_table: impl Fn(&Self, &C) -> bool,
         write: impl Fn(&mut Self, &C) -> Option<()>,
     ) -> Option<()> {
+        let start = self.out.len();
         if self.dialect == Dialect::Toml {
             self.out.push_str("\n\n[[entities]]");
             self.header(header);
@@ -347,17 +362,29 @@ impl TextWriter {
                     }
                 }
             }
-            return Some(());
+        } else {
+            self.item();
+            self.open_struct();
+            self.header(header);
+            self.plain_key("components");
+            self.open("{");
+            components.iter().try_for_each(|component| write(self, component))?;
+            self.close('}');
+            self.close_struct();
         }
-        self.item();
-        self.open_struct();
-        self.header(header);
-        self.plain_key("components");
-        self.open("{");
-        components.iter().try_for_each(|component| write(self, component))?;
-        self.close('}');
-        self.close_struct();
+        if self.out.len() - start > Limit::Values.get() {
+            self.count_values(header.id, start);
+        }
         Some(())
+    }
+
+    #[cold]
+    fn count_values(&mut self, id: u64, start: usize) {
+        let marks = tokens(&self.out, start)
+            .filter(|(kind, _)| matches!(kind, TokenKind::Comma | TokenKind::Open(_)));
+        if marks.count() > Limit::Values.get() {
+            self.oversized.get_or_insert(id);
+        }
     }
 
     /// The fields of a value that is written with a line for each.
@@ -371,7 +398,8 @@ impl TextWriter {
                 .collect::<Option<_>>()?,
             _ => return None,
         };
-        fields.iter().all(|field| is_identifier(field.0)).then_some(fields)
+        let mut seen = foldhash::HashSet::default();
+        fields.iter().all(|field| is_identifier(field.0) && seen.insert(field.0)).then_some(fields)
     }
 }
 
@@ -432,12 +460,19 @@ impl SceneWriter for TextWriter {
         Ok(())
     }
 
+    fn oversized(&self) -> Option<u64> {
+        self.oversized
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<u8> {
         if self.dialect == Dialect::Toml && self.empty {
             self.plain("entities", &Value::List(Vec::new()));
         }
         self.close(']');
         self.close_struct();
+        if self.dialect == Dialect::Toml {
+            self.out.extend(["\n\n", TOML_END]);
+        }
         self.out.push('\n');
         self.out.into_bytes()
     }

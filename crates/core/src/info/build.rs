@@ -42,6 +42,9 @@ fn describe(cell: &'static OnceCell<TypeInfo>, decl: &'static TypeDecl) -> &'sta
         info.common = common(decl.attrs);
         info.declared.component = decl.component;
         info.declared.module = decl.module;
+        info.declared.is_opaque = decl.basics.size > 0
+            && decl.properties.is_empty()
+            && matches!(&decl.body, Body::Struct(record) if record.fields.is_empty());
         info.declared.methods = methods(decl.methods, info.base_fields());
         let migrations =
             decl.migrations.iter().map(|m| Migration { from: m.from, steps: (m.steps)() });

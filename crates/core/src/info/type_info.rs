@@ -54,6 +54,7 @@ pub(crate) struct Declared {
     pub hooks: Vec<(Hook, HookFn)>,
     pub on_remove: Option<VetoFn>,
     pub migrations: Vec<Migration>,
+    pub is_opaque: bool,
 }
 
 /// What a type holds at any depth.
@@ -151,6 +152,12 @@ impl TypeInfo {
     #[inline]
     pub fn field_type(&self) -> &FieldType {
         &self.field_type
+    }
+
+    /// Whether it has data, and its block has no line for any of that.
+    #[doc(hidden)]
+    pub fn is_opaque(&self) -> bool {
+        self.declared.is_opaque
     }
 
     #[inline]

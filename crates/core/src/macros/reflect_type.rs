@@ -62,6 +62,11 @@ macro_rules! reflect_type {
             }
         }
     };
+    ($($segment:ident)::+ $(::)? < $($rest:tt)*) => {
+        ::core::compile_error!(
+            "a block is for one instance of a generic type, under a name of its own: `reflect_type!(Fuse as Timer<f32>, …)`"
+        );
+    };
 }
 
 #[doc(hidden)]
@@ -138,7 +143,12 @@ macro_rules! __reflect_type {
     (@impl component $marker:ty, $ty:ty, $lines:tt) => {
         $crate::__reflect_type! { @impl value $marker, $ty }
         impl __muster::Component<$marker> for $ty {}
-        const _: () = __muster::require_component::<$ty, _>();
+        // In two lists, the list cannot be inferred. It then falls back to the type of a diverging
+        // expression, and so the error is ours.
+        #[allow(unreachable_code, clippy::empty_loop)]
+        const _: () = {
+            let _ = || __muster::require_component::<$ty, _>(loop {});
+        };
     };
 
     (@is_component component) => { true };

@@ -23,6 +23,7 @@ struct Rest {
     parked: Vec<OwnedValue>,
     switched_off: bool,
     idle: bool,
+    turn: u64,
 }
 
 impl Annex {
@@ -54,6 +55,17 @@ impl Annex {
         if idle != self.is_idle() {
             self.rest.get_or_insert_default().idle = idle;
         }
+    }
+
+    /// Changes each time that a pool hands the entity out or takes it back; 0 outside pools.
+    #[doc(hidden)]
+    pub fn turn(&self) -> u64 {
+        self.rest.as_ref().map_or(0, |rest| rest.turn)
+    }
+
+    #[doc(hidden)]
+    pub fn next_turn(&mut self) {
+        self.rest.get_or_insert_default().turn += 1;
     }
 
     pub(crate) fn parked_mut(&mut self) -> &mut Vec<OwnedValue> {

@@ -102,13 +102,14 @@ pub const fn key(text: &str) -> u64 {
 pub trait Component<M>: Reflect<M> {}
 
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is reflected, but is missing from `register_components!`",
+    message = "`{Self}` is reflected, but is missing from `register_components!`, or is in two such lists",
     label = "it could not be spawned by name, saved or replicated",
-    note = "add `{Self},` to a group of the list, or mark its block `value` if it only lives inside components"
+    note = "add `{Self},` to a group of the list, or mark its block `value` if it only lives inside components",
+    note = "to have it in two lists, list it in one, and include that in the other: `struct All: Core { … }`"
 )]
 pub trait Registered<List> {}
 
-pub const fn require_component<T: Registered<List> + Default, List>() {}
+pub fn require_component<T: Registered<List> + Default, List>(_: List) {}
 
 pub struct Collector<A: Target> {
     pub(crate) entries: Vec<(&'static TypeInfo, &'static [&'static str], A::Storage)>,

@@ -91,6 +91,8 @@ codes! {
     ReadOnly = "read-only",
     /// A file has changed since it was read.
     ChangedOnDisk = "changed-on-disk",
+    /// A change to files was stopped halfway.
+    Interrupted = "interrupted",
     /// A command or a function was given what it cannot work with.
     Usage = "usage",
     /// None of these, such as one that a user's program made.

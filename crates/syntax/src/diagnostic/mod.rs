@@ -138,6 +138,13 @@ impl Diagnostic {
         self.0.code
     }
 
+    /// Whether the system does not allow what was tried with a file.
+    #[doc(hidden)]
+    pub fn is_forbidden(&self) -> bool {
+        use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        matches!(self.0.io, Some(PermissionDenied | ReadOnlyFilesystem))
+    }
+
     /// The cause.
     pub fn message(&self) -> &str {
         &self.0.message

@@ -2,7 +2,7 @@
 
 use super::Edits;
 use crate::{
-    lexer::after_gap,
+    lexer::{TokenKind, after_gap, tokens},
     source::{SourceFile, Span},
     tree::{Bracket, Dialect, Item, Node},
 };
@@ -70,7 +70,14 @@ pub fn delete_item(file: &SourceFile, item: &Item<'_>, dialect: Dialect) -> Edit
     if start == before.len() {
         rest = rest.trim_start_matches([' ', '\t']);
     }
-    let comments = item.value.comments();
+    let comments = match dialect {
+        Dialect::Toml => item.value.comments(),
+        // Also those between its key and its value.
+        _ => tokens(&file.text[..span.end as usize], span.start as usize)
+            .filter(|(kind, _)| matches!(kind, TokenKind::Comment { .. } | TokenKind::HashComment))
+            .map(|(_, comment)| comment)
+            .collect(),
+    };
     let indent = &before[before.trim_end_matches([' ', '\t']).len()..];
     let starts_line =
         before[..before.len() - indent.len()].ends_with(['\r', '\n']) && start == before.len();

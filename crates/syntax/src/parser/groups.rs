@@ -103,17 +103,21 @@ impl<'a> Parser<'a, '_> {
                     self.at += 1;
                 }
                 Some(_) if self.values >= Limit::Values.get() => {
-                    let message = format!("there are more than {} values here", Limit::Values);
-                    self.give_up(
-                        Code::Limit,
-                        self.next_char(),
-                        &message,
-                        &Limit::Values.help("move bulk data into a file of its own"),
-                    );
+                    self.too_many_values(self.next_char())
                 }
                 Some(_) => self.item_and_comma(items, streamed),
             }
         }
+    }
+
+    pub(super) fn too_many_values(&mut self, span: Span) {
+        let message = format!("there are more than {} values here", Limit::Values);
+        self.give_up(
+            Code::Limit,
+            span,
+            &message,
+            &Limit::Values.help("move bulk data into a file of its own"),
+        );
     }
 
     /// Whether a bracket that does not close this group closes one round it: it starts a line, or

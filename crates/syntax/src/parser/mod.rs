@@ -6,11 +6,12 @@
 mod groups;
 mod strings;
 
+pub(crate) use strings::bytes_of;
 pub use strings::unescaped;
 
 use crate::{
     diagnostic::{code::Code, reporter::Reporter},
-    lexer::{TokenKind, lex},
+    lexer::{TokenKind, after_gap, lex},
     source::Span,
     tree::{Dialect, Document, Escapes, Item, Kind, Node},
 };
@@ -241,6 +242,7 @@ impl<'a, 's> Parser<'a, 's> {
                 self.at += length;
                 self.node(start, Kind::Number(Cow::Borrowed(&rest[..length])))
             }
+            TokenKind::Bytes => self.bytes(length),
             TokenKind::Quoted { closed: true } => self.quoted(length),
             TokenKind::Quoted { closed: false } => self.unterminated(length),
             TokenKind::Raw { hashes, closed } => self.raw_string(length, hashes, closed),
@@ -322,10 +324,7 @@ impl<'a, 's> Parser<'a, 's> {
             &after[..after.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(after.len())];
         if fraction.is_empty()
             || value.span.end as usize != self.at
-            || after
-                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "._".contains(c))
-                .trim_start()
-                .starts_with(':')
+            || after_gap(after, lex(after).1 as u32).starts_with(':')
         {
             return false;
         }

@@ -4,8 +4,9 @@ use super::Parser;
 use crate::{
     diagnostic::code::Code,
     lexer::Typographic,
+    limits::Limit,
     source::Span,
-    tree::{BACKSLASH_HELP, Dialect, Escapes, Kind, Node},
+    tree::{BACKSLASH_HELP, Bracket, Dialect, Escapes, Group, Item, Kind, Node},
 };
 use std::borrow::Cow;
 
@@ -33,6 +34,33 @@ impl<'a> Parser<'a, '_> {
             }
         };
         self.node(start, kind)
+    }
+
+    /// A byte is read as its number, and a string of bytes as a list of those.
+    pub(super) fn bytes(&mut self, length: usize) -> Node<'a> {
+        let (span, token) = (Span::new(self.at, self.at + length), &self.rest()[..length]);
+        self.at += length;
+        let number = |byte: u8| Node { span, kind: Kind::Number(byte.to_string().into()) };
+        match (bytes_of(token).as_deref(), token.ends_with('\'')) {
+            (Some(&[byte]), true) => number(byte),
+            (Some(bytes), false) if self.values + bytes.len() > Limit::Values.get() => {
+                self.too_many_values(span);
+                Node { span, kind: Kind::Error }
+            }
+            (Some(bytes), false) => {
+                self.values += bytes.len();
+                let items = bytes.iter().map(|&byte| Item { key: None, value: number(byte) });
+                Node { span, kind: Kind::Group(Group::new(Bracket::Square, items.collect())) }
+            }
+            _ => {
+                self.reporter
+                    .error(Code::Syntax, span, "this is not a valid byte literal")
+                    .set_help(
+                        "write one ASCII character or an escape, as in `b'a'` or `b\"\\xff\"`",
+                    );
+                Node { span, kind: Kind::Error }
+            }
+        }
     }
 
     pub(super) fn typographic(&mut self) -> Node<'a> {
@@ -102,6 +130,15 @@ impl<'a> Parser<'a, '_> {
                 .set_help(BACKSLASH_HELP);
         });
         Some((text.ok()?.into(), escapes))
+    }
+}
+
+/// What a whole byte literal stands for.
+pub(crate) fn bytes_of(token: &str) -> Option<Vec<u8>> {
+    let quoted = token.strip_prefix('b')?;
+    match quoted.strip_prefix('r').map(|raw| raw.trim_matches('#')) {
+        Some(raw) => Some(unix_lines(raw.get(1..raw.len() - 1)?.into()).as_bytes().into()),
+        None => Some(unescape(quoted.get(1..quoted.len() - 1)?, Dialect::Ron).ok()?.0),
     }
 }
 
