@@ -2,6 +2,8 @@
 
 pub(crate) mod breaks;
 pub(crate) mod notes;
+mod samples;
+mod trial;
 
 use muster_core::{FieldSchema, Labels, Schema, TypeSchema};
 

@@ -1,7 +1,8 @@
 //! What a person should know of a change to the components that breaks nothing.
 
 use crate::archetype::graph::ArchetypeGraph;
-use muster_core::{Fields, Schema, TypeSchema, Value};
+use muster_core::{Fields, Range, Schema, TypeSchema, Value};
+use muster_syntax::{Code, Diagnostic};
 
 /// A line for each change that breaks nothing, but that a person should know of. `archetypes` is
 /// called only if a default has changed.
@@ -17,6 +18,7 @@ pub fn schema_notes(
             notes.extend(ty.component.then(|| format!("new component `{}`", ty.name)));
             continue;
         };
+        notes.extend(variant_notes(was, ty));
         for (place, field) in ty.fields.iter().enumerate() {
             let Some(old_place) = [&field.name]
                 .into_iter()
@@ -26,18 +28,19 @@ pub fn schema_notes(
                 continue;
             };
             let name = format!("{}.{}", ty.name, field.name);
-            if field.range != was.fields[old_place].range
-                && let Some(range) = &field.range
-            {
-                notes.push(format!(
-                    "`{name}` must now be {range}; an archetype outside that is refused"
-                ));
-            }
             let (Some(before), Some(after)) = (default_of(was, old_place), default_of(ty, place))
             else {
                 continue;
             };
-            if before.to_string() != after.to_string() && field.ty == was.fields[old_place].ty {
+            if field.ty != was.fields[old_place].ty {
+                // A migration may have changed its units.
+                let is_changed = ty.version == was.version && loosely(before) != loosely(after);
+                notes.extend(
+                    is_changed.then(|| {
+                        format!("the default of `{name}` changed from {before} to {after}")
+                    }),
+                );
+            } else if before.to_string() != after.to_string() {
                 let mut types = new.types().to_vec();
                 set_default(&mut types[index], place, before.clone());
                 let earlier = graph.with_defaults_of(Schema::new(
@@ -61,6 +64,80 @@ pub fn schema_notes(
         }
     }
     notes
+}
+
+/// The defaults of an enum and of its variants' fields.
+fn variant_notes(was: &TypeSchema, ty: &TypeSchema) -> Vec<String> {
+    let mut defaults = Vec::new();
+    for old in &was.variants {
+        let Some(new) = ty.variant(&old.name) else { continue };
+        if let (Some(Value::Variant(before, _)), Some(Value::Variant(after, _))) =
+            (&was.default, &ty.default)
+            && *before == old.name
+            && (*after != new.name || old.name == new.name)
+        {
+            defaults.push((ty.name.clone(), &was.default, &ty.default));
+        }
+        for field in &old.fields {
+            let now = Fields::of_variant(new).position(&field.name).map(|index| &new.fields[index]);
+            defaults.extend(now.map(|now| {
+                (format!("{}::{}.{}", ty.name, new.name, now.name), &field.default, &now.default)
+            }));
+        }
+    }
+    let changed = defaults.into_iter().filter_map(|(name, before, after)| {
+        let (before, after) = before.as_ref().zip(after.as_ref())?;
+        (loosely(before) != loosely(after))
+            .then(|| format!("the default of `{name}` changed from {before} to {after}"))
+    });
+    changed.collect()
+}
+
+/// The numbers, texts and variants in a value, whatever holds them and however wide they are.
+fn loosely(value: &Value) -> Vec<String> {
+    let mut leaves = Vec::new();
+    value.clone().walk_mut(&mut |part| match part {
+        Value::Option(Some(_))
+        | Value::Struct(_)
+        | Value::Tuple(_)
+        | Value::List(_)
+        | Value::Map(_) => {}
+        Value::Variant(name, _) => leaves.push(name.to_string()),
+        Value::Char(c) => leaves.push(Value::from(c.to_string()).to_string()),
+        leaf => leaves.push(leaf.to_string().trim_end_matches(".0").into()),
+    });
+    leaves
+}
+
+/// A warning for each default that a file could not say, as it is outside its field's range.
+pub fn defaults_out_of_range(schema: &Schema) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for ty in schema.types() {
+        let own = ty.fields.iter().enumerate().map(|(index, field)| (field, default_of(ty, index)));
+        let of_variants = ty.variants.iter().flat_map(|variant| &variant.fields);
+        for (field, default) in own.chain(of_variants.map(|field| (field, field.default.as_ref())))
+        {
+            let Some((range, default)) = field.range.as_ref().zip(default) else { continue };
+            if !is_within(default, range) {
+                let message = format!(
+                    "the default of `{}.{}` is {default}, but it must be {range}",
+                    ty.name, field.name
+                );
+                found.push(Diagnostic::new(Code::OutOfRange, message).into_warning().with_help("in the engine, change the default or the range; until then, set the field in each archetype"));
+            }
+        }
+    }
+    found
+}
+
+/// A range holds for the numbers in a field's containers, but not for a map's keys.
+fn is_within(value: &Value, range: &Range) -> bool {
+    match value {
+        Value::Option(Some(inner)) => is_within(inner, range),
+        Value::Tuple(parts) | Value::List(parts) => parts.iter().all(|part| is_within(part, range)),
+        Value::Map(entries) => entries.iter().all(|(_, value)| is_within(value, range)),
+        _ => value.as_f64().is_none() || range.contains(value),
+    }
 }
 
 fn default_of(ty: &TypeSchema, field: usize) -> Option<&Value> {

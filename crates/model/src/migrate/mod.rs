@@ -26,6 +26,18 @@ pub(crate) fn migrate<'a>(
     version: u32,
     inherits: bool,
 ) -> Result<Node<'a>, Failure> {
+    migrate_watched(node, schema, ty, version, inherits, &mut |_, _| {})
+}
+
+/// The same, calling `watch` with each step and with what that has made of the node.
+pub(crate) fn migrate_watched<'a, 's>(
+    node: &Node<'a>,
+    schema: &Schema,
+    ty: &'s TypeSchema,
+    version: u32,
+    inherits: bool,
+    watch: &mut dyn FnMut(&'s MigrationStep, &Node<'a>),
+) -> Result<Node<'a>, Failure> {
     let (mut node, name, root) = (node.clone(), &ty.name, FieldType::Named(ty.name.clone()));
     for from in version..ty.version {
         let Some(migration) = ty.migrations.iter().find(|migration| migration.from == from) else {
@@ -64,6 +76,7 @@ pub(crate) fn migrate<'a>(
                 cause: format!("cannot migrate `{name}` from version {from}: {why}"),
                 fix: "correct the value, or the version after `@`".into(),
             })?;
+            watch(step, &node);
         }
     }
     Ok(node)
@@ -152,6 +165,12 @@ fn scale(node: &mut Node<'_>, ty: Option<&FieldType>, factor: f64) -> Result<(),
         }),
         (_, x) => x.map(|x| x * factor).filter(|y| y.is_finite()).map(Value::F64),
     };
+    // Scaling rounds, and what is too small for its type rounds to zero.
+    let vanishes = |y: f64| ty == Some(&FieldType::F32) && y as f32 == 0.0;
+    let scaled = scaled.map(|scaled| match scaled {
+        Value::F64(y) if vanishes(y) => Value::F64(y * 0.0),
+        other => other,
+    });
     node.kind = Kind::Number(
         scaled.ok_or_else(|| format!("{digits} is too large to scale"))?.to_string().into(),
     );
