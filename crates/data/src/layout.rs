@@ -1,15 +1,15 @@
 //! Which files of an assets folder are Muster's, and of what kind.
 
-use crate::{input::SceneInput, storage::Storage};
+use crate::{ownership::own_folder, storage::Storage};
 use muster_model::Format;
-use muster_syntax::{BINARY_MAGIC, Code, Diagnostic, Dialect, FileKind, SourceFile, extension};
+use muster_syntax::{Code, Diagnostic, FileKind, SourceFile, extension};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-/// An assets folder has other things in it too, so if it has `archetypes/` or `scenes/` only those
-/// count, and other JSON, TOML or binary files count only if they look like a scene.
+/// An assets folder has other things in it too. If it has `archetypes/`, only those files are archetypes.
+/// A scene may be anywhere, and is known by its content.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Layout {
     pub assets: PathBuf,
@@ -26,9 +26,12 @@ impl Layout {
     /// The folders to list.
     pub fn roots(&self, with_scenes: bool) -> Vec<&Path> {
         match &self.archetypes {
-            Some(archetypes) => [&**archetypes]
+            Some(archetypes) if !with_scenes => vec![archetypes],
+            Some(archetypes) => [archetypes]
                 .into_iter()
-                .chain(self.scenes.as_deref().filter(|_| with_scenes))
+                .chain(&self.scenes)
+                .chain([&self.assets])
+                .map(|root| &**root)
                 .collect(),
             None => vec![&self.assets],
         }
@@ -52,10 +55,12 @@ impl Layout {
         self.archetypes.is_some() || kind_of(path, text) == Some(FileKind::Archetype)
     }
 
-    /// Whether the path leaves it to [`is_scene`].
+    /// Whether the path leaves it to `is_scene`. A `.sparkscene` outside `scenes/` is more likely the
+    /// original of one that was converted.
     pub fn may_be_scene(&self, path: &Path) -> bool {
         let root = self.scenes.as_ref().or(self.archetypes.is_none().then_some(&self.assets));
-        has_scene_extension(path) && root.is_some_and(|root| path.starts_with(root))
+        Format::of_path(path).is_some()
+            || extension(path) == "sparkscene" && root.is_some_and(|root| path.starts_with(root))
     }
 
     /// The warning for `Orc.ron.txt`, as Notepad saves it.
@@ -83,38 +88,9 @@ pub fn kind_of(path: &Path, text: impl FnOnce() -> Option<Arc<SourceFile>>) -> O
     match &*extension(path) {
         "archetype" => Some(FileKind::Archetype),
         "ron" => {
-            let by_place =
-                || if is_in_scenes(path) { FileKind::Scene } else { FileKind::Archetype };
+            let by_place = || own_folder(path).unwrap_or(FileKind::Archetype);
             Some(text().and_then(|file| FileKind::of_text(&file.text)).unwrap_or_else(by_place))
         }
         _ => has_scene_extension(path).then_some(FileKind::Scene),
-    }
-}
-
-fn is_in_scenes(path: &Path) -> bool {
-    let mut folders = path.ancestors().skip(1).filter_map(Path::file_name);
-    folders
-        .find(|folder| *folder == "scenes" || *folder == "archetypes")
-        .is_some_and(|folder| folder == "scenes")
-}
-
-/// Whether a file that was found in a folder is a scene. `input` is `None` if it cannot be read.
-pub(crate) fn is_scene(path: &Path, input: Option<&SceneInput<'_>>) -> bool {
-    is_in_scenes(path) && Format::of_path(path) != Some(Format::Ron)
-        || looks_like_scene(path, input)
-}
-
-pub(crate) fn looks_like_scene(path: &Path, input: Option<&SceneInput<'_>>) -> bool {
-    match input {
-        Some(SceneInput::Text(file, Dialect::Ron)) => {
-            kind_of(path, || Some(Arc::clone(file))) == Some(FileKind::Scene)
-        }
-        Some(SceneInput::Text(file, _)) => file.text.contains("entities"),
-        Some(SceneInput::Spark(_)) => true,
-        Some(SceneInput::Binary(_, bytes)) => bytes.starts_with(BINARY_MAGIC),
-        None => {
-            matches!(&*extension(path), "ron" | "sparkscene")
-                && kind_of(path, || None) == Some(FileKind::Scene)
-        }
     }
 }

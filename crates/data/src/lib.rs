@@ -11,6 +11,7 @@ mod input;
 mod layout;
 mod library;
 mod meaning;
+mod ownership;
 mod parallel;
 mod project;
 mod scene;
@@ -47,16 +48,22 @@ pub use upgrade::Upgrade;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
-        archetype::notes::{OverrideSnapshot, rebind_notes},
+        archetype::{
+            notes::{KeptIds, OverrideSnapshot, remap_overrides},
+            refresh::catch_up,
+        },
+        check::check_linked,
         layout::kind_of,
         library::Succession,
         meaning::Meaning,
+        ownership::is_scene_text,
         parallel::{on_all_cores, stack_size},
         project::entry::{Overlay, Reading},
+        scene::scene_write,
         selection::{convertible_files, select_files, stored_asset_paths},
         storage::{
             Storage,
-            write::{FileWrite, Replaces},
+            write::{BeforeStep, FileWrite, Fingerprint, Replaces},
         },
     };
 }

@@ -5,10 +5,7 @@ use crate::{
     meaning::Meaning,
     scene::document::Scene,
     selection::{library_with, paths_of_kind, select_files},
-    storage::{
-        Storage,
-        write::{FileWrite, Replaces},
-    },
+    storage::{Storage, write::FileWrite},
 };
 use foldhash::HashMap;
 use muster_core::{MigrationStep, Schema};
@@ -32,6 +29,7 @@ const MOST_PASSES: usize = 32;
 /// again and compared with the original before it is accepted.
 #[derive(Debug)]
 pub struct Upgrade {
+    assets: PathBuf,
     writes: Vec<FileWrite>,
     /// For each of those, the warnings that it settles.
     reasons: Vec<Vec<Diagnostic>>,
@@ -59,11 +57,13 @@ impl Upgrade {
             .any(|step| matches!(step, MigrationStep::Set { .. }));
         // A `set` step is written into a file only where the component is not inherited.
         let library = has_set.then(|| library_with(assets, &archetypes, schema, assume_old).0);
-        let uses =
-            library.as_ref().map(|library| library.graph().inherited_uses()).unwrap_or_default();
+        let mut uses = HashMap::<PathBuf, Vec<_>>::default();
+        for one in library.iter().flat_map(|library| library.graph().inherited_uses()) {
+            uses.entry(one.0.path().into()).or_default().push(one);
+        }
         for (path, kind) in found {
             let mut inherits = HashMap::default();
-            for (at, inherited) in uses.iter().filter(|one| one.0.path() == path) {
+            for (at, inherited) in uses.get(&path).into_iter().flatten() {
                 if inherits.insert(at.span.start, *inherited) == Some(!inherited) {
                     let help =
                         "migrate this component by hand, and write today's version after its `@`";
@@ -99,7 +99,7 @@ impl Upgrade {
         }
         Diagnostics::from_iter(problems).into_result()?;
         let (writes, reasons) = files.into_iter().unzip();
-        Ok(Self { writes, reasons })
+        Ok(Self { assets: assets.into(), writes, reasons })
     }
 
     /// Each file that would change, with the warnings that the upgrade settles.
@@ -107,10 +107,10 @@ impl Upgrade {
         self.writes.iter().zip(&self.reasons).map(|(write, reasons)| (&*write.path, &**reasons))
     }
 
-    /// Writes the files, each atomically. If one cannot be written, the others are put back.
-    /// If one is read-only, or has changed since the plan was made, none is written.
+    /// Writes all of the files or none. One that is read-only, or has changed since the plan was made,
+    /// is refused.
     pub fn apply(&self) -> Result<(), Diagnostics> {
-        Ok(Storage::Disk.write_together(&self.writes)?)
+        Ok(Storage::Disk.write_together(&self.assets, &self.writes, &|| Ok(()))?)
     }
 }
 
@@ -119,16 +119,10 @@ fn settled(warnings: Diagnostics) -> Vec<Diagnostic> {
 }
 
 fn binary(path: &Path, schema: &Schema) -> Result<Option<Upgraded>, Diagnostics> {
-    let old = Storage::Disk.read(path)?.into_owned();
     let (scene, warnings) = Scene::read(path, schema, false)?;
-    let (bytes, reasons) = (scene.to_bytes(Format::Binary)?, settled(warnings));
-    let is_needed = !reasons.is_empty() && bytes != old;
-    Ok(is_needed.then(|| {
-        (
-            FileWrite { path: path.into(), moved_to: None, bytes, replaces: Replaces::Only(old) },
-            reasons,
-        )
-    }))
+    let (write, reasons) = (scene.rewrite(path, Format::Binary)?, settled(warnings));
+    let is_needed = !reasons.is_empty() && write.bytes != *Storage::Disk.read(path)?;
+    Ok(is_needed.then_some((write, reasons)))
 }
 
 /// How a text file is read.

@@ -2,8 +2,8 @@
 
 use crate::{
     input::{ReadScene, SceneInput},
-    layout::is_scene,
     library::Library,
+    ownership::is_scene,
     storage::Storage,
 };
 use foldhash::HashSet;
@@ -73,12 +73,12 @@ impl SceneFile {
         reading: Reading,
     ) -> Option<&CheckedScene> {
         let check = || {
-            let input = self
-                .overlay
-                .as_ref()
-                .map_or_else(|| SceneInput::stored(storage, path), SceneInput::of_text);
-            let is_scene = self.overlay.is_some() || is_scene(path, input.as_ref().ok());
-            is_scene.then(|| CheckedScene::new(input, schema, reading))
+            let input = match &self.overlay {
+                Some(source) => SceneInput::of_text(source),
+                None if is_scene(storage, path) => SceneInput::stored(storage, path),
+                None => return None,
+            };
+            Some(CheckedScene::new(input, schema, reading))
         };
         self.checked.get_or_init(check).as_ref()
     }

@@ -7,7 +7,7 @@ use crate::{
     input::SceneInput,
     layout::Layout,
     library::Library,
-    storage::{Storage, listing::Listing},
+    storage::{Storage, listing::Listing, write::Replaces},
 };
 use entry::{CheckedScene, Overlay, ProjectFile, Reading};
 use muster_core::Schema;
@@ -122,13 +122,16 @@ impl Project {
         self.overlay_all([(path.as_ref(), Overlay::Text(file))]);
     }
 
-    /// Stores a file atomically, and reads it. A read-only file is refused.
+    /// Stores a file atomically, and reads it. One that is read-only is refused, as is an archetype
+    /// that has changed since the project read it.
     pub fn write(
         &mut self,
         path: impl AsRef<Path>,
         bytes: impl AsRef<[u8]>,
     ) -> Result<(), Diagnostic> {
-        self.storage.write(path.as_ref(), bytes.as_ref())?;
+        let read = self.archetype_file(path.as_ref());
+        let replaces = read.map_or(Replaces::Anything, |file| Replaces::text(&file.source));
+        self.storage.write(path.as_ref(), bytes.as_ref(), replaces)?;
         self.refresh([path]);
         Ok(())
     }

@@ -41,8 +41,10 @@ impl Project {
     /// Lists the folder and reads every file again, for when it is not known what has changed. An
     /// archetype whose text is the same is not checked again.
     pub fn rescan(&mut self) {
+        let recovered = self.storage.recover(self.assets());
         self.layout = Layout::of(&self.storage, self.assets());
         let mut listing = self.storage.list(&self.layout.roots(self.reading.scenes));
+        listing.problems.extend(recovered);
         let mut paths = std::mem::take(&mut listing.files);
         paths.retain(|path| !self.overlays.contains_key(&**path));
         let stored =

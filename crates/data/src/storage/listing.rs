@@ -23,15 +23,17 @@ pub(crate) fn is_hidden(name: &std::ffi::OsStr) -> bool {
 }
 
 impl Storage {
-    /// Links are followed.
+    /// Links are followed. A folder may hold those before it, and then only the rest of it is added.
     pub fn list(&self, folders: &[&Path]) -> Listing {
-        let mut listing = Listing::default();
-        for folder in folders {
+        let (mut listing, mut seen) = (Listing::default(), HashSet::default());
+        for (index, folder) in folders.iter().enumerate() {
+            let earlier = &folders[..index];
             match self {
-                Self::Disk => listing.walk(folder),
+                Self::Disk => listing.walk(folder, earlier, &mut seen),
                 Self::Memory(memory) => {
                     let is_listed = |path: &&PathBuf| {
                         path.strip_prefix(folder).is_ok_and(|inside| !inside.iter().any(is_hidden))
+                            && !earlier.iter().any(|listed| path.starts_with(listed))
                     };
                     listing.files.extend(memory.files().keys().filter(is_listed).cloned());
                 }
@@ -42,21 +44,24 @@ impl Storage {
 }
 
 impl Listing {
-    fn walk(&mut self, folder: &Path) {
-        let unreadable =
-            |path: &Path, error: &std::io::Error| Diagnostic::io(path, "read this folder", error);
+    fn walk(&mut self, folder: &Path, earlier: &[&Path], seen: &mut HashSet<PathBuf>) {
+        // Beside Muster's own folders, one that cannot be read must not stop every command.
+        let is_beside = earlier.iter().any(|listed| listed.starts_with(folder));
+        let unreadable = |path: &Path, error: &std::io::Error| {
+            let problem = Diagnostic::io(path, "read this folder", error);
+            if is_beside { problem.into_warning() } else { problem }
+        };
         if folder.is_file() {
             return self
                 .problems
                 .push(unreadable(folder, &std::io::ErrorKind::NotADirectory.into()));
         }
-        let mut seen = HashSet::default();
         let by_name = WalkDir::new(folder)
             .follow_links(true)
             .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-        let mut entries = by_name
-            .into_iter()
-            .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
+        let mut entries = by_name.into_iter().filter_entry(|entry| {
+            entry.depth() == 0 || !is_hidden(entry.file_name()) && !earlier.contains(&entry.path())
+        });
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -77,7 +82,7 @@ impl Listing {
                 }
             };
             let identity = || Storage::Disk.identity(entry.path());
-            if entry.file_type().is_dir() && !seen.insert(identity()) {
+            if entry.file_type().is_dir() && !seen.insert(identity()) && entry.depth() > 0 {
                 entries.skip_current_dir();
                 self.repeats.push(entry.into_path());
                 continue;

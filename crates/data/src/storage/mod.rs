@@ -1,6 +1,8 @@
 //! [`Storage`]: where files are. All of Muster's reading and writing goes through it.
 
+mod journal;
 pub(crate) mod listing;
+mod transaction;
 pub(crate) mod write;
 
 use muster_syntax::{Code, Diagnostic, Limit, SourceFile, too_large};
@@ -12,6 +14,9 @@ use std::{
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
+
+/// So many links in a row are taken for a circle.
+const MOST_LINKS: usize = 40;
 
 /// Clones are the same storage.
 #[derive(Debug, Clone, Default)]
@@ -75,13 +80,39 @@ impl Storage {
         SourceFile::decode(path, self.read(path)?.into_owned())
     }
 
-    /// At most the first `length` bytes of a plain file on disk; none if it cannot be read.
-    pub(crate) fn read_start(path: &Path, length: u64) -> Vec<u8> {
-        let mut start = Vec::new();
-        if path.is_file() {
-            let _ = fs::File::open(path).and_then(|file| file.take(length).read_to_end(&mut start));
+    /// At most the first `length` bytes of a plain file; `None` if it cannot be read.
+    pub(crate) fn read_start(&self, path: &Path, length: usize) -> Option<Vec<u8>> {
+        match self {
+            Self::Memory(memory) => {
+                memory.files().get(path).map(|bytes| bytes[..length.min(bytes.len())].to_vec())
+            }
+            Self::Disk => {
+                let (file, mut start) = (path.is_file().then(|| fs::File::open(path))?, Vec::new());
+                file.ok()?.take(length as u64).read_to_end(&mut start).ok().map(|_| start)
+            }
         }
-        start
+    }
+
+    /// The files and folders in the folder that `path` is in, or would be.
+    pub fn neighbours(&self, path: &Path) -> Vec<PathBuf> {
+        let folder = path.parent().unwrap_or(path);
+        match self {
+            Self::Disk => {
+                let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten();
+                entries.flatten().map(|entry| folder.join(entry.file_name())).collect()
+            }
+            Self::Memory(memory) => memory
+                .files()
+                .keys()
+                .filter(|other| other.parent() == Some(folder))
+                .cloned()
+                .collect(),
+        }
+    }
+
+    /// Whether a folder lists this name, in just this letter case.
+    fn has_entry(&self, path: &Path) -> bool {
+        self.neighbours(path).iter().any(|entry| entry == path)
     }
 
     /// In memory, a folder exists while a file is in it.
@@ -104,15 +135,25 @@ impl Storage {
         matches!(self, Self::Disk) && path.is_symlink()
     }
 
-    /// One name for a file, however it is reached. One that does not exist has the name that it would have.
+    /// One name for a file, however it is reached. One that does not exist has the name that it would
+    /// have, also behind a link.
     pub fn identity(&self, path: &Path) -> PathBuf {
-        let resolved = |above: &Path| {
-            let real = fs::canonicalize(Path::new(".").join(above)).ok()?;
-            Some(real.join(path.strip_prefix(above).ok()?).components().collect())
-        };
-        match self {
-            Self::Disk => path.ancestors().find_map(resolved).unwrap_or_else(|| path.into()),
-            Self::Memory(_) => path.into(),
+        let mut path = path.to_owned();
+        if matches!(self, Self::Memory(_)) {
+            return path;
         }
+        for _ in 0..MOST_LINKS {
+            let resolved = |above: &Path| {
+                let real = fs::canonicalize(Path::new(".").join(above)).ok()?;
+                Some((real, path.strip_prefix(above).ok()?.to_owned()))
+            };
+            let Some((real, missing)) = path.ancestors().find_map(resolved) else { break };
+            let mut names = missing.components();
+            match names.next().and_then(|first| fs::read_link(real.join(first)).ok()) {
+                Some(target) => path = real.join(target).join(names).components().collect(),
+                None => return real.join(missing).components().collect(),
+            }
+        }
+        path
     }
 }
