@@ -52,8 +52,8 @@ impl<A: Adapter> Client<A> {
 
     /// Applies a packet. What is older than the world is passed over, and a bad packet changes nothing.
     ///
-    /// `ErrorKind::Refused` means that a property's setter refused the server's value. That field keeps
-    /// its last one, and the rest of the packet counts.
+    /// `ErrorKind::Refused` means that a property's setter refused the server's value. That entity stays
+    /// wholly as it was, until the server sends a value that is accepted. The rest of the packet counts.
     pub fn receive(&mut self, world: &mut A::World, packet: &[u8]) -> Result<(), Error> {
         let (mut input, sizes) = (unseal(self.salt, packet)?, self.replica.protocol.sizes);
         let head = number::<u64>(&mut input).zip(number::<Tick>(&mut input));

@@ -6,7 +6,9 @@ use crate::{
 };
 use muster_codec::Input;
 use muster_core::EntityId;
+use std::borrow::Cow;
 
+#[derive(Clone)]
 pub struct Record<'a> {
     pub slot: u32,
     pub kind: Kind,
@@ -14,6 +16,7 @@ pub struct Record<'a> {
     pub components: Vec<FieldChange<'a>>,
 }
 
+#[derive(Clone)]
 pub enum Kind {
     Update,
     /// The generation; and the origin, with the entities that its targets are.
@@ -21,11 +24,39 @@ pub enum Kind {
     Despawn,
 }
 
+#[derive(Clone)]
 pub struct FieldChange<'a> {
     pub id: usize,
     pub presence: Presence,
     /// The bytes of each part that has a new value.
-    pub fields: Vec<(usize, &'a [u8])>,
+    pub fields: Vec<(usize, Cow<'a, [u8]>)>,
+}
+
+impl<'a> Record<'a> {
+    pub fn into_owned(self) -> Record<'static> {
+        let own = |FieldChange { id, presence, fields }: FieldChange<'_>| {
+            let fields = fields.into_iter().map(|(part, bytes)| (part, bytes.into_owned().into()));
+            FieldChange { id, presence, fields: fields.collect() }
+        };
+        let Self { slot, kind, link, components } = self;
+        Record { slot, kind, link, components: components.into_iter().map(own).collect() }
+    }
+
+    /// One record that does what this and then the update `later` would.
+    pub fn followed_by(mut self, later: Self) -> Self {
+        self.link = later.link.or(self.link);
+        for mut change in later.components {
+            let earlier = self.components.extract_if(.., |earlier| earlier.id == change.id).next();
+            let mut kept = earlier
+                .filter(|_| change.presence != Presence::Removed)
+                .map_or_else(Vec::new, |earlier| earlier.fields);
+            kept.retain(|(part, _)| change.fields.iter().all(|(newer, _)| newer != part));
+            change.fields.extend(kept);
+            change.fields.sort_by_key(|(part, _)| *part);
+            self.components.push(change);
+        }
+        self
+    }
 }
 
 /// Whether there is a link, and each component with its parts.
@@ -62,7 +93,7 @@ pub fn read<'a>(
         let link = if *linked { Some(Link::read(input)?) } else { None };
         let change = |&(id, presence, ref parts): &(usize, Presence, Vec<usize>)| {
             let ty = |part: usize| catalogue.components[id].parts[part].info.type_info();
-            let fields = parts.iter().map(|&part| Some((part, input.sent(ty(part))?)));
+            let fields = parts.iter().map(|&part| Some((part, input.sent(ty(part))?.into())));
             Some(FieldChange { id, presence, fields: fields.collect::<Option<_>>()? })
         };
         records.push(Record {

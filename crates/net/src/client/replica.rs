@@ -23,6 +23,8 @@ pub struct Replica<A: Adapter> {
     watchers: BTreeSet<(u32, u32)>,
     /// The slots that would close a cycle under their parents, until a newer link of an ancestor arrives.
     deferred: BTreeSet<u32>,
+    /// By slot: all that has arrived since a setter refused a value. The server does not send it again.
+    held_back: HashMap<u32, Record<'static>>,
 }
 
 struct Living<A: Adapter> {
@@ -58,8 +60,8 @@ impl<A: Adapter> Living<A> {
 
 impl<A: Adapter> Replica<A> {
     pub fn new(protocol: Protocol<A>) -> Self {
-        let (ticks, living, ids, watchers, deferred) = Default::default();
-        Self { protocol, ticks, living, ids, watchers, deferred }
+        let (ticks, living, ids, watchers, deferred, held_back) = Default::default();
+        Self { protocol, ticks, living, ids, watchers, deferred, held_back }
     }
 
     pub fn entity(&self, id: EntityId) -> Option<A::Entity> {
@@ -69,22 +71,26 @@ impl<A: Adapter> Replica<A> {
             .map(|living| living.entity)
     }
 
-    /// `Err` changes nothing. `Some` is a value that the engine refused; all else is applied.
-    pub fn apply(
+    /// `Err` changes nothing. `Some` is a value that the engine refused: its entity stays as it was,
+    /// and all others are applied.
+    pub fn apply<'a>(
         &mut self,
         world: &mut A::World,
         tick: Tick,
-        mut records: Vec<Record<'_>>,
+        mut records: Vec<Record<'a>>,
     ) -> Result<Option<Error>, Error> {
         records.retain(|record| self.ticks.get(&record.slot).is_none_or(|&last| last < tick));
+        let whole = |record: Record<'a>| match (self.held_back.get(&record.slot), &record.kind) {
+            (Some(earlier), Kind::Update) => Record::followed_by(earlier.clone(), record),
+            _ => record,
+        };
         let staged: Vec<_> = records
             .into_iter()
-            .map(|record| self.stage(world, record))
+            .map(|record| self.stage(world, whole(record)))
             .collect::<Result<_, _>>()?;
         let (mut relinked, mut rebound) = (std::mem::take(&mut self.deferred), BTreeSet::new());
         let (mut fresh, mut refusal) = (BTreeSet::new(), None);
         for mut staged in staged {
-            refusal = refusal.or(staged.refusal.take());
             let slot = staged.record.slot;
             self.ticks.insert(slot, tick);
             if staged.is_new || matches!(staged.record.kind, Kind::Despawn) {
@@ -93,6 +99,12 @@ impl<A: Adapter> Replica<A> {
                 rebound.extend(watchers.clone().map(|watcher| (watcher, slot)));
                 relinked.extend(watchers);
             }
+            if let Some(why) = staged.refusal.take() {
+                refusal.get_or_insert(why);
+                self.held_back.insert(slot, staged.record.into_owned());
+                continue;
+            }
+            self.held_back.remove(&slot);
             relinked.extend(staged.record.link.map(|_| slot));
             fresh.extend(staged.references.keys().map(|&key| (slot, key)));
             self.commit(world, staged);
@@ -111,7 +123,7 @@ impl<A: Adapter> Replica<A> {
         Ok(bound.fold(refusal, |first, next| first.or(Some(next))))
     }
 
-    fn stage<'a>(&self, world: &A::World, mut record: Record<'a>) -> Result<Staged<'a>, Error> {
+    fn stage<'a>(&self, world: &A::World, record: Record<'a>) -> Result<Staged<'a>, Error> {
         let Protocol { factory, catalogue, .. } = &self.protocol;
         let (living, mut references) = (self.living.get(&record.slot), References::new());
         let (mut values, mut refusal) = (BTreeMap::new(), None);
@@ -137,7 +149,7 @@ impl<A: Adapter> Replica<A> {
                 references.insert((*id, *part), value);
             }
         }
-        for change in std::mem::take(&mut record.components) {
+        for change in &record.components {
             let (layout, inherited) = (&catalogue.components[change.id], values.remove(&change.id));
             if change.presence == Presence::Removed {
                 references.retain(|key, _| key.0 != change.id);
@@ -152,7 +164,7 @@ impl<A: Adapter> Replica<A> {
                 .or(held.map(|held| held.view().to_owned_value()));
             let (mut value, mut fields) =
                 (value.map_or_else(|| layout.info.create(), Ok)?, Vec::new());
-            for (index, bytes) in change.fields {
+            for &(index, ref bytes) in &change.fields {
                 let part = &layout.parts[index];
                 if part.in_place && part.read(bytes, value.view_mut()).is_some() {
                     continue;
@@ -160,15 +172,19 @@ impl<A: Adapter> Replica<A> {
                 let field = Input(bytes).value(&catalogue.schema, part.info.field_type());
                 let mut field =
                     field.ok_or_else(|| bad("a value in it is not of its field's type"))?;
+                let mut is_waiting = false;
                 if part.holds_entities {
+                    each_entity(&field, &mut |id| is_waiting |= self.entity(id).is_none());
                     let local = self.localised(part, &field)?;
                     references.insert((change.id, index), std::mem::replace(&mut field, local));
                 }
-                fields.push((part, field));
+                fields.push(((part, field), is_waiting));
             }
-            if write(value.view_mut(), fields.clone()).is_err() {
-                for field in fields {
+            if write(value.view_mut(), fields.iter().map(|(field, _)| field.clone())).is_err() {
+                for (field, is_waiting) in fields {
                     match write(value.view_mut(), [field]) {
+                        // It is set again when the entities that it refers to have arrived.
+                        Err(why) if why.kind() == ErrorKind::Refused && is_waiting => {}
                         Err(why) if why.kind() == ErrorKind::Refused => {
                             refusal = refusal.or(Some(why))
                         }

@@ -16,7 +16,7 @@ use std::{collections::VecDeque, fmt};
 
 /// The most that a packet of one record has beside that record: two numbers, a head and the checksum.
 const OVERHEAD: usize = 10 + 10 + 5 + CHECKSUM;
-/// Packets are remembered for this many ticks at the full rate, and longer at a lower one.
+/// So many ticks' worth of packets, at the full rate, may wait for their acknowledgement.
 const MEMORY: usize = 64;
 /// How many slots are fetched ahead.
 const WARMED: usize = 32;
@@ -34,8 +34,11 @@ pub struct Connection {
     owed: SlotSet,
     /// Whether the client was shown every entity at the last tick.
     saw_all: bool,
-    /// The last packets, up to `next_packet`.
-    in_flight: VecDeque<Sent>,
+    /// The packets that may still be acknowledged, by their number. None is forgotten before a later one
+    /// has arrived, so an acknowledgement counts however late it is.
+    in_flight: VecDeque<(u64, Sent)>,
+    /// The number after that of the newest packet that has arrived.
+    arrived_below: u64,
     next_packet: u64,
     lanes: [Option<Blob>; LANES],
     /// The slots whose records are too large for a packet, in line for a lane.
@@ -101,6 +104,7 @@ impl Connection {
             owed: SlotSet::default(),
             saw_all: false,
             in_flight,
+            arrived_below: 0,
             next_packet: 0,
             lanes,
             waiting,
@@ -127,11 +131,12 @@ impl Connection {
         let runs = (packet.len() <= self.sizes.packet).then(&mut read).flatten();
         let runs =
             runs.ok_or_else(|| bad("this is not an acknowledgement of packets that were sent"))?;
-        let oldest = self.next_packet - self.in_flight.len() as u64;
         for run in runs.into_iter().step_by(2) {
-            for packet in run.end.max(oldest)..run.start {
-                let sent =
-                    std::mem::replace(&mut self.in_flight[(packet - oldest) as usize], Sent::Acked);
+            self.arrived_below = self.arrived_below.max(run.start);
+            let [first, end] = [run.end, run.start]
+                .map(|number| self.in_flight.partition_point(|packet| packet.0 < number));
+            for index in first..end {
+                let sent = std::mem::replace(&mut self.in_flight[index].1, Sent::Acked);
                 self.arrived(sent);
             }
         }
@@ -213,16 +218,26 @@ impl Connection {
         });
         let first = due.partition_point(|&slot| slot < self.turn);
         due.rotate_left(first);
-        let mut packets = Vec::new();
+        let (mut packets, most) = (Vec::new(), self.room());
         // Fragments that are on their way get half of the packets, and then whatever is left.
-        self.put_fragments(&mut packets, self.sizes.packets_per_tick / 2, patience);
-        self.put_records(&mut packets, slots, &due);
+        self.put_fragments(&mut packets, (most + tick as usize % 2) / 2, patience);
+        self.put_records(&mut packets, most, slots, &due);
         self.start_blobs(slots);
-        self.put_fragments(&mut packets, self.sizes.packets_per_tick, patience);
+        self.put_fragments(&mut packets, most, patience);
         if packets.is_empty() {
             packets.push(self.finish(self.start(false), Sent::Records(tick, Vec::new())));
         }
         packets
+    }
+
+    fn window(&self) -> usize {
+        self.sizes.packets_per_tick.saturating_mul(MEMORY)
+    }
+
+    /// How many packets this tick may have. A client that is silent gets only an empty one.
+    fn room(&self) -> usize {
+        let settled = self.in_flight.partition_point(|packet| packet.0 < self.arrived_below);
+        (self.window() - (self.in_flight.len() - settled)).min(self.sizes.packets_per_tick)
     }
 
     fn start(&self, is_fragment: bool) -> Vec<u8> {
@@ -233,15 +248,23 @@ impl Connection {
     }
 
     fn finish(&mut self, bytes: Vec<u8>, sent: Sent) -> Vec<u8> {
-        if self.in_flight.len() >= self.sizes.packets_per_tick.saturating_mul(MEMORY) {
-            self.in_flight.pop_front();
+        if self.in_flight.len() >= self.window() {
+            self.in_flight.pop_front_if(|packet| packet.0 < self.arrived_below);
         }
-        self.in_flight.push_back(sent);
+        if self.in_flight.len() < self.window() {
+            self.in_flight.push_back((self.next_packet, sent));
+        }
         self.next_packet += 1;
         seal(self.salt, bytes)
     }
 
-    fn put_records(&mut self, packets: &mut Vec<Vec<u8>>, slots: &[EntitySlot], due: &[usize]) {
+    fn put_records(
+        &mut self,
+        packets: &mut Vec<Vec<u8>>,
+        most: usize,
+        slots: &[EntitySlot],
+        due: &[usize],
+    ) {
         let (mut draft, [mut origin, mut header, mut body]) =
             (PacketDraft::default(), [const { Vec::new() }; 3]);
         self.turn = 0;
@@ -259,7 +282,7 @@ impl Connection {
             let fits = draft.bytes.len() + 5 + size + CHECKSUM <= self.sizes.packet;
             if draft.slots.last().is_none_or(|&last| !fits || last as usize > slot) {
                 self.flush(&mut draft, packets);
-                if packets.len() >= self.sizes.packets_per_tick {
+                if packets.len() >= most {
                     self.turn = slot;
                     return;
                 }
