@@ -1,27 +1,43 @@
 //! Writing the changed cells of a sheet into the archetypes.
 
 use super::{
-    cells::{cell, setting_of},
+    cells::{self, Request},
     look_up,
-    rows::{FIRST_COLUMN, is_key_column, open_quote, read_rows},
+    rows::{FIRST_COLUMN, Row, is_key_column, open_quote, read_rows},
 };
 use crate::{changes::Changes, editor::ArchetypeEditor, workspace::Workspace};
 use foldhash::{HashMap, HashSet};
-use muster_core::Segment;
+use muster_core::{
+    __private::{closest, fold},
+    Schema, Segment,
+};
 use muster_data::{
     __private::{Storage, on_all_cores},
     Library,
 };
-use muster_model::split_target;
+use muster_model::{ArchetypeFile, ArchetypeGraph, component_called, split_target};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Reporter, Span};
 use std::{path::Path, sync::Arc};
 
+/// The place and the title of a column that is a field.
+type Column<'t> = (usize, &'t str);
+
+/// What the cells of one row did.
+#[derive(Default)]
+struct Imported {
+    /// The archetype's file, if it has changed.
+    file: Option<Arc<ArchetypeFile>>,
+    notes: Vec<String>,
+    /// Each with the column that it is about.
+    problems: Vec<(Option<usize>, Diagnostic)>,
+}
+
 impl Workspace<'_> {
     /// Writes each cell of a sheet that differs from its archetype's resolved value as an override in
-    /// that archetype's file. An empty cell changes nothing; `""` is empty text.
+    /// that archetype's file, unless the archetype inherits the new value from another row. An empty cell
+    /// changes nothing; `""` is empty text.
     pub fn import(&self, sheet: &Path) -> Result<Changes, Diagnostics> {
         let (file, project) = (Storage::Disk.read_text(sheet)?, self.project());
-        let mut changes = Changes::to(self.storage());
         let mut reporter = Reporter::new(&file);
         let (delimiter, rows) = read_rows(&file).ok_or_else(|| {
             let (code, message) = if file.text.trim().is_empty() {
@@ -44,127 +60,199 @@ impl Workspace<'_> {
                 .set_help("add the closing quote; a quote within a quoted cell is written twice");
             return Err(Diagnostics::from_iter(reporter.finish()));
         }
-        let ((header_span, header), mut seen) = (&rows[0], HashSet::default());
-        let key = header.iter().position(|title| is_key_column(title)).unwrap_or(0);
-        let mut columns = Vec::new();
-        for (index, title) in
-            header.iter().map(|title| title.trim()).enumerate().filter(|column| column.0 != key)
-        {
-            if !title.is_empty() && !seen.insert(muster_core::__private::fold(title)) {
-                reporter
-                    .error(
-                        Code::Duplicate,
-                        *header_span,
-                        format!("the column `{title}` is given twice"),
-                    )
-                    .set_help("keep one of the two");
-            } else if title.contains('.') && Segment::parse(split_target(title).2).is_err() {
-                reporter
-                    .error(
-                        Code::UnknownField,
-                        *header_span,
-                        format!("the column `{title}` is not a path to a field"),
-                    )
-                    .set_help(
-                        "write it as `muster export` does, with no spaces: `Component.field_name`",
-                    );
-            } else if title.contains('.') {
-                columns.push((index, title));
-            } else if !title.is_empty() {
-                reporter.warning(
-                    Code::NoEffect,
-                    *header_span,
-                    format!("the column `{title}` is not `Component.field`, so it is not imported"),
-                );
+        let key = rows[0].cells.iter().position(|title| is_key_column(title)).unwrap_or(0);
+        let columns = field_columns(self.schema, &rows[0], key, delimiter, &mut reporter);
+        let mut rows = named_rows(&rows, key, &mut reporter);
+
+        // Parents go first, so that an heir whose cell changed along with its parent's goes on inheriting.
+        let library = project.library();
+        let depth = |(name, _): &(&str, &Row)| library.graph().depth_of(name);
+        rows.sort_by_cached_key(depth);
+        let (mut graph, mut changes) = (library.graph().clone(), self.no_changes());
+        let (mut edited, mut notes) = (HashMap::<&str, Arc<ArchetypeFile>>::default(), Vec::new());
+        for generation in rows.chunk_by(|a, b| depth(a) == depth(b)) {
+            if !edited.is_empty() {
+                let files = graph
+                    .files()
+                    .iter()
+                    .map(|file| edited.remove(&*file.name).unwrap_or_else(|| Arc::clone(file)));
+                graph = graph.updated(files.collect());
+            }
+            let imported = on_all_cores(generation, |(name, row)| {
+                self.import_row(library, &graph, name, row, &columns, delimiter)
+            });
+            for (&(name, row), Imported { file: new, notes: own, problems }) in
+                generation.iter().zip(imported)
+            {
+                if let Some((new, old)) = new.zip(library.graph().file(name)) {
+                    changes.rewrite_archetype(&old.source, &new);
+                    edited.insert(name, new);
+                }
+                notes.extend(own.into_iter().map(|note| (row.number, note)));
+                for (column, problem) in problems {
+                    let span = column
+                        .map_or(row.span, |column| row.span_of(&file.text, column, delimiter));
+                    let title = columns.iter().find(|known| Some(known.0) == column);
+                    let cell = title.map(|&(column, title)| {
+                        format!("in the cell {}, of `{title}`: ", row.name_of(column))
+                    });
+                    reporter
+                        .report(
+                            problem.kind(),
+                            problem.is_error(),
+                            span,
+                            cell.unwrap_or_default() + problem.message(),
+                        )
+                        .set_help(problem.help().unwrap_or_default());
+                }
             }
         }
-        let (mut first_rows, mut wanted) = (HashMap::default(), Vec::new());
-        for (span, row) in &rows[1..] {
-            let name = row.get(key).map_or("", |name| name.trim());
-            let name = name.strip_prefix('\'').unwrap_or(name);
-            if let Some(first) = first_rows.insert(name, *span) {
-                reporter.twice(*span, first, format_args!("the row of `{name}`"));
-            } else if row.iter().enumerate().any(|(index, text)| {
-                !text.trim().is_empty()
-                    && header.get(index).is_none_or(|title| title.trim().is_empty())
-            }) {
-                reporter.error(Code::Syntax, *span, "this row has a cell with no column title").set_help("a number with a decimal comma must be in quotes; otherwise give the column a title");
-            } else {
-                wanted.push((*span, name, row));
-            }
-        }
-        let imported = on_all_cores(&wanted, |(_, name, row)| {
-            let cells = columns
-                .iter()
-                .filter_map(|&(index, title)| Some((title, row.get(index)?.as_str())))
-                .filter(|(_, text)| !text.trim().is_empty());
-            let mut own = Changes::default();
-            let problems = self.import_row(project.library(), name, cells, delimiter, &mut own);
-            (own, problems)
-        });
-        for ((span, ..), (own, problems)) in wanted.iter().zip(imported) {
-            changes.texts.extend(own.texts);
-            changes.notes.extend(own.notes);
-            for problem in problems {
-                reporter
-                    .error(problem.kind(), *span, problem.message())
-                    .set_help(problem.help().unwrap_or_default());
-            }
-        }
+        notes.sort_by_key(|(row, _)| *row);
+        changes.notes = notes.into_iter().map(|(_, note)| note).collect();
         changes.warnings =
             Diagnostics::from_iter(reporter.finish()).unless_errors(())?.1.into_iter().collect();
         changes.checked(&project)
     }
 
-    /// Returns the row's errors.
-    fn import_row<'c>(
+    /// `library` has the archetypes as they were, and `graph` has the rows of this one's ancestors in it.
+    fn import_row(
         &self,
         library: &Library,
+        graph: &ArchetypeGraph,
         name: &str,
-        cells: impl Iterator<Item = (&'c str, &'c str)>,
+        row: &Row,
+        columns: &[Column<'_>],
         delimiter: u8,
-        changes: &mut Changes,
-    ) -> Vec<Diagnostic> {
-        let (archetype, file) = match (library.get(name), library.graph().file(name)) {
+    ) -> Imported {
+        let mut imported = Imported::default();
+        let (archetype, file) = match (library.get(name), graph.file(name)) {
             (Ok(archetype), Some(file)) => (archetype, file),
             (_, Some(_)) => {
-                return vec![
-                    Diagnostic::new(Code::Refused, format!("`{name}` has errors"))
-                        .with_help("`muster check` lists them"),
-                ];
+                let problem = Diagnostic::new(Code::Refused, format!("`{name}` has errors"));
+                imported.problems.push((None, problem.with_help("`muster check` lists them")));
+                return imported;
             }
-            (found, None) => return found.err().into_iter().flatten().collect(),
+            (found, None) => {
+                imported.problems.extend(found.err().into_iter().flatten().map(|why| (None, why)));
+                return imported;
+            }
         };
-        let (mut editor, mut errors) =
-            (ArchetypeEditor::new(library.graph(), Arc::clone(file)), Vec::new());
-        for (column, text) in cells {
-            let now = look_up(self.schema, column, Some(&archetype));
-            if now.as_ref().is_some_and(|now| cell(&archetype.spelt(&now.1)) == text) {
+        let (mut editor, inherited) =
+            (ArchetypeEditor::new(graph, Arc::clone(file)), graph.find(name));
+        for &(index, column) in columns {
+            let Some(text) = row.cells.get(index).filter(|text| !text.trim().is_empty()) else {
+                continue;
+            };
+            let (ty, old) = look_up(self.schema, column, Some(&archetype)).unzip();
+            let ty = ty.or_else(|| Some(look_up(self.schema, column, None)?.0));
+            let spelt = old.as_ref().map(|old| archetype.spelt(old));
+            let setting = match cells::read(column, text, ty.as_ref(), spelt.as_ref(), delimiter) {
+                Ok(Request::Set(setting)) => setting,
+                Ok(Request::Nothing) => continue,
+                Ok(Request::Mangled(problem)) | Err(problem) => {
+                    imported.problems.push((Some(index), problem));
+                    continue;
+                }
+            };
+            // A cell that is only spelt another way follows its parent, as one that is untouched does.
+            let is_respelt = || {
+                let mut same = (*archetype).clone();
+                same.apply(&setting, "").0.is_some() && same.entities() == archetype.entities()
+            };
+            let now = inherited
+                .as_ref()
+                .and_then(|inherited| Some(look_up(self.schema, column, Some(inherited))?.1));
+            if now != old && is_respelt() {
                 continue;
             }
-            let ty =
-                now.clone().or_else(|| look_up(self.schema, column, None)).map(|found| found.0);
-            let outcome = setting_of(column, text, ty.as_ref(), delimiter)
-                .map_err(Diagnostics::from)
-                .and_then(|setting| {
-                    if editor.set_if_different(&setting)? {
-                        let old = now.map_or("(none)".into(), |(_, old)| old.to_string());
-                        changes
-                            .notes
-                            .push(format!("{name}: {column} {old} -> {}", setting.value_text()));
-                    }
-                    Ok(())
-                });
-            let found = outcome.err().into_iter().flatten().filter(Diagnostic::is_error);
-            errors.extend(found.map(|found| {
-                Diagnostic::new(
-                    found.kind(),
-                    format!("in the column `{column}`: {}", found.message()),
-                )
-                .with_help(found.help().unwrap_or_default())
-            }));
+            match editor.set_if_different(&setting) {
+                Ok(false) => {}
+                Ok(true) => {
+                    let old = old.map_or("(none)".into(), |old| old.to_string());
+                    imported
+                        .notes
+                        .push(format!("{name}: {column} {old} -> {}", setting.value_text()));
+                }
+                Err(found) => imported.problems.extend(
+                    found
+                        .into_iter()
+                        .filter(Diagnostic::is_error)
+                        .map(|error| (Some(index), error)),
+                ),
+            }
         }
-        changes.rewrite_archetype(&file.source, editor.file());
-        errors
+        imported.file = Some(Arc::clone(editor.file())).filter(|new| !Arc::ptr_eq(new, file));
+        imported
     }
+}
+
+/// Whether a title is meant for `Component.field`, even if it is misspelt. `Approx. DPS` is not.
+fn is_meant_for_a_field(schema: &Schema, title: &str) -> bool {
+    let (_, component, path) = split_target(title);
+    let is_like_one = path.starts_with(char::is_lowercase)
+        || closest(component, schema.components().map(|ty| &*ty.name)).is_some();
+    title.contains('.')
+        && (component_called(schema, component).is_some()
+            || is_like_one && !path.is_empty() && !title.contains(' '))
+}
+
+fn field_columns<'r>(
+    schema: &Schema,
+    header: &'r Row,
+    key: usize,
+    delimiter: u8,
+    reporter: &mut Reporter,
+) -> Vec<Column<'r>> {
+    let (mut columns, mut seen) = (Vec::new(), HashSet::default());
+    let titles = header.cells.iter().map(|title| title.trim()).enumerate();
+    for (index, title) in titles.filter(|(index, title)| *index != key && !title.is_empty()) {
+        let span = header.span_of(&reporter.file.text, index, delimiter);
+        if !is_meant_for_a_field(schema, title) {
+            reporter.warning(
+                Code::NoEffect,
+                span,
+                format!("the column `{title}` is not `Component.field`, so it is not imported"),
+            );
+        } else if !seen.insert(fold(title)) {
+            reporter
+                .error(Code::Duplicate, span, format!("the column `{title}` is given twice"))
+                .set_help("keep one of the two");
+        } else if Segment::parse(split_target(title).2).is_err() {
+            reporter
+                .error(
+                    Code::UnknownField,
+                    span,
+                    format!("the column `{title}` is not a path to a field"),
+                )
+                .set_help(
+                    "write it as `muster export` does, with no spaces: `Component.field_name`",
+                );
+        } else {
+            columns.push((index, title));
+        }
+    }
+    columns
+}
+
+/// The rows below the header, each with its archetype's name.
+fn named_rows<'r>(rows: &'r [Row], key: usize, reporter: &mut Reporter) -> Vec<(&'r str, &'r Row)> {
+    let (mut first_rows, mut named) = (HashMap::default(), Vec::new());
+    let has_no_title = |(index, text): (usize, &String)| {
+        !text.trim().is_empty()
+            && rows[0].cells.get(index).is_none_or(|title| title.trim().is_empty())
+    };
+    for row in &rows[1..] {
+        let name = row.cells.get(key).map_or("", |name| name.trim());
+        let name = name.strip_prefix('\'').unwrap_or(name);
+        if let Some(first) = first_rows.insert(name, row.span) {
+            reporter.twice(row.span, first, format_args!("the row of `{name}`"));
+        } else if row.cells.iter().enumerate().any(has_no_title) {
+            reporter
+                .error(Code::Syntax, row.span, "this row has a cell with no column title")
+                .set_help("a number with a decimal comma must be in quotes; otherwise give the column a title");
+        } else {
+            named.push((name, row));
+        }
+    }
+    named
 }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod import;
+mod mangling;
 mod rows;
 
 use crate::workspace::Workspace;
