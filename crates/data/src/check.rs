@@ -2,6 +2,7 @@
 
 use crate::{
     input::SceneInput,
+    library::Library,
     project::{
         Project,
         entry::{CheckedScene, Reading},
@@ -10,8 +11,10 @@ use crate::{
     selection::{library_with, paths_of_kind, select_files},
     storage::Storage,
 };
-use muster_core::{ComponentList, Schema};
-use muster_syntax::{Diagnostics, FileKind};
+use muster_codec::instantiate;
+use muster_core::{ComponentList, Schema, TypeInfo, TypeRegistry, Value};
+use muster_model::{ComponentContent, Notes, RowBody, SceneReader, defaults_out_of_range};
+use muster_syntax::{Code, Diagnostic, Diagnostics, FileKind};
 use std::path::{Path, PathBuf};
 
 /// What [`check_files`] found.
@@ -30,10 +33,37 @@ pub struct Checked {
 /// archetypes are looked up among those files first, and then in the assets folder. With `strict`,
 /// what a scene has that the schema lacks is an error.
 pub fn check_files(assets: &Path, paths: &[PathBuf], schema: &Schema, strict: bool) -> Checked {
+    check(assets, paths, schema, strict, None)
+}
+
+/// The same by the linked components, whose setters may refuse a value too.
+pub fn check_linked(
+    assets: &Path,
+    paths: &[PathBuf],
+    registry: &TypeRegistry,
+    strict: bool,
+) -> Checked {
+    let has_setters = registry.components().iter().any(|info| info.plan().has_setters);
+    check(assets, paths, registry.schema(), strict, Some(registry).filter(|_| has_setters))
+}
+
+fn check(
+    assets: &Path,
+    paths: &[PathBuf],
+    schema: &Schema,
+    strict: bool,
+    registry: Option<&TypeRegistry>,
+) -> Checked {
     let reading = Reading { scenes: true, mentions: false, strict };
     if paths.is_empty() {
         let project = Project::read(Storage::Disk, assets, schema, reading);
-        let diagnostics = project.diagnostics();
+        let (library, mut problems) = (project.library(), defaults_out_of_range(schema));
+        problems.extend(
+            registry.into_iter().flat_map(|registry| {
+                refusals(registry, library, library.names(), project.scenes())
+            }),
+        );
+        let diagnostics = project.diagnostics().into_iter().chain(problems).collect();
         return Checked {
             diagnostics,
             archetypes: project.library().names().count(),
@@ -52,6 +82,9 @@ pub fn check_files(assets: &Path, paths: &[PathBuf], schema: &Schema, strict: bo
                 .diagnostics(&library),
         );
     }
+    problems.extend(registry.into_iter().flat_map(|registry| {
+        refusals(registry, &library, names.iter().map(String::as_str), scenes.iter().copied())
+    }));
     problems.extend(schemas.iter().filter_map(|path| read_schema(path).err()).flatten());
     Checked {
         diagnostics: problems.into_iter().collect(),
@@ -60,16 +93,57 @@ pub fn check_files(assets: &Path, paths: &[PathBuf], schema: &Schema, strict: bo
     }
 }
 
+/// What the setters refuse of these archetypes and scenes.
+fn refusals<'a>(
+    registry: &TypeRegistry,
+    library: &Library,
+    names: impl Iterator<Item = &'a str>,
+    scenes: impl Iterator<Item = &'a Path>,
+) -> Vec<Diagnostic> {
+    let refusal = |info: &'static TypeInfo, value: &Value| {
+        info.plan().has_setters.then(|| instantiate(info, value).err())?
+    };
+    let mut found = Vec::new();
+    for archetype in names.filter_map(|name| library.find(name)) {
+        let components = archetype.entities().iter().flat_map(|entity| &entity.components);
+        let refused =
+            components.filter_map(|(name, value)| refusal(registry.by_name(name)?, value));
+        found.extend(refused.map(|error| library.refused(archetype.name(), &error)));
+    }
+    let schema = registry.schema();
+    for input in scenes.filter_map(|path| SceneInput::stored(&Storage::Disk, path).ok()) {
+        let mut read = input.read(SceneReader::new(schema, false, Notes::default()), None);
+        read.place(schema, Some(&|name| library.get(name)));
+        for row in &read.scene.rows {
+            let RowBody::Parts(parts) = &row.body else { continue };
+            for known in &parts.known {
+                if let ComponentContent::Whole(value) = &known.content
+                    && let Some(error) = refusal(registry.components()[known.index], value)
+                {
+                    let message =
+                        format!("the engine refuses this for entity {}: {error}", row.header.id);
+                    found.push(
+                        Diagnostic::new(Code::Refused, message)
+                            .at(read.reporter.locate(known.span)),
+                    );
+                }
+            }
+        }
+    }
+    found
+}
+
 /// The guard as a one-line test: `assert_schema_is_current::<Components>("assets")`.
 ///
 /// # Panics
-/// If `schema.ron` in the assets folder is out of date, or an asset has an error.
+/// If `schema.ron` in the assets folder is out of date, or an asset has an error, or a value
+/// that a setter refuses.
 #[track_caller]
 pub fn assert_schema_is_current<L: ComponentList>(assets: impl AsRef<Path>) {
     let (schema, assets) = (L::registry().schema(), assets.as_ref());
     let checked = SchemaGuard::new(schema, assets)
         .check()
-        .and_then(|()| check_files(assets, &[], schema, false).diagnostics.into_result());
+        .and_then(|()| check_linked(assets, &[], L::registry(), false).diagnostics.into_result());
     if let Err(problems) = checked {
         panic!("\n{problems}\n");
     }

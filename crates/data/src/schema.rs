@@ -1,6 +1,9 @@
 //! `schema.ron` on disk, and the [`SchemaGuard`] that keeps it equal to the linked components.
 
-use crate::{library::Library, storage::Storage};
+use crate::{
+    library::Library,
+    storage::{Storage, write::Replaces},
+};
 use muster_core::Schema;
 use muster_model::{Break, parse_schema, schema_breaks, schema_notes, schema_text, with_labels_of};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Location, Span};
@@ -48,7 +51,7 @@ impl<'a> SchemaGuard<'a> {
 
     /// Only compares. Any difference is an error.
     pub fn check(&self) -> Result<(), Diagnostics> {
-        let (update, _) = self.compare()?;
+        let (update, ..) = self.compare()?;
         let stale = match Storage::Disk.exists(&self.file) {
             true => Diagnostic::of_file(Code::StaleSchema, &self.file, "the schema file is out of date").with_help("run `muster schema`, and commit the result"),
             false => Diagnostic::of_file(Code::StaleSchema, &std::path::absolute(&self.file).unwrap_or_default(), "the schema file is missing")
@@ -63,19 +66,20 @@ impl<'a> SchemaGuard<'a> {
 
     /// Writes the linked components to the file, unless that would break stored data.
     pub fn update(&self) -> Result<SchemaUpdate, Diagnostics> {
-        let (update, text) = self.compare()?;
+        let (update, text, replaces) = self.compare()?;
         if update.changed {
-            Storage::Disk.write(&self.file, text.as_bytes())?;
+            Storage::Disk.write(&self.file, text.as_bytes(), replaces)?;
         }
         Ok(update)
     }
 
-    /// The difference, and the text that the file should have.
-    fn compare(&self) -> Result<(SchemaUpdate, String), Diagnostics> {
+    /// The difference, the text that the file should have, and what it has now.
+    fn compare(&self) -> Result<(SchemaUpdate, String, Replaces), Diagnostics> {
         if !Storage::Disk.exists(&self.file) {
             return Ok((
                 SchemaUpdate { changed: true, notes: Vec::new() },
                 schema_text(self.schema, Vec::new())?,
+                Replaces::Nothing,
             ));
         }
         let source = Storage::Disk.read_text(&self.file)?;
@@ -97,10 +101,11 @@ impl<'a> SchemaGuard<'a> {
                 .into());
         }
         let new = with_labels_of(&old, self.schema);
-        let (breaks, mut notes) = (
-            schema_breaks(&old, &new),
-            schema_notes(&old, &new, || Library::open(&self.assets, &new).graph().clone()),
-        );
+        let (told, breaks): (Vec<_>, Vec<_>) =
+            schema_breaks(&old, &new).into_iter().partition(|one| one.is_note);
+        let mut notes =
+            schema_notes(&old, &new, || Library::open(&self.assets, &new).graph().clone());
+        notes.extend(told.into_iter().map(|one| one.cause));
         if !self.accept_breaking {
             let error = |one: &Break| {
                 Diagnostic::new(Code::BreakingChange, &one.cause)
@@ -115,7 +120,11 @@ impl<'a> SchemaGuard<'a> {
         notes.extend(breaks.iter().map(|one| format!("accepted: {}", one.cause)));
         accepted.extend(breaks.into_iter().map(|one| one.cause));
         let text = schema_text(&new, accepted)?;
-        Ok((SchemaUpdate { changed: text != source.text.replace("\r\n", "\n"), notes }, text))
+        Ok((
+            SchemaUpdate { changed: text != source.text.replace("\r\n", "\n"), notes },
+            text,
+            Replaces::text(&source),
+        ))
     }
 }
 

@@ -1,9 +1,10 @@
 //! The files that a command's paths name.
 
 use crate::{
-    input::{SceneInput, read_archetype},
-    layout::{Layout, has_scene_extension, is_scene, kind_of, looks_like_scene},
+    input::read_archetype,
+    layout::{Layout, kind_of},
     library::Library,
+    ownership::is_scene,
     storage::{Storage, listing::Listing},
 };
 use foldhash::HashSet;
@@ -66,9 +67,7 @@ fn files_of(
         {
             return Some((path, FileKind::Archetype));
         }
-        let is_wanted = with_scenes
-            && layout.may_be_scene(&path)
-            && is_scene(&path, SceneInput::stored(storage, &path).ok().as_ref());
+        let is_wanted = with_scenes && layout.may_be_scene(&path) && is_scene(storage, &path);
         is_wanted.then_some((path, FileKind::Scene))
     };
     listing.files.into_iter().filter_map(with_kind).collect()
@@ -108,11 +107,7 @@ pub(crate) fn library_with(
 pub fn convertible_files(folder: &Path) -> Result<Vec<PathBuf>, Diagnostics> {
     let Listing { mut files, problems, .. } = Storage::Disk.list(&[folder]);
     Diagnostics::from_iter(problems).into_result()?;
-    files.retain(|path| {
-        extension(path) == "archetype"
-            || has_scene_extension(path)
-                && looks_like_scene(path, SceneInput::stored(&Storage::Disk, path).ok().as_ref())
-    });
+    files.retain(|path| extension(path) == "archetype" || is_scene(&Storage::Disk, path));
     Ok(files)
 }
 

@@ -38,7 +38,7 @@ pub use {
     },
     guard::{
         breaks::{Break, schema_breaks},
-        notes::schema_notes,
+        notes::{defaults_out_of_range, schema_notes},
         with_labels_of,
     },
     merge::{Layer, Merger, merged},

@@ -1,6 +1,9 @@
 //! Merging patches, in order, over a base value.
 
-use crate::patch::{Change, Patch};
+use crate::{
+    patch::{Change, Patch},
+    values::no_rotation,
+};
 use muster_core::{EntityId, FieldType, Fields, Schema, TypeSchema, Value, VariantSchema};
 use muster_syntax::{Code, Diagnostic, Location, Reporter, SourceFile, hint};
 use std::{collections::BTreeMap, sync::Arc};
@@ -95,7 +98,13 @@ impl<'a> Merger<'a> {
                 if whole {
                     self.untraced(merge).map(|value| self.note(value, &[last]))
                 } else {
-                    merge(self)
+                    let merged = merge(self)?;
+                    if let (FieldType::Quat(_), Value::Tuple(axes), Some(_)) =
+                        (ty, &merged, last.file)
+                    {
+                        self.problems.extend(no_rotation(axes).map(|warning| last.blame(warning)));
+                    }
+                    Some(merged)
                 }
             }
             (Change::Variant(index, _), FieldType::Named(name)) => {

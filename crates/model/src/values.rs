@@ -1,7 +1,7 @@
 //! Operations on plain values that scenes and replication need.
 
 use muster_core::{EntityId, FieldType, Fields, Schema, Structure, Value};
-use muster_syntax::Limit;
+use muster_syntax::{Code, Diagnostic, Limit};
 
 /// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
 /// and maps are sorted, and keys that have become equal, as references to nobody do, merge.
@@ -144,4 +144,13 @@ pub fn linked(value: &Value, members: &[Option<EntityId>]) -> Value {
     });
     remap(&mut value, member);
     value
+}
+
+/// The warning about the axes of a quaternion whose length is far from 1.
+pub(crate) fn no_rotation(axes: &[Value]) -> Option<Diagnostic> {
+    let length = axes.iter().filter_map(Value::as_f64).map(|x| x * x).sum::<f64>().sqrt();
+    (!(0.97..=1.03).contains(&length)).then(|| {
+        let message = format!("the quaternion {} is no rotation, as its length is not 1", Value::Tuple(axes.into()));
+        Diagnostic::new(Code::OutOfRange, message).into_warning().with_help("these are not angles: a turn by an angle round y is (0, sin(angle / 2), 0, cos(angle / 2)), so 90 degrees is (0.0, 0.7071, 0.0, 0.7071)")
+    })
 }

@@ -139,6 +139,7 @@ impl<A: Adapter> Pool<A> {
         }
         let (factory, slot) = (self.prefab.factory(), &mut self.slots[index]);
         self.prefab.reset(world, &slot.entities)?;
+        next_turn::<A>(world, &slot.entities);
         Annex::change::<A>(world, slot.entities[0], |annex| annex.set_idle(false));
         let mut unwind = Unwind::default();
         let woken = unwind.catch(|| {
@@ -185,6 +186,7 @@ impl<A: Adapter> Pool<A> {
         if !self.is_intact(world, lease.slot) {
             self.discard(world, lease.slot);
         }
+        next_turn::<A>(world, &self.slots[lease.slot].entities);
         self.slots[lease.slot].in_use = false;
         self.free.push(lease.slot);
         unwind.resume();
@@ -242,6 +244,7 @@ impl<A: Adapter> Pool<A> {
         let entities = self.prefab.spawn_all(world)?;
         self.prefab.factory().start_disabled(world, entities[0]);
         Annex::change::<A>(world, entities[0], |annex| annex.set_idle(true));
+        next_turn::<A>(world, &entities);
         self.by_root.insert(entities[0], index);
         self.prefab.archetype().name().clone_into(&mut self.slots[index].archetype);
         (self.slots[index].structure, self.slots[index].entities) =
@@ -264,6 +267,15 @@ impl<A: Adapter> Pool<A> {
     }
 
     fn discard(&mut self, world: &mut A::World, index: usize) {
+        // What was put under an idle instance is part of no use, so it stays.
+        let (factory, slot) = (self.prefab.factory(), &self.slots[index]);
+        if let Some(&root) =
+            slot.entities.first().filter(|&&root| !slot.in_use && self.owns(world, index, root))
+        {
+            for stranger in Instance::strangers::<A>(world, root, &factory.subtree(world, root)) {
+                let _ = factory.set_parent(world, stranger, None);
+            }
+        }
         for entity in std::mem::take(&mut self.slots[index].entities) {
             if self.by_root.get(&entity) == Some(&index) {
                 self.by_root.remove(&entity);
@@ -272,6 +284,13 @@ impl<A: Adapter> Pool<A> {
                 let _ = self.prefab.factory().despawn(world, entity);
             }
         }
+    }
+}
+
+/// Tells an undo history that its steps are not about this use of the entities.
+fn next_turn<A: Adapter>(world: &mut A::World, entities: &[A::Entity]) {
+    for &entity in entities {
+        Annex::existing::<A>(world, entity).into_iter().for_each(Annex::next_turn);
     }
 }
 

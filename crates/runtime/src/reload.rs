@@ -116,8 +116,8 @@ impl<A: Adapter> LiveArchetypes<A> {
         Reloaded { changed, instances, diagnostics: diagnostics.into_iter().chain(gone).collect() }
     }
 
-    /// Brings instances up to date without reading anything: those of a second world, of a prefab
-    /// that was kept from before, or that undo has brought back.
+    /// Brings instances up to date without reading anything: those of a second world, or of a prefab
+    /// that was kept from before.
     pub fn refresh(&self, world: &mut A::World) -> Reloaded {
         let (instances, problems) = self.prefabs.refresh(world);
         let diagnostics = self.diagnostics.iter().cloned().chain(problems).collect();

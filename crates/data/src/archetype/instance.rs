@@ -58,6 +58,26 @@ impl Instance {
         std::iter::successors(above(&first), above).last().unwrap_or(first)
     }
 
+    /// Of `subtree`, which is the instance at `root` with its descendants: those that the game has put
+    /// under an entity of the instance.
+    #[doc(hidden)]
+    pub fn strangers<A: Adapter>(
+        world: &A::World,
+        root: A::Entity,
+        subtree: &[A::Entity],
+    ) -> Vec<A::Entity> {
+        let Some(instance) = Self::of::<A>(world, root).filter(|_| subtree.len() > 1) else {
+            return Vec::new();
+        };
+        let family: foldhash::HashSet<_> =
+            instance.family::<A>(world, root).into_iter().flatten().collect();
+        let is_member = |entity| family.contains(&A::id(entity));
+        let is_stranger = |&entity: &A::Entity| {
+            !is_member(entity) && A::parent(world, entity).is_some_and(is_member)
+        };
+        subtree.iter().copied().filter(is_stranger).collect()
+    }
+
     /// Whether this is a child that the archetype gives to `parent`.
     pub(crate) fn is_child_of(&self, parent: &Self) -> bool {
         Arc::ptr_eq(&self.archetype, &parent.archetype)

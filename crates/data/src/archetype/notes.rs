@@ -2,25 +2,87 @@
 
 use super::{
     instance::{Instance, change_placed, placed_of},
-    refresh::{Base, carry},
+    reconcile::{Base, reconcile, set_listed},
 };
-use crate::unknown_data::UnknownData;
+use crate::unknown_data::{FileIds, UnknownData};
 use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, TypeInfo, Value};
-use muster_model::{Patch, Placed};
+use muster_model::{Archetype, Patch, Placed, remap};
 use std::sync::Arc;
 
-/// The overrides of one component of an instance, at one moment.
+/// What an instance overrides of one component, at one moment.
 #[derive(Debug)]
 pub struct OverrideSnapshot {
-    instance: Arc<Instance>,
+    /// `None` for a child that its archetype has lost.
+    archetype: Option<Arc<Archetype>>,
     given: Option<Patch>,
+    is_removed: bool,
+    /// It is disabled, and the archetype lacks it.
+    is_disabled: bool,
+    /// What a load of the instance would have given.
+    loaded: Option<Value>,
+}
+
+/// Whether the entity is part of an instance, or will be again if its archetype gets it back.
+fn follows_archetype<A: Adapter>(world: &A::World, entity: A::Entity) -> bool {
+    Instance::of::<A>(world, entity).is_some()
+        || placed_of::<A>(world, entity).is_some_and(|placed| placed.orphan.is_some())
+}
+
+fn inherits<A: Adapter>(world: &A::World, entity: A::Entity, name: &str) -> bool {
+    Instance::of::<A>(world, entity).is_some_and(|instance| {
+        instance.archetype.entities()[instance.index].component(name).is_some()
+    })
+}
+
+/// What a load of the entity would give now, if these were its overrides.
+fn loaded<A: Adapter>(
+    world: &A::World,
+    entity: A::Entity,
+    info: &'static TypeInfo,
+    placed: &Placed,
+) -> Option<Value> {
+    let Some(instance) = Instance::of::<A>(world, entity) else {
+        return placed.overridden(info.schema(), info.name(), None);
+    };
+    let members = info.holds_entities().then(|| {
+        let (top, above) = instance.top::<A>(world, entity);
+        above.family::<A>(world, top)
+    });
+    Base {
+        archetype: &instance.archetype,
+        index: Some(instance.index),
+        members: &members.unwrap_or_default(),
+    }
+    .loaded(info, placed)
 }
 
 impl OverrideSnapshot {
-    /// `None` if the entity is no instance.
-    pub fn of<A: Adapter>(world: &A::World, entity: A::Entity, info: &TypeInfo) -> Option<Self> {
-        let given = placed_of::<A>(world, entity).and_then(|one| one.given(info.name()).cloned());
-        Some(Self { instance: Instance::of::<A>(world, entity)?, given })
+    /// `has` says whether the entity has the component. `None` if the entity is no instance.
+    pub fn of<A: Adapter>(
+        world: &A::World,
+        entity: A::Entity,
+        info: &'static TypeInfo,
+        has: bool,
+    ) -> Option<Self> {
+        follows_archetype::<A>(world, entity).then_some(())?;
+        let (name, placed) = (info.name(), placed_of::<A>(world, entity).unwrap_or_default());
+        let is_in = |list: &[String]| list.iter().any(|listed| listed == name);
+        Some(Self {
+            archetype: Instance::of::<A>(world, entity)
+                .map(|instance| Arc::clone(&instance.archetype)),
+            given: placed.given(name).cloned(),
+            is_removed: is_in(&placed.remove) || !has && inherits::<A>(world, entity, name),
+            is_disabled: is_in(&placed.disabled),
+            loaded: has.then(|| loaded::<A>(world, entity, info, &placed)).flatten(),
+        })
+    }
+
+    /// Whether it is by a reload since `earlier`, and not by the game, that the entity `has` the component
+    /// or not.
+    pub fn is_due_to_reload(&self, earlier: &Self, has: bool) -> bool {
+        let version = |snapshot: &Self| snapshot.archetype.as_ref().map(Arc::as_ptr);
+        version(self) != version(earlier)
+            && if has { self.loaded.is_some() } else { !self.is_removed }
     }
 
     /// Makes what was just written to `path` an override, if the entity is an instance.
@@ -31,7 +93,7 @@ impl OverrideSnapshot {
         path: &str,
         written: &Value,
     ) -> Result<(), Error> {
-        if Instance::of::<A>(world, entity).is_some() {
+        if follows_archetype::<A>(world, entity) {
             let whole = factory.get(world, entity, info)?.view().to_value();
             change_placed::<A>(world, entity, |placed| {
                 placed.pin(info.schema(), info.name(), path, written, &whole)
@@ -40,34 +102,38 @@ impl OverrideSnapshot {
         Ok(())
     }
 
-    /// Makes a component that was just added the instance's own, if its archetype lacks it.
+    /// Makes a default component that was just added the instance's own, in place of any that it inherits.
     pub fn claim<A: Adapter>(world: &mut A::World, entity: A::Entity, info: &'static TypeInfo) {
-        let lacks = |instance: Arc<Instance>| {
-            instance.archetype.entities()[instance.index].component(info.name()).is_none()
-        };
-        if Instance::of::<A>(world, entity).is_some_and(lacks) {
-            let whole = info.create().ok().map(|default| default.view().to_saved_value());
-            let whole = whole.filter(|whole| !matches!(whole, Value::Struct(_)));
-            let given = whole.map_or(Patch::EMPTY, |whole| {
-                Patch::from_value(info.schema(), info.field_type(), &whole)
+        if !follows_archetype::<A>(world, entity) {
+            return;
+        }
+        let whole = info.create().ok().map(|default| default.view().to_saved_value());
+        let whole = whole.filter(|whole| !matches!(whole, Value::Struct(_)));
+        let given = whole.map_or(Patch::EMPTY, |whole| {
+            Patch::from_value(info.schema(), info.field_type(), &whole)
+        });
+        let (name, is_inherited) = (info.name(), inherits::<A>(world, entity, info.name()));
+        change_placed::<A>(world, entity, |placed| {
+            placed.set_given(name, Some(given));
+            set_listed(&mut placed.disabled, name, false);
+            if is_inherited {
+                set_listed(&mut placed.remove, name, true);
+            }
+        });
+    }
+
+    /// Forgets what the instance said of a component that was just removed or replaced.
+    pub fn forget<A: Adapter>(world: &mut A::World, entity: A::Entity, info: &TypeInfo) {
+        if follows_archetype::<A>(world, entity) {
+            change_placed::<A>(world, entity, |placed| {
+                placed.set_given(info.name(), None);
+                set_listed(&mut placed.disabled, info.name(), false);
             });
-            change_placed::<A>(world, entity, |placed| placed.set_given(info.name(), Some(given)));
         }
     }
 
-    /// Takes the overrides of a component that was just removed.
-    pub fn take<A: Adapter>(
-        world: &mut A::World,
-        entity: A::Entity,
-        info: &TypeInfo,
-    ) -> Option<Self> {
-        let pinned = Self::of::<A>(world, entity, info)?;
-        change_placed::<A>(world, entity, |placed| placed.set_given(info.name(), None));
-        Some(pinned)
-    }
-
-    /// Puts these overrides back. The component, whose values were put back already, gets what has
-    /// changed in the archetype meanwhile.
+    /// Puts these overrides back. The component, which is as it was then, gets what has changed in the
+    /// archetype meanwhile, and may come or go by that.
     pub fn restore<A: Adapter>(
         &self,
         factory: &ComponentFactory<A>,
@@ -75,41 +141,69 @@ impl OverrideSnapshot {
         (entity, info): (A::Entity, &'static TypeInfo),
         current: impl Fn(EntityId) -> EntityId,
     ) -> Result<(), Error> {
-        let mut given = self.given.clone();
+        let (name, mut given, mut old) = (info.name(), self.given.clone(), self.loaded.clone());
         given.iter_mut().for_each(|given| given.remap(&mut |id| Some(current(id))));
-        change_placed::<A>(world, entity, |placed| placed.set_given(info.name(), given));
-        let (Some(now), Some(placed)) =
-            (Instance::of::<A>(world, entity), placed_of::<A>(world, entity))
-        else {
-            return Ok(());
-        };
-        // References stay as they are: on both sides they lead to nobody.
-        let [old, new] = [&self.instance, &now].map(|instance| {
-            let Instance { archetype, index } = &**instance;
-            let members = vec![None; archetype.entities().len()];
-            Base(Some(&archetype.entities()[*index]), &members).loaded(info, &placed)
+        old.iter_mut().for_each(|old| remap(old, |id| Some(current(id))));
+        change_placed::<A>(world, entity, |placed| {
+            placed.set_given(name, given);
+            set_listed(&mut placed.remove, name, self.is_removed);
+            if self.is_disabled {
+                set_listed(&mut placed.disabled, name, true);
+            }
         });
-        old.zip(new)
-            .map_or(Ok(()), |(old, new)| carry(factory, world, (entity, info), [&old, &new]))
+        let new =
+            loaded::<A>(world, entity, info, &placed_of::<A>(world, entity).unwrap_or_default());
+        reconcile(factory, world, (entity, info), [old, new])
     }
 }
 
-/// Brings the notes of a world up to date, after some entities came back under new ids.
-pub fn rebind_notes<A: Adapter>(world: &mut A::World, current: impl Fn(EntityId) -> EntityId) {
-    let mut files = foldhash::HashSet::default();
-    for entity in A::entities(world) {
-        if let Some(placed) = placed_of::<A>(world, entity) {
-            let mut rebound = Placed::clone(&placed);
-            rebound.remap(|id| Some(current(id)));
-            if rebound.overrides != placed.overrides {
-                change_placed::<A>(world, entity, |placed| *placed = rebound);
+/// Replaces each entity that the overrides of `entity` refer to.
+pub fn remap_overrides<A: Adapter>(
+    world: &mut A::World,
+    entity: A::Entity,
+    mut map: impl FnMut(EntityId) -> EntityId,
+) {
+    let Some(placed) = placed_of::<A>(world, entity) else { return };
+    let mut rebound = Placed::clone(&placed);
+    rebound.remap(|id| Some(map(id)));
+    if rebound.overrides != placed.overrides {
+        change_placed::<A>(world, entity, |placed| *placed = rebound);
+    }
+}
+
+/// The ids that the entities of a file with unknown data had in it.
+#[derive(Clone)]
+pub struct KeptIds(Arc<FileIds>);
+
+impl KeptIds {
+    /// Those of the file that this entity's unknown data came from.
+    pub fn of<A: Adapter>(world: &A::World, entity: A::Entity) -> Option<Self> {
+        let kept = Annex::read::<A, _>(world, entity, Annex::note::<UnknownData>)??;
+        Some(Self(Arc::clone(&kept.ids)))
+    }
+
+    /// Hands each id on to the entity that now stands for the one that had it.
+    pub fn rebind(
+        &self,
+        entities: impl IntoIterator<Item = EntityId>,
+        current: impl Fn(EntityId) -> EntityId,
+    ) {
+        let mut ids = self.0.of_entity();
+        for entity in entities {
+            if let Some(id) = ids.remove(&entity) {
+                ids.insert(current(entity), id);
             }
         }
-        if let Some(kept) = Annex::read::<A, _>(world, entity, Annex::note::<UnknownData>).flatten()
-            && files.insert(Arc::as_ptr(&kept.ids))
-        {
-            let mut ids = kept.ids.of_entity();
-            *ids = ids.drain().map(|(entity, id)| (current(entity), id)).collect();
-        }
+    }
+
+    /// The entities that have an id.
+    pub fn entities(&self) -> Vec<EntityId> {
+        self.0.of_entity().keys().copied().collect()
+    }
+}
+
+impl PartialEq for KeptIds {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }

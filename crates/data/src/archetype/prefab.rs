@@ -272,7 +272,7 @@ impl Library {
     }
 
     /// The engine's refusal of a value, at the place that set it.
-    fn refused(&self, name: &str, error: &Error) -> Diagnostic {
+    pub(crate) fn refused(&self, name: &str, error: &Error) -> Diagnostic {
         let values = self.provenance(name).unwrap_or_default();
         let culprit = values.iter().find(|value| {
             format!("{}.{}", value.component, value.path).starts_with(error.path())
@@ -314,7 +314,12 @@ impl<A: Adapter> Prefabs<A> {
         let mut refused = BTreeMap::new();
         for name in names {
             match library.find(name).map(|archetype| Prefab::new(factory, archetype)) {
-                Some(Ok(prefab)) => _ = self.0.insert(name.into(), prefab),
+                Some(Ok(prefab)) => {
+                    let newer = Arc::clone(&prefab.archetype);
+                    self.0
+                        .insert(name.into(), prefab)
+                        .inspect(|old| old.archetype.replace_by(&newer));
+                }
                 Some(Err(error)) => _ = refused.insert(name.into(), library.refused(name, &error)),
                 None => _ = self.0.remove(name),
             }

@@ -3,87 +3,14 @@
 use super::{
     instance::{Instance, change_placed, placed_of},
     prefab::Prefabs,
+    reconcile::{Base, reconcile, set_listed},
 };
+use crate::unknown_data::UnknownData;
 use foldhash::HashMap;
-use muster_codec::instantiate;
-use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, Rules, TypeInfo, Value};
-use muster_model::{Archetype, ArchetypeEntity, Placed, linked};
+use muster_core::{Adapter, Annex, ComponentFactory, EntityId};
+use muster_model::{Archetype, Placed};
 use muster_syntax::{Code, Diagnostic};
 use std::sync::Arc;
-
-/// An archetype's entity, and the living entities that the archetype's references lead to.
-#[derive(Clone, Copy)]
-pub(super) struct Base<'a>(pub Option<&'a ArchetypeEntity>, pub &'a [Option<EntityId>]);
-
-impl Base<'_> {
-    fn plain(&self, name: &str) -> Option<&Value> {
-        self.0?.component(name)
-    }
-
-    /// What a fresh load would give the entity.
-    pub fn loaded(&self, info: &'static TypeInfo, placed: &Placed) -> Option<Value> {
-        let name = info.name();
-        let base = self.plain(name).filter(|_| placed.remove.iter().all(|gone| gone != name));
-        let base = base.map(|value| linked(value, self.1));
-        placed.overridden(info.schema(), name, base.as_ref()).or(base)
-    }
-}
-
-/// `now`, with whatever differs between `old` and `new` as it is in `new`.
-fn carried(old: &Value, new: &Value, now: &Value) -> Value {
-    use Value::{Map, Struct, Tuple, Variant};
-    match (old, new, now) {
-        _ if old == new => now.clone(),
-        (Struct(_), Struct(_), Struct(fields)) => {
-            Value::fields(fields.iter().map(|(name, now)| {
-                let both = old.field(name).zip(new.field(name));
-                (
-                    name.clone(),
-                    both.map_or_else(|| now.clone(), |(old, new)| carried(old, new, now)),
-                )
-            }))
-        }
-        (Tuple(old), Tuple(new), Tuple(now)) => Tuple(
-            old.iter().zip(new).zip(now).map(|((old, new), now)| carried(old, new, now)).collect(),
-        ),
-        (Variant(before, old), Variant(after, new), Variant(name, fields)) if before == after => {
-            match name == after {
-                true => Variant(name.clone(), Box::new(carried(old, new, fields))),
-                false => now.clone(),
-            }
-        }
-        (Value::Option(Some(old)), Value::Option(Some(new)), Value::Option(now)) => {
-            Value::Option(now.as_ref().map(|now| Box::new(carried(old, new, now))))
-        }
-        (Map(old), Map(new), Map(now)) => {
-            let [old, new, now] = [old, new, now].map(|map| {
-                map.iter()
-                    .map(|(key, value)| (key, value))
-                    .collect::<std::collections::BTreeMap<_, _>>()
-            });
-            let kept = now.iter().filter_map(|(&key, &now)| match (old.get(key), new.get(key)) {
-                (Some(old), Some(new)) => Some((key.clone(), carried(old, new, now))),
-                (None, None) => Some((key.clone(), now.clone())),
-                _ => None,
-            });
-            let added = new.iter().filter(|entry| !old.contains_key(entry.0));
-            Map(kept.chain(added.map(|(&key, &value)| (key.clone(), value.clone()))).collect())
-        }
-        _ => new.clone(),
-    }
-}
-
-/// Writes what differs between `old` and `new` into a living component.
-pub(super) fn carry<A: Adapter>(
-    factory: &ComponentFactory<A>,
-    world: &mut A::World,
-    (entity, info): (A::Entity, &'static TypeInfo),
-    [old, new]: [&Value; 2],
-) -> Result<(), Error> {
-    let now = factory.get(world, entity, info)?.view().to_value();
-    let Some(changes) = now.diff(&carried(old, new, &now)) else { return Ok(()) };
-    factory.get_mut(world, entity, info)?.with_rules(Rules::Stored).set_value("", &changes)
-}
 
 struct Refresh<'a, A: Adapter> {
     factory: &'a ComponentFactory<A>,
@@ -126,15 +53,34 @@ impl<A: Adapter> Prefabs<A> {
     }
 }
 
-impl<A: Adapter> Refresh<'_, A> {
-    fn family(&mut self, top: A::Entity, was: &Arc<Instance>, new: &Arc<Archetype>) -> Option<()> {
-        fn places(archetype: &Archetype) -> HashMap<&str, usize> {
-            archetype.entities().iter().map(|entity| &*entity.path).zip(0..).collect()
+/// Brings the instances at and below `root` up to date with the reloads that they have missed, while they
+/// were despawned or somewhere else.
+pub fn catch_up<A: Adapter>(factory: &ComponentFactory<A>, world: &mut A::World, root: A::Entity) {
+    for entity in factory.subtree(world, root) {
+        let Some(instance) = Instance::of::<A>(world, entity) else { continue };
+        let Some(newest) = instance.archetype.newest() else { continue };
+        if !Annex::is_pooled::<A>(world, entity) {
+            // What cannot be done leaves the entity as it is, so nothing is lost.
+            Refresh { factory, world, problems: Vec::new() }.family(entity, &instance, &newest);
         }
+    }
+}
+
+fn places(archetype: &Archetype) -> HashMap<&str, usize> {
+    archetype.entities().iter().map(|entity| &*entity.path).zip(0..).collect()
+}
+
+impl<A: Adapter> Refresh<'_, A> {
+    /// Brings `top`, which `was` this entity of an earlier version, and its descendants to `new`. `None` if
+    /// that has no such entity.
+    fn family(&mut self, top: A::Entity, was: &Arc<Instance>, new: &Arc<Archetype>) -> Option<()> {
         let old = &was.archetype;
         let (old_places, new_places) = (places(old), places(new));
         let (before, mut after) = (was.family::<A>(self.world, top), vec![None; new_places.len()]);
-        let first = *new_places.get(&*old.entities()[was.index].path)?;
+        let Some(&first) = new_places.get(&*old.entities()[was.index].path) else {
+            self.retire_returned(top, was, &before);
+            return None;
+        };
         after[first] = Some(A::id(top));
         for (index, planned) in new.entities().iter().enumerate().skip(first + 1) {
             let parent = planned.parent.and_then(|parent| A::entity(after[parent]?));
@@ -143,29 +89,94 @@ impl<A: Adapter> Refresh<'_, A> {
                 None => self.new_child(parent, planned.name()).map(A::id),
             });
         }
+
+        // A child that has come back finds the rest of its instance up to date already.
+        let rest =
+            self.rest_of_instance(top, first, new).unwrap_or_else(|| vec![None; after.len()]);
+        let all_after = Vec::from_iter(after.iter().zip(&rest).map(|(own, other)| own.or(*other)));
+        let in_rest = |path: &str| rest[*new_places.get(path)?];
+        let all_before = Vec::from_iter(
+            before.iter().zip(old.entities()).map(|(own, planned)| own.or(in_rest(&planned.path))),
+        );
         for (index, planned) in new.entities().iter().enumerate() {
-            let Some(entity) = after[index].and_then(A::entity) else { continue };
-            let earlier = old_places.get(&*planned.path).map(|&place| &old.entities()[place]);
-            self.components(entity, Base(earlier, &before), Base(Some(planned), &after));
-            let instance = Arc::new(Instance { archetype: Arc::clone(new), index });
-            Annex::change::<A>(self.world, entity, |annex| annex.set_note(instance));
+            let now = Base { archetype: new, index: Some(index), members: &all_after };
+            if let Some(entity) = after[index].and_then(A::entity) {
+                let earlier = old_places.get(&*planned.path).copied();
+                self.components(
+                    entity,
+                    Base { archetype: old, index: earlier, members: &all_before },
+                    now,
+                );
+                Instance::attach::<A>(self.world, entity, new, index);
+            } else if let Some(entity) = rest[index].and_then(A::entity) {
+                self.components(entity, Base { members: &rest, ..now }, now);
+            }
         }
-        for (gone, member) in old.entities().iter().zip(&before).rev() {
-            let parent = gone.parent.and_then(|parent| A::entity(before[parent]?));
-            match (member.and_then(A::entity), parent) {
-                _ if new_places.contains_key(&*gone.path) => {}
-                (Some(entity), _) => self.retire(entity, old.name(), gone, &before),
+        self.retire_all(old, &before, |path| !new_places.contains_key(path));
+        if old.entities().iter().map(|one| &one.path).ne(new.entities().iter().map(|one| &one.path))
+        {
+            all_after
+                .iter()
+                .flatten()
+                .filter_map(|&id| A::entity(id))
+                .for_each(|one| self.sort(one));
+        }
+        Some(())
+    }
+
+    /// If `child` is under the entity of `archetype` that has it at `index`: the entities of that instance.
+    fn rest_of_instance(
+        &self,
+        child: A::Entity,
+        index: usize,
+        archetype: &Arc<Archetype>,
+    ) -> Option<Vec<Option<EntityId>>> {
+        let parent = A::parent(self.world, child)?;
+        let above = Instance::of::<A>(self.world, parent)?;
+        Instance { archetype: Arc::clone(archetype), index }.is_child_of(&above).then(|| {
+            let (top, instance) = above.top::<A>(self.world, parent);
+            Some(instance.family::<A>(self.world, top)).filter(|members| members[index].is_none())
+        })?
+    }
+
+    /// A child that has come back to its parent, after a reload took it out of the archetype.
+    fn retire_returned(&mut self, child: A::Entity, was: &Instance, members: &[Option<EntityId>]) {
+        let name = was.archetype.entities()[was.index].name();
+        let misses_it = |&parent: &A::Entity| {
+            placed_of::<A>(self.world, parent)
+                .is_some_and(|placed| placed.remove_children.iter().any(|gone| gone == name))
+        };
+        if let Some(parent) = A::parent(self.world, child).filter(misses_it) {
+            change_placed::<A>(self.world, parent, |placed| {
+                set_listed(&mut placed.remove_children, name, false)
+            });
+            self.retire_all(&was.archetype, members, |_| true);
+        }
+    }
+
+    /// Children go before their parents. One that the instance has removed stays removed.
+    fn retire_all(
+        &mut self,
+        old: &Archetype,
+        members: &[Option<EntityId>],
+        is_gone: impl Fn(&str) -> bool,
+    ) {
+        for (index, planned) in
+            old.entities().iter().enumerate().rev().filter(|(_, planned)| is_gone(&planned.path))
+        {
+            let parent = planned.parent.and_then(|parent| A::entity(members[parent]?));
+            match (members[index].and_then(A::entity), parent) {
+                (Some(entity), _) => self.retire(
+                    entity,
+                    &planned.path,
+                    Base { archetype: old, index: Some(index), members },
+                ),
                 (None, Some(parent)) => change_placed::<A>(self.world, parent, |placed| {
-                    placed.remove_children.push(gone.name().into())
+                    set_listed(&mut placed.remove_children, planned.name(), true)
                 }),
                 (None, None) => {}
             }
         }
-        if old.entities().iter().map(|one| &one.path).ne(new.entities().iter().map(|one| &one.path))
-        {
-            after.iter().flatten().filter_map(|&id| A::entity(id)).for_each(|one| self.sort(one));
-        }
-        Some(())
     }
 
     /// The entity for a child that the archetype has gained; `None` if the instance removes it.
@@ -188,27 +199,33 @@ impl<A: Adapter> Refresh<'_, A> {
         self.factory.set_parent(self.world, child, Some(parent)).ok().map(|()| child)
     }
 
+    /// Whether a level would have anything to say of this child.
+    fn has_anything_of_its_own(&self, entity: A::Entity, base: Base<'_>) -> bool {
+        let (factory, world) = (self.factory, &*self.world);
+        let is_in_annex =
+            |annex: &Annex| annex.has_note::<UnknownData>() || !annex.parked().is_empty();
+        placed_of::<A>(world, entity).is_some_and(|placed| !placed.is_empty())
+            || Annex::read::<A, _>(world, entity, is_in_annex) == Some(true)
+            || factory.is_switched_off(world, entity)
+            || base
+                .components()
+                .iter()
+                .any(|(name, _)| factory.has(world, entity, name) == Ok(false))
+            || !factory.children(world, entity).is_empty()
+    }
+
     /// Despawns a child that the archetype has lost, unless it holds something of the instance's.
-    fn retire(
-        &mut self,
-        entity: A::Entity,
-        archetype: &str,
-        planned: &ArchetypeEntity,
-        members: &[Option<EntityId>],
-    ) {
-        if placed_of::<A>(self.world, entity).is_none_or(|placed| placed.overrides.is_empty())
-            && self.factory.children(self.world, entity).is_empty()
-        {
+    fn retire(&mut self, entity: A::Entity, path: &str, base: Base<'_>) {
+        if !self.has_anything_of_its_own(entity, base) {
             let _ = self.factory.despawn(self.world, entity);
             return;
         }
-        self.components(entity, Base(Some(planned), members), Base(None, members));
-        change_placed::<A>(self.world, entity, |one| one.orphan = Some(planned.name().into()));
+        self.components(entity, base, Base { index: None, ..base });
+        change_placed::<A>(self.world, entity, |one| {
+            one.orphan = path.rsplit('/').next().map(String::from)
+        });
         Annex::change::<A>(self.world, entity, Annex::remove_note::<Instance>);
-        self.problems.push(format!(
-            "`{archetype}` has no child `{}` now; where that has overrides or children of its own, it stays as a plain entity",
-            planned.path
-        ));
+        self.problems.push(format!("`{}` has no child `{path}` now; where an instance has changed that, it stays as a plain entity", base.archetype.name()));
     }
 
     /// Puts the archetype's children first, in its order.
@@ -224,43 +241,20 @@ impl<A: Adapter> Refresh<'_, A> {
     }
 
     fn components(&mut self, entity: A::Entity, old: Base<'_>, new: Base<'_>) {
-        let named = old.0.iter().chain(&new.0).flat_map(|planned| &planned.components);
-        let mut names: Vec<&str> = named.map(|component| &*component.0).collect();
+        let mut names = Vec::from_iter(
+            old.components().iter().chain(new.components()).map(|(name, _)| &**name),
+        );
         names.sort_unstable();
         names.dedup();
         for info in names.into_iter().filter_map(|name| self.factory.registry().by_name(name)) {
-            if (info.holds_entities() || old.plain(info.name()) != new.plain(info.name()))
-                && let Err(error) = self.component(entity, info, old, new)
-            {
+            if !info.holds_entities() && old.plain(info.name()) == new.plain(info.name()) {
+                continue;
+            }
+            let placed = placed_of::<A>(self.world, entity).unwrap_or_default();
+            let loaded = [old, new].map(|base| base.loaded(info, &placed));
+            if let Err(error) = reconcile(self.factory, self.world, (entity, info), loaded) {
                 self.problems.push(format!("an instance keeps its `{}`: {error}", info.name()));
             }
         }
-    }
-
-    fn component(
-        &mut self,
-        entity: A::Entity,
-        info: &'static TypeInfo,
-        old: Base<'_>,
-        new: Base<'_>,
-    ) -> Result<(), Error> {
-        let (factory, placed) = (self.factory, placed_of::<A>(self.world, entity));
-        let placed = placed.unwrap_or_default();
-        let has = factory.has(self.world, entity, info)?;
-        match (old.loaded(info, &placed), new.loaded(info, &placed), has) {
-            (old, Some(new), true) => {
-                let old = old.map_or_else(|| info.create().map(|one| one.view().to_value()), Ok)?;
-                carry(factory, self.world, (entity, info), [&old, &new])?;
-            }
-            (None, Some(new), false) => {
-                factory.insert(self.world, entity, instantiate(info, &new)?)?
-            }
-            (Some(_), None, true) => _ = factory.remove(self.world, entity, info)?,
-            (Some(_), None, false) => change_placed::<A>(self.world, entity, |placed| {
-                placed.remove.push(info.name().into())
-            }),
-            (Some(_), Some(_), false) | (None, None, _) => {}
-        }
-        Ok(())
     }
 }

@@ -5,20 +5,25 @@ pub(crate) mod load;
 pub(crate) mod save;
 mod spawn;
 
-use crate::storage::Storage;
-use muster_syntax::{Code, Diagnostic, FileKind};
+use crate::{
+    ownership::refuse_other_kind,
+    storage::{
+        Storage,
+        write::{FileWrite, Fingerprint, Replaces},
+    },
+};
+use muster_syntax::{Diagnostic, FileKind};
 use std::path::Path;
 
 /// Writes atomically, but never over an archetype or a schema.
-fn write_scene(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let start = Storage::read_start(path, 4096);
-    match FileKind::of_text(&String::from_utf8_lossy(&start)) {
-        Some(FileKind::Archetype | FileKind::Schema) => Err(Diagnostic::of_file(
-            Code::FileKind,
-            path,
-            "this file is not a scene, so a scene does not replace it",
-        )
-        .with_help("choose another name, or delete the file first")),
-        _ => Storage::Disk.write(path, bytes),
-    }
+fn write_scene(path: &Path, bytes: &[u8], replaces: Replaces) -> Result<(), Diagnostic> {
+    refuse_other_kind(path, FileKind::Scene)?;
+    Storage::Disk.write(path, bytes, replaces)
+}
+
+/// The same as a part of a larger change. It replaces only what the file holds now.
+pub fn scene_write(path: &Path, bytes: &[u8]) -> Result<FileWrite, Diagnostic> {
+    refuse_other_kind(path, FileKind::Scene)?;
+    let now = Storage::Disk.read(path).map(|now| Replaces::Only(Fingerprint::of(&now)));
+    Ok(FileWrite::new(path, bytes, now.unwrap_or(Replaces::Nothing)))
 }

@@ -1,7 +1,7 @@
 //! `.archetype`: lines of `key = value`, with positional parameters.
 
 use super::{entry, find_component, find_field, group, text, value};
-use muster_core::Schema;
+use muster_core::{FieldSchema, Schema};
 use muster_model::{ArchetypeFile, CheckedComponent, Checker, Mode, Patch};
 use muster_syntax::{Code, Dialect, Item, Node, Reporter, SourceFile, Span, hint};
 use std::sync::Arc;
@@ -156,9 +156,34 @@ fn component(given: &str, schema: &Schema, reporter: &mut Reporter) -> Item<'sta
                 );
             break;
         };
-        fields.push(entry(span, &field.name, value(schema, field, parameter, span, reporter)));
+        fields.push(entry(
+            span,
+            &field.name,
+            parameter_value(schema, field, parameter, span, reporter),
+        ));
     }
     entry(file.span_of(name), name, group(file.span_of(given), fields))
+}
+
+/// SparkEngine knows a light's kind only by name here, and takes anything else for a point light.
+pub(super) fn parameter_value(
+    schema: &Schema,
+    field: &FieldSchema,
+    spelt: &str,
+    span: Span,
+    reporter: &mut Reporter,
+) -> Node<'static> {
+    if field.name != "type" || spelt.trim().parse::<i64>().is_err() {
+        return value(schema, field, spelt, span, reporter);
+    }
+    reporter
+        .warning(
+            Code::Respelled,
+            span,
+            format!("`{spelt}` is read as `Point`, as SparkEngine reads any number here"),
+        )
+        .set_help("write `Directional`, `Point` or `Spot`");
+    value(schema, field, "Point", span, reporter)
 }
 
 /// Their data is at version 1 of every component.

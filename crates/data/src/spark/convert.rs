@@ -1,14 +1,17 @@
 //! [`SparkArchetype`]: converting one of SparkEngine's `.archetype` files.
 
 use super::{
-    archetype::{check, parameters, read_spark_archetype},
+    archetype::{check, parameter_value, parameters, read_spark_archetype},
     entry, find_field, group, text, value,
 };
-use crate::storage::Storage;
+use crate::{
+    ownership::refuse_other_kind,
+    storage::{Storage, write::Replaces},
+};
 use muster_core::{Schema, Value};
 use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph, component_key};
 use muster_syntax::{
-    Code, Diagnostic, Diagnostics, Reporter, SourceFile, Span, hint, write_ron_component,
+    Code, Diagnostic, Diagnostics, FileKind, Reporter, SourceFile, Span, hint, write_ron_component,
 };
 use std::{fmt::Write, path::Path, sync::Arc};
 
@@ -33,6 +36,15 @@ impl<'s> SparkArchetype<'s> {
     /// Applies one of that engine's overrides, such as `HealthComponent.health` = `40` or
     /// `Transform.p0` = `5,0,1`. The value is spelt as in its scenes.
     pub fn set(&mut self, target: &str, spelt: &str) -> Result<(), Diagnostics> {
+        self.set_with_warnings(target, spelt).map(drop)
+    }
+
+    #[doc(hidden)]
+    pub fn set_with_warnings(
+        &mut self,
+        target: &str,
+        spelt: &str,
+    ) -> Result<Diagnostics, Diagnostics> {
         let mut reporter = Reporter::new(&SourceFile::new("--set", format!("{target}={spelt}")));
         let (key_span, value_span) =
             (Span::new(0, target.len()), Span::new(target.len() + 1, reporter.file.text.len()));
@@ -57,6 +69,7 @@ impl<'s> SparkArchetype<'s> {
                 let position = property
                     .strip_prefix('p')
                     .and_then(|digits| parameters(name).get(digits.parse::<usize>().ok()?));
+                let value = if position.is_some() { parameter_value } else { value };
                 let field = match find_field(ty, position.unwrap_or(&property)) {
                     Some(field) => entry(
                         key_span,
@@ -81,13 +94,13 @@ impl<'s> SparkArchetype<'s> {
                     .set_help(hint(name, &listed).unwrap_or_default())
             }
         }
-        Diagnostics::from_iter(reporter.finish()).into_result()?;
+        let ((), warnings) = Diagnostics::from_iter(reporter.finish()).unless_errors(())?;
         for (index, patch) in changes {
             let component =
                 self.file.spec.components.iter_mut().find(|component| component.0 == index);
             component.into_iter().for_each(|component| component.1.overlay(patch.clone()));
         }
-        Ok(())
+        Ok(warnings)
     }
 
     /// The same archetype as RON, with its comments.
@@ -132,9 +145,10 @@ impl<'s> SparkArchetype<'s> {
         out + "    },\n)\n"
     }
 
-    /// Writes [`to_ron`](Self::to_ron) to a file, atomically.
+    /// Writes [`to_ron`](Self::to_ron) to a file, atomically, but never over a scene or a schema.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-        Storage::Disk.write(path.as_ref(), self.to_ron().as_bytes())
+        refuse_other_kind(path.as_ref(), FileKind::Archetype)?;
+        Storage::Disk.write(path.as_ref(), self.to_ron().as_bytes(), Replaces::Anything)
     }
 
     /// The archetype with its overrides, ready for a [`Prefab`](crate::Prefab).

@@ -153,6 +153,11 @@ impl ArchetypeGraph {
         self.outcomes[index].as_deref().filter(|outcome| outcome.is_sound)
     }
 
+    /// The length of an archetype's longest chain of `extends`.
+    pub fn depth_of(&self, name: &str) -> Option<usize> {
+        Some(self.outcomes[self.index_of(name)?].as_ref()?.depth)
+    }
+
     /// The files that have an error, or extend one that has.
     pub fn broken_files(&self) -> impl Iterator<Item = &Arc<ArchetypeFile>> {
         (0..self.files.len())

@@ -10,7 +10,10 @@ pub(crate) mod target;
 use crate::patch::spelling::link_value;
 use muster_core::{Schema, Value};
 use muster_syntax::Location;
-use std::sync::Arc;
+use std::{
+    fmt,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 /// An archetype with its inheritance resolved: whole values for a tree of entities.
 #[derive(Debug, Clone)]
@@ -19,6 +22,39 @@ pub struct Archetype {
     pub(super) category: Option<String>,
     pub(super) entities: Vec<ArchetypeEntity>,
     pub(super) schema: Arc<Schema>,
+    pub(super) successor: Successor,
+}
+
+/// The version that a reload has put in an archetype's place. A copy is another archetype, and has none.
+#[derive(Default)]
+pub(super) struct Successor(Mutex<Option<Arc<Archetype>>>);
+
+impl Successor {
+    fn lock(&self) -> MutexGuard<'_, Option<Arc<Archetype>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for Successor {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl fmt::Debug for Successor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+/// In a loop, as a long session makes a long chain.
+impl Drop for Successor {
+    fn drop(&mut self) {
+        let mut next = self.lock().take();
+        while let Some(last_use) = next.and_then(Arc::into_inner) {
+            next = last_use.successor.lock().take();
+        }
+    }
 }
 
 impl Archetype {
@@ -48,6 +84,21 @@ impl Archetype {
             }
         });
         value
+    }
+
+    /// Records a reload, for the instances that were despawned during it and come back by undo.
+    #[doc(hidden)]
+    pub fn replace_by(&self, newer: &Arc<Self>) {
+        *self.successor.lock() = Some(Arc::clone(newer));
+        // It may be an earlier version again, or this very one.
+        *newer.successor.lock() = None;
+    }
+
+    /// The version that the last reload made of this one; `None` if there has been no reload.
+    #[doc(hidden)]
+    pub fn newest(&self) -> Option<Arc<Self>> {
+        let first = self.successor.lock().clone();
+        std::iter::successors(first, |version| version.successor.lock().clone()).last()
     }
 
     /// Whether the two give the same entities and category.

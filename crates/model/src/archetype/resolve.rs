@@ -72,6 +72,7 @@ impl<'a> Resolver<'a> {
                 category,
                 entities,
                 schema: Arc::clone(self.schema),
+                successor: Default::default(),
             },
             problems: self.problems,
             provenance: self.provenance.unwrap_or_default(),

@@ -199,7 +199,11 @@ impl<'s> Checker<'s, '_> {
             && key.name().is_some_and(|spelt| !spelt.ends_with(&format!("@{}", ty.version)))
             && let Some(upgrades) = &mut self.notes.upgrades
         {
-            upgrades.retain(|(span, _)| *span != key.span);
+            // A new name for this key is the last edit before those of its value.
+            let name = earlier_upgrades.and_then(|length| length.checked_sub(1));
+            if let Some(at) = name.filter(|&at| upgrades[at].0 == key.span) {
+                upgrades.remove(at);
+            }
             upgrades.push((key.span, format!("{:?}", component_key(&ty.name, ty.version))));
         }
         let mut unknown_fields = std::mem::take(&mut self.unknown_fields);

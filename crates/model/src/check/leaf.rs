@@ -146,16 +146,24 @@ impl Checker<'_, '_> {
                 let path_field = within.asset || *ty == FieldType::Path;
                 // A save writes `\n` in text that does not look like a path, and no other letter escape.
                 let hand_typed = *escapes == Escapes::Other || self.mode == Mode::Archetype;
-                if *escapes != Escapes::None && (looks_like_path(text) || path_field && hand_typed)
-                {
+                let is_path = path_field && (hand_typed || looks_like_path(text));
+                // Any other text may be prose, so it is read as it stands.
+                let may_be_path = || {
+                    looks_like_path(text)
+                        && !text.contains("..")
+                        && !text.contains([' ', '!', '?', ','])
+                };
+                if *escapes > Escapes::None && (is_path || may_be_path()) {
                     let fixed =
                         self.reporter.file.slice(node.span).replace("\\\\", "/").replace('\\', "/");
                     let message = "a backslash in this path starts an escape: `\\t` means a tab, `\\n` a new line";
                     self.reporter
-                        .error(Code::Syntax, node.span, message)
+                        .report(Code::Syntax, is_path, node.span, message)
                         .set_help(format!("use forward slashes: {fixed}"));
                     self.reporter.fix(node.span, fixed, false);
-                    return None;
+                    if is_path {
+                        return None;
+                    }
                 }
                 if within.asset && !text.is_empty() {
                     self.notes.mention(node.span, || Subject::Asset(text.to_string()));

@@ -17,9 +17,9 @@ use crate::{
     patch::{Change, Patch},
 };
 use muster_core::{
-    __private::fold, FieldSchema, FieldType, Range, Schema, Segment, Structure, Value,
+    __private::fold, FieldSchema, FieldType, Fields, Range, Schema, Segment, Structure, Value,
 };
-use muster_syntax::{Code, Dialect, Help, Kind, Limit, Node, Reporter, Span};
+use muster_syntax::{Code, Dialect, Group, Help, Kind, Limit, Node, Reporter, Span};
 use notes::Notes;
 
 /// What the text is, which decides what it may hold.
@@ -129,7 +129,15 @@ impl<'s, 'k> Checker<'s, 'k> {
     }
 
     fn change(&mut self, node: &Node<'_>, ty: &'s FieldType, within: Within<'s>) -> Option<Change> {
-        match ty.structure(self.schema)? {
+        let structure = ty.structure(self.schema)?;
+        // It has been through a build that did not know it. Only a map could have such a key.
+        if !matches!(structure, Structure::Map(..) | Structure::Option(_))
+            && let Some(literal) = node.unescaped_literal()
+            && !matches!(structure, Structure::Struct(ty) if Fields::of_struct(ty).is_positional())
+        {
+            return self.change(&literal, ty, within);
+        }
+        match structure {
             Structure::Leaf(leaf) => self.leaf(node, leaf, ty, within),
             Structure::Option(inner) => self.option(node, inner, within),
             Structure::List(_) | Structure::Array(..) | Structure::Set(_) | Structure::Map(..) => {
@@ -157,7 +165,16 @@ impl<'s, 'k> Checker<'s, 'k> {
             return Some(Change::Set(Value::Option(None)));
         }
         self.needs_merge = true;
-        let wrapped = node.wrapped_in("Some");
+        // With `unwrap_variant_newtypes`, the brackets of `Some` are also those of its content.
+        let shared = node.group().filter(|group| {
+            group.name.as_ref().is_some_and(|name| name.is_word("Some"))
+                && node.wrapped_in("Some").is_none()
+        });
+        let shared = shared.map(|group| Node {
+            span: node.span,
+            kind: Kind::Group(Group { name: None, ..group.clone() }),
+        });
+        let wrapped = node.wrapped_in("Some").or(shared.as_ref());
         let patch = self.value(wrapped.unwrap_or(node), inner, within)?;
         if wrapped.is_none() && self.is_typed_ron() && !self.has_extensions {
             self.reporter
@@ -302,7 +319,7 @@ impl<'s, 'k> Checker<'s, 'k> {
 
     /// The node as plain data, for keeping.
     fn keep(&mut self, node: &Node<'_>) -> Option<Value> {
-        let errors = self.reporter.errors;
+        let (errors, file) = (self.reporter.errors, self.reporter.file.clone());
         let report = |span: &Span| {
             if errors == 0 {
                 self.reporter
@@ -314,7 +331,7 @@ impl<'s, 'k> Checker<'s, 'k> {
                     .set_help("correct it, or remove it");
             }
         };
-        node.to_untyped().inspect_err(report).ok()
+        node.to_kept(&file.text).inspect_err(report).ok()
     }
 
     /// Runs `read`, and notes that any unknown fields in it are inside `segment`.

@@ -8,6 +8,7 @@ use super::{
 use crate::{
     names::is_called,
     patch::{Change, Patch},
+    values::no_rotation,
 };
 use muster_core::{FieldType, Fields, Segment, TypeSchema, Value};
 use muster_syntax::{Bracket, Code, Dialect, Group, Item, Kind, Node, Span, delete_item, hint};
@@ -26,6 +27,11 @@ impl<'s> Checker<'s, '_> {
             return self.variant(node, ty, within);
         }
         self.needs_merge |= ty.default.is_none();
+        if !Fields::of_struct(ty).is_positional()
+            && let Some(range) = node.range_as_struct()
+        {
+            return self.named(&range, ty, within);
+        }
         let (fields, is_its_name) =
             (Fields::of_struct(ty), |name: &str| is_called(&ty.name, &ty.aliases, name));
         match node.group() {
@@ -76,14 +82,33 @@ impl<'s> Checker<'s, '_> {
             kinds.iter().any(|kind| name.contains(kind))
                 && (size(&name).is_none() || size(&name) == size(&ty.to_string()))
         };
-        match node.group() {
+        let given = match node.group() {
             Some(group) if group.name().is_some_and(constructor) => {
                 self.fields(node, Some(group), fields, ty, within)
             }
             None if fields.count() == 0 && node.is_none() => Some(Vec::new()),
             _ => self.payload(node, fields, ty, within),
+        }?;
+        if matches!(ty, FieldType::Quat(_)) {
+            self.rotation(node, &given);
         }
-        .map(Change::Fields)
+        Some(Change::Fields(given))
+    }
+
+    /// A save writes whatever the game had, by position, so that is not doubted.
+    fn rotation(&mut self, node: &Node<'_>, given: &Given) {
+        let axes = given.iter().filter_map(|(_, axis)| {
+            if let Change::Set(axis) = &axis.change { Some(axis) } else { None }
+        });
+        let is_typed = self.mode == Mode::Archetype
+            || self.is_scene() && node.group().is_some_and(Group::is_keyed);
+        self.needs_merge |= given.len() < 4;
+        if is_typed
+            && given.len() == 4
+            && let Some(warning) = no_rotation(&Vec::from_iter(axes.cloned()))
+        {
+            self.reporter.push(warning.at(self.reporter.locate(node.span)));
+        }
     }
 
     /// The fields of a node that has no name of its own.
@@ -108,7 +133,13 @@ impl<'s> Checker<'s, '_> {
         let positional = fields.is_positional();
         // A tuple of one may go without its brackets, as JSON writes it.
         let bracketed = group.is_some_and(|group| {
-            group.bracket == Bracket::Round && group.items.len() <= 1 && !group.is_keyed()
+            let is_unit = || {
+                fields.count() == 1
+                    && Fields::of(self.schema, fields.ty(0)).is_some_and(|inner| inner.count() == 0)
+            };
+            group.bracket == Bracket::Round
+                && !group.is_keyed()
+                && (group.items.len() == 1 || group.items.is_empty() && !is_unit())
         });
         if positional
             && fields.count() == 1

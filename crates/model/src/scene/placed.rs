@@ -21,6 +21,8 @@ pub struct Placed {
     pub remove: Vec<String>,
     /// Removed children that the archetype lacks just now.
     pub remove_children: Vec<String>,
+    /// Disabled components that the archetype lacks just now.
+    pub disabled: Vec<String>,
     /// The entity was the child of this name until a reload took that out of the archetype.
     pub orphan: Option<String>,
 }
@@ -31,6 +33,7 @@ impl Placed {
         self.overrides.is_empty()
             && self.remove.is_empty()
             && self.remove_children.is_empty()
+            && self.disabled.is_empty()
             && self.orphan.is_none()
     }
 

@@ -180,10 +180,19 @@ impl Placer<'_> {
         let removes_any = ids.contains(&None);
         for (index, row) in members.into_iter().enumerate() {
             let Some(row) = row else { continue };
-            let placed = match self.scene.rows[row].body {
+            let mut placed = match self.scene.rows[row].body {
                 RowBody::Columns(..) => Placed::default(),
                 RowBody::Parts(_) => self.fill(row, base_values(&archetype, index, &ids)),
             };
+            let has_child = |name: &&String| {
+                archetype
+                    .entities()
+                    .iter()
+                    .any(|child| child.parent == Some(index) && child.name() == *name)
+            };
+            let removed =
+                self.scene.rows[row].keys().into_iter().flat_map(|keys| &keys.remove_children);
+            placed.remove_children.extend(removed.filter(|name| !has_child(name)).cloned());
             let one = PlacedRow { row, archetype: Arc::clone(&archetype), index, placed };
             if removes_any {
                 self.report_removed_targets(&one, &ids);
@@ -347,6 +356,13 @@ impl Placer<'_> {
                 }
             }
         }
+        let has = |name: &&String| {
+            parts.known.iter().any(|known| schema.types()[known.index].name == **name)
+                || parts.unknown.iter().any(|unknown| unknown.0.split('@').next() == Some(name))
+        };
+        let disabled =
+            row.header.optional.iter().flat_map(|optional| &optional.disabled_components);
+        placed.disabled.extend(disabled.filter(|name| !has(name)).cloned());
         placed
     }
 }

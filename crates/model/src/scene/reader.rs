@@ -15,7 +15,8 @@ use crate::{
 };
 use muster_core::Schema;
 use muster_syntax::{
-    Code, Dialect, Document, FileKind, Kind, Node, Parser, Reporter, Span, Stream, stream_toml,
+    Code, Dialect, Document, FileKind, Kind, Node, Parser, Reporter, Span, Stream, TOML_END,
+    TOML_START, stream_toml,
 };
 use std::sync::Arc;
 
@@ -119,6 +120,13 @@ impl<'s> SceneReader<'s> {
                 .error(Code::FileKind, Span::default(), "this is an archetype, not a scene")
                 .set_help("`muster spawn NAME` prints an archetype as a scene");
             return;
+        }
+        if dialect == Dialect::Toml && is_cut_short(&file.text) {
+            let message = format!(
+                "this scene seems to be cut short: its last line, `{TOML_END}`, is missing"
+            );
+            reporter.report(Code::Damaged, self.scene.strict, Span::at(file.text.trim_end().len() as u32), message)
+        .set_help("restore it from a backup or from version control; if it is whole, add that line");
         }
         let mut stream = EntityStream { reader: self, quick };
         let Document { root, first_comment, .. } = match dialect {
@@ -322,4 +330,11 @@ impl<'s> SceneReader<'s> {
             body: RowBody::Parts(Box::new(parts)),
         });
     }
+}
+
+/// Whether a TOML scene has a save's first line, and not its last. A person may have added lines round them.
+fn is_cut_short(text: &str) -> bool {
+    let mut head =
+        text.lines().map(str::trim).take_while(|line| line.is_empty() || line.starts_with('#'));
+    head.any(|line| line == TOML_START) && !text.lines().rev().any(|line| line.trim() == TOML_END)
 }

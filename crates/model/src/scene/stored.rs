@@ -70,32 +70,23 @@ impl ParsedScene {
 }
 
 /// What spawning `count` instances of an archetype and saving them would give.
-pub fn stored_instances(archetype: &Archetype, count: usize) -> Vec<StoredEntity> {
+pub fn stored_instances(archetype: &Archetype, count: usize) -> impl Iterator<Item = StoredEntity> {
     let (schema, size) = (archetype.schema(), archetype.entities().len() as u64);
-    let mut entities = Vec::new();
-    for first in (0..count as u64).map(|instance| instance * size) {
-        for (id, entity) in (first..).zip(archetype.entities()) {
-            let components = entity.components.iter().filter_map(|(name, value)| {
-                let (ty, mut value) = (schema.find(name)?, value.clone());
-                saved_only(schema, &FieldType::Named(name.clone()), &mut value);
-                remap(&mut value, |place| Some(EntityId::from_bits(first + place.to_bits())));
-                Some(StoredComponent {
-                    key: component_key(name, ty.version),
-                    value,
-                    regular: schema.types().element_offset(ty),
-                })
-            });
-            entities.push((
-                EntityHeader {
-                    id,
-                    parent: entity.parent.map(|parent| first + parent as u64),
-                    optional: None,
-                },
-                components.collect(),
-            ));
-        }
-    }
-    entities
+    (0..count as u64 * size).map(move |id| {
+        let (first, entity) = (id - id % size, &archetype.entities()[(id % size) as usize]);
+        let components = entity.components.iter().filter_map(|(name, value)| {
+            let (ty, mut value) = (schema.find(name)?, value.clone());
+            saved_only(schema, &FieldType::Named(name.clone()), &mut value);
+            remap(&mut value, |place| Some(EntityId::from_bits(first + place.to_bits())));
+            Some(StoredComponent {
+                key: component_key(name, ty.version),
+                value,
+                regular: schema.types().element_offset(ty),
+            })
+        });
+        let parent = entity.parent.map(|parent| first + parent as u64);
+        (EntityHeader { id, parent, optional: None }, components.collect())
+    })
 }
 
 /// Leaves out the children that the archetype gives anyway, unless something refers to them.

@@ -4,7 +4,9 @@ use super::{
     Edit,
     reversal::{Context, Reversal},
 };
-use muster_core::{Adapter, ComponentFactory, Error, OwnedValue, Value, ValueMut};
+use muster_core::{
+    Adapter, Annex, ComponentFactory, Error, ErrorKind, OwnedValue, Value, ValueMut,
+};
 use muster_data::{__private::OverrideSnapshot, Prefab};
 use std::{collections::VecDeque, fmt};
 
@@ -14,6 +16,8 @@ struct UndoStep<E> {
     reversals: Vec<Reversal<E>>,
     /// The [`History::state`] before the step and after it.
     states: [u64; 2],
+    /// The entities of pools that it is about, each with the use that they were in.
+    turns: Vec<(E, u64)>,
 }
 
 /// What an [`Edit`] gave.
@@ -61,6 +65,7 @@ impl<A: Adapter> History<A> {
             context: Context {
                 factory: factory.clone(),
                 successors: Default::default(),
+                dangling: None,
                 careful: true,
             },
             done: VecDeque::new(),
@@ -108,6 +113,7 @@ impl<A: Adapter> History<A> {
         world: &mut A::World,
         edit: Edit<A::Entity>,
     ) -> Result<Applied<A::Entity>, Error> {
+        self.context.dangling = None;
         let (applied, reversals) = self.perform(world, &edit)?;
         if reversals.is_empty() {
             return Ok(applied);
@@ -115,9 +121,16 @@ impl<A: Adapter> History<A> {
         self.undone.clear();
         self.states_used += 1;
         let states = [std::mem::replace(&mut self.state, self.states_used), self.state];
+        let turns = turns::<A>(world, &reversals);
         match self.done.back_mut().filter(|_| self.open) {
-            Some(step) => reversals.into_iter().for_each(|next| step.join(next, self.state)),
-            None => self.done.push_back(UndoStep { label: edit.to_string(), reversals, states }),
+            Some(step) => {
+                step.turns.extend(turns);
+                step.turns.dedup();
+                reversals.into_iter().for_each(|next| step.join(next, self.state));
+            }
+            None => {
+                self.done.push_back(UndoStep { label: edit.to_string(), reversals, states, turns })
+            }
         }
         self.done.drain(..self.done.len().saturating_sub(self.most_steps));
         self.open = true;
@@ -125,7 +138,8 @@ impl<A: Adapter> History<A> {
     }
 
     /// Takes back the last step; `false` if there is none. If the game has made that impossible, as
-    /// by despawning the entity, the world stays as it is, and the step is dropped with the error.
+    /// by despawning the entity or releasing it to its pool, the world stays as it is, and the step is
+    /// dropped with the error.
     pub fn undo(&mut self, world: &mut A::World) -> Result<bool, Error> {
         let Some(step) = self.done.pop_back() else { return Ok(false) };
         let step = self.reverse(world, step)?;
@@ -169,6 +183,15 @@ impl<A: Adapter> History<A> {
     ) -> Result<UndoStep<A::Entity>, Error> {
         let (mut reversals, [to, from]) = (Vec::new(), step.states);
         self.open = false;
+        if let Some((entity, _)) = step
+            .turns
+            .iter()
+            .find(|&&(entity, then)| turn::<A>(world, self.current(entity)) != then)
+        {
+            let message =
+                format!("entity {entity:?} has been back in its pool since `{}`", step.label);
+            return Err(Error::new(ErrorKind::StaleLease, message));
+        }
         for reversal in step.reversals.iter().rev() {
             match self.context.run(world, reversal) {
                 Ok(opposite) => reversals.push(opposite),
@@ -181,7 +204,8 @@ impl<A: Adapter> History<A> {
         // After a dropped step, the world is in none of the states that it had before.
         self.states_used += 1;
         self.state = if self.state == from { to } else { self.states_used };
-        Ok(UndoStep { label: step.label, reversals, states: [from, to] })
+        let turns = turns::<A>(world, &reversals);
+        Ok(UndoStep { label: step.label, reversals, states: [from, to], turns })
     }
 
     fn perform(&mut self, world: &mut A::World, edit: &Edit<A::Entity>) -> Performed<A> {
@@ -204,14 +228,18 @@ impl<A: Adapter> History<A> {
                 let mut added = factory.components(world, entity)?;
                 added.retain(|info| !before.contains(info));
                 added.sort_by_key(|&info| info == asked);
-                added.iter().for_each(|info| OverrideSnapshot::claim::<A>(world, entity, info));
-                let reversals = added.into_iter().map(|info| Reversal::Remove { entity, info });
+                let reversals = added.into_iter().map(|info| {
+                    let pinned = OverrideSnapshot::of::<A>(world, entity, info, false);
+                    OverrideSnapshot::claim::<A>(world, entity, info);
+                    Reversal::Remove { entity, info, pinned }
+                });
                 return Ok((Applied { entity, returned: None }, reversals.collect()));
             }
             &Edit::RemoveComponent { entity, ref component } => {
                 let enabled = factory.get(world, entity, component)?.is_enabled();
                 let value = factory.remove(world, entity, component)?;
-                let pinned = OverrideSnapshot::take::<A>(world, entity, value.type_info());
+                let pinned = OverrideSnapshot::of::<A>(world, entity, value.type_info(), true);
+                OverrideSnapshot::forget::<A>(world, entity, value.type_info());
                 (entity, Reversal::Insert { entity, value, enabled, pinned })
             }
             &Edit::SetEnabled { entity, ref component, enabled } => {
@@ -272,12 +300,24 @@ impl<A: Adapter> History<A> {
             (live.view().to_owned_value(), Applied { entity, returned });
         let Some(changes) = to.view().diff(after.view())? else { return Ok((applied, Vec::new())) };
         let (pinned, (path, value)) = (
-            OverrideSnapshot::of::<A>(world, entity, info),
+            OverrideSnapshot::of::<A>(world, entity, info, true),
             written.unwrap_or(("", changes.value())),
         );
         OverrideSnapshot::add(factory, world, (entity, info), path, value)?;
         Ok((applied, vec![Reversal::Values { entity, from: written.map(|_| after), to, pinned }]))
     }
+}
+
+fn turn<A: Adapter>(world: &A::World, entity: A::Entity) -> u64 {
+    Annex::read::<A, _>(world, entity, Annex::turn).unwrap_or(0)
+}
+
+fn turns<A: Adapter>(world: &A::World, reversals: &[Reversal<A::Entity>]) -> Vec<(A::Entity, u64)> {
+    let entities = reversals.iter().flat_map(Reversal::entities).flatten();
+    entities
+        .map(|entity| (entity, turn::<A>(world, entity)))
+        .filter(|(_, turn)| *turn > 0)
+        .collect()
 }
 
 type Performed<A> =

@@ -1,5 +1,6 @@
 //! Edits of a world as values, which a [`History`](history::History) applies and takes back.
 
+mod dangling;
 mod fields;
 pub(crate) mod history;
 mod reversal;

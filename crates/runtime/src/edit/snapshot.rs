@@ -4,7 +4,6 @@ use foldhash::HashMap;
 use muster_core::{
     Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, OwnedValue, Reference, ValueRef,
 };
-use muster_data::__private::rebind_notes;
 
 /// For each id of an entity that was despawned and came back: the id that it then got.
 #[derive(Debug, Default)]
@@ -35,26 +34,6 @@ impl Successors {
             value.view_mut().remap_entities(|id| Some(self.current(id)))?;
         }
         Ok(value)
-    }
-
-    fn update_world<A: Adapter>(
-        &self,
-        factory: &ComponentFactory<A>,
-        world: &mut A::World,
-    ) -> Result<(), Error> {
-        rebind_notes::<A>(world, |id| self.current(id));
-        let mut outcome = Ok(());
-        for entity in A::entities(world) {
-            for info in factory.components(world, entity)? {
-                if info.holds_entities()
-                    && self.are_needed_by(factory.get(world, entity, info)?.view())
-                {
-                    let mut component = factory.get_mut(world, entity, info)?;
-                    outcome = outcome.and(component.remap_entities(|id| Some(self.current(id))));
-                }
-            }
-        }
-        outcome
     }
 }
 
@@ -134,8 +113,16 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
         factory.despawn(world, root).map(|()| Self { place, members })
     }
 
-    /// Spawns the entities again, and points every reference to them at the new ones. If the parent
-    /// has gone meanwhile, the root stays a root.
+    /// The ids that the entities had.
+    pub fn ids<A: Adapter<Entity = E>>(&self) -> Vec<EntityId> {
+        self.members.iter().map(|member| A::id(member.entity)).collect()
+    }
+
+    pub fn parent(&self) -> Option<E> {
+        Some(self.place?.0)
+    }
+
+    /// Spawns the entities again. If the parent has gone meanwhile, the root stays a root.
     pub fn restore<A: Adapter<Entity = E>>(
         &self,
         factory: &ComponentFactory<A>,
@@ -161,8 +148,7 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
             A::set_parent(world, entities[0], Some(parent));
             move_to(factory, world, entities[0], place)?;
         }
-        // A setter that refuses the new id keeps the old one, and so points at nobody.
-        let _ = successors.update_world(factory, world);
+
         Ok(entities[0])
     }
 }

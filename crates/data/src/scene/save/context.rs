@@ -1,7 +1,10 @@
 //! One save: which entities, under which ids, with what in them.
 
 use super::tables::Tables;
-use crate::unknown_data::{FileIds, UnknownData};
+use crate::{
+    archetype::instance::Instance,
+    unknown_data::{FileIds, UnknownData},
+};
 use foldhash::HashSet;
 use muster_core::{
     Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, FieldType, Value, ValueRef,
@@ -77,7 +80,7 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         }
 
         let (mut order, mut files) = (Vec::with_capacity(roots.len()), Vec::<Arc<FileIds>>::new());
-        let (mut roots, mut pending) = (roots.into_iter(), Vec::new());
+        let (mut roots, mut pending, mut left_out) = (roots.into_iter(), Vec::new(), Vec::new());
         while let Some((entity, parent)) = pending.pop().or_else(|| Some((roots.next()?, None))) {
             if tables.is_alone(entity) {
                 unvisited = unvisited.saturating_sub(1);
@@ -89,6 +92,11 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
             })
             .unwrap_or_default();
             let covered = if idle { factory.subtree(world, entity) } else { Vec::new() };
+            if idle {
+                let is_asked_for = wanted.as_ref().is_some_and(|wanted| wanted.contains(&entity));
+                left_out.extend(is_asked_for.then_some(entity));
+                left_out.extend(Instance::strangers::<A>(world, entity, &covered));
+            }
             let covered = covered.iter().chain((!idle).then_some(&entity));
             unvisited = unvisited.saturating_sub(
                 covered
@@ -110,7 +118,14 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         if unvisited > 0 {
             return Err(cycle());
         }
-        let reporter = Reporter::new(&SourceFile::synthetic("the saved scene", String::new()));
+        let mut reporter = Reporter::new(&SourceFile::synthetic("the saved scene", String::new()));
+        for entity in left_out {
+            let message =
+                format!("entity {entity:?} is not saved, as it or its parent waits in a pool");
+            reporter
+                .warning(Code::LostData, Span::default(), message)
+                .set_help("acquire the instance, or give the entity another parent");
+        }
         let mut context = Self {
             factory,
             world,
@@ -343,7 +358,36 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         }
     }
 
+    /// Reports each saved component that holds a type of which nothing is stored.
+    fn report_opaque(&mut self) {
+        let (factory, registry) = (self.factory, self.factory.registry());
+        let schema = registry.schema();
+        for opaque in registry.types().iter().filter(|info| info.is_opaque()) {
+            let holders = schema.components().filter(|ty| {
+                schema
+                    .types_within(ty, |field| field.flags.serialized)
+                    .iter()
+                    .any(|inner| inner.name == opaque.name())
+            });
+            for ty in holders {
+                if self
+                    .order
+                    .iter()
+                    .any(|(entity, _)| factory.has(self.world, *entity, &ty.name) == Ok(true))
+                {
+                    let message = format!(
+                        "nothing of `{}` is stored, so a load gives `{}` its default",
+                        opaque.name(),
+                        ty.name
+                    );
+                    self.reporter.warning(Code::LostData, Span::default(), message).set_help("give its block a line for a field, or a `reflect_property!`; or mark the field that holds it `serialized = false`");
+                }
+            }
+        }
+    }
+
     pub fn finish(mut self) -> Diagnostics {
+        self.report_opaque();
         for (number, &(id, count, first)) in (1..).zip(&self.unregistered) {
             let name = A::type_name(self.world, id).map_or_else(
                 || {

@@ -59,8 +59,14 @@ pub(super) fn entities<A: Adapter>(
                 .iter()
                 .zip(ids)
                 .filter(|(child, id)| child.parent == Some(instance.index) && id.is_none());
-            optional.remove_children = gone.map(|(child, _)| child.name().to_owned()).collect();
+            optional.remove_children = gone
+                .map(|(child, _)| child.name().to_owned())
+                .chain(placed.remove_children.iter().cloned())
+                .collect();
             let has = |name: &String| context.factory.has(context.world, entity, name) == Ok(true);
+            optional
+                .disabled_components
+                .extend(placed.disabled.iter().filter(|name| !has(name)).cloned());
             let lacking = base.iter().map(|component| &component.0).filter(|name| !has(name));
             optional.remove = lacking.chain(&placed.remove).cloned().collect();
             optional.remove.sort();

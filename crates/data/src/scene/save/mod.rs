@@ -7,8 +7,9 @@ mod tables;
 mod whole;
 
 use super::write_scene;
+use crate::storage::write::Replaces;
 use context::SaveContext;
-use muster_codec::{encode_scene, scene_writer};
+use muster_codec::{finish_scene, scene_writer, write_stored};
 use muster_core::{Adapter, ComponentFactory};
 use muster_model::{Format, prune_children};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Document, Location, SourceFile};
@@ -52,7 +53,7 @@ impl Saved {
     /// Writes the bytes to a file, as [`SceneSaver::save_file`] does: for a caller that looks at the
     /// warnings first.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostics> {
-        Ok(write_scene(path.as_ref(), &self.bytes)?)
+        Ok(write_scene(path.as_ref(), &self.bytes, Replaces::Anything)?)
     }
 }
 
@@ -130,17 +131,18 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
     pub fn save(&self, world: &A::World, format: Format) -> Result<Saved, Diagnostics> {
         let schema = self.factory.registry().schema();
         let mut context = SaveContext::new(self.factory, world, self.roots.as_deref())?;
-        let mut bytes = if self.level {
+        let mut writer = scene_writer(format, schema, self.compact);
+        if self.level {
             let mut entities = level::entities(&mut context)?;
             // Unknown data may refer to any of the children.
             prune_children(&mut entities, context.keeps_ids());
-            encode_scene(&entities, schema, format, self.compact)?
+            write_stored(&mut *writer, entities)?;
         } else {
-            let mut writer = scene_writer(format, schema, self.compact);
             whole::write(&mut context, &mut *writer)?;
-            writer.finish()
-        };
-        let lost = self.with_comments(&context, &mut bytes, format);
+        }
+        let (mut bytes, too_large) = finish_scene(writer);
+        let mut lost = self.with_comments(&context, &mut bytes, format);
+        lost.extend(too_large.map(Diagnostic::into_warning));
         Ok(Saved { bytes, warnings: context.finish().into_iter().chain(lost).collect() })
     }
 
