@@ -1,8 +1,8 @@
 //! [`Changes`]: edits to several files that are checked together.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use muster_data::{
-    __private::{FileWrite, Overlay, Replaces, Storage},
+    __private::{BeforeStep, FileWrite, Overlay, Replaces, Storage, scene_write},
     Project,
 };
 use muster_model::ArchetypeFile;
@@ -18,6 +18,7 @@ pub struct Changes {
     pub(crate) texts: Vec<Rewrite>,
     pub(crate) binaries: Vec<FileWrite>,
     storage: Storage,
+    assets: PathBuf,
     /// A line for each thing that was done.
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -59,9 +60,23 @@ impl Rewrite {
 }
 
 impl Changes {
-    /// No changes yet to the files of a storage.
-    pub(crate) fn to(storage: &Storage) -> Self {
-        Self { storage: storage.clone(), ..Self::default() }
+    /// No changes yet to the files of an assets folder.
+    pub(crate) fn to(storage: &Storage, assets: &Path) -> Self {
+        Self { storage: storage.clone(), assets: assets.into(), ..Self::default() }
+    }
+
+    /// Adds changes to other files, so that all are written or none.
+    #[doc(hidden)]
+    pub fn join(&mut self, other: Self) {
+        (self.storage, self.assets) = (other.storage, other.assets);
+        self.texts.extend(other.texts);
+        self.binaries.extend(other.binaries);
+    }
+
+    /// The same, with a saved scene that replaces what its file holds now.
+    #[doc(hidden)]
+    pub fn join_scene(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+        scene_write(path, bytes).map(|write| self.binaries.push(write))
     }
 
     /// The same as [`rewrite`](Self::rewrite), with a text that has been read already.
@@ -100,8 +115,25 @@ impl Changes {
             let identity = |error: &Diagnostic| {
                 (error.location().map(|at| at.path().to_owned()), error.message().to_owned())
             };
-            let old: HashSet<_> = project.diagnostics().iter().map(identity).collect();
-            errors.retain(|error| !old.contains(&identity(error)));
+            let mut old = HashMap::<_, usize>::default();
+            for error in project.diagnostics().iter().filter(|one| one.is_error()) {
+                *old.entry(identity(error)).or_default() += 1;
+            }
+            errors.retain(|error| {
+                let left = old.entry(identity(error)).or_default();
+                left.checked_sub(1).map(|fewer| *left = fewer).is_none()
+            });
+            // An error in an ancestor's file may be an old one for one heir, and a new one for another.
+            let (before, after) = (project.library().graph(), after.library().graph());
+            let broken: HashSet<&str> = before.broken_files().map(|file| &*file.name).collect();
+            let newly_broken = after
+                .broken_files()
+                .find(|file| before.file(&file.name).is_some() && !broken.contains(&*file.name));
+            if let Some(file) = newly_broken.filter(|_| errors.is_empty()) {
+                errors.extend(
+                    after.diagnostics_of(&file.name).into_iter().filter(Diagnostic::is_error),
+                );
+            }
         }
         if errors.is_empty() {
             return Ok(self);
@@ -135,11 +167,16 @@ impl Changes {
         self.binaries.iter().map(|binary| &*binary.path)
     }
 
-    /// Writes each file atomically. If one cannot be written, the others are put back. If one is
-    /// read-only, or has changed since it was read, none is written.
+    /// Writes all of the files or none. One that is read-only, or has changed since it was read, is
+    /// refused. If the process is stopped halfway, the next reading of the folder puts them back.
     pub fn apply(&self) -> Result<(), Diagnostics> {
+        self.apply_in_steps(&|| Ok(()))
+    }
+
+    #[doc(hidden)]
+    pub fn apply_in_steps(&self, before_step: BeforeStep<'_>) -> Result<(), Diagnostics> {
         let writes: Vec<_> =
             self.texts.iter().map(Rewrite::to_write).chain(self.binaries.iter().cloned()).collect();
-        Ok(self.storage.write_together(&writes)?)
+        Ok(self.storage.write_together(&self.assets, &writes, before_step)?)
     }
 }

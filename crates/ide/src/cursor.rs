@@ -60,7 +60,11 @@ fn frames(text: &str, offset: usize) -> Option<(Vec<Frame<'_>>, Range<usize>)> {
         let Range { start, end } = span.range();
         let is_word = matches!(
             kind,
-            TokenKind::Word | TokenKind::Number | TokenKind::Quoted { .. } | TokenKind::Raw { .. }
+            TokenKind::Word
+                | TokenKind::Number
+                | TokenKind::Bytes
+                | TokenKind::Quoted { .. }
+                | TokenKind::Raw { .. }
         );
         let is_comment = matches!(kind, TokenKind::Comment { .. } | TokenKind::HashComment);
         if start > offset || start == offset && !is_word {

@@ -69,7 +69,7 @@ impl Workspace<'_> {
             };
         let mut editor = ArchetypeEditor::new(project.library().graph(), file);
         requests.iter().try_for_each(|request| edit(&mut editor, request))?;
-        let mut changes = Changes::to(self.storage());
+        let mut changes = self.no_changes();
         changes.rewrite_archetype(&source, editor.file());
         let verb = if changes.texts.is_empty() { "no change to" } else { "changed" };
         changes.notes.push(format!("{verb} {}", path.display()));

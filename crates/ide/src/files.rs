@@ -6,28 +6,68 @@ use crate::{
     workspace::Workspace,
 };
 use muster_core::{Error, Fields, Value};
-use muster_data::{
-    __private::{FileWrite, Replaces},
-    Scene,
-};
+use muster_data::{Project, Scene};
 use muster_model::{Format, Subject, component_called, component_key};
 use muster_syntax::{
     Code, Diagnostic, Diagnostics, Dialect, Document, SourceFile, Span, append_item, edited,
     extension,
 };
-use std::{fmt::Write, path::PathBuf};
+use std::{
+    fmt::Write,
+    path::{Path, PathBuf},
+};
 
 /// A name must do as a file's name on any system.
 fn check_name(name: &str) -> Result<(), Diagnostic> {
     let odd = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
-    match name.trim() == name && !name.is_empty() && !name.starts_with('.') && !name.contains(odd) {
-        true => Ok(()),
-        false => Err(Diagnostic::new(
-            Code::BadName,
-            format!("{name:?} cannot be the name of an archetype's file"),
-        )
-        .with_help("use letters, digits and `_`")),
-    }
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let help =
+        if name.trim() != name || name.is_empty() || name.starts_with('.') || name.contains(odd) {
+            "use letters, digits and `_`"
+        } else if matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+            || port.is_some_and(|number| number.parse().is_ok_and(char::is_numeric))
+        {
+            "Windows keeps that name for a device, so a checkout there would fail; choose another"
+        } else {
+            return Ok(());
+        };
+    let message = format!("{name:?} cannot be the name of an archetype's file");
+    Err(Diagnostic::new(Code::BadName, message).with_help(help))
+}
+
+/// Refuses a name, or a path for its file, that is taken in any letter case: Windows and macOS cannot
+/// hold both. `own` is the file of the archetype that is to get them.
+fn check_free(
+    project: &Project,
+    name: &str,
+    path: Option<&Path>,
+    own: Option<&Path>,
+) -> Result<(), Diagnostic> {
+    let (folded, files) = (name.to_lowercase(), project.library().graph().files());
+    let by_name = files
+        .iter()
+        .filter(|file| file.name.to_lowercase() == folded)
+        .map(|file| (file.source.path.clone(), file.name == name));
+    let file_name = format!("{folded}.ron");
+    let by_path = path
+        .into_iter()
+        .flat_map(|path| project.storage().neighbours(path))
+        .filter(|other| {
+            other
+                .file_name()
+                .is_some_and(|other| other.to_string_lossy().to_lowercase() == file_name)
+        })
+        .map(|other| (other.clone(), Some(&*other) == path));
+    let is_other = |(taken, is_exact): &(PathBuf, bool)| *is_exact || Some(&**taken) != own;
+    let Some((taken, is_exact)) = by_name.chain(by_path).find(is_other) else { return Ok(()) };
+    let message = match is_exact {
+        true => format!("`{name}` exists already"),
+        false => format!(
+            "`{name}` exists already in another letter case, which Windows and macOS cannot tell apart"
+        ),
+    };
+    Err(Diagnostic::of_file(Code::Duplicate, &taken, message).with_help("choose another name"))
 }
 
 impl Workspace<'_> {
@@ -55,15 +95,7 @@ impl Workspace<'_> {
             .and_then(|parent| library.path_of(parent)?.parent())
             .map_or(usual, PathBuf::from);
         let path = folder.join(format!("{name}.ron"));
-        if let Some(taken) = library.path_of(name).or(storage.exists(&path).then_some(&path)) {
-            return Err(Diagnostic::of_file(
-                Code::Duplicate,
-                taken,
-                format!("`{name}` exists already"),
-            )
-            .with_help("choose another name")
-            .into());
-        }
+        check_free(&project, name, Some(&path), None)?;
         let mut text = String::from("Archetype(\n");
         category
             .iter()
@@ -103,7 +135,7 @@ impl Workspace<'_> {
                 _ => writeln!(text, "        {key:?}: (\n{hints}        ),"),
             };
         }
-        let mut changes = Changes::to(storage);
+        let mut changes = self.no_changes();
         changes.notes.push(format!("created {}", path.display()));
         changes.texts.push(Rewrite {
             is_new: true,
@@ -117,7 +149,7 @@ impl Workspace<'_> {
     pub fn rename(&self, old: &str, new: &str, move_file: bool) -> Result<Changes, Diagnostics> {
         check_name(new)?;
         let (project, storage) = (self.project(), self.storage());
-        let (library, mut changes) = (project.library(), Changes::to(storage));
+        let (library, mut changes) = (project.library(), self.no_changes());
         // A use could hide in a file that has an error.
         let refusal = Diagnostic::new(
             Code::Refused,
@@ -134,18 +166,7 @@ impl Workspace<'_> {
         let path = &own.source.path;
         let moved = Some(path.with_file_name(format!("{new}.ron")))
             .filter(|_| move_file && path.file_stem().is_some_and(|stem| stem == old));
-        if let Some(taken) = library
-            .path_of(new)
-            .or(moved.as_deref().filter(|to| storage.exists(to) && !old.eq_ignore_ascii_case(new)))
-        {
-            return Err(Diagnostic::of_file(
-                Code::Duplicate,
-                taken,
-                format!("`{new}` exists already"),
-            )
-            .with_help("choose another name")
-            .into());
-        }
+        check_free(&project, new, moved.as_deref(), Some(path))?;
         if extension(path) != "ron" {
             return Err(Diagnostic::of_file(
                 Code::FileKind,
@@ -179,16 +200,10 @@ impl Workspace<'_> {
                 );
                 continue;
             }
-            let replaces = Replaces::Only(storage.read(&file.path)?.into_owned());
+
             let (mut scene, _) = Scene::read_stored(storage, &file.path, self.schema, false)?;
             scene.rename_archetype(old, new);
-            let bytes = scene.to_bytes(Format::Binary)?;
-            changes.binaries.push(FileWrite {
-                path: file.path.clone(),
-                moved_to: None,
-                bytes,
-                replaces,
-            });
+            changes.binaries.push(scene.rewrite(&file.path, Format::Binary)?);
         }
         let changed = changes.texts.iter().map(|rewrite| &*rewrite.path).chain(changes.binaries());
         changes.notes = changed.map(|path| format!("changed {}", path.display())).collect();

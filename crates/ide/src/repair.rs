@@ -22,7 +22,7 @@ impl Workspace<'_> {
     /// The repairs that are certain, in `paths` or with none anywhere: each spelling that is read
     /// with a warning, typographic quotes, and a comma missing at the end of a line.
     pub fn repair(&self, paths: &[PathBuf]) -> Changes {
-        let mut changes = Changes::to(self.storage());
+        let mut changes = self.no_changes();
         for (path, kind) in select_files(self.storage(), self.assets(), paths, &mut Vec::new()) {
             if let Some(dialect) = Format::of_path(&path).and_then(Format::dialect)
                 && let Ok(original) = self.source(&path)

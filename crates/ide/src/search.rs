@@ -14,6 +14,18 @@ use std::{
     sync::Arc,
 };
 
+/// `models/orc.glb#Scene0` names a part of the file `models/orc.glb`.
+fn without_label(asset: &str) -> &str {
+    asset.rsplit_once('#').map_or(asset, |(file, _)| file)
+}
+
+fn is_use_of(mention: &Subject, subject: &Subject) -> bool {
+    match (mention, subject) {
+        (Subject::Asset(typed), Subject::Asset(file)) if without_label(typed) == file => true,
+        _ => mention == subject,
+    }
+}
+
 /// Sorted by file and place.
 pub(crate) fn usages(project: &Project, subject: &Subject) -> Vec<Location> {
     let mut found = Vec::new();
@@ -22,7 +34,7 @@ pub(crate) fn usages(project: &Project, subject: &Subject) -> Vec<Location> {
         found.extend(
             mentions
                 .iter()
-                .filter(|(_, other)| other == subject)
+                .filter(|(_, other)| is_use_of(other, subject))
                 .map(|(span, _)| Location::new(file, *span)),
         );
         found[first..].sort_by_key(|at| at.span);
@@ -129,8 +141,10 @@ impl Workspace<'_> {
         {
             for (span, subject) in mentions {
                 let Subject::Asset(typed) = subject else { continue };
-                let path = typed.trim_start_matches("./");
-                if exact.contains(path) {
+                let whole = typed.trim_start_matches("./");
+                let path = without_label(whole);
+                // `embedded://…` is from a source that only the engine knows.
+                if exact.contains(whole) || exact.contains(path) || whole.contains("://") {
                     continue;
                 }
                 let alike = by_lower_case.get(&path.to_lowercase().replace('\\', "/")).copied();
@@ -144,7 +158,7 @@ impl Workspace<'_> {
                     alike.or_else(|| closest(path, present.iter().map(String::as_str)))
                 });
                 let help = near.map_or("add the file, or correct the path".into(), |near| {
-                    Help::did_you_mean(typed, near)
+                    Help::did_you_mean(typed, &format!("{near}{}", &whole[path.len()..]))
                 });
                 missing.push(
                     Diagnostic::new(Code::UnknownAsset, message)

@@ -76,6 +76,10 @@ impl<'s> Workspace<'s> {
         }
     }
 
+    pub(crate) fn no_changes(&self) -> Changes {
+        Changes::to(self.storage(), self.assets())
+    }
+
     pub(crate) fn source(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
         let is_it = |file: &&Arc<SourceFile>| {
             self.storage().identity(&file.path) == self.storage().identity(path)
@@ -95,7 +99,7 @@ impl<'s> Workspace<'s> {
     /// The change that gives a stored file this text, in the encoding that the file has. It is not
     /// checked: it is for saving what an editor shows.
     pub fn save(&self, path: &Path, text: &str) -> Changes {
-        let mut changes = Changes::to(self.storage());
+        let mut changes = self.no_changes();
         let old = self.storage().read_text(path).unwrap_or_else(|_| SourceFile::new(path, ""));
         changes.rewrite(&old, text.into());
         changes

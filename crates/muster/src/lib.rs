@@ -92,10 +92,12 @@ pub mod net {
 /// For Muster's own tools. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use muster_data::__private::{Storage, convertible_files, stack_size};
+    pub use muster_data::__private::{
+        Replaces, Storage, check_linked, convertible_files, is_scene_text, stack_size,
+    };
     #[cfg(feature = "toolbox")]
     pub use muster_ide::{Completion, differences};
-    pub use muster_model::component_key;
+    pub use muster_model::{component_key, defaults_out_of_range};
     pub use muster_syntax::{Code, FileKind, index_lines};
 }
 

@@ -32,8 +32,12 @@ fn listing(assets: &Path) -> io::Result<String> {
     let has_own_folders = assets.join("archetypes").is_dir();
     let is_wanted = |entry: &DirEntry| match entry.depth() {
         0 => true,
-        1 if has_own_folders => entry.file_name() == "archetypes" || entry.file_name() == "scenes",
+
         _ => !entry.file_name().as_encoded_bytes().starts_with(b"."),
+    };
+    let is_in_own_folder = |path: &Path| {
+        !has_own_folders
+            || ["archetypes", "scenes"].iter().any(|own| path.starts_with(assets.join(own)))
     };
     let mut listing = String::from("&[\n");
     for entry in WalkDir::new(&assets)
@@ -46,6 +50,7 @@ fn listing(assets: &Path) -> io::Result<String> {
         let extension = entry.path().extension().unwrap_or_default();
         if entry.file_type().is_file()
             && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+            && (is_in_own_folder(entry.path()) || may_be_scene(entry.path())?)
         {
             let name = as_text(entry.path().strip_prefix(&assets).map_err(io::Error::other)?)?
                 .replace(std::path::MAIN_SEPARATOR, "/");
@@ -57,6 +62,15 @@ fn listing(assets: &Path) -> io::Result<String> {
         }
     }
     Ok(listing + "]\n")
+}
+
+/// Whether a file starts as a binary scene does, or has `entities` near its start.
+fn may_be_scene(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    io::Read::read_to_end(&mut io::Read::take(fs::File::open(path)?, 1 << 16), &mut start)?;
+    // UTF-16 has a zero beside each of these letters.
+    start.retain(|&byte| byte != 0);
+    Ok(start.starts_with(b"\x89MUS") || start.windows(8).any(|word| word == b"entities"))
 }
 
 fn as_text(path: &Path) -> io::Result<&str> {

@@ -17,6 +17,7 @@ pub fn apply(found: &Declarations, build: Option<Truth<'_>>, findings: &mut Vec<
         found.lines.iter().for_each(|line| rules.line_has_its_block(line));
     }
     rules.no_repeats();
+    rules.values_store_something();
     rules.sections_agree();
     rules.no_stale_markers();
 }
@@ -97,6 +98,20 @@ impl Rules<'_> {
                 }
             }
         });
+    }
+
+    fn values_store_something(&mut self) {
+        let items = self.found.blocks.iter().map(|block| &block.item);
+        let stores = |member: &Item| matches!(&*member.kind, "field" | "variant" | "property");
+        for item in
+            items.filter(|item| item.has("value") && item.open && !item.members.iter().any(stores))
+        {
+            let message = format!(
+                "nothing of `{}` is stored, so it loads as its default; give it a `reflect_property!` with a getter and a setter",
+                item.name
+            );
+            self.findings.push(Finding::warning(item.at, message));
+        }
     }
 
     fn no_repeats(&mut self) {

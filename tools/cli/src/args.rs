@@ -128,6 +128,9 @@ pub enum Command {
         /// Some editors pass this; it is the only transport
         #[arg(long, hide = true)]
         stdio: bool,
+        /// Some editors pass this; the server ends when its input does
+        #[arg(long = "clientProcessId", value_name = "PID", hide = true)]
+        client_process_id: Option<String>,
     },
     /// Print the completions for a shell
     Completions {

@@ -1,7 +1,7 @@
 //! The assets folder, and the schema that its files are read by.
 
 use crate::{args::Common, output};
-use muster::__private::Code;
+use muster::__private::{Code, Storage};
 use muster::{
     Archetype, Diagnostic, Diagnostics, Library, Project, Schema, TypeSchema, Value, Workspace,
     read_schema,
@@ -15,6 +15,7 @@ pub struct Assets {
 
 impl Assets {
     pub fn open(common: &Common, linked: &'static Schema) -> Result<Self, Diagnostics> {
+        output::diagnostics(Storage::Disk.recover(&common.assets).as_slice());
         let (folder, usual) = (common.assets.clone(), common.assets.join("schema.ron"));
         let Some(path) = common.schema.as_ref().or(usual.exists().then_some(&usual)) else {
             return Ok(Self { folder, schema: Cow::Borrowed(linked) });
@@ -46,6 +47,11 @@ impl Assets {
             folder,
             schema: if use_linked { Cow::Borrowed(linked) } else { Cow::Owned(file) },
         })
+    }
+
+    /// Whether the schema is that of the linked components.
+    pub fn is_linked(&self) -> bool {
+        matches!(self.schema, Cow::Borrowed(_))
     }
 
     /// Reads the folder.

@@ -7,13 +7,16 @@ use crate::{
     output::{self, count},
     watch,
 };
-use muster::{Diagnostic, Diagnostics, Location, check_files};
+use muster::{
+    __private::check_linked, Diagnostic, Diagnostics, Location, TypeRegistry, check_files,
+};
 use serde_json::json;
 
 /// Checks now, and again after each change to the assets, the paths or the schema. It never returns.
 pub fn watch(
     args: &Check,
     common: &Common,
+    linked: &TypeRegistry,
     assets: impl Fn() -> Result<Assets, Diagnostics>,
 ) -> Outcome {
     let fingerprint = || {
@@ -23,7 +26,7 @@ pub fn watch(
     };
     loop {
         let seen = fingerprint();
-        if let Err(Failure::Data(problems)) = run(args, assets()) {
+        if let Err(Failure::Data(problems)) = run(args, linked, assets()) {
             output::diagnostics(&problems);
         }
         output::status("watching for changes");
@@ -34,13 +37,20 @@ pub fn watch(
 }
 
 /// What is wrong, and how many archetypes and scenes were checked.
-fn check(args: &Check, assets: &Assets) -> Result<(Diagnostics, usize, usize), Diagnostics> {
+fn check(
+    args: &Check,
+    linked: &TypeRegistry,
+    assets: &Assets,
+) -> Result<(Diagnostics, usize, usize), Diagnostics> {
     if args.fix {
         let repairs = assets.workspace().repair(&args.paths);
         repairs.apply()?;
         repairs.notes().iter().for_each(|note| output::status(note));
     }
-    let checked = check_files(&assets.folder, &args.paths, &assets.schema, args.strict);
+    let checked = match assets.is_linked() {
+        true => check_linked(&assets.folder, &args.paths, linked, args.strict),
+        false => check_files(&assets.folder, &args.paths, &assets.schema, args.strict),
+    };
     let missing = args.asset_paths.then(|| assets.workspace().missing_assets(&args.paths));
     Ok((
         checked.diagnostics.into_iter().chain(missing.into_iter().flatten()).collect(),
@@ -49,9 +59,10 @@ fn check(args: &Check, assets: &Assets) -> Result<(Diagnostics, usize, usize), D
     ))
 }
 
-pub fn run(args: &Check, assets: Result<Assets, Diagnostics>) -> Outcome {
-    let (found, archetypes, scenes) =
-        assets.and_then(|assets| check(args, &assets)).unwrap_or_else(|problems| (problems, 0, 0));
+pub fn run(args: &Check, linked: &TypeRegistry, assets: Result<Assets, Diagnostics>) -> Outcome {
+    let (found, archetypes, scenes) = assets
+        .and_then(|assets| check(args, linked, &assets))
+        .unwrap_or_else(|problems| (problems, 0, 0));
     if args.format == Findings::Json {
         output::bytes(
             format!("{}\n", found.iter().map(to_json).collect::<serde_json::Value>()).as_bytes(),

@@ -45,14 +45,12 @@ fn file(
         return scene.write(output).map(|()| warnings);
     }
     let (mut archetype, warnings) = SparkArchetype::read(input, &assets.schema)?;
-    let refused = args
-        .settings
-        .iter()
-        .filter_map(|setting| setting.split_once('='))
-        .filter_map(|(target, value)| archetype.set(target, value).err());
-    let refused: Diagnostics = refused.flatten().collect();
+    let settings = args.settings.iter().filter_map(|setting| setting.split_once('='));
+    let found = settings.flat_map(|(target, value)| {
+        archetype.set_with_warnings(target, value).unwrap_or_else(|errors| errors)
+    });
+    let ((), warnings) = Diagnostics::from_iter(found.chain(warnings)).unless_errors(())?;
     match Format::of_path(output) {
-        _ if refused.has_errors() => return Err(refused),
         Some(Format::Ron) => archetype.write(output)?,
         // An archetype is only ever RON, so another format gets the scene that it spawns.
         _ => Scene::of_archetype(&*archetype.resolve()?, 1).write(output)?,

@@ -2,7 +2,10 @@
 
 use crate::{Outcome, args::Usages, assets::Assets, output};
 use muster::__private::Code;
-use muster::{__private::Storage, Changes, Diagnostic, Diagnostics, Project, Workspace};
+use muster::{
+    __private::{Replaces, Storage},
+    Changes, Diagnostic, Diagnostics, Project, Workspace,
+};
 use std::path::Path;
 
 pub fn apply(changes: Result<Changes, Diagnostics>, dry_run: bool) -> Outcome {
@@ -34,7 +37,7 @@ pub fn export(args: &crate::args::Export, assets: &Assets) -> Outcome {
             .with_help("end the name in `.csv`, or leave out `--out` to print the sheet")
             .into());
     }
-    Ok(Storage::Disk.write(path, sheet.as_bytes())?)
+    Ok(Storage::Disk.write(path, sheet.as_bytes(), Replaces::Anything)?)
 }
 
 pub fn usages(Usages { name }: &Usages, assets: &Assets) -> Outcome {

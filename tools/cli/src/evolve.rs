@@ -6,12 +6,17 @@ use crate::{
     assets::Assets,
     output::{self, count},
 };
-use muster::{Schema, SchemaGuard, Upgrade};
+use muster::{
+    __private::{Storage, defaults_out_of_range},
+    Schema, SchemaGuard, Upgrade,
+};
 
 pub fn schema(args: &args::Schema, common: &Common, linked: &Schema) -> Outcome {
     let path = common.schema.clone().unwrap_or_else(|| common.assets.join("schema.ron"));
+    output::diagnostics(Storage::Disk.recover(&common.assets).as_slice());
     let guard =
         SchemaGuard::new(linked, &common.assets).file(&path).accept_breaking(args.accept_breaking);
+    output::diagnostics(&defaults_out_of_range(linked));
     let update = if args.check { guard.check().map(|()| None) } else { guard.update().map(Some) }?;
     let lines = match update.filter(|update| update.changed) {
         Some(update) => [update.notes, vec![format!("wrote {}", path.display())]].concat(),

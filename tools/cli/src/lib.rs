@@ -85,8 +85,10 @@ fn dispatch(args: Args, factory: &ComponentFactory<Hecs>) -> Outcome {
     let assets = || Assets::open(&args.common, factory.registry().schema());
     match &args.command {
         Command::Spawn(spawn) => spawn::run(spawn, &assets()?, factory),
-        Command::Check(check) if check.watch => check::watch(check, &args.common, assets),
-        Command::Check(check) => check::run(check, assets()),
+        Command::Check(check) if check.watch => {
+            check::watch(check, &args.common, factory.registry(), assets)
+        }
+        Command::Check(check) => check::run(check, factory.registry(), assets()),
         Command::Usages(usages) => edit::usages(usages, &assets()?),
         Command::Diff { old, new } => {
             diff::run([old, new], &args.common, factory.registry().schema())

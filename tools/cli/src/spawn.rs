@@ -7,7 +7,8 @@ use crate::{
     output,
 };
 use muster::{
-    ComponentFactory, Format, Hecs, Prefab, Scene, SceneSaver, Schema, TypeSchema, hecs::World,
+    ComponentFactory, Format, Hecs, Limit, Prefab, Scene, SceneSaver, Schema, TypeSchema,
+    hecs::World,
 };
 use std::collections::BTreeSet;
 
@@ -15,7 +16,7 @@ pub fn run(args: &Spawn, assets: &Assets, factory: &ComponentFactory<Hecs>) -> O
     let (archetype, warnings) = assets.archetype(&args.name)?.1.with_settings(&args.settings)?;
     output::diagnostics(&warnings);
     // The scene is built in memory before it is printed.
-    let most = muster::Limit::Entities.get().saturating_mul(10);
+    let most = Limit::Entities.get().saturating_mul(10);
     if args.count.saturating_mul(archetype.entities().len()) > most {
         let message = format!("--count {} would print more than {most} entities", args.count);
         return Err(Failure::Usage(format!("{message}, ten times the limit `entities`")));
@@ -25,6 +26,14 @@ pub fn run(args: &Spawn, assets: &Assets, factory: &ComponentFactory<Hecs>) -> O
         TextFormat::Json => Format::Json,
         TextFormat::Toml => Format::Toml,
     };
+
+    let size =
+        |count| Scene::bytes_of_instances(&archetype, count, format).map(|bytes| bytes.len());
+    if args.count > 1 && (size(2)? - size(1)?).saturating_mul(args.count) > Limit::FileSize.get() {
+        let message =
+            format!("--count {} would print more than {} bytes", args.count, Limit::FileSize);
+        return Err(Failure::Usage(format!("{message}, the limit `file-size`")));
+    }
 
     let used: BTreeSet<&str> = archetype
         .entities()
@@ -41,7 +50,7 @@ pub fn run(args: &Spawn, assets: &Assets, factory: &ComponentFactory<Hecs>) -> O
             "note: only in the schema, and not linked into this binary: {}. No world was made; these are the resolved values.",
             absent.join(", ")
         ));
-        return output::bytes(&Scene::of_archetype(&archetype, args.count).to_bytes(format)?);
+        return output::bytes(&Scene::bytes_of_instances(&archetype, args.count, format)?);
     }
     let mut world = World::new();
     Prefab::new(factory, archetype)?.spawn_batch(&mut world, args.count)?;

@@ -76,7 +76,11 @@ pub fn text(ui: &mut Ui, slot: &FormField<'_>, now: &str, width: f32) -> Option<
 }
 
 fn asset(ui: &mut Ui, slot: &FormField<'_>, now: &str, assets: &Path) -> Option<String> {
-    let missing = !now.is_empty() && !assets.join(now).is_file();
+    // `orc.glb#Scene0` is a part of a file, and `embedded://…` is from a source of the engine's.
+    let file = now.rsplit_once('#').map_or(now, |(file, _)| file);
+    let missing = !now.is_empty()
+        && !now.contains("://")
+        && ![now, file].iter().any(|path| assets.join(path).is_file());
     ui.spacing_mut().item_spacing.x = 3.0;
     let typed = text(ui, slot, now, ui.available_width() - 32.0);
     let icon = match missing {

@@ -1,12 +1,12 @@
-//! [`Files`]: the project as the editor shows it, kept up to date by the editor's events and the
+//! [`Files`]: one project as the editor shows it, kept up to date by the editor's events and the
 //! operating system's.
 
 use super::wire::{self, Lines};
 use crate::{args::Common, assets::Assets};
 use gen_lsp_types as lsp;
 use muster::{
-    __private::{FileKind, Storage},
-    Diagnostic, Diagnostics, Project, Schema, Watcher,
+    __private::{FileKind, Storage, is_scene_text},
+    Diagnostics, Project, Schema, Watcher,
 };
 use std::{
     collections::BTreeMap,
@@ -24,11 +24,10 @@ pub struct Files {
     pub project: Project,
     schema_problems: Diagnostics,
     open: BTreeMap<PathBuf, OpenFile>,
-    /// Whether the assets folder has been found.
     has_started: bool,
     watchers: Vec<Watcher>,
-    /// Why a folder that is there is not watched.
-    pub unwatched: Vec<Diagnostic>,
+    /// What the user is still to be told, such as why a folder is not watched.
+    pub notices: Vec<String>,
     wake: Wake,
 }
 
@@ -49,7 +48,7 @@ impl Files {
             open: BTreeMap::new(),
             has_started: false,
             watchers: Vec::new(),
-            unwatched: Vec::new(),
+            notices: Vec::new(),
             wake,
         };
         files.start();
@@ -58,6 +57,12 @@ impl Files {
 
     /// Watches before it reads, so that no change falls between the two.
     fn start(&mut self) {
+        self.notices.extend(
+            Storage::Disk
+                .recover(&self.common.assets)
+                .as_ref()
+                .map(|report| format!("Muster: {}", report.summary())),
+        );
         self.has_started = self.common.assets.is_dir();
         self.watchers.clear();
         for path in [&self.common.assets]
@@ -68,7 +73,10 @@ impl Files {
             let wake = Arc::clone(&self.wake);
             match Watcher::new(path, move || wake()) {
                 Ok(watcher) => self.watchers.push(watcher),
-                Err(why) => self.unwatched.push(why),
+                Err(why) => self.notices.push(format!(
+                    "Muster may miss changes that other programs make: {}",
+                    why.message()
+                )),
             }
         }
         self.read_schema(true);
@@ -88,12 +96,34 @@ impl Files {
         self.schema_problems = assets.err().unwrap_or_default();
     }
 
+    pub fn assets(&self) -> &Path {
+        &self.common.assets
+    }
+
+    /// Whether the assets folder has been found.
+    pub fn has_started(&self) -> bool {
+        self.has_started
+    }
+
+    /// For a project whose folder was not there: takes this one.
+    pub fn start_in(&mut self, assets: &Path) {
+        self.common.assets = assets.into();
+        self.start();
+    }
+
     /// An editor sends every RON file that it opens; only Muster's own are read.
     pub fn is_overlaid(&self, path: &Path) -> bool {
         let assets = &self.common.assets;
         self.open.get(path).is_some_and(|file| {
-            ["archetypes", "scenes"].iter().any(|folder| path.starts_with(assets.join(folder)))
-                || path.starts_with(assets) && !assets.join("archetypes").is_dir()
+            let archetypes = Some(assets.join("archetypes")).filter(|folder| folder.is_dir());
+            let is_archetype = path.extension().is_some_and(|extension| {
+                extension.eq_ignore_ascii_case("ron") || extension == "archetype"
+            }) && match archetypes {
+                Some(folder) => is_under(path, &folder),
+                None => is_under(path, assets) && FileKind::of_text(&file.text).is_none(),
+            };
+            is_archetype
+                || is_under(path, assets) && is_scene_text(path, &file.text)
                 || matches!(
                     FileKind::named_by(&file.text),
                     Some(FileKind::Archetype | FileKind::Scene)
@@ -107,18 +137,6 @@ impl Files {
             path.clone(),
             OpenFile { uri, text: text.trim_start_matches('\u{feff}').into() },
         );
-        // The first file that is opened may show where the assets are.
-        let is_assets = |folder: &&Path| {
-            folder.join("schema.ron").is_file() || folder.join("archetypes").is_dir()
-        };
-        if !self.has_started
-            && let Some(found) = path.ancestors().skip(1).find(is_assets)
-        {
-            if !self.common.assets.is_dir() {
-                self.common.assets = found.into();
-            }
-            self.start();
-        }
         self.update_overlay(&path);
     }
 
@@ -204,4 +222,10 @@ impl Files {
         }
         by_file
     }
+}
+
+/// Whether a file is in a folder, by its own name or through links.
+pub fn is_under(path: &Path, folder: &Path) -> bool {
+    path.starts_with(folder)
+        || Storage::Disk.identity(path).starts_with(Storage::Disk.identity(folder))
 }

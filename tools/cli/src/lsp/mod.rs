@@ -1,24 +1,30 @@
-//! `muster lsp`: the language server. It keeps one project, and sleeps until the editor or the
+//! `muster lsp`: the language server. It keeps each project that it meets, and sleeps until the editor or the
 //! operating system has something to say.
 
 mod client;
 mod files;
+mod projects;
 mod requests;
 mod wire;
 
 use crate::{Failure, Outcome, args::Common};
 use client::Client;
+
 use files::Files;
 use gen_lsp_types::{self as lsp, LspNotificationMethod as Notice, LspRequestMethod as Method};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use muster::{__private::Code, Diagnostic, Schema};
+use muster::{
+    __private::{Code, Storage},
+    Diagnostic, Schema,
+};
+use projects::Projects;
 use requests::Question;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::{
     collections::BTreeMap,
     fmt::Display,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::{Arc, mpsc},
     thread,
 };
@@ -33,7 +39,7 @@ enum Event {
 struct Server<'c> {
     connection: &'c Connection,
     client: Client,
-    files: Files,
+    projects: Projects,
     /// What the editor was last told of each file, and under which name.
     published: BTreeMap<PathBuf, lsp::PublishDiagnosticsParams>,
     is_shut_down: bool,
@@ -52,7 +58,11 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
 
     let locate = |path: &Path| {
         let from_root = client.root.join(path);
-        from_root.canonicalize().or_else(|_| path.canonicalize()).unwrap_or(from_root)
+        let found = if from_root.exists() || !path.exists() { from_root } else { path.into() };
+        match found.components().any(|part| part == Component::ParentDir) {
+            true => Storage::Disk.identity(&found),
+            false => std::path::absolute(&found).unwrap_or(found),
+        }
     };
     let common = Common {
         assets: locate(&common.assets),
@@ -68,11 +78,11 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
             .chain([Event::End])
             .try_for_each(|event| sender.send(event).ok())
     });
-    let files = Files::new(common, linked, Arc::new(move || _ = from_disk.send(Event::Disk)));
+    let projects = Projects::new(common, linked, Arc::new(move || _ = from_disk.send(Event::Disk)));
     Server {
         connection: &connection,
         client,
-        files,
+        projects,
         published: BTreeMap::new(),
         is_shut_down: false,
     }
@@ -117,7 +127,7 @@ impl Server<'_> {
                 Event::Message(Message::Response(_)) => {}
                 Event::Disk => {
                     is_stale = true;
-                    self.files.follow_disk();
+                    self.projects.all.iter_mut().for_each(|files| files.follow_disk());
                 }
                 Event::End => return Ok(()),
             }
@@ -140,30 +150,25 @@ impl Server<'_> {
             Notice::TextDocumentDidOpen => {
                 let opened =
                     wire::params::<lsp::DidOpenTextDocumentParams>(params, defaults)?.text_document;
-                self.files.open(opened.uri, &opened.text);
+                self.projects.of(&opened.uri).open(opened.uri, &opened.text);
             }
             Notice::TextDocumentDidChange => {
                 let changed: lsp::DidChangeTextDocumentParams = wire::params(params, defaults)?;
-                self.files.change(
-                    changed.text_document.text_document_identifier.uri,
-                    changed.content_changes,
-                );
+                let uri = changed.text_document.text_document_identifier.uri;
+                self.projects.of(&uri).change(uri, changed.content_changes);
             }
             Notice::TextDocumentDidClose => {
-                self.files.close(
-                    &serde_json::from_value::<lsp::DidCloseTextDocumentParams>(params)?
-                        .text_document
-                        .uri,
-                );
+                let closed: lsp::DidCloseTextDocumentParams = serde_json::from_value(params)?;
+                self.projects.of(&closed.text_document.uri).close(&closed.text_document.uri);
             }
             Notice::TextDocumentDidSave => {
                 let saved: lsp::DidSaveTextDocumentParams = serde_json::from_value(params)?;
-                self.files.changed_on_disk(wire::path(&saved.text_document.uri).as_slice());
+                self.changed_on_disk(wire::path(&saved.text_document.uri).as_slice());
             }
             Notice::WorkspaceDidChangeWatchedFiles => {
                 let changes =
                     serde_json::from_value::<lsp::DidChangeWatchedFilesParams>(params)?.changes;
-                self.files.changed_on_disk(&Vec::from_iter(
+                self.changed_on_disk(&Vec::from_iter(
                     changes.iter().filter_map(|change| wire::path(&change.uri)),
                 ));
             }
@@ -172,15 +177,20 @@ impl Server<'_> {
         Ok(())
     }
 
+    fn changed_on_disk(&mut self, paths: &[PathBuf]) {
+        self.projects.all.iter_mut().for_each(|files| files.changed_on_disk(paths));
+    }
+
     fn respond(&mut self, Request { id, method, params }: Request) {
-        self.send(match self.answer(&method, params) {
+        let answer = self.answer(&method, params);
+        self.send(match answer {
             Ok(result) => Response::new_ok(id, result),
             Err((code, why)) => Response::new_err(id, code as i32, why),
         });
         self.is_shut_down |= Method::from(&*method) == Method::Shutdown;
     }
 
-    fn answer(&self, method: &str, params: Value) -> Result<Value, (ErrorCode, String)> {
+    fn answer(&mut self, method: &str, params: Value) -> Result<Value, (ErrorCode, String)> {
         fn outcome(
             result: Option<Result<impl Serialize, String>>,
         ) -> Result<Value, (ErrorCode, String)> {
@@ -190,8 +200,12 @@ impl Server<'_> {
                 .map_err(|why| (ErrorCode::RequestFailed, why))
         }
         let invalid = |why: serde_json::Error| (ErrorCode::InvalidParams, why.to_string());
+        let files: &Files = match serde_json::from_value(params["textDocument"]["uri"].clone()) {
+            Ok(uri) => self.projects.of(&uri),
+            Err(_) => &self.projects.all[0],
+        };
         let at = |place: lsp::TextDocumentPositionParams| {
-            Question::new(&self.files, &place.text_document, place.position)
+            Question::new(files, &place.text_document, place.position)
         };
         let question = |params| serde_json::from_value(params).map(at).map_err(invalid);
         match Method::from(method) {
@@ -228,7 +242,7 @@ impl Server<'_> {
                     matches!(kind, lsp::CodeActionKind::QuickFix | lsp::CodeActionKind::Empty)
                 };
                 let is_wanted = asked.context.only.is_none_or(|kinds| kinds.iter().any(is_a_fix));
-                let question = Question::new(&self.files, &asked.text_document, asked.range.start)
+                let question = Question::new(files, &asked.text_document, asked.range.start)
                     .filter(|_| is_wanted);
                 Ok(json!(question.map(|at| at.quick_fixes(asked.range.end)).unwrap_or_default()))
             }
@@ -238,18 +252,16 @@ impl Server<'_> {
 
     /// Sends the diagnostics of each file for which they have changed.
     fn publish(&mut self) {
-        for why in std::mem::take(&mut self.files.unwatched) {
-            self.warn(format!(
-                "Muster may miss changes that other programs make: {}",
-                why.message()
-            ));
+        let notices =
+            self.projects.all.iter_mut().flat_map(|files| std::mem::take(&mut files.notices));
+        Vec::from_iter(notices).into_iter().for_each(|notice| self.warn(notice));
+        let mut now = BTreeMap::new();
+        for files in &self.projects.all {
+            now.extend(files.diagnostics().into_iter().filter_map(|(path, diagnostics)| {
+                let uri = files.uri(&path)?;
+                Some((path, lsp::PublishDiagnosticsParams { uri, version: None, diagnostics }))
+            }));
         }
-        let with_uri = |(path, diagnostics): (PathBuf, _)| {
-            let uri = self.files.uri(&path)?;
-            Some((path, lsp::PublishDiagnosticsParams { uri, version: None, diagnostics }))
-        };
-        let now: BTreeMap<_, _> =
-            self.files.diagnostics().into_iter().filter_map(with_uri).collect();
         let is_cleared = |(path, old): &(&PathBuf, &lsp::PublishDiagnosticsParams)| {
             !old.diagnostics.is_empty() && now.get(*path).is_none_or(|new| new.uri != old.uri)
         };

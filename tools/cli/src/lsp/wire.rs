@@ -2,10 +2,7 @@
 
 use gen_lsp_types as lsp;
 use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
-use muster::{
-    __private::{Storage, index_lines},
-    Diagnostic, Location,
-};
+use muster::{__private::index_lines, Diagnostic, Location};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::{
@@ -14,10 +11,10 @@ use std::{
 };
 use url::Url;
 
-/// The path of a `file:` URI, with links resolved, so that one file has one name.
+/// The path of a `file:` URI. Links stay, so that the editor is told of files by its own names.
 pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
     let url = Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file")?;
-    Some(Storage::Disk.identity(&url.to_file_path().ok()?))
+    url.to_file_path().ok()
 }
 
 pub fn uri(path: &Path) -> Option<lsp::Uri> {

@@ -255,12 +255,18 @@ impl Archetypes {
         self.unsaved().filter(changed).map(super::disk::changed_on_disk).collect()
     }
 
-    pub fn save(&mut self) -> Result<(), Diagnostics> {
+    /// The writes that would save every unsaved text, over the files as they are now.
+    pub fn changes(&self) -> Changes {
+        let (disk, mut changes) = (self.on_disk(), Changes::default());
+        self.unsaved().for_each(|path| changes.join(disk.save(path, &self.drafts[path].text)));
+        changes
+    }
+
+    /// Takes note that those writes were made.
+    pub fn mark_saved(&mut self) {
         for path in self.unsaved().map(PathBuf::from).collect::<Vec<_>>() {
-            self.on_disk().save(&path, &self.drafts[&path].text).apply()?;
             self.drafts.entry(path.clone()).and_modify(|draft| draft.saved.clone_from(&draft.text));
             self.show_draft(&path);
         }
-        Ok(())
     }
 }

@@ -97,10 +97,9 @@ impl Level {
         saver.save(&self.world, format)
     }
 
-    pub fn write(&mut self, path: &Path, saved: Saved) -> Result<(), Diagnostics> {
-        saved.write(path)?;
+    /// Takes note that the scene was written to `path`.
+    pub fn mark_saved(&mut self, path: &Path, saved: Saved) {
         (self.path, self.disk) = (Some(path.into()), Some(saved.bytes));
         self.saved_state = self.history.state();
-        Ok(())
     }
 }

@@ -46,6 +46,8 @@ impl Session {
 
     fn try_save(&mut self, save: Save) -> Result<(), Diagnostics> {
         let own = self.level.path.clone().filter(|_| self.level.is_unsaved());
+        // Made before the conflicts are looked for, so that a change after that is refused.
+        let mut changes = self.archetypes.changes();
         let (path, mut losses) = (save.path.clone().or(own), self.archetypes.conflicts());
         if path.is_none() && self.level.is_unsaved() {
             self.ask_where(save);
@@ -54,6 +56,7 @@ impl Session {
         let scene =
             path.map(|path| self.level.encode(&path).map(|saved| (path, saved))).transpose()?;
         if let Some((path, saved)) = &scene {
+            changes.join_scene(path, &saved.bytes)?;
             losses.extend(self.level.conflict(path));
             losses.extend(self.level.gone_archetypes(self.archetypes.library()));
             losses.extend(saved.warnings.iter().map(Diagnostic::message).map(String::from));
@@ -63,8 +66,9 @@ impl Session {
             return Ok(());
         }
         let count = self.archetypes.unsaved().count() + usize::from(scene.is_some());
-        self.archetypes.save()?;
-        scene.into_iter().try_for_each(|(path, saved)| self.level.write(&path, saved))?;
+        changes.apply()?;
+        self.archetypes.mark_saved();
+        scene.into_iter().for_each(|(path, saved)| self.level.mark_saved(&path, saved));
         self.status = format!("Saved {count} {}", if count == 1 { "file" } else { "files" });
         save.then.into_iter().for_each(|leave| self.leave_now(leave));
         Ok(())
