@@ -120,6 +120,12 @@ fn the_compiler_stops_each_slip_with_no_build_script() {
         (good.replace("A, ", "A, value, "), "A", "but is not reflected as a component"),
         (good.clone(), "A, A", "conflicting implementations"),
         (good.repeat(2), "A", "conflicting implementations"),
+        (
+            format!("{good} register_components! {{ struct D {{ g: [A] }} }}"),
+            "A",
+            "or is in two such lists",
+        ),
+        ("reflect_type!(Option<T>, value);".into(), "", "under a name of its own"),
         (with(""), "A", "missing field `x`"),
         (with("reflect_field!(x); reflect_field!(x);"), "A", "more than once"),
         (with("reflect_field!(x); reflect_field!(y);"), "A", "named `y`"),
@@ -142,6 +148,13 @@ fn the_compiler_stops_each_slip_with_no_build_script() {
     assert!(
         matches!(engine.build(&[]), (true, _)),
         "the cases differ from a good program only by their slip"
+    );
+    let block = "reflect_type!(Odd, {\nreflect_field!(cell);\n});";
+    engine.write("src/main.rs", &program(block, "Odd"));
+    let output = engine.build(&[]).1;
+    assert!(
+        output.contains("cannot be reflected\n") && output.contains("--> src/main.rs:5:16"),
+        "{output}"
     );
     for (block, list, words) in cases {
         engine.write("src/main.rs", &program(&block, list));

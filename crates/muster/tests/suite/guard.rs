@@ -63,14 +63,18 @@ fn a_change_that_would_break_stored_data_is_refused_with_its_fix() {
         (
             "Flat",
             |ty| migrate(ty, vec![MigrationStep::rename("signed", "unsigned")]),
-            "which stored data has already",
+            "it has `unsigned` already",
         ),
         (
             "Flat",
             |ty| migrate(ty, vec![MigrationStep::scale("signed", 0.5)]),
-            "may not give a whole number",
+            "needs a whole number",
         ),
-        ("Item", |ty| ty.fields[1].default = None, "`Item.count` has no default"),
+        (
+            "Item",
+            |ty| ty.fields[1].default = None,
+            "Item needs `count`, for which there is no default",
+        ),
         ("Flat", |ty| ty.fields[0].name = "y".into(), "add `alias = \"x\"` to the line of `y`"),
         ("Body", |ty| ty.fields[1].aliases.clear(), "`Body.weight` is gone"),
         ("Body", |ty| ty.removed.clear(), "keep `removed = \"drag\"`"),
@@ -81,17 +85,17 @@ fn a_change_that_would_break_stored_data_is_refused_with_its_fix() {
             |ty| ty.fields.push(FieldSchema::new("weight", FieldType::F32)),
             "add `default = …`",
         ),
-        ("Flat", |ty| retype(ty, "signed", "i32"), "narrowed or changed from i64 to i32"),
-        ("Flat", |ty| retype(ty, "unsigned", "f64"), "from u64 to f64"),
-        ("Bag", |ty| retype(ty, "stats", "Map<String, u32>"), "from i32 to u32"),
+        ("Flat", |ty| retype(ty, "signed", "i32"), "`Flat.signed` may hold 9223372036854775807"),
+        ("Flat", |ty| retype(ty, "unsigned", "f64"), "`Flat.unsigned` would change"),
+        ("Bag", |ty| retype(ty, "stats", "Map<String, u32>"), "`Bag.stats` may hold -2147483648"),
         ("Kind", |ty| _ = ty.variants.pop(), "`Kind::None` is gone"),
-        ("Shape", |ty| _ = ty.variants[2].fields.pop(), "stored by position"),
+        ("Shape", |ty| _ = ty.variants[2].fields.pop(), "a Capsule needs 1 values"),
         ("Flat", |ty| ty.fields[0].flags.serialized = false, "not saved any more"),
         ("Flat", |ty| ty.version = 2, "reflect_migration!(from = 1"),
         (
             "Flat",
             |ty| migrate(ty, vec![MigrationStep::rename("x", "nowhere")]),
-            "which is not a field",
+            "has no field `nowhere`",
         ),
     ];
     for (name, change, words) in cases {
@@ -114,6 +118,161 @@ fn a_change_that_would_break_stored_data_is_refused_with_its_fix() {
     let embedded =
         update(Components::registry().schema(), &changed("Marker", |ty| migrate(ty, vec![])));
     assert!(embedded.unwrap_err().to_string().contains("the copy inside `Everything`"));
+}
+
+/// The verdict on a component `C` with these fields, before and after. The first has these `values` too.
+fn verdict(old: &str, new: &str, steps: &str, values: [&str; 2]) -> Result<Vec<String>, String> {
+    let assets = tempfile::tempdir().unwrap();
+    let migration = format!("version: 2, migrations: [(from: 1, steps: [{steps}])],");
+    let [old, new] = [(old, "", values[0]), (new, if steps.is_empty() { "" } else { &migration }, values[1])].map(|(fields, head, values)| {
+        let text = format!("Schema(format: 1, list: \"a/B\", components: [(name: \"C\", {head} fields: [{fields}])], values: [{values}])");
+        fs::write(assets.path().join("schema.ron"), text).unwrap();
+        read_schema(assets.path().join("schema.ron")).unwrap()
+    });
+    update(&old, &new).map(|update| update.notes).map_err(|why| why.to_string())
+}
+
+fn field(name: &str, ty: &str, default: &str) -> String {
+    format!("(name: {name:?}, ty: {ty:?}, default: Some({default})),")
+}
+
+#[test]
+fn a_change_that_only_loading_shows_to_break_is_refused() {
+    let (int, mode) = (
+        |name| field(name, "i32", "0"),
+        r#"(name: "Mode", variants: [(name: "On"), (name: "Off"), (name: "None")])"#,
+    );
+    let part = |ty, default| format!(r#"(name: "Part", fields: [{}])"#, field("x", ty, default));
+    let parts = field("a", "Part", "()") + &field("b", "Part", "()");
+    let (modes, one_mode) = (field("m", "Map<Mode, u8>", "{}"), field("m", "Mode", "On"));
+    let cases = [
+        (
+            int("hp") + &int("health"),
+            int("health").replace("ty:", r#"aliases: ["hp"], ty:"#),
+            "",
+            [""; 2],
+            "`health` is given twice",
+        ),
+        (
+            field("t", "u16", "0"),
+            field("t", "u16", "0"),
+            r#"Scale("t", 1000.0)"#,
+            [""; 2],
+            "`C.t` may hold 65535",
+        ),
+        (
+            int("a"),
+            int("a") + &int("b"),
+            r#"Set("b", "1.5")"#,
+            [""; 2],
+            "needs a whole number, not 1.5",
+        ),
+        (
+            field("m", "bool", "true"),
+            one_mode.clone(),
+            r#"MapVariant("m", "true", "On")"#,
+            ["", mode],
+            "`C.m` may hold false",
+        ),
+        (
+            parts.clone(),
+            parts,
+            r#"Scale("a.x", 0.01)"#,
+            [&part("u32", "0"), &part("f32", "0.0")],
+            "(b: (x: 4294967295)) would load as",
+        ),
+        (
+            modes.clone(),
+            modes,
+            r#"MapVariant("m.key", "Off", "On")"#,
+            [mode; 2],
+            "On is given twice",
+        ),
+        (
+            int("a"),
+            int("a") + &int("armor"),
+            r#"Set("armour", "3")"#,
+            [""; 2],
+            "did you mean `armor`?",
+        ),
+        (
+            one_mode.clone(),
+            field("m", "Option<Mode>", "Some(On)"),
+            "",
+            [mode; 2],
+            "`C.m` would change",
+        ),
+        (
+            one_mode.clone(),
+            one_mode,
+            r#"MapVariant("m", "Of", "On")"#,
+            [mode; 2],
+            "a step on `Of` at `m`",
+        ),
+        (int("a"), int("a"), r#"Drop("b")"#, [""; 2], "a step on `b`"),
+        (field("a", "List<u8>", "[]"), field("a", "Set<u8>", "[]"), "", [""; 2], "given twice"),
+        (
+            field("a", "Vec3", "(0, 0, 0)"),
+            field("a", "[f32; 3]", "[0, 0, 0]"),
+            "",
+            [""; 2],
+            "needs a list",
+        ),
+    ];
+    for (old, new, steps, values, words) in &cases {
+        let found = verdict(old, new, steps, *values);
+        assert!(
+            found.as_ref().is_err_and(|why| why.contains(words)),
+            "{words} is not in {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_harmless_change_passes_in_silence_and_a_doubtful_one_is_told() {
+    let ranged =
+        |max| field("a", "u8", "0").replace("ty:", &format!("min: Some(0), max: Some({max}), ty:"));
+    let mode = r#"(name: "Mode", variants: [(name: "On"), (name: "Off")])"#;
+    let cases = [
+        (field("a", "[f32; 3]", "[0, 0, 1]"), field("a", "Vec3", "(0, 0, 1)"), "", ""),
+        (field("a", "f32", "0.1"), field("a", "Option<f64>", "Some(0.1)"), "", ""),
+        (field("a", "u16", "3"), field("a", "f32", "3.0"), "", ""),
+        (field("a", "f32", "0.0"), field("a", "f32", "0.0"), r#"Scale("a", 0.01)"#, ""),
+        (field("a", "u32", "0"), field("a", "Duration", "0"), r#"Scale("a", 0.001)"#, ""),
+        (
+            field("a", "bool", "true"),
+            field("a", "Mode", "On"),
+            r#"MapVariant("a", "true", "On"), MapVariant("a", "false", "Off")"#,
+            "",
+        ),
+        (ranged(5), ranged(9), "", ""),
+        (ranged(9), ranged(5), "", "an archetype whose `C.a` is 9 is now refused"),
+        (
+            ranged(1),
+            field("a", "Mode", "On"),
+            r#"MapVariant("a", "1", "On"), MapVariant("a", "0", "Off")"#,
+            "`C.a` may hold 255",
+        ),
+        (
+            field("a", "f32", "0.0"),
+            field("a", "f32", "0.0"),
+            r#"Scale("a", 100.0)"#,
+            "`C.a` may hold 3.4028235e",
+        ),
+        (
+            field("a", "f32", "1.0"),
+            field("a", "Option<f32>", "None"),
+            "",
+            "the default of `C.a` changed from 1.0 to None",
+        ),
+    ];
+    for (old, new, steps, words) in &cases {
+        let notes = verdict(old, new, steps, [mode; 2]).unwrap().concat();
+        assert!(
+            notes.contains(words) && notes.is_empty() == words.is_empty(),
+            "{old} to {new}: {notes}"
+        );
+    }
 }
 
 #[test]

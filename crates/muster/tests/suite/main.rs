@@ -9,7 +9,9 @@ mod declarations;
 mod fixture;
 mod ecs_quirks;
 mod frozen;
+mod grammar;
 mod guard;
+mod guard_rule;
 #[cfg(feature = "egui")]
 mod inspector;
 mod layers;
@@ -19,6 +21,8 @@ mod migration_paths;
 mod migrations;
 #[cfg(feature = "net")]
 mod net;
+#[cfg(feature = "net")]
+mod net_delays;
 mod objects;
 mod plans;
 mod project;
@@ -28,3 +32,6 @@ mod strategies;
 mod support;
 mod syntax;
 mod unknown_data;
+mod values;
+#[cfg(feature = "toolbox")]
+mod writer;

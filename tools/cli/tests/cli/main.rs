@@ -2,6 +2,7 @@
 
 mod commands;
 mod edits;
+mod folders;
 mod inputs;
 mod limits;
 mod lsp;

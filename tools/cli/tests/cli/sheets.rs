@@ -32,7 +32,7 @@ fn an_exported_sheet_imports_as_no_change() {
         .out;
     assert_eq!(
         sheet,
-        "\u{feff}archetype,Stats.max_life,Stats.title,Look.at.x,Look.at.y,Look.at.z,Mana.pool\nBase,40.0,,1.0,2.0,3.0,\nOrc,40.0,\"'=SUM(A1,B1)\",1.0,2.0,3.0,\n"
+        "\u{feff}archetype,Stats.max_life,Stats.title,Look.at.x,Look.at.y,Look.at.z,Mana.pool\nBase,40.0,\"\"\"\"\"\",1.0,2.0,3.0,\nOrc,40.0,\"'=SUM(A1,B1)\",1.0,2.0,3.0,\n"
     );
     project.run("export --extends Orc --field Stats --field Look --out all.csv").expect(0, &[]);
     assert_eq!(project.read("all.csv").unwrap().lines().count(), 2);
@@ -104,4 +104,81 @@ fn a_bad_sheet_names_its_row_and_changes_nothing() {
     import("archetype,notes [to do]\nOrc,later").0.expect(0, &["is not imported"]);
     import("name,hp\nOrc,1").0.expect(1, &["no header row"]);
     import("archetype,Stats.glod\nOrc,1").0.expect(1, &["`gold`"]);
+}
+
+/// What `import` says of a cell, when the orc has `old` there.
+fn after_spreadsheet(column: &str, old: &str, cell: &str) -> Run {
+    let project = designer();
+    project.run(&format!("set Orc {column}={old}")).expect(0, &[]);
+    project.write("sheet.csv", format!("archetype,Approx. DPS,{column}\n\nOrc,3,\"{cell}\"\n"));
+    project.run("import sheet.csv --dry-run")
+}
+
+#[test]
+fn a_cell_that_a_spreadsheet_has_mangled_changes_nothing() {
+    for (column, old, cell) in [
+        ("Look.at.x", "1.125", "1125"),
+        ("Look.at.x", "-0.125", "-125"),
+        ("Look.at.x", "1.234567e-7", "1,23E-07"),
+        ("Look.at.x", "0.0012345678", "0.001234568"),
+        ("Stats.gold", "4294967295", "4.29497E+09"),
+        ("Stats.title", ".50", "0.5"),
+        ("Stats.title", "(5)", "-5"),
+        ("Stats.title", "true", "WAHR"),
+    ] {
+        let run = after_spreadsheet(column, old, cell)
+            .expect(0, &["sheet.csv:3:7", "cell C3", "so that stays"]);
+        assert!(run.out.starts_with("nothing to change"), "{old}: {}", run.out);
+        assert!(
+            after_spreadsheet(column, old, &format!("'{cell}"))
+                .expect(0, &[])
+                .out
+                .starts_with("Orc: ")
+        );
+    }
+    for (column, old, cell) in [
+        ("Stats.title", "a", "#N/A"),
+        ("Stats.title", "a", "Err:502"),
+        ("Stats.title", "MARCH1", "01.03.26"),
+        ("Look.at.x", "1.5", "01. Mai"),
+        ("Stats.gold", "1", "1.23457E+09"),
+    ] {
+        after_spreadsheet(column, old, cell).expect(1, &["sheet.csv:3:7", "cell C3"]);
+    }
+    for (column, old, cell) in [
+        ("Stats.flies", "true", "FALSCH"),
+        ("Stats.flies", "false", "VRAI"),
+        ("Stats.title", "a", "#ff8000"),
+        ("Look.at.x", "1.125", "1.12"),
+    ] {
+        assert!(
+            after_spreadsheet(column, old, cell)
+                .expect(0, &["`Approx. DPS`"])
+                .out
+                .starts_with("Orc: ")
+        );
+    }
+}
+
+#[test]
+fn an_export_spells_cells_so_that_no_locale_changes_them() {
+    let project = designer();
+    project.run("set Orc Stats.title=.50 Look.at=1.125,1e-9,1.5").expect(0, &[]);
+    let sheet = project.run("export Orc --field Stats.title --field Look.at").expect(0, &[]).out;
+    assert!(sheet.ends_with("Orc,'.50,1.1250,'1e-9,1.5\n"), "{sheet}");
+}
+
+#[test]
+fn scaling_a_column_keeps_what_inherits_inheriting() {
+    let project = designer();
+    for (name, parent) in [("Kid", "Orc"), ("Odd", "Orc"), ("Same", "Orc")] {
+        project.run(&format!("new {name} --extends {parent}")).expect(0, &[]);
+    }
+    project
+        .write("sheet.csv", "archetype,Stats.max_life\nKid,44\nOdd,45\nSame,40\nOrc,44.0\nBase,44");
+    assert_eq!(
+        project.run("import sheet.csv").expect(0, &[]).out,
+        "Odd: Stats.max_life 40.0 -> 45\nBase: Stats.max_life 40.0 -> 44\n"
+    );
+    assert_eq!(project.run("usages Stats.max_life").out.lines().count(), 2);
 }

@@ -3,6 +3,7 @@
 mod components;
 mod edits;
 mod entities;
+mod mixes;
 mod panics;
 mod pools;
 mod reload;
@@ -204,6 +205,7 @@ suite! {
         keeps_components_that_an_edit_added reaches_a_component_that_undo_brings_back;
     #[cfg(feature = "net")] replication: converges_through_a_bad_channel brings_archetypes_and_keeps_secrets
         maps_references_that_arrive_later never_moves_backwards follows_pools;
+    mixes: equal_a_fresh_load_with_the_surviving_edits keep_what_a_level_says_of_a_dropped_child do_not_reach_the_next_user_of_a_pool report_what_is_under_an_idle_instance undo_despawns_without_a_scan_for_each;
     panics: in_hooks_leave_the_world_whole;
     pools: reset_what_they_reuse run_hooks_in_order refuse_or_grow_and_catch_bad_leases replace_what_the_game_rebuilt allocate_nothing_when_steady;
 }

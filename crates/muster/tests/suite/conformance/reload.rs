@@ -4,20 +4,20 @@ use super::*;
 use crate::support::{Dice, says};
 use muster::{Edit, History, Instance, LiveArchetypes, Overrides, Pool, Reloaded, WhenEmpty};
 
-struct Folder<A: TestWorld> {
+pub struct Folder<A: TestWorld> {
     dir: tempfile::TempDir,
-    live: LiveArchetypes<A>,
+    pub live: LiveArchetypes<A>,
 }
 
 impl<A: TestWorld> Folder<A> {
-    fn new(game: &mut Game<A>, files: &[(&str, &str)]) -> Self {
+    pub fn new(game: &mut Game<A>, files: &[(&str, &str)]) -> Self {
         let dir = tempfile::tempdir().unwrap();
         let mut folder = Self { live: LiveArchetypes::open(dir.path(), &game.factory), dir };
         says(&folder.write(game, files).diagnostics, &[]);
         folder
     }
 
-    fn write(&mut self, game: &mut Game<A>, files: &[(&str, &str)]) -> Reloaded {
+    pub fn write(&mut self, game: &mut Game<A>, files: &[(&str, &str)]) -> Reloaded {
         let folder = self.dir.path().join("archetypes");
         std::fs::create_dir_all(&folder).unwrap();
         for (name, text) in files {
@@ -27,7 +27,7 @@ impl<A: TestWorld> Folder<A> {
         self.live.reload(&mut game.world)
     }
 
-    fn spawn(&self, game: &mut Game<A>) -> A::Entity {
+    pub fn spawn(&self, game: &mut Game<A>) -> A::Entity {
         self.live.prefabs().spawn(&mut game.world, "Ship").unwrap()
     }
 }

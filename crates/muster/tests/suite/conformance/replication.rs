@@ -38,7 +38,15 @@ impl<A: TestWorld> Host<A> {
     }
 
     fn guest(&self) -> Guest<A> {
-        let (client, factory) = (Client::new(&self.protocol), self.game.factory.clone());
+        self.guest_of(&self.protocol, &self.game.factory)
+    }
+
+    fn guest_of<B: TestWorld>(
+        &self,
+        protocol: &Protocol<B>,
+        factory: &ComponentFactory<B>,
+    ) -> Guest<B> {
+        let (client, factory) = (Client::new(protocol), factory.clone());
         let mut game = Game { factory, world: Default::default() };
         game.spawn(777, None);
         Guest {
@@ -248,4 +256,78 @@ pub fn follows_pools<A: TestWorld>(game: Game<A>) {
         assert_eq!(guest.game.visible(), [1, 9, 777]);
         pool.release(&mut host.game.world, lease).unwrap();
     }
+}
+
+/// Random edits over a channel that loses a fifth of the packets, and is 80 ticks late.
+#[cfg(feature = "bevy")]
+fn serve<A: TestWorld, B: TestWorld>(server: Game<A>, client: Game<B>) {
+    let (mut host, mut dice) = (Host::new(&server.factory, 100, 3), Dice(7));
+    let mut guest = host.guest_of(&Host::new(&client.factory, 100, 3).protocol, &client.factory);
+    let mut late = std::collections::VecDeque::new();
+    for tick in 0.. {
+        (0..if tick < 200 { 3 } else { 0 }).for_each(|_| host.edit(&mut dice));
+        host.server.update(&host.game.world).unwrap();
+        for packet in
+            host.server.packets(&mut guest.connection).iter().filter(|_| dice.below(5) > 0)
+        {
+            guest.client.receive(&mut guest.game.world, packet).unwrap();
+        }
+        late.push_back(guest.client.acknowledgement());
+        if late.len() > 80 {
+            guest.connection.acknowledge(&late.pop_front().unwrap()).unwrap();
+        }
+        if tick > 200 && guest.connection.is_in_step() {
+            break;
+        }
+        assert!(tick < 3000);
+    }
+    fn describe<A: TestWorld>(
+        game: &Game<A>,
+        entity: A::Entity,
+        id: &dyn Fn(A::Entity) -> Option<muster::net::NetId>,
+    ) -> String {
+        let (factory, world) = (&game.factory, &game.world);
+        let field = |name, path| {
+            factory
+                .get(world, entity, name)
+                .ok()
+                .map(|held| (held.is_enabled(), held.get_value(path).unwrap()))
+        };
+        let crew = field("Squad", "").map(|_| {
+            game.read::<Squad>(entity)
+                .ranks
+                .into_values()
+                .flatten()
+                .map(|one| id(A::entity(one)?))
+                .collect::<Vec<_>>()
+        });
+        let children = Vec::from_iter(factory.children(world, entity).into_iter().map(id));
+        format!(
+            "{:?}",
+            (
+                factory.components(world, entity),
+                field("Health", "points"),
+                field("Squad", "banners"),
+                crew,
+                children,
+                factory.is_enabled(world, entity)
+            )
+        )
+    }
+    let all = A::entities(&host.game.world);
+    assert!(all.len() > 10 && B::entities(&guest.game.world).len() == all.len() + 1);
+    for entity in all {
+        let twin = guest.client.entity(host.server.net_id(entity).unwrap()).unwrap();
+        assert_eq!(
+            describe(&guest.game, twin, &|one| guest.client.net_id(one)),
+            describe(&host.game, entity, &|one| host.server.net_id(one))
+        );
+    }
+}
+
+#[cfg(feature = "bevy")]
+#[test]
+fn each_adapter_serves_the_other() {
+    serve(Game::<muster::Hecs>::new(), Game::<muster::Bevy>::new());
+    serve(Game::<muster::Bevy>::new(), Game::<muster::Hecs>::new());
 }
