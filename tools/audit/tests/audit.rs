@@ -220,3 +220,10 @@ fn the_command_writes_the_report_and_check_only_compares() {
     assert!(matches!(run(&write), (1, text) if text.contains("error: r.rs:3:15: `Body`")));
     assert_eq!((run(&[]).0, run(&["r.rs", "--report"]).0), (2, 2));
 }
+
+#[test]
+fn a_value_that_stores_nothing_is_told() {
+    let text =
+        "reflect_type!(Id as uuid::Uuid, value, { .. });\nregister_components! { struct C {} }";
+    finds(text, &[("warning", 1, "nothing of `Id` is stored")]);
+}

@@ -105,7 +105,7 @@ pub trait Component<M>: Reflect<M> {}
     message = "`{Self}` is reflected, but is missing from `register_components!`, or is in two such lists",
     label = "it could not be spawned by name, saved or replicated",
     note = "add `{Self},` to a group of the list, or mark its block `value` if it only lives inside components",
-    note = "to have it in two lists, list it in one, and include that in the other: `struct All: Core { … }`"
+    note = "to have it in two lists, list it in one, and include that in the other: `struct All: Core {{ … }}`"
 )]
 pub trait Registered<List> {}
 

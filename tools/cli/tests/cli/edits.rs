@@ -354,7 +354,21 @@ fn asset_paths_must_exist_in_the_right_letter_case() {
 
 #[test]
 fn watch_checks_again_on_each_save() {
+    sees_a_save(&designer(), ORC_FILE);
+}
+
+#[cfg(unix)]
+#[test]
+fn watch_sees_into_a_linked_folder() {
     let project = designer();
+    project.write("shared/Imp.ron", ORC);
+    let folder = project.0.path();
+    std::os::unix::fs::symlink(folder.join("shared"), folder.join("assets/archetypes/linked"))
+        .unwrap();
+    sees_a_save(&project, "shared/Imp.ron");
+}
+
+fn sees_a_save(project: &Project, file: &str) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_muster"));
     let mut child = command
         .current_dir(&project.0)
@@ -368,7 +382,7 @@ fn watch_checks_again_on_each_save() {
         .filter(|line| line.starts_with("checked"));
     let first = verdicts.next();
     project.write("saved", ORC.replace("gold", "glod"));
-    fs::rename(project.0.path().join("saved"), project.0.path().join(ORC_FILE)).unwrap();
+    fs::rename(project.0.path().join("saved"), project.0.path().join(file)).unwrap();
     let second = verdicts.next();
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(first.unwrap().ends_with("all fine") && second.unwrap().ends_with("1 error"));

@@ -24,8 +24,12 @@ impl Editor {
         let project = Project(tempfile::Builder::new().prefix("my gäme").tempdir().unwrap());
         fs::rename(designer().0.path().join("assets"), project.0.path().join("assets")).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_muster"));
-        let mut server =
-            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = command
+            .args(["lsp", "--clientProcessId=1"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut output, (sender, messages)) =
             (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
@@ -189,6 +193,18 @@ fn completion_works_in_a_half_typed_file() {
         ),
         (ORC_FILE, "Archetype(components: { \"Look\": (best: Some((|", "cost reach"),
         (ORC_FILE, "Archetype(components: { // \"Stats\": (|", ""),
+        (ORC_FILE, "Archetype(components: { \"Look\": (model: '(', best: Some((|", "cost reach"),
+        (
+            ORC_FILE,
+            "Archetype(components: { \"Look\": (model: r#\"a\"(\"#, best: Some((|",
+            "cost reach",
+        ),
+        (
+            ORC_FILE,
+            "Archetype(components: { \"Look\": (/* a /* ( */ \" */ best: Some((|",
+            "cost reach",
+        ),
+        (ORC_FILE, "Archetype(components: { \"Look\": (model: b'(', best: Some((|", "cost reach"),
         (
             "scenes/a.json",
             "{\"entities\": [{\"components\": {\"Look\": {\"at\": {|",
@@ -340,4 +356,37 @@ fn a_long_list_of_archetypes_is_narrowed_to_what_is_typed() {
         (&list["isIncomplete"], list["items"].as_array().unwrap().len()),
         (&json!(true), 11)
     );
+}
+
+#[test]
+fn each_file_belongs_to_its_own_game() {
+    let mut editor = Editor::start();
+    for (file, text) in
+        [("schema.ron", FOREIGN_SCHEMA), ("archetypes/Base.ron", BASE), (ORC_FILE, ORC)]
+    {
+        editor.project.write(&format!("assets/sequel/{file}"), text.replace("gold", "coins"));
+    }
+    let (orc, text) = ("sequel/archetypes/Orc.ron", ORC.replace("gold", "coins"));
+    editor.open(orc, ORC);
+    assert_eq!(editor.diagnostics(orc, 1)[0]["range"], range(5, 12, 16));
+    let changes =
+        editor.ask("rename", orc, &text.replace("Base", "Ba|se")).unwrap()["changes"].take();
+    let mut files = Vec::from_iter(changes.as_object().unwrap().keys().cloned());
+    files.sort();
+    assert_eq!(files, ["sequel/archetypes/Base.ron", orc].map(|file| editor.uri(file)));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_behind_a_link_keeps_the_name_that_the_editor_has_for_it() {
+    let mut editor = Editor::start();
+    editor.project.write("shared/Imp.ron", ORC);
+    let folder = editor.project.0.path();
+    std::os::unix::fs::symlink(folder.join("shared"), folder.join("assets/archetypes/linked"))
+        .unwrap();
+    let imp = "archetypes/linked/Imp.ron";
+    let changes =
+        editor.ask("rename", imp, &ORC.replace("Base", "Ba|se")).unwrap()["changes"].take();
+    assert!(changes.get(editor.uri(imp)).is_some(), "{changes}");
+    assert!(!changes.to_string().contains("shared"), "{changes}");
 }
