@@ -89,9 +89,12 @@ fn nested(value: &Value, lacks: Lacks, depth: usize) -> Value {
         Value::Map(entries) => {
             let keys: Option<Vec<_>> =
                 entries.iter().map(|(key, _)| part(key).as_str().map(String::from)).collect();
-            let keys = keys.filter(|keys| {
-                !is_unfit(keys.iter().map(String::as_str)) || !is_toml && keys.len() > 1
-            });
+            let is_unfit =
+                keys.as_ref().is_some_and(|keys| is_unfit(keys.iter().map(String::as_str)));
+            if is_unfit && is_toml {
+                return escaped();
+            }
+            let keys = keys.filter(|keys| !is_unfit || keys.len() > 1);
             let depth = depth + if keys.is_some() { 1 } else { 2 };
             let part = |value: &Value| nested(value, lacks, depth);
             let values = entries.iter().map(|entry| part(&entry.1));

@@ -72,12 +72,15 @@ macro_rules! __field {
     };
 
     // With the field's own name as the argument, an error about its type points at its line.
-    (@deduce $at:tt $field:ident) => {{
+    (@deduce $at:tt $field:tt $is_named:ident) => {{
+        // A `let` could not hide a constant of that name, and this does.
+        #[allow(unused_imports)]
+        use ::core::mem::drop as $field;
         #[allow(non_snake_case, clippy::used_underscore_binding, clippy::disallowed_names)]
         let $field = $crate::__field!(@typed $at $field);
         __muster::deduce($field)
     }};
-    (@deduce $at:tt $field:tt) => { __muster::deduce($crate::__field!(@typed $at $field)) };
+    (@deduce $at:tt $field:tt $position:tt) => { __muster::deduce($crate::__field!(@typed $at $field)) };
 
     (@attr $on:ident $at:tt $field:tt visible_when($sibling:tt == $value:expr)) => {
         $crate::__field!(@attr $on $at $field visible_when($sibling in [$value]))
@@ -111,7 +114,7 @@ macro_rules! __field {
         __muster::FieldDecl { name: "", ty: ::core::option::Option::None, offset: ::core::option::Option::None, attrs: &[] }
     };
     ($at:tt $field:tt $(, $label:literal)? $(, $key:ident $(($($args:tt)*))? $(= $value:expr)?)* $(,)?) => {{
-        let (ty, on) = $crate::__field!(@deduce $at $field);
+        let (ty, on) = $crate::__field!(@deduce $at $field $field);
         __muster::FieldDecl {
             name: ::core::stringify!($field),
             ty: ::core::option::Option::Some(ty),

@@ -48,9 +48,11 @@ impl<'a> Base<'a> {
     }
 }
 
+fn is_absent(value: &Value) -> bool {
+    matches!(value, Value::Entity(Some(id)) if id.generation() == ABSENT)
+}
+
 fn without_absent(mut value: Value) -> Value {
-    let is_absent =
-        |value: &Value| matches!(value, Value::Entity(Some(id)) if id.generation() == ABSENT);
     value.walk_mut(&mut |part| match part {
         Value::Option(inner) if inner.as_deref().is_some_and(is_absent) => *inner = None,
         _ if is_absent(part) => *part = Value::Entity(None),
@@ -64,6 +66,7 @@ fn carried(old: &Value, new: &Value, now: &Value) -> Value {
     use Value::{Map, Struct, Tuple, Variant};
     match (old, new, now) {
         _ if old == new => now.clone(),
+        (Value::Option(Some(old)), _, Value::Option(None)) if is_absent(old) => new.clone(),
         (Struct(_), Struct(_), Struct(fields)) => {
             Value::fields(fields.iter().map(|(name, now)| {
                 let both = old.field(name).zip(new.field(name));

@@ -69,6 +69,7 @@ impl Listing {
                     let path = error.path().unwrap_or(folder);
                     match error.io_error() {
                         _ if error.depth() > 0 && path.file_name().is_some_and(is_hidden) => {}
+                        _ if earlier.contains(&path) => {}
                         // A link to a folder above it.
                         None => self.repeats.push(path.into()),
                         // A link that leads nowhere. Reading it says so.

@@ -45,7 +45,7 @@ pub(super) fn lock(assets: Option<&Path>, files: &[Write<'_>]) -> Result<Locks, 
     let folders = BTreeSet::from_iter(targets.iter().map(|target| folder_of(target)));
     for folder in &folders {
         fs::create_dir_all(folder)
-            .map_err(|error| Diagnostic::io(folder, "make this folder", &error))?;
+            .map_err(|error| Diagnostic::io(folder, "write in this folder", &error))?;
     }
     let assets =
         assets.filter(|assets| assets.is_dir()).map(|assets| Storage::Disk.identity(assets));

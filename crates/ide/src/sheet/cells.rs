@@ -122,7 +122,10 @@ pub(super) fn read(
                 return typed(text);
             }
             let number = number(text, delimiter)?;
-            match old.and_then(|old| Some((old, mangling::of_number(old, text, &number)?))) {
+            match old
+                .filter(|_| !is_marked)
+                .and_then(|old| Some((old, mangling::of_number(old, text, &number)?)))
+            {
                 Some((old, _))
                     if old.parse::<f64>() == number.parse() && ty.integer_bounds().is_none() =>
                 {

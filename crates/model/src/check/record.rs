@@ -122,6 +122,12 @@ impl<'s> Checker<'s, '_> {
         self.fields(node, node.group().filter(|group| group.name.is_none()), fields, owner, within)
     }
 
+    /// Whether there is one field, of a type that has no fields.
+    fn is_one_unit(&self, fields: Fields<'s>) -> bool {
+        fields.count() == 1
+            && Fields::of(self.schema, fields.ty(0)).is_some_and(|inner| inner.count() == 0)
+    }
+
     fn fields(
         &mut self,
         node: &Node<'_>,
@@ -133,13 +139,9 @@ impl<'s> Checker<'s, '_> {
         let positional = fields.is_positional();
         // A tuple of one may go without its brackets, as JSON writes it.
         let bracketed = group.is_some_and(|group| {
-            let is_unit = || {
-                fields.count() == 1
-                    && Fields::of(self.schema, fields.ty(0)).is_some_and(|inner| inner.count() == 0)
-            };
             group.bracket == Bracket::Round
                 && !group.is_keyed()
-                && (group.items.len() == 1 || group.items.is_empty() && !is_unit())
+                && (group.items.len() == 1 || group.items.is_empty() && !self.is_one_unit(fields))
         });
         if positional
             && fields.count() == 1
@@ -433,6 +435,10 @@ impl<'s> Checker<'s, '_> {
             }
             (None, Some(group)) => {
                 self.fields(node, Some(group), Fields::of_variant(variant), &variant.name, within)?
+            }
+            // A build that did not know `Name()` has written it without its brackets.
+            (None, None) if self.is_one_unit(Fields::of_variant(variant)) => {
+                vec![(0, Patch::EMPTY)]
             }
             (None, None) => Vec::new(),
         };

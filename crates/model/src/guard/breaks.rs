@@ -201,7 +201,8 @@ impl<'a> Comparison<'a, '_> {
             let Place { owner, field, .. } = &sample.place;
             let is_new = match loss {
                 Loss::Refused(why, false) => {
-                    (!is_explained || matches!(why.kind(), Code::Missing | Code::Duplicate))
+                    (!is_explained
+                        || matches!(why.kind(), Code::Missing | Code::Duplicate | Code::Migration))
                         && messages.insert(why.message())
                 }
                 Loss::Refused(why, true)

@@ -185,6 +185,10 @@ impl<'a> Trial<'a> {
             (Value::Option(None) | Value::Entity(None), Change::Set(now)) => {
                 matches!(now, Value::Option(None) | Value::Entity(None))
             }
+            // Zero is the same in every unit, so no step has changed it.
+            (was, Change::Set(Value::Duration(time))) if was.as_f64() == Some(0.0) => {
+                time.is_zero()
+            }
             (Value::Char(c), Change::Set(Value::String(text))) => *text == c.to_string(),
             (was, Change::Set(now)) if was.as_f64().is_some() && is_scaled => {
                 // A change of units is meant to round, but no more than the old type did.

@@ -117,7 +117,7 @@ mod spellings {
     pub struct Rare {
         #[serde(default)]
         pub byte: u8,
-        #[serde(default)]
+        #[serde(default, deserialize_with = "bytes")]
         pub bytes: Vec<u8>,
         #[serde(default)]
         pub span: std::ops::Range<i32>,
@@ -141,6 +141,14 @@ mod spellings {
         Whole(Part),
         Pair((u8, u8)),
         Unit(()),
+    }
+
+    /// serde takes a `Vec<u8>` for a list, where Muster takes either spelling.
+    fn bytes<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Vec<u8>, D::Error> {
+        match serde::Deserialize::deserialize(input)? {
+            ron::Value::Bytes(bytes) => Ok(bytes),
+            other => Err(serde::de::Error::custom(format!("{other:?} is not bytes"))),
+        }
     }
 
     reflect_type!(Rare, {

@@ -35,6 +35,13 @@ fn retype(ty: &mut TypeSchema, field: &str, new: &str) {
     ty.fields.iter_mut().find(|known| known.name == field).unwrap().ty = new.parse().unwrap();
 }
 
+fn rename_x_to_y(ty: &mut TypeSchema) {
+    ty.fields[0].name = "y".into();
+    let default = ty.default.as_mut().unwrap();
+    let x = default.take_field("x").unwrap();
+    default.set_field("y", x);
+}
+
 fn migrate(ty: &mut TypeSchema, steps: Vec<MigrationStep>) {
     (ty.version, ty.migrations) = (2, vec![Migration::new(1, steps)]);
 }
@@ -75,7 +82,7 @@ fn a_change_that_would_break_stored_data_is_refused_with_its_fix() {
             |ty| ty.fields[1].default = None,
             "Item needs `count`, for which there is no default",
         ),
-        ("Flat", |ty| ty.fields[0].name = "y".into(), "add `alias = \"x\"` to the line of `y`"),
+        ("Flat", rename_x_to_y, "add `alias = \"x\"` to the line of `y`"),
         ("Body", |ty| ty.fields[1].aliases.clear(), "`Body.weight` is gone"),
         ("Body", |ty| ty.removed.clear(), "keep `removed = \"drag\"`"),
         ("Bag", |ty| ty.name = "Sack".into(), "add `alias = \"Bag\"` to the block of `Sack`"),
@@ -89,7 +96,7 @@ fn a_change_that_would_break_stored_data_is_refused_with_its_fix() {
         ("Flat", |ty| retype(ty, "unsigned", "f64"), "`Flat.unsigned` would change"),
         ("Bag", |ty| retype(ty, "stats", "Map<String, u32>"), "`Bag.stats` may hold -2147483648"),
         ("Kind", |ty| _ = ty.variants.pop(), "`Kind::None` is gone"),
-        ("Shape", |ty| _ = ty.variants[2].fields.pop(), "a Capsule needs 1 values"),
+        ("Shape", |ty| _ = ty.variants[2].fields.pop(), "may hold Capsule(0.0, 0.0)"),
         ("Flat", |ty| ty.fields[0].flags.serialized = false, "not saved any more"),
         ("Flat", |ty| ty.version = 2, "reflect_migration!(from = 1"),
         (
@@ -278,14 +285,17 @@ fn a_harmless_change_passes_in_silence_and_a_doubtful_one_is_told() {
 #[test]
 fn a_compatible_change_is_written() {
     let cases: [(&str, Change); 8] = [
-        ("Flat", |ty| (ty.fields[0].name, ty.fields[0].aliases) = ("y".into(), vec!["x".into()])),
+        ("Flat", |ty| {
+            rename_x_to_y(ty);
+            ty.fields[0].aliases = vec!["x".into()];
+        }),
         ("Flat", |ty| ty.removed.push(ty.fields.remove(0).name)),
         ("Bag", |ty| (ty.name, ty.aliases) = ("Sack".into(), vec!["Bag".into()])),
         ("Flat", |ty| retype(ty, "x", "Option<f64>")),
         ("Bag", |ty| retype(ty, "tags", "List<String>")),
         ("Kind", |ty| ty.variants.reverse()),
         ("Flat", |ty| {
-            ty.fields[0].name = "y".into();
+            rename_x_to_y(ty);
             ty.fields.remove(1);
             migrate(ty, vec![MigrationStep::rename("x", "y"), MigrationStep::drop("at")]);
         }),

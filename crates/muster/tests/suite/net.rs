@@ -273,7 +273,7 @@ fn a_setter_that_refuses_holds_up_nothing_else() {
     pair.connection.acknowledge(&pair.client.acknowledgement()).unwrap();
     assert!(
         pair.connection.is_in_step()
-            && pair.copies().iter().map(|one| (one.level, &*one.note)).eq([(1, "n"), (0, "n")])
+            && pair.copies().iter().map(|one| (one.level, &*one.note)).eq([(1, "n")])
     );
 }
 

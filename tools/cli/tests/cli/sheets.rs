@@ -121,7 +121,7 @@ fn a_cell_that_a_spreadsheet_has_mangled_changes_nothing() {
         ("Look.at.x", "-0.125", "-125"),
         ("Look.at.x", "1.234567e-7", "1,23E-07"),
         ("Look.at.x", "0.0012345678", "0.001234568"),
-        ("Stats.gold", "4294967295", "4.29497E+09"),
+        ("Stats.gold", "123456789", "1.23457E+08"),
         ("Stats.title", ".50", "0.5"),
         ("Stats.title", "(5)", "-5"),
         ("Stats.title", "true", "WAHR"),

@@ -153,7 +153,7 @@ fn a_scene_is_not_saved_over_a_read_only_file() {
 }
 
 #[test]
-fn a_write_that_fails_among_hundreds_puts_the_others_back() {
+fn a_write_that_is_refused_among_hundreds_leaves_the_others() {
     let (folder, schema) = (on_disk(), Components::registry().schema());
     let path = |number| folder.path().join(format!("archetypes/{}/Heir{number}.ron", number / 100));
     for number in 0..500 {
@@ -169,7 +169,7 @@ fn a_write_that_fails_among_hundreds_puts_the_others_back() {
     // A folder takes the name that the renamed file is to get.
     let rename = Workspace::of(&project).rename("Base", "Enemy", true).unwrap();
     fs::create_dir_all(folder.path().join("archetypes/Enemy.ron/taken")).unwrap();
-    assert_eq!(rename.apply().unwrap_err()[0].code(), "io");
+    assert_eq!(rename.apply().unwrap_err()[0].code(), "changed-on-disk");
     assert!((0..500).all(|number| fs::read_to_string(path(number)).unwrap() == ORC));
     assert_eq!(fs::read_to_string(folder.path().join("archetypes/Base.ron")).unwrap(), BASE);
 }
