@@ -49,9 +49,15 @@ pub(super) fn looks_like_a_value(text: &str) -> bool {
     let is_month = word.chars().count() <= 9
         && (word.starts_with("déc") || MONTHS.iter().any(|month| word.starts_with(month)));
     // `Mo 1.2.` or `Tuesday, March 3, 2020`, in any language.
-let runs = |is_part: fn(char) -> bool| rest.split(|c| !is_part(c)).filter(|run| !run.is_empty()).count();
-let is_after_weekday = rest.starts_with([' ', ',', '.']) && runs(char::is_numeric) > 1 && runs(char::is_alphabetic) < 2;
-flag(text).is_some() || is_after_weekday || has_digit
+    let runs = |is_part: fn(char) -> bool| {
+        rest.split(|c| !is_part(c)).filter(|run| !run.is_empty()).count()
+    };
+    let is_after_weekday = rest.starts_with([' ', ',', '.'])
+        && runs(char::is_numeric) > 1
+        && runs(char::is_alphabetic) < 2;
+    flag(text).is_some()
+        || is_after_weekday
+        || has_digit
             && (word.is_empty()
                 && !rest.starts_with('#')
                 && rest.matches(char::is_alphabetic).count() <= 4

@@ -138,7 +138,7 @@ fn a_cell_that_a_spreadsheet_has_mangled_changes_nothing() {
     }
     for (column, old, cell) in [
         ("Stats.title", "Mo.1.2.", "01.02.26"),
-("Stats.title", "a", "#N/A"),
+        ("Stats.title", "a", "#N/A"),
         ("Stats.title", "a", "Err:502"),
         ("Stats.title", "MARCH1", "01.03.26"),
         ("Look.at.x", "1.5", "01. Mai"),
