@@ -40,7 +40,7 @@ impl Reflect<Bevy> for Entity {
     }
 }
 
-impl<T: Component<Mutability = Mutable> + Default + Clone> Store<T> for Bevy {
+impl<T: Component<Mutability = Mutable> + Clone> Store<T> for Bevy {
     fn storage() -> &'static Storage {
         const { &Storage::of::<T>() }
     }

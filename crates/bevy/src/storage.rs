@@ -92,7 +92,7 @@ fn annexes(slots: &[AnnexSlot]) -> Rows<'_> {
 }
 
 impl Storage {
-    pub(crate) const fn of<T: Component<Mutability = Mutable> + Default + Clone>() -> Self {
+    pub(crate) const fn of<T: Component<Mutability = Mutable> + Clone>() -> Self {
         Self {
             get: |world, entity| Some(world.get::<T>(entity)?),
             rows: |world, entities| rows::<T, T>(world, entities, |component| component),

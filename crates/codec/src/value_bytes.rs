@@ -134,6 +134,7 @@ impl<'a> Input<'a> {
             Form::Option(option) if self.flag()? => self.skip(option.element(), room),
             Form::Option(_) => Some(()),
             Form::Boxed(boxed) => self.skip(boxed.element(), outer),
+            Form::Stored(proxy) => self.skip(proxy.stored.plan(), outer),
             Form::List(list) => {
                 (0..self.index()?).try_for_each(|_| self.skip(list.element(), room))
             }

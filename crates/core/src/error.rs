@@ -14,6 +14,7 @@ pub enum ErrorKind {
     WrongType,
     /// The value is outside the field's declared range.
     OutOfRange,
+
     /// The field is `read_only`, or a property with no setter.
     ReadOnly,
     /// The field is `archetype_only`, and this is an instance.
@@ -24,7 +25,8 @@ pub enum ErrorKind {
     MissingField,
     /// A set element, map key or field is given twice.
     Duplicate,
-    /// The engine's own code said no: a setter, a method or an `on_remove` hook.
+    /// The engine's own code said no: a setter, a conversion, a method or an `on_remove` hook; or
+    /// another component requires this one.
     Refused,
     /// A method was called with the wrong receiver or arguments.
     BadCall,
@@ -52,6 +54,8 @@ pub enum ErrorKind {
     TooLarge,
     /// The declarations contradict each other, such as two types with one name.
     BadRegistration,
+    /// The value breaks a `rule` of its type, or its `validate` function refuses it.
+    BrokenRule,
 }
 
 /// A refused operation. Whatever returned it has changed nothing.

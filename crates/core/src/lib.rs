@@ -1,5 +1,6 @@
 //! Muster's reflection core. Depend on `muster-reflect`, which re-exports all of it.
 
+mod conversions;
 mod entity;
 mod error;
 mod field_type;
@@ -40,6 +41,7 @@ pub use schema::{
     FieldSchema, Labels, Schema, TypeSchema, VariantSchema,
     flags::{FieldFlags, VisibleWhen},
     migration::{Migration, MigrationFn, MigrationStep},
+    rule::{Comparison, Operand, Rule},
     structure::{Leaf, Structure},
     view::Fields,
 };
@@ -60,13 +62,17 @@ use info::type_info::Hook;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{
+        conversions::*,
         info::{
             AnyBox,
+            as_field::{AsField, Yielding},
             blank::Prior,
             build::described,
+            conditions::{RuleField, operand},
             decl::*,
             place::{Bounds, Peek, Place},
             plan::*,
+            proxy::Proxy,
             scanner::{Scanner, Suspects},
             shape::{Basics, Filler, Keyed, Sequence},
             signature::*,
@@ -79,6 +85,8 @@ pub mod __private {
         world::list::*,
         world::{source::Part, unwind::Unwind},
     };
+    #[cfg(feature = "mint")]
+    pub use mint::IntoMint;
     pub use once_cell::sync::OnceCell;
     pub use paste::paste;
 }

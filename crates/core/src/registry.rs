@@ -28,6 +28,8 @@ pub struct TypeRegistry {
     groups: Vec<String>,
     removed: Vec<&'static str>,
     with_hooks: Vec<usize>,
+    /// Each component that requires another, with that.
+    requirements: Vec<[&'static TypeInfo; 2]>,
     by_name: NameTable<usize>,
     by_id: HashMap<TypeId, usize>,
     schema: OnceCell<Schema>,
@@ -45,7 +47,9 @@ impl TypeRegistry {
         let (mut by_name, mut problems) = (HashMap::default(), Vec::new());
         for (index, info) in types.iter().enumerate().filter(|(_, info)| info.is_declared()) {
             for &name in [info.name].iter().chain(info.aliases()) {
-                if let Some(other) = by_name.insert(name, index) {
+                if let Some(other) = by_name.insert(name, index)
+                    && !(info.declared.is_built_in && types[other].declared.is_built_in)
+                {
                     let (first, second) = (origin(types[other]), origin(info));
                     problems.push(format!("two types are called `{name}`: {first} and {second}; rename one with `NewName as path::Type`"));
                 }
@@ -62,12 +66,24 @@ impl TypeRegistry {
                     origin(info)
                 ));
             }
-            check_type(info, &mut |problem| problems.push(format!("{}: {problem}", origin(info))));
+            let mut report = |problem| problems.push(format!("{}: {problem}", origin(info)));
+            check_type(info, &mut report);
+            check_conditions(info, &types[..groups.len()], &mut report);
+        }
+        for info in types
+            .iter()
+            .filter(|info| info.stored_as().is_some() && !info.declared.rules.is_empty())
+        {
+            problems.push(format!("a type that is stored as `{}` has a `rule`, for which the schema has no place; use `validate`", info.name));
         }
         for (index, info) in types.iter().enumerate() {
             by_name.entry(info.name).or_insert(index);
         }
         let with_hooks = (0..groups.len()).filter(|&index| has_hooks(types[index])).collect();
+        let requirements = types
+            .iter()
+            .flat_map(|&info| info.requires().map(move |required| [info, required]))
+            .collect();
         match problems.is_empty() {
             true => Ok(Self {
                 list,
@@ -75,6 +91,7 @@ impl TypeRegistry {
                 groups,
                 removed,
                 with_hooks,
+                requirements,
                 by_name: NameTable::new(
                     by_name.into_iter().map(|(name, index)| (name.into(), index)).collect(),
                 ),
@@ -129,6 +146,17 @@ impl TypeRegistry {
     /// The registry as plain data.
     pub fn schema(&self) -> &Schema {
         self.schema.get_or_init(|| Schema::export(self.list, &self.types, &self.removed))
+    }
+
+    /// The components that require this one.
+    pub(crate) fn requiring(&self, required: &TypeInfo) -> impl Iterator<Item = &'static TypeInfo> {
+        self.requirements.iter().filter(move |pair| pair[1] == required).map(|pair| pair[0])
+    }
+
+    /// Whether any component requires another.
+    #[doc(hidden)]
+    pub fn has_requirements(&self) -> bool {
+        !self.requirements.is_empty()
     }
 
     /// The places of the components that have any hook.
@@ -193,7 +221,10 @@ fn check_type(info: &'static TypeInfo, report: &mut dyn FnMut(String)) {
     match &info.shape {
         Shape::Record(record) => {
             if info.default.is_none() && (record.construct.is_none() || !record.bases.is_empty()) {
-                report("a `value` type with `..` or a base needs `Default`, or `default = …` in its block".into());
+                report(
+                    "a type with `..` or a base needs `Default`, or `default = …` in its block"
+                        .into(),
+                );
             }
             check_record(record, &info.common.removed, info.default.is_some(), report);
         }
@@ -211,6 +242,31 @@ fn check_type(info: &'static TypeInfo, report: &mut dyn FnMut(String)) {
             }
         }
         _ => {}
+    }
+}
+
+fn check_conditions(
+    info: &'static TypeInfo,
+    components: &[&TypeInfo],
+    report: &mut dyn FnMut(String),
+) {
+    for required in info.requires() {
+        if !info.is_component() {
+            report(
+                "a `value` type is on no entity by itself, so it cannot require a component".into(),
+            );
+        } else if !components.contains(&required) {
+            report(format!(
+                "it requires `{}`, which is not a component of this list",
+                required.name
+            ));
+        }
+    }
+    for rule in &info.declared.rules {
+        let schema = info.schema();
+        if let Some(Err(why)) = schema.find(info.name).map(|ty| rule.typed(schema, ty)) {
+            report(format!("`rule({rule})` is wrong: {why}"));
+        }
     }
 }
 

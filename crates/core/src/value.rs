@@ -44,7 +44,8 @@ pub enum Value {
     List(Vec<Value>),
     /// A map, sorted by key.
     Map(Vec<(Value, Value)>),
-    /// A variant that an enum's block leaves out with `..`. It cannot be set or saved.
+    /// A variant that an enum's block leaves out with `..`, or a value whose conversion to what it is
+    /// stored as fails. It cannot be set or saved.
     Unreflected,
 }
 

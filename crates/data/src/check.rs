@@ -7,14 +7,15 @@ use crate::{
         Project,
         entry::{CheckedScene, Reading},
     },
+    refusal::SceneRefusals,
     schema::{SchemaGuard, read_schema},
     selection::{library_with, paths_of_kind, select_files},
     storage::Storage,
 };
-use muster_codec::instantiate;
-use muster_core::{ComponentList, Schema, TypeInfo, TypeRegistry, Value};
+
+use muster_core::{ComponentList, Schema, TypeRegistry};
 use muster_model::{ComponentContent, Notes, RowBody, SceneReader, defaults_out_of_range};
-use muster_syntax::{Code, Diagnostic, Diagnostics, FileKind};
+use muster_syntax::{Diagnostic, Diagnostics, FileKind, Reporter};
 use std::path::{Path, PathBuf};
 
 /// What [`check_files`] found.
@@ -36,15 +37,15 @@ pub fn check_files(assets: &Path, paths: &[PathBuf], schema: &Schema, strict: bo
     check(assets, paths, schema, strict, None)
 }
 
-/// The same by the linked components, whose setters may refuse a value too.
+/// The same by the linked components, whose setters, conversions and `validate` functions may refuse a value too.
 pub fn check_linked(
     assets: &Path,
     paths: &[PathBuf],
     registry: &TypeRegistry,
     strict: bool,
 ) -> Checked {
-    let has_setters = registry.components().iter().any(|info| info.plan().has_setters);
-    check(assets, paths, registry.schema(), strict, Some(registry).filter(|_| has_setters))
+    let may_refuse = registry.components().iter().any(|info| info.plan().may_refuse());
+    check(assets, paths, registry.schema(), strict, Some(registry).filter(|_| may_refuse))
 }
 
 fn check(
@@ -93,42 +94,34 @@ fn check(
     }
 }
 
-/// What the setters refuse of these archetypes and scenes.
+/// What the engine's own code refuses of these archetypes and scenes.
 fn refusals<'a>(
     registry: &TypeRegistry,
     library: &Library,
     names: impl Iterator<Item = &'a str>,
     scenes: impl Iterator<Item = &'a Path>,
 ) -> Vec<Diagnostic> {
-    let refusal = |info: &'static TypeInfo, value: &Value| {
-        info.plan().has_setters.then(|| instantiate(info, value).err())?
-    };
-    let mut found = Vec::new();
-    for archetype in names.filter_map(|name| library.find(name)) {
-        let components = archetype.entities().iter().flat_map(|entity| &entity.components);
-        let refused =
-            components.filter_map(|(name, value)| refusal(registry.by_name(name)?, value));
-        found.extend(refused.map(|error| library.refused(archetype.name(), &error)));
-    }
+    let archetypes = names.filter_map(|name| library.find(name));
+    let mut found =
+        Vec::from_iter(archetypes.flat_map(|archetype| library.refusals(registry, &archetype)));
     let schema = registry.schema();
     for input in scenes.filter_map(|path| SceneInput::stored(&Storage::Disk, path).ok()) {
         let mut read = input.read(SceneReader::new(schema, false, Notes::default()), None);
         read.place(schema, Some(&|name| library.get(name)));
+        let mut reporter = Reporter::new(&read.reporter.file);
+        let mut refusals = SceneRefusals::new(&read.scene, &read.reporter.file);
         for row in &read.scene.rows {
             let RowBody::Parts(parts) = &row.body else { continue };
             for known in &parts.known {
+                let info = registry.components()[known.index];
                 if let ComponentContent::Whole(value) = &known.content
-                    && let Some(error) = refusal(registry.components()[known.index], value)
+                    && info.plan().may_refuse()
                 {
-                    let message =
-                        format!("the engine refuses this for entity {}: {error}", row.header.id);
-                    found.push(
-                        Diagnostic::new(Code::Refused, message)
-                            .at(read.reporter.locate(known.span)),
-                    );
+                    refusals.instantiate(info, value, (row.header.id, known), &mut reporter);
                 }
             }
         }
+        found.extend(reporter.finish());
     }
     found
 }
@@ -137,7 +130,7 @@ fn refusals<'a>(
 ///
 /// # Panics
 /// If `schema.ron` in the assets folder is out of date, or an asset has an error, or a value
-/// that a setter refuses.
+/// that the engine's own code refuses.
 #[track_caller]
 pub fn assert_schema_is_current<L: ComponentList>(assets: impl AsRef<Path>) {
     let (schema, assets) = (L::registry().schema(), assets.as_ref());

@@ -14,6 +14,7 @@ mod meaning;
 mod ownership;
 mod parallel;
 mod project;
+mod refusal;
 mod scene;
 mod schema;
 mod selection;

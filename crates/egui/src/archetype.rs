@@ -2,10 +2,10 @@
 
 use crate::{
     Inspector,
+    adding::add_component,
     card::card,
     form::row::Origin,
     form::{CollectionEdit, Entities, Form},
-    pickers::add_component,
 };
 use egui::Ui;
 use muster_core::{EntityId, FieldType, Rules, Value};
@@ -134,12 +134,20 @@ impl Inspector {
                     None => ArchetypeEdit::Unset(target),
                 });
             }
-            if let Some(name) = add_component(ui, schema, |name| entity.component(name).is_some()) {
-                let default = schema.find(&name).and_then(|ty| ty.default.as_ref());
-                let value = default
-                    .filter(|value| !matches!(value, Value::Struct(_)))
-                    .unwrap_or(&Value::EMPTY)
-                    .to_string();
+            let form = Form {
+                inspector: self,
+                schema,
+                rules: Rules::Archetype,
+                entities: archetype,
+                origins: None,
+            };
+            if let Some((name, given)) =
+                add_component(&form, ui, |name| entity.component(name).is_some())
+            {
+                let default = schema.find(&name).and_then(|ty| ty.default.clone());
+                let default = default.filter(|value| !matches!(value, Value::Struct(_)));
+                let value =
+                    given.map(|given| archetype.spelt(&given)).or(default).unwrap_or(Value::EMPTY);
                 edit = Some(ArchetypeEdit::Add(
                     target(&name, ""),
                     format!("{}={value}", target(&name, "")),

@@ -2,10 +2,10 @@
 
 use crate::{
     Inspector,
+    adding::add_component,
     card::{card, notice},
     form::{Entities, Form},
     methods::{methods, show_result},
-    pickers::add_component,
 };
 use egui::{Id, Ui};
 use muster_core::{Adapter, ComponentFactory, EntityId, FieldType, Rules, TypeInfo};
@@ -151,11 +151,17 @@ impl Inspector {
             notice(ui, &format!("A component that is not registered{name}"), why);
         }
         let added =
-            add_component(ui, schema, |name| components.iter().any(|info| info.name() == name));
-        request.or(added.map(|component| Request {
-            about: id.with(&*component),
-            edit: Edit::AddComponent { entity, component },
-            result: None,
+            add_component(&form, ui, |name| components.iter().any(|info| info.name() == name));
+        let about = id.with("adding");
+        if let Some((_, why)) = self.refusal.as_ref().filter(|last| last.0 == about) {
+            ui.colored_label(ui.visuals().error_fg_color, why);
+        }
+        request.or(added.map(|(component, value)| {
+            let edit = match value {
+                Some(value) => Edit::AddComponentWith { entity, component, value },
+                None => Edit::AddComponent { entity, component },
+            };
+            Request { about, edit, result: None }
         }))
     }
 }

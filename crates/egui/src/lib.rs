@@ -1,6 +1,7 @@
 //! Muster's inspector, for any engine's own egui context. Depend on `muster-reflect` with its `egui`
 //! feature, which re-exports it.
 
+mod adding;
 mod archetype;
 mod blank;
 mod card;

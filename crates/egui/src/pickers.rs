@@ -1,14 +1,14 @@
 //! A list to search and choose from, under a button.
 
 use egui::{Button, Key, Popup, PopupCloseBehavior, Response, RichText, ScrollArea, TextEdit};
-use muster_core::{Schema, TypeSchema};
+use muster_core::TypeSchema;
 use std::sync::Arc;
 
 pub struct Choice<T> {
     pub value: T,
-    label: String,
-    note: String,
-    tooltip: Option<String>,
+    pub label: String,
+    pub note: String,
+    pub tooltip: Option<String>,
 }
 
 impl<T> Choice<T> {
@@ -73,24 +73,4 @@ pub fn pick<T: Clone + Send + Sync + 'static>(
 
 pub fn title(ty: &TypeSchema) -> &str {
     ty.labels.display_name.as_deref().unwrap_or(&ty.name)
-}
-
-/// The "Add component" button, with the components that `has` denies, by category.
-pub fn add_component(
-    ui: &mut egui::Ui,
-    schema: &Schema,
-    has: impl Fn(&str) -> bool,
-) -> Option<String> {
-    ui.add_space(6.0);
-    let button = ui.add_sized([ui.available_width(), 24.0], Button::new("Add component"));
-    pick(&button, || {
-        let choice = |ty: &TypeSchema| Choice {
-            tooltip: ty.labels.tooltip.clone(),
-            ..Choice::new(ty.name.clone(), title(ty))
-                .note(ty.labels.category.clone().unwrap_or_default())
-        };
-        let mut all: Vec<_> = schema.components().filter(|ty| !has(&ty.name)).map(choice).collect();
-        all.sort_by(|a, b| (&a.note, &a.label).cmp(&(&b.note, &b.label)));
-        all
-    })
 }

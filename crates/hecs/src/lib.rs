@@ -59,7 +59,7 @@ impl Reflect<Hecs> for Entity {
     }
 }
 
-impl<T: hecs::Component + Default + Clone> Store<T> for Hecs {
+impl<T: hecs::Component + Clone> Store<T> for Hecs {
     fn storage() -> &'static Storage {
         const { &Storage::of::<T>() }
     }

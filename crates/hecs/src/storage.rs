@@ -28,7 +28,7 @@ pub struct Storage {
 }
 
 impl Storage {
-    pub(crate) const fn of<T: Component + Default + Clone>() -> Self {
+    pub(crate) const fn of<T: Component + Clone>() -> Self {
         Self {
             id: TypeId::of::<T>(),
             type_info: hecs::TypeInfo::of::<T>,
@@ -66,11 +66,7 @@ fn get_mut<T: Component>(world: &mut World, entity: Entity) -> Option<&mut dyn A
     }
 }
 
-fn insert<T: Component + Default + Clone>(
-    world: &mut World,
-    entity: Entity,
-    source: &mut Source<'_>,
-) {
+fn insert<T: Component + Clone>(world: &mut World, entity: Entity, source: &mut Source<'_>) {
     let _ = world.insert(entity, (source.take::<T>(),));
 }
 
@@ -81,22 +77,15 @@ fn remove<T: Component>(world: &mut World, entity: Entity) -> Option<AnyBox> {
     }
 }
 
-fn build<T: Component + Default + Clone>(builder: &mut EntityBuilder, source: &mut Source<'_>) {
+fn build<T: Component + Clone>(builder: &mut EntityBuilder, source: &mut Source<'_>) {
     builder.add(source.take::<T>());
 }
 
-fn template<T: Component + Default + Clone>(
-    builder: &mut EntityBuilderClone,
-    source: &mut Source<'_>,
-) {
+fn template<T: Component + Clone>(builder: &mut EntityBuilderClone, source: &mut Source<'_>) {
     builder.add(source.take::<T>());
 }
 
-fn fill<T: Component + Default + Clone>(
-    batch: &ColumnBatchBuilder,
-    source: &mut Source<'_>,
-    count: usize,
-) {
+fn fill<T: Component + Clone>(batch: &ColumnBatchBuilder, source: &mut Source<'_>, count: usize) {
     if let Some(mut writer) = batch.writer::<T>() {
         let mut supply = source.supply::<T>();
         for _ in 0..count {

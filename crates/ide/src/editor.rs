@@ -32,7 +32,7 @@ impl Version {
     }
 
     fn resolve(&self) -> Result<Arc<Archetype>, Diagnostics> {
-        self.graph.get(&self.file.name)
+        self.graph.get_despite_rules(&self.file.name)
     }
 }
 

@@ -108,21 +108,30 @@ impl Workspace<'_> {
             );
         }
         text += "    components: {\n";
+        let mut unfinished = Vec::new();
         for typed in components {
             let ty = component_called(self.schema, typed).ok_or_else(|| {
                 Error::unknown("component", typed, self.schema.components().map(|ty| &*ty.name))
             })?;
+            unfinished.extend(
+                (!ty.needs_nothing())
+                    .then(|| format!("fill in the required fields of `{}`", ty.name)),
+            );
             let (fields, key) = (Fields::of_struct(ty), component_key(&ty.name, ty.version));
             let hints = ty.fields.iter().enumerate().filter(|(_, field)| {
                 !field.computed && !field.flags.read_only && !fields.is_positional()
             });
             let hints: String = hints
-                .filter_map(|(at, field)| {
-                    Some(format!(
-                        "            // {}: {},\n",
-                        field.name,
-                        fields.part(ty.default.as_ref()?, at)?
-                    ))
+                .map(|(at, field)| {
+                    let default = ty
+                        .default
+                        .as_ref()
+                        .map_or(field.default.as_ref(), |whole| fields.part(whole, at));
+                    let value = default.map_or_else(
+                        || format!("…, // required: {}", field.ty),
+                        |default| format!("{default},"),
+                    );
+                    format!("            // {}: {value}\n", field.name)
                 })
                 .collect();
             let _ = match &ty.default {
@@ -141,6 +150,11 @@ impl Workspace<'_> {
             is_new: true,
             ..Rewrite::new(&SourceFile::new(path, ""), text + "    },\n)\n")
         });
+        // Until those are filled in, the new file has an error. No other file depends on it yet.
+        if !unfinished.is_empty() {
+            changes.notes.extend(unfinished);
+            return Ok(changes);
+        }
         changes.checked(&project)
     }
 

@@ -15,6 +15,7 @@ mod merge;
 mod migrate;
 mod names;
 mod patch;
+mod requirements;
 mod scene;
 mod schema_file;
 mod values;
@@ -47,7 +48,7 @@ pub use {
     patch::{Change, Entry, Patch, entry_types},
     scene::{
         EntityHeader, OptionalKeys, SCENE_VERSION, StoredComponent, StoredEntity,
-        parsed::{ComponentContent, Mention, ParsedScene, RowBody, SceneRow},
+        parsed::{ComponentContent, KnownComponent, Mention, ParsedScene, RowBody, SceneRow},
         placed::{LiveIds, Placed, UnreadOverrides},
         placement::{AddUnchanged, FindArchetype, PlacedRow, base_values, place_archetypes},
         reader::{ENTITY_KEYS, QuickEntity, SceneReader},

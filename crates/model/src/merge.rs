@@ -28,12 +28,12 @@ impl<'a> Layer<'a> {
         Self { patch, ..self }
     }
 
-    fn location(self) -> Option<Location> {
+    pub(crate) fn location(self) -> Option<Location> {
         Some(Location::new(self.file?, self.patch.span?))
     }
 
     /// The diagnostic, at this patch.
-    fn blame(self, problem: Diagnostic) -> Diagnostic {
+    pub(crate) fn blame(self, problem: Diagnostic) -> Diagnostic {
         self.location().into_iter().fold(problem, Diagnostic::at)
     }
 }
@@ -51,6 +51,8 @@ pub struct Merger<'a> {
     /// The name of the archetype that has them.
     pub archetype: &'a str,
     pub problems: Vec<Diagnostic>,
+    /// A broken rule is an error, and not a warning.
+    pub rules_bind: bool,
     /// The path being merged, and what has been traced so far, if that is wanted.
     pub trace: Option<(String, Vec<Trace>)>,
 }
@@ -63,6 +65,7 @@ impl<'a> Merger<'a> {
             places: None,
             archetype: "",
             problems: Vec::new(),
+            rules_bind: false,
             trace: None,
         }
     }
@@ -103,6 +106,9 @@ impl<'a> Merger<'a> {
                         (ty, &merged, last.file)
                     {
                         self.problems.extend(no_rotation(axes).map(|warning| last.blame(warning)));
+                    }
+                    if let FieldType::Named(name) = ty {
+                        self.check_rules(self.schema.find(name)?, &merged, layers);
                     }
                     Some(merged)
                 }
@@ -145,6 +151,31 @@ impl<'a> Merger<'a> {
                 self.untraced(|merger| merger.items(ty, base, layers))
                     .map(|value| self.note(value, layers))
             }
+        }
+    }
+
+    /// A broken rule is blamed on the last layer that sets one of its fields.
+    fn check_rules(&mut self, ty: &TypeSchema, value: &Value, layers: &[Layer<'_>]) {
+        for rule in &ty.rules {
+            let Some(breach) = rule.breach(value) else { continue };
+            let is_compared = |index: usize| {
+                rule.fields().any(|path| path.split('.').next() == Some(&ty.fields[index].name))
+            };
+            let setting = layers.iter().rev().find_map(|layer| {
+                let Change::Fields(given) = &layer.patch.change else { return None };
+                given.iter().find(|field| is_compared(field.0)).map(|field| layer.with(&field.1))
+            });
+            let problem = Diagnostic::new(Code::BrokenRule, format!("in {}, {breach}", ty.name));
+            let problem = match self.rules_bind {
+                true => problem.with_help(
+                    "change a value so that it does; inherited values and defaults count",
+                ),
+                false => problem
+                    .into_warning()
+                    .with_help("the scene keeps the values as they were saved"),
+            };
+            self.problems
+                .extend(setting.or(layers.last().copied()).map(|layer| layer.blame(problem)));
         }
     }
 

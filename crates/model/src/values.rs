@@ -106,7 +106,7 @@ pub fn check_storable(value: &Value) -> Result<(), String> {
             .ok_or_else(|| format!("it is nested more than {} deep", Limit::Nesting.get() - 8))?;
         match value {
             Value::Unreflected => {
-                Err("it holds a variant that its `reflect_type!` block leaves out".into())
+                Err("it holds a variant that its `reflect_type!` block leaves out, or a value that cannot be converted to what it is stored as".into())
             }
             Value::Option(Some(inner)) | Value::Variant(_, inner) => check(inner, room),
             Value::Struct(fields) => fields.iter().try_for_each(|field| check(&field.1, room)),

@@ -40,21 +40,22 @@
 //! | change components safely | [`reflect_migration!`], [`SchemaGuard`], [`Upgrade`] |
 //!
 //! The features are `hecs` and `editor`, which are on by default; and `bevy`, `net`, `egui`, `watch` and
-//! `toolbox`. Items that the documentation does not show are not API.
+//! `toolbox`. `uuid`, `smallvec`, `arrayvec`, `indexmap`, `hashbrown`, `smol_str` and `mint` make the types of
+//! those crates fields. Items that the documentation does not show are not API.
 //!
 //! # Limitations
 //! A reflected type is `Clone + Send + Sync + 'static`, and not `#[repr(packed)]`. A foreign type can
-//! be reflected by only one crate of a program. Shared pointers, trait objects and `Result` are not
-//! field types: skip such a field, or reach it through a property.
+//! be reflected by only one crate of a program. Trait objects, locks and borrows are not field types:
+//! skip such a field, or give what holds it a block with `stored_as`.
 
 pub use muster_core::{
-    Adapter, ComponentFactory, ComponentKey, ComponentList, ComponentRef, EntityId, Error,
-    ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Fields, Labels,
-    Leaf, ListFor, MethodInfo, Migration, MigrationFn, MigrationStep, Name, OwnedValue, ParamInfo,
-    Partial, Range, Receiver, Reference, Reflect, Rules, Schema, Segment, Structure, TypeInfo,
-    TypeRegistry, TypeSchema, Value, ValueMut, ValueRef, VariantInfo, VariantSchema, VisibleWhen,
-    glam, reflect_field, reflect_method, reflect_migration, reflect_property, reflect_trait,
-    reflect_type, reflect_variant, register_components,
+    Adapter, Comparison, ComponentFactory, ComponentKey, ComponentList, ComponentRef, EntityId,
+    Error, ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Fields,
+    Labels, Leaf, ListFor, MethodInfo, Migration, MigrationFn, MigrationStep, Name, Operand,
+    OwnedValue, ParamInfo, Partial, Range, Receiver, Reference, Reflect, Rule, Rules, Schema,
+    Segment, Structure, TypeInfo, TypeRegistry, TypeSchema, Value, ValueMut, ValueRef, VariantInfo,
+    VariantSchema, VisibleWhen, glam, reflect_field, reflect_method, reflect_migration,
+    reflect_property, reflect_trait, reflect_type, reflect_variant, register_components,
 };
 pub use muster_data::*;
 #[cfg(feature = "toolbox")]

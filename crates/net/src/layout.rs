@@ -54,11 +54,21 @@ pub struct Part {
 }
 
 pub fn components(registry: &'static TypeRegistry) -> Result<Vec<Component>, Error> {
-    let component = |(index, &info)| {
+    let component = |(index, &info): (usize, &&'static TypeInfo)| {
         let mut parts = Vec::new();
         flatten(info, info, &[], &mut parts)?;
         parts.sort_by_key(|part| (!part.info.flags().replicated, part.names.clone()));
         let replicated = parts.iter().filter(|part| part.info.flags().replicated).count();
+        let is_kept_back = |field: &&FieldSchema| !field.flags.replicated;
+        let required = registry.schema().types()[index].required_fields();
+        if let Some(field) = required.filter(|_| replicated > 0).find(is_kept_back) {
+            let message = format!(
+                "`{}.{}` is required, so a client cannot make the component without it; mark it `replicated`, or give it a `default`",
+                info.name(),
+                field.name
+            );
+            return Err(Error::new(ErrorKind::BadRegistration, message));
+        }
         Ok(Component { info, index, parts, replicated })
     };
     let mut all: Vec<_> =

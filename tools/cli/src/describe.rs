@@ -45,10 +45,12 @@ fn describe(ty: &TypeSchema) -> String {
     }];
     facts.extend(ty.labels.category.clone());
     facts.extend(ty.bases.iter().map(|base| format!("is a {base}")));
+    facts.extend(ty.requires.iter().map(|required| format!("requires {required}")));
     facts.extend(ty.aliases.iter().map(|alias| format!("was {alias}")));
     let mut out = format!("{} ({})\n", key(ty), facts.join(", "));
     out.extend(ty.labels.tooltip.iter().map(|tooltip| format!("{tooltip}\n")));
     out += &fields(&ty.fields, ty.default.as_ref(), "  ");
+    out.extend(ty.rules.iter().map(|rule| format!("  rule: {rule}\n")));
     for variant in &ty.variants {
         let notes = [
             variant.labels.tooltip.clone().into_iter().collect(),

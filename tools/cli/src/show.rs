@@ -20,8 +20,13 @@ pub fn run(name: &str, assets: &Assets) -> Outcome {
                     .take_while(|value| value.entity == index && value.component == *component)
                     .count(),
             );
-            rows.push(vec![component.clone()]);
-            rows.extend(values.iter().map(|value| row(value, &archetype)));
+            let required_by = values.first().and_then(|first| first.required_by.as_ref());
+            rows.push(match required_by {
+                Some(by) => vec![component.clone(), String::new(), format!("required by {by}")],
+                None => vec![component.clone()],
+            });
+            let values = values.iter().filter(|value| value.required_by.is_none());
+            rows.extend(values.map(|value| row(value, &archetype)));
             rest = after;
         }
         out += &output::table(&rows, "  ");

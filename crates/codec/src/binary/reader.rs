@@ -6,11 +6,7 @@ use crate::{
     bytes::Input,
     intake::Intake,
     layout::{decode_layout, encode_layout},
-    live::{
-        bytes::ByteDecoder,
-        read::{Within, read_any},
-        room,
-    },
+    live::{bytes::ByteDecoder, read::read_component},
     text::entity::read_text_entity,
 };
 use muster_core::{__private::Medium, FieldType, Schema, Value};
@@ -122,6 +118,7 @@ fn records(
                     if shape
                         .clone()
                         .try_for_each(|layout| by_plan(&mut attempt, layout, intake))
+                        .and_then(|()| intake.columns.add_required())
                         .is_some()
                     {
                         intake.add(
@@ -165,10 +162,10 @@ fn text_entity(text: String, scene: &mut SceneReader<'_>, reporter: &mut Reporte
 #[inline(always)]
 fn by_plan(input: &mut Input<'_>, layout: &Layout, intake: &mut Intake<'_>) -> Option<()> {
     let index = layout.current?;
-    let (plan, component) = intake.columns.push(index)?;
+    let (plan, component, prior) = intake.columns.push(index)?;
     let refer = |id| Some(intake.references.found(id));
     let mut decoder = ByteDecoder { input: *input, medium: Medium::File, refer };
-    read_any(&mut decoder, plan, component, Within::root(room()))?;
+    read_component(&mut decoder, plan, component, prior)?;
     *input = decoder.input;
     intake.references.end_component(index, Span::default());
     Some(())

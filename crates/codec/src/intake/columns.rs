@@ -1,6 +1,9 @@
 //! [`Columns`]: the components that a load has read, by their type.
 
-use muster_core::{__private::Plan, Column, Source, TypeRegistry, ValueMut, ValueRef};
+use muster_core::{
+    __private::{Plan, Prior},
+    Column, OwnedValue, Source, TypeRegistry, ValueMut, ValueRef,
+};
 use muster_model::component_key;
 use std::any::Any;
 
@@ -63,22 +66,66 @@ impl<'a> Columns<'a> {
         (component_key(info.name(), info.version()) == key).then_some(index)
     }
 
-    /// Starts a component of the current record, at its default. `None` if it has that already.
+    /// Adds a component to the current record, by giving its column to `push`. `None` if the record has
+    /// it already.
     #[inline(always)]
-    pub(crate) fn push(&mut self, index: usize) -> Option<(&'static Plan, &mut dyn Any)> {
+    fn start<'s, R>(
+        &'s mut self,
+        index: usize,
+        push: impl FnOnce(&'static Plan, &'s mut Column) -> Option<R>,
+    ) -> Option<R> {
         let slot = self.slots.get_mut(index)?.get_or_insert_with(|| Slot {
             plan: self.registry.components()[index].plan(),
             column: (self.new_column)(index),
             is_current: false,
         });
-        (!std::mem::replace(&mut slot.is_current, true))
-            .then(|| self.current.push(index as u32))?;
-        Some((slot.plan, slot.column.push(slot.plan.info).into_any()))
+        let pushed = if slot.is_current { None } else { push(slot.plan, &mut slot.column) }?;
+        slot.is_current = true;
+        self.current.push(index as u32);
+        Some(pushed)
     }
 
-    /// The same, with a clone of `value`.
-    pub fn push_clone(&mut self, index: usize, value: ValueRef<'_>) -> Option<()> {
-        self.push(index).map(|(plan, component)| plan.assign(component, value.any()))
+    /// Starts a component of the current record, for a reader to fill in.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, index: usize) -> Option<(&'static Plan, &mut dyn Any, Prior)> {
+        self.start(index, |plan, column| {
+            column.push(plan.info).map(|(component, prior)| (plan, component, prior))
+        })
+    }
+
+    /// Adds a whole component.
+    pub fn push_owned(&mut self, index: usize, value: OwnedValue) -> Option<()> {
+        self.start(index, |_, column| {
+            column.push_owned(value);
+            Some(())
+        })
+    }
+
+    /// Adds a clone of `value`, with no box if it has a default to be assigned over.
+    pub(super) fn push_clone(&mut self, index: usize, value: ValueRef<'_>) -> Option<()> {
+        match value.type_info().plan().has_default {
+            true => {
+                self.push(index).map(|(plan, component, _)| plan.assign(component, value.any()))
+            }
+            false => self.push_owned(index, value.to_owned_value()),
+        }
+    }
+
+    /// Adds a default of each component that those of the current record require, and says whether there
+    /// was any. `None` if one has required fields.
+    #[inline]
+    pub(crate) fn add_required(&mut self) -> Option<bool> {
+        let (registry, given, mut next) = (self.registry, self.current.len(), 0);
+        while let Some(&index) = self.current.get(next).filter(|_| registry.has_requirements()) {
+            for required in registry.components()[index as usize].requires() {
+                let index = registry.index_by_id(required.id())?;
+                if !self.has_index(index) {
+                    self.push_owned(index, required.create().ok()?)?;
+                }
+            }
+            next += 1;
+        }
+        Some(self.current.len() > given)
     }
 
     pub(super) fn has_index(&self, index: usize) -> bool {

@@ -74,6 +74,7 @@ impl<'a> ByteEncoder<'a> {
                 content.map_or(Some(()), |content| self.put(option.element().info, content))?;
             }
             Form::Boxed(boxed) => self.put(boxed.element().info, boxed.peek(any, 0)?)?,
+            Form::Stored(proxy) => proxy.lend(any, |stored| self.put(proxy.stored, stored))?,
             Form::List(list) => {
                 let (count, element) = (list.count(any), list.element().info);
                 put_number(self.out, count as u128);

@@ -3,8 +3,8 @@
 
 use muster_core::{
     __private::{
-        Bounds, FieldPlan, Filler, Form, Keyed, Medium, Place, Plan, Prior, RecordPlan, Sequence,
-        VariantPlan,
+        Bounds, FieldPlan, Filler, Form, Keyed, Medium, Place, Plan, Prior, Proxy, RecordPlan,
+        Sequence, VariantPlan,
     },
     EntityId, Leaf, OwnedValue, TypeInfo, Value,
 };
@@ -133,7 +133,7 @@ fn read_numbers<D: Decoder>(
         .then(|| place.set_floats(&all))?
 }
 
-pub(crate) fn read_any<D: Decoder>(
+fn read_any<D: Decoder>(
     decoder: &mut D,
     plan: &'static Plan,
     any: &mut dyn Any,
@@ -169,6 +169,7 @@ pub(crate) fn read_any<D: Decoder>(
             }
         }),
         Form::Boxed(boxed) => read(decoder, boxed.element().info, boxed.place(any, 0)?, within),
+        Form::Stored(proxy) => read_converted(decoder, plan, proxy, any, within),
         Form::List(list) => {
             let is_precious = plan.hides_state && list.count(any) > 0;
             keeping_if_equal(plan, any, is_precious, |any| read_list(decoder, list, any, within))
@@ -181,6 +182,39 @@ pub(crate) fn read_any<D: Decoder>(
             keeping_if_equal(plan, any, is_precious, |any| read_keyed(decoder, keyed, any, within))
         }
     }
+}
+
+/// A value that a file only repeats is not converted again, and so keeps what is not stored of it.
+#[inline(never)]
+fn read_converted<D: Decoder>(
+    decoder: &mut D,
+    plan: &Plan,
+    proxy: &Proxy,
+    any: &mut dyn Any,
+    within: Within,
+) -> Option<()> {
+    let old = match within.prior {
+        Prior::Blank => None,
+        Prior::Kept | Prior::Default => Some(proxy.to_stored(any).ok()?),
+    };
+    let mut new = old.clone().or_else(|| proxy.stored.plan().new_value())?;
+    read(decoder, proxy.stored, Place::classify(new.view_mut().into_any())?, within)?;
+    if old.as_ref() != Some(&new) {
+        plan.assign(any, &*proxy.restore(new).ok()?);
+    }
+    Some(())
+}
+
+/// Reads a whole component. One that breaks a rule needs a message.
+#[inline(always)]
+pub(crate) fn read_component<D: Decoder>(
+    decoder: &mut D,
+    plan: &'static Plan,
+    component: &mut dyn Any,
+    prior: Prior,
+) -> Option<()> {
+    read_any(decoder, plan, component, Within { prior, ..Within::root(super::room()) })?;
+    (!plan.has_conditions || plan.view(component).check_conditions().is_ok()).then_some(())
 }
 
 /// A collection that a file only repeats keeps the state that reflection does not see in it.

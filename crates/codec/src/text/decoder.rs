@@ -453,6 +453,7 @@ impl Decoder for TextDecoder<'_, '_> {
 fn is_spelt_as_text(plan: &Plan) -> bool {
     let inner = |plan: &&Plan| match &plan.form {
         Form::Option(inner) | Form::Boxed(inner) => Some(inner.element()),
+        Form::Stored(proxy) => Some(proxy.stored.plan()),
         Form::Record(RecordPlan { saved, spelling: Spelling::ByPosition, .. })
             if saved.len() == 1 =>
         {

@@ -136,6 +136,7 @@ impl<'a> TextEncoder<'a> {
                 None => self.out.push_str(self.none()),
             },
             Form::Boxed(boxed) => self.put(boxed.element().info, boxed.peek(any, 0)?)?,
+            Form::Stored(proxy) => proxy.lend(any, |stored| self.put(proxy.stored, stored))?,
             Form::List(list) => {
                 self.out.push('[');
                 for index in 0..list.count(any) {

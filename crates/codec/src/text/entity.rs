@@ -7,11 +7,9 @@ use crate::{
         bases::{Bases, Member},
         columns::Columns,
     },
-    live::{
-        read::{Decoder, Within, read_any},
-        room,
-    },
+    live::read::{Decoder, read_component},
 };
+use muster_core::__private::Prior;
 use muster_model::{OptionalKeys, QuickEntity, SceneReader};
 use muster_syntax::{Dialect, Limit, Span, TokenKind, tokens};
 use std::ops::Range;
@@ -223,14 +221,15 @@ impl EntityReader<'_, '_, '_> {
     }
 
     fn component(&mut self, index: usize) -> Option<()> {
-        let (plan, component) = self.columns.push(index)?;
+        let (plan, component, mut prior) = self.columns.push(index)?;
         if let Some(base) = self.member.and_then(|member| self.bases.component(member, index)) {
             // Setters are to see the final values once, and not the archetype's before them.
             (!plan.has_setters).then(|| plan.assign(component, base.view().any()))?;
+            prior = Prior::Kept;
         }
         self.decoder.scanner.peek();
         let start = self.decoder.scanner.at;
-        read_any(&mut self.decoder, plan, component, Within::root(room()))?;
+        read_component(&mut self.decoder, plan, component, prior)?;
         (self.has_components, self.decoder.items) = (true, self.decoder.items + 1);
         let span = self.span(start, self.decoder.scanner.at);
         self.decoder.references.end_component(index, span);
@@ -242,7 +241,7 @@ impl EntityReader<'_, '_, '_> {
         // The tree also counts the keys of the entity and of the scene.
         (self.decoder.items + 16 < Limit::Values.get()).then_some(())?;
         if !self.has_keys {
-            return Some(());
+            return self.columns.add_required().map(drop);
         }
         self.find_member()?;
         let keys = std::mem::take(&mut self.keys);
@@ -256,6 +255,8 @@ impl EntityReader<'_, '_, '_> {
             }
             None => (keys.remove.is_empty() && keys.remove_children.is_empty()).then_some(())?,
         }
+        // Removing one that is required needs a message.
+        (!self.columns.add_required()? || keys.remove.is_empty()).then_some(())?;
         keys.disabled_components.iter().all(|name| self.columns.has(name)).then_some(())?;
         if let Some((id, member)) = self.entity.id.zip(self.member) {
             self.bases.remember(id, member, &keys.remove_children);

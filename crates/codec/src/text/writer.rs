@@ -201,6 +201,9 @@ impl TextWriter {
             Form::Boxed(boxed) => {
                 return self.live_field(boxed.element().info, boxed.peek(any, 0)?, ids);
             }
+            Form::Stored(proxy) => {
+                return proxy.lend(any, |stored| self.live_field(proxy.stored, stored, ids));
+            }
             Form::List(list) if takes_a_line(list.element()) && list.count(any) > 0 => {
                 return self.in_lines(0..list.count(any), |writer, index| {
                     writer.encoder(ids).put(list.element().info, list.peek(any, index)?)
@@ -417,6 +420,7 @@ fn takes_a_line(element: &Plan) -> bool {
         Form::Record(record) => record.spelling != Spelling::ByPosition,
         Form::Keyed(keyed) => keyed.value().is_some(),
         Form::Boxed(boxed) => takes_a_line(boxed.element()),
+        Form::Stored(proxy) => takes_a_line(proxy.stored.plan()),
         Form::Leaf(_) | Form::Enum(_) | Form::Option(_) | Form::List(_) => false,
     }
 }

@@ -3,12 +3,13 @@
 use crate::{
     Adapter, EntityId, FieldType, Reflect, TypeInfo, Value,
     info::{
+        as_field::{AsField, Yielding},
         decl::{NotANumber, make_default},
         shape::{Basics, LeafOps, Shape},
     },
 };
 use once_cell::sync::Lazy;
-use std::{any::TypeId, ffi::OsString, path::PathBuf, time::Duration};
+use std::{any::TypeId, borrow::Cow, ffi::OsString, path::PathBuf, sync::Arc, time::Duration};
 
 macro_rules! leaf {
     ($ty:ty, $variant:ident, $scalar:ty, $unchanged:expr, $read:expr, $write:expr) => {
@@ -83,6 +84,42 @@ leaf!(
         _ => None,
     }
 );
+
+/// Other holders of text.
+macro_rules! texts {
+    ($($ty:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl AsField<(), Yielding> for $ty {
+            type Scalar = NotANumber;
+
+            fn describe() -> &'static TypeInfo {
+                TypeInfo::intern(TypeId::of::<Self>(), || {
+                    let leaf = LeafOps {
+                        read: |any| Some(Value::from(&**any.downcast_ref::<Self>()?)),
+                        write: |any, value| {
+                            let (Value::String(new), text) = (value, any.downcast_mut::<Self>()?) else { return None };
+                            // Text that is only repeated stays shared.
+                            if **text != *new {
+                                *text = new.into();
+                            }
+                            Some(())
+                        },
+                    };
+                    TypeInfo::new(Basics::of::<Self>(), FieldType::String, Some(make_default::<Self>), Shape::Leaf(leaf))
+                })
+            }
+
+            #[inline]
+            fn is_same(old: &Self, now: &Self) -> bool {
+                old == now
+            }
+        }
+    )*};
+}
+
+texts!(Box<str>, Arc<str>, Cow<'static, str>);
+#[cfg(feature = "smol_str")]
+texts!(smol_str::SmolStr);
 
 /// For a component that serves any adapter. `Option<EntityId>` is the way to say "maybe none".
 impl Reflect for EntityId {

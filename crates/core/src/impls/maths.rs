@@ -1,6 +1,6 @@
 //! glam's vectors, quaternions and matrices, for each supported version of glam.
 
-use super::containers::positional;
+use super::tuples::positional;
 use crate::{
     FieldType, Reflect, TypeInfo,
     info::{
@@ -81,3 +81,72 @@ macro_rules! glam_version {
 glam_version!(glam);
 #[cfg(feature = "glam-033")]
 glam_version!(glam033);
+
+/// The types through which other crates' vectors are converted.
+#[cfg(feature = "mint")]
+mod of_mint {
+    use super::*;
+    use crate::info::as_field::{AsField, Yielding};
+
+    macro_rules! mint_type {
+        ($ty:ty, $axis:ty, $part:ty, $field_type:expr, $default:expr, $($index:tt $name:ident: $($field:ident).+),+) => {
+            #[diagnostic::do_not_recommend]
+            impl AsField<(), Yielding> for $ty {
+                type Scalar = $axis;
+
+                fn describe() -> &'static TypeInfo {
+                    TypeInfo::intern(std::any::TypeId::of::<Self>(), || {
+                        let shape = positional(
+                            &[$(stringify!($name)),+],
+                            &[<$part as AsField<_, _>>::describe as fn() -> _; 4],
+                            |any, index| match (any.downcast_ref::<Self>()?, index) {
+                                $((this, $index) => Peek::of(&this.$($field).+),)+
+                                _ => None,
+                            },
+                            |any, index| match (any.downcast_mut::<Self>()?, index) {
+                                $((this, $index) => Place::of(&mut this.$($field).+),)+
+                                _ => None,
+                            },
+                            None,
+                        );
+                        let field_type: fn(Box<FieldType>, usize) -> FieldType = $field_type;
+                        let part = Box::new(<$part as AsField<_, _>>::describe().field_type().clone());
+                        let default: fn() -> crate::AnyBox = || Box::new(Self::from($default));
+                        TypeInfo::new(Basics::of::<Self>(), field_type(part, [$($index),+].len()), Some(default), shape)
+                    })
+                }
+            }
+        };
+    }
+
+    macro_rules! vectors {
+        ($($axis:ty),+) => {$(
+            mint_type!(mint::Vector2<$axis>, $axis, $axis, FieldType::Vector, [0 as $axis; 2], 0 x: x, 1 y: y);
+            mint_type!(mint::Point2<$axis>, $axis, $axis, FieldType::Vector, [0 as $axis; 2], 0 x: x, 1 y: y);
+            mint_type!(mint::Vector3<$axis>, $axis, $axis, FieldType::Vector, [0 as $axis; 3], 0 x: x, 1 y: y, 2 z: z);
+            mint_type!(mint::Point3<$axis>, $axis, $axis, FieldType::Vector, [0 as $axis; 3], 0 x: x, 1 y: y, 2 z: z);
+            mint_type!(mint::Vector4<$axis>, $axis, $axis, FieldType::Vector, [0 as $axis; 4], 0 x: x, 1 y: y, 2 z: z, 3 w: w);
+        )+};
+    }
+
+    /// The columns of the identity matrix.
+    fn identity<Axis: From<u8>, const N: usize>() -> [[Axis; N]; N] {
+        std::array::from_fn(|column| std::array::from_fn(|row| u8::from(row == column).into()))
+    }
+
+    macro_rules! transforms {
+        ($($axis:ty),+) => {$(
+            mint_type!(mint::Quaternion<$axis>, $axis, $axis, |axis, _| FieldType::Quat(axis), [0.0, 0.0, 0.0, 1.0],
+                0 x: v.x, 1 y: v.y, 2 z: v.z, 3 w: s);
+            mint_type!(mint::ColumnMatrix2<$axis>, $axis, mint::Vector2<$axis>, FieldType::Matrix, identity::<$axis, 2>(),
+                0 x_axis: x, 1 y_axis: y);
+            mint_type!(mint::ColumnMatrix3<$axis>, $axis, mint::Vector3<$axis>, FieldType::Matrix, identity::<$axis, 3>(),
+                0 x_axis: x, 1 y_axis: y, 2 z_axis: z);
+            mint_type!(mint::ColumnMatrix4<$axis>, $axis, mint::Vector4<$axis>, FieldType::Matrix, identity::<$axis, 4>(),
+                0 x_axis: x, 1 y_axis: y, 2 z_axis: z, 3 w_axis: w);
+        )+};
+    }
+
+    vectors!(f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+    transforms!(f32, f64);
+}

@@ -2,10 +2,9 @@
 //! promise all or nothing work on a copy.
 
 use crate::{
-    Error, ErrorKind, FieldInfo, Range, TypeInfo, Value, ValueRef, VariantInfo,
+    Error, ErrorKind, FieldInfo, OwnedValue, Range, TypeInfo, Value, ValueRef, VariantInfo,
     info::{
         AnyBox,
-        decl::Parts,
         field::Access,
         shape::{Keyed, Record, Shape},
     },
@@ -16,10 +15,10 @@ use std::any::Any;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum Rules {
-    /// An edit of a live instance: ranges, `read_only` and `archetype_only` all bind.
+    /// An edit of a live instance: ranges, rules, `validate`, `read_only` and `archetype_only` all bind.
     #[default]
     Instance,
-    /// An archetype or a spawn-time override: only ranges bind.
+    /// An archetype or a spawn-time override: ranges, rules and `validate` bind.
     Archetype,
     /// State that the game itself produced, such as a save: nothing binds.
     Stored,
@@ -133,6 +132,10 @@ pub(crate) fn apply(
         (Shape::Boxed(inner), _) => {
             let target = inner.get_mut(target, 0).ok_or_else(|| unsuited(info))?;
             return apply(target, inner.element, value, checks);
+        }
+        // One that cannot be stored is replaced whole.
+        (Shape::Stored(proxy), _) if proxy.to_stored(target).is_ok() => {
+            return proxy.change(target, info, |stored| apply(stored, proxy.stored, value, checks));
         }
         (Shape::Enum(shape), _) => {
             let (variant, fields) = variant_of(info, value)?;
@@ -284,6 +287,12 @@ pub(crate) fn build(
     let checks = checks.for_new_value();
     let onto = |mut base: AnyBox| apply(&mut *base, info, value, checks).map(|()| base);
     let made = match (&info.shape, value, info.default) {
+        (Shape::Stored(proxy), ..) => {
+            return proxy.restore(OwnedValue {
+                any: build(proxy.stored, value, checks)?,
+                info: proxy.stored,
+            });
+        }
         (Shape::Leaf(_) | Shape::Record(_), _, Some(default)) => return onto(default()),
         (Shape::Record(record), _, None) => return construct(info, record, value, checks),
         (Shape::Enum(shape), _, default) => {
@@ -364,18 +373,10 @@ fn construct(
         parts.push(match given.iter().find(|given| std::ptr::eq(given.0, field)) {
             Some((_, part)) => build(field.type_info(), part, checks.within(field))
                 .map_err(|e| e.inside(field.name))?,
-            None => field.fallback().ok_or_else(|| {
-                Error::new(
-                    ErrorKind::MissingField,
-                    format!("`{}` is missing, and has no default", field.name),
-                )
-            })?,
+            None => field.fallback().ok_or_else(|| missing(record, &given))?,
         });
     }
-    let mut made = record
-        .construct
-        .and_then(|make| make(&mut Parts::new(parts)))
-        .ok_or_else(|| unsuited(info))?;
+    let mut made = record.make(parts).ok_or_else(|| unsuited(info))?;
     apply_fields(
         &mut *made,
         record,
@@ -383,4 +384,17 @@ fn construct(
         checks,
     )?;
     Ok(made)
+}
+
+/// The error for the required fields that are not `given`.
+#[cold]
+fn missing(record: &Record, given: &Assignments<'_>) -> Error {
+    let is_missing = |field: &&FieldInfo| {
+        !field.is_property()
+            && field.fallback().is_none()
+            && given.iter().all(|given| !std::ptr::eq(given.0, *field))
+    };
+    let names = Vec::from_iter(record.fields.iter().filter(is_missing).map(FieldInfo::name));
+    let verbs = if names.len() == 1 { "is missing, and has" } else { "are missing, and have" };
+    Error::new(ErrorKind::MissingField, format!("`{}` {verbs} no default", names.join("` and `")))
 }

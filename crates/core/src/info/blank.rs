@@ -3,14 +3,14 @@
 
 use super::{
     AnyBox,
-    decl::{Parts, unbox},
+    decl::unbox,
     plan::{Form, Plan},
     shape::{Record, Shape},
     type_info::TypeInfo,
 };
-use crate::FieldType;
+use crate::{FieldType, OwnedValue};
 use once_cell::sync::OnceCell;
-use std::any::{Any, TypeId};
+use std::any::Any;
 
 /// What a value was before a reader came to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +37,16 @@ impl Plan {
             Some(model) => Some(model.clone()),
             None => unbox(blank(self.info, &mut Vec::new())?),
         }
+    }
+
+    /// A new value, to be read with [`Prior::Blank`]. `None` if it holds a type that is converted, and for
+    /// which no value is at hand.
+    pub fn new_value(&self) -> Option<OwnedValue> {
+        let any = match self.model() {
+            Some(model) => (self.info.basics.clone)(model),
+            None => blank(self.info, &mut Vec::new()),
+        };
+        Some(OwnedValue { any: any?, info: self.info })
     }
 
     fn model(&self) -> Option<&dyn Any> {
@@ -66,14 +76,14 @@ impl Plan {
 }
 
 /// `open` has the types that are being made: an enum that holds itself takes another variant.
-fn blank(info: &'static TypeInfo, open: &mut Vec<TypeId>) -> Option<AnyBox> {
+fn blank(info: &'static TypeInfo, open: &mut Vec<&'static TypeInfo>) -> Option<AnyBox> {
     if let Some(default) = info.default {
         return Some(default());
     }
-    if open.contains(&info.id()) {
+    if open.contains(&info) {
         return None;
     }
-    open.push(info.id());
+    open.push(info);
     let made = match &info.shape {
         Shape::Record(record) => construct(record, open),
         Shape::Enum(shape) => shape.variants.iter().find_map(|one| construct(&one.record, open)),
@@ -88,14 +98,16 @@ fn blank(info: &'static TypeInfo, open: &mut Vec<TypeId>) -> Option<AnyBox> {
             let elements = (0..count).map(|_| blank(inner.element, open));
             elements.collect::<Option<_>>().and_then(inner.collect)
         }
+        Shape::Stored(proxy) => blank(proxy.stored, open)
+            .and_then(|any| proxy.restore(OwnedValue { any, info: proxy.stored }).ok()),
         Shape::Leaf(_) | Shape::Option(_) | Shape::Keyed(_) => None,
     };
     open.pop();
     made
 }
 
-fn construct(record: &Record, open: &mut Vec<TypeId>) -> Option<AnyBox> {
+fn construct(record: &Record, open: &mut Vec<&'static TypeInfo>) -> Option<AnyBox> {
     let stored = record.fields.iter().filter(|field| !field.is_property());
     let parts = stored.map(|field| field.fallback().or_else(|| blank(field.type_info(), open)));
-    record.construct?(&mut Parts::new(parts.collect::<Option<_>>()?))
+    record.make(parts.collect::<Option<_>>()?)
 }

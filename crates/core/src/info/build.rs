@@ -20,7 +20,13 @@ pub fn described(cell: &'static OnceCell<TypeInfo>, decl: &'static TypeDecl) -> 
 #[cold]
 fn describe(cell: &'static OnceCell<TypeInfo>, decl: &'static TypeDecl) -> &'static TypeInfo {
     cell.get_or_init(|| {
+        let name = decl.path.last().map_or("", |name| plain(name));
         let shape = match &decl.body {
+            Body::Stored(proxy) => {
+                let mut info = proxy(name).describe(name, decl.basics, decl.default);
+                declare(&mut info, decl.attrs);
+                return info;
+            }
             Body::Struct(fields) => {
                 let mut record = record(fields);
                 record.fields.extend(decl.properties.iter().map(property));
@@ -36,7 +42,6 @@ fn describe(cell: &'static OnceCell<TypeInfo>, decl: &'static TypeDecl) -> &'sta
                 Shape::Enum(Enum { variants: variants.collect(), index_of: *index_of })
             }
         };
-        let name = decl.path.last().map_or("", |name| plain(name));
         let mut info =
             TypeInfo::new(decl.basics, FieldType::Named(name.into()), decl.default, shape);
         info.common = common(decl.attrs);
@@ -50,23 +55,46 @@ fn describe(cell: &'static OnceCell<TypeInfo>, decl: &'static TypeDecl) -> &'sta
             decl.migrations.iter().map(|m| Migration { from: m.from, steps: (m.steps)() });
         info.declared.migrations = migrations.collect();
         info.declared.migrations.sort_by_key(|migration| migration.from);
-        for attr in decl.attrs {
-            match *attr {
-                Attr::Version(version) => info.declared.version = Some(version),
-                Attr::Default(make) => info.default = Some(make),
-                Attr::Hook(hook, run) => info.declared.hooks.push((hook, run)),
-                Attr::OnRemove(run) => info.declared.on_remove = Some(run),
-                Attr::Traits(make) => make().into_iter().for_each(|(name, data)| {
-                    info.declared.traits.push(name);
-                    info.common.data.push(Box::leak(data));
-                }),
-                _ => {}
-            }
+        info.declared.write_default = decl.write_default;
+        for base in Vec::from_iter(info.bases()) {
+            info.declared.requires.extend(&base.declared.requires);
+            info.declared.rules.extend_from_slice(&base.declared.rules);
         }
+        declare(&mut info, decl.attrs);
         let inherited: Vec<_> = info.bases().flat_map(|base| base.common.removed.clone()).collect();
         info.common.removed.extend(inherited);
         info
     })
+}
+
+/// Applies the attributes of a type.
+fn declare(info: &mut TypeInfo, attrs: &[Attr]) {
+    for attr in attrs {
+        match *attr {
+            Attr::Version(version) => info.declared.version = Some(version),
+            Attr::Default(make) => (info.default, info.declared.write_default) = (Some(make), None),
+            Attr::Hook(hook, run) => info.declared.hooks.push((hook, run)),
+            Attr::OnRemove(run) => info.declared.on_remove = Some(run),
+            Attr::Requires(components) => info.declared.requires.extend(components),
+            Attr::Rule(make) => info.declared.rules.push(make()),
+            Attr::Validate(run) => info.declared.validate.push(run),
+            Attr::Traits(make) => make().into_iter().for_each(|(name, data)| {
+                info.declared.traits.push(name);
+                info.common.data.push(Box::leak(data));
+            }),
+            _ => {}
+        }
+    }
+}
+
+/// A doc comment as text: the lines of a paragraph are joined.
+fn doc_text(attrs: &[Attr]) -> Option<&'static str> {
+    let lines =
+        attrs.iter().filter_map(|attr| if let Attr::Doc(line) = attr { Some(*line) } else { None });
+    let lines = Vec::from_iter(lines.flat_map(|text| text.split('\n')).map(str::trim));
+    let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
+    let text = Vec::from_iter(paragraphs.map(|lines| lines.join(" "))).join("\n");
+    (!text.is_empty()).then(|| &*text.leak())
 }
 
 fn plain(name: &'static str) -> &'static str {
@@ -75,6 +103,7 @@ fn plain(name: &'static str) -> &'static str {
 
 fn common(attrs: &[Attr]) -> Common {
     let mut common = Common::default();
+    common.labels.tooltip = doc_text(attrs);
     for attr in attrs {
         match *attr {
             Attr::DisplayName(text) => common.labels.display_name = Some(text),
@@ -90,7 +119,7 @@ fn common(attrs: &[Attr]) -> Common {
 }
 
 /// Like [`common`], with a display name made from a snake_case `name` if none is declared.
-fn labelled(name: &str, attrs: &[Attr]) -> Common {
+pub(crate) fn labelled(name: &str, attrs: &[Attr]) -> Common {
     let mut common = common(attrs);
     if cfg!(feature = "editor") {
         common.labels.display_name.get_or_insert_with(|| title_case(name).leak());
@@ -99,7 +128,7 @@ fn labelled(name: &str, attrs: &[Attr]) -> Common {
 }
 
 fn record(decl: &RecordDecl) -> Record {
-    // A block that ends in `..` has no constructor. Nor has a component, so it counts as well.
+    // A block that ends in `..` has no constructor. Nor has a component with a default, so it counts as well.
     let hides_state = decl.construct.is_none() || decl.fields.iter().any(|line| line.ty.is_none());
     let mut record = Record { construct: decl.construct, hides_state, ..Record::default() };
     for (index, line) in decl.fields.iter().enumerate() {

@@ -4,13 +4,15 @@
 #![allow(missing_docs, reason = "public only for the macros")]
 
 use super::{
-    AnyBox, Reflect,
+    AnyBox,
+    as_field::AsField,
     field::{Getter, Setter},
     method::{Call, Receiver},
+    proxy::Proxy,
     shape::{Basics, Construct, PeekAt, PlaceAt, TypeFn},
-    type_info::{Hook, HookFn, VetoFn},
+    type_info::{Hook, HookFn, ValidateFn, VetoFn, WriteDefault},
 };
-use crate::{MigrationStep, Value, ValueRef, info::scanner::Scanner};
+use crate::{MigrationStep, Rule, Value, ValueRef, info::scanner::Scanner};
 use std::{any::Any, marker::PhantomData, ops::RangeInclusive};
 
 pub struct TypeDecl {
@@ -20,6 +22,7 @@ pub struct TypeDecl {
     pub component: bool,
     pub basics: Basics,
     pub default: Option<fn() -> AnyBox>,
+    pub write_default: Option<WriteDefault>,
     pub attrs: &'static [Attr],
     pub body: Body,
     pub properties: &'static [PropertyDecl],
@@ -30,6 +33,8 @@ pub struct TypeDecl {
 pub enum Body {
     Struct(RecordDecl),
     Enum(&'static [VariantDecl], fn(&dyn Any) -> Option<usize>),
+    /// Takes the block's name.
+    Stored(fn(&'static str) -> Proxy),
 }
 
 pub struct RecordDecl {
@@ -94,6 +99,8 @@ pub enum Attr {
     Omitted,
     DisplayName(&'static str),
     Tooltip(&'static str),
+    /// One line of a doc comment.
+    Doc(&'static str),
     Category(&'static str),
     Alias(&'static str),
     Removed(&'static str),
@@ -103,6 +110,9 @@ pub enum Attr {
     Traits(fn() -> Vec<(&'static str, AnyBox)>),
     Hook(Hook, HookFn),
     OnRemove(VetoFn),
+    Requires(&'static [TypeFn]),
+    Rule(fn() -> Rule),
+    Validate(ValidateFn),
     Range(Option<Number>, Option<Number>),
     ReadOnly(bool),
     ArchetypeOnly(bool),
@@ -136,6 +146,10 @@ impl<On> Attributes<On> {
     pub const fn tooltip(&self, text: &'static str) -> Attr {
         if cfg!(feature = "editor") { Attr::Tooltip(text) } else { Attr::Omitted }
     }
+    pub const fn doc(&self, line: &'static str) -> Attr {
+        if cfg!(feature = "editor") { Attr::Doc(line) } else { Attr::Omitted }
+    }
+
     pub const fn category(&self, text: &'static str) -> Attr {
         if cfg!(feature = "editor") { Attr::Category(text) } else { Attr::Omitted }
     }
@@ -156,6 +170,12 @@ macro_rules! attributes {
 impl Attributes<OnType> {
     attributes! {
         value(_flag: ValueFlag) => Attr::Omitted;
+        no_default(_flag: ValueFlag) => Attr::Omitted;
+        serde(_flag: ValueFlag) => Attr::Omitted;
+        flags(_flag: ValueFlag) => Attr::Omitted;
+        requires(components: &'static [TypeFn]) => Attr::Requires(components);
+        rule(make: fn() -> Rule) => Attr::Rule(make);
+        validate(run: ValidateFn) => Attr::Validate(run);
         removed(field: &'static str) => Attr::Removed(field);
         default(make: fn() -> AnyBox) => Attr::Default(make);
         implements(make: fn() -> Vec<(&'static str, AnyBox)>) => Attr::Traits(make);
@@ -172,7 +192,7 @@ impl Attributes<OnType> {
     }
 }
 
-/// `value` stands alone: it takes no `= …`.
+/// Such an attribute stands alone: it takes no `= …`.
 pub struct ValueFlag;
 
 impl Attributes<OnVariant> {
@@ -220,9 +240,16 @@ ranges! {
     F64(f64): f64;
 }
 
+/// A field's type, its attributes, and its comparison.
+type Deduced<F, Scalar> = (TypeFn, Attributes<OnField<Scalar>>, fn(&F, &F) -> bool);
+
 /// Deduces a field's type from a reference to it that is never there.
-pub const fn deduce<F: Reflect<M>, M>(_: Option<&F>) -> (TypeFn, Attributes<OnField<F::Scalar>>) {
-    (F::type_info, Attributes::NEW)
+#[inline]
+pub const fn deduce<F: AsField<M, Tier>, M, Tier: Copy>(
+    _: Option<&F>,
+    _: Tier,
+) -> Deduced<F, F::Scalar> {
+    (F::describe, Attributes::NEW, F::is_same)
 }
 
 /// Has the compiler check that `value` is of a field's type.
@@ -230,20 +257,27 @@ pub fn boxed_like<F: Any + Send + Sync>(_: Option<&F>, value: F) -> AnyBox {
     Box::new(value)
 }
 
-pub fn values_like<F: Reflect<M>, M>(_: Option<&F>, values: &[F]) -> Vec<Value> {
-    values.iter().map(|value| ValueRef::new(value).to_value()).collect()
+pub fn values_like<F: AsField<M, Tier>, M, Tier>(
+    _: Option<&F>,
+    values: &[F],
+    _: Tier,
+) -> Vec<Value> {
+    values.iter().map(|any| ValueRef { any, info: F::describe() }.to_value()).collect()
 }
 
 /// The fields of a value that is being made, in declared order.
-pub struct Parts(std::vec::IntoIter<AnyBox>);
+pub struct Parts {
+    pub(crate) fields: std::vec::IntoIter<AnyBox>,
+    pub(crate) variant: usize,
+}
 
 impl Parts {
-    pub(crate) fn new(parts: Vec<AnyBox>) -> Self {
-        Self(parts.into_iter())
+    pub(crate) fn new(fields: Vec<AnyBox>, variant: usize) -> Self {
+        Self { fields: fields.into_iter(), variant }
     }
 
     pub fn take<F: Any>(&mut self) -> Option<F> {
-        self.0.next().and_then(unbox)
+        self.fields.next().and_then(unbox)
     }
 }
 
@@ -261,11 +295,18 @@ pub fn make_default<T: Any + Default + Send + Sync>() -> AnyBox {
     Box::new(T::default())
 }
 
+fn write_default<T: Any + Default>(slot: &mut dyn Any) {
+    if let Some(slot) = slot.downcast_mut() {
+        *slot = Some(T::default());
+    }
+}
+
 /// Asks whether `T: Default`: the inherent items apply if so, and [`NoDefault`]'s if not.
 pub struct IfDefault<T>(PhantomData<T>);
 
 impl<T: Any + Default + Send + Sync> IfDefault<T> {
     pub const MAKE: Option<fn() -> AnyBox> = Some(make_default::<T>);
+    pub const WRITE: Option<WriteDefault> = Some(write_default::<T>);
 
     /// Such a type is made from its default, never from parts.
     pub fn skipped<F>() -> Option<F> {
@@ -275,6 +316,7 @@ impl<T: Any + Default + Send + Sync> IfDefault<T> {
 
 pub trait NoDefault {
     const MAKE: Option<fn() -> AnyBox> = None;
+    const WRITE: Option<WriteDefault> = None;
 
     fn skipped<F: Default>() -> Option<F> {
         Some(F::default())
@@ -299,4 +341,25 @@ pub fn run_veto<T: Any, E: std::fmt::Display>(
     hook: fn(&mut T) -> Result<(), E>,
 ) -> Result<(), String> {
     value.downcast_mut().map_or(Ok(()), hook).map_err(|reason| reason.to_string())
+}
+
+pub fn run_validate<T: Any, E: std::fmt::Display>(
+    value: &dyn Any,
+    validate: fn(&T) -> Result<(), E>,
+) -> Result<(), String> {
+    value.downcast_ref().map_or(Ok(()), validate).map_err(|reason| reason.to_string())
+}
+
+/// `derive(Clone)` for a type whose fields cannot be reached.
+///
+/// # Panics
+/// If the value does not come back from what it is stored as, since `Clone` has no other way to fail.
+pub fn clone_converted<T: Any>(value: &T, info: &'static crate::TypeInfo) -> T {
+    let super::shape::Shape::Stored(proxy) = &info.shape else {
+        unreachable!("the macro has made it so")
+    };
+    match proxy.to_stored(value).and_then(|stored| proxy.restore(stored)).map(unbox) {
+        Ok(Some(clone)) => clone,
+        failed => panic!("cannot clone a `{}`: {:?}", proxy.name, failed.err()),
+    }
 }

@@ -23,7 +23,7 @@ pub(crate) struct Direct {
     axis: Option<u8>,
     pub target: &'static TypeInfo,
     pub range: Option<&'static Range>,
-    /// Whether a field on the way is `read_only` or `archetype_only`.
+    /// Whether a field on the way is `read_only` or `archetype_only`, or the root has a rule to keep.
     protected: bool,
     /// What [`set_near`](Self::set_near) may write: nothing, unless this is an unprotected `f32` one
     /// step away.
@@ -32,7 +32,7 @@ pub(crate) struct Direct {
 
 impl Direct {
     /// The way to `field`, of what `owner` leads to or else of the root.
-    fn step(owner: Option<&Self>, field: &'static FieldInfo) -> Option<Self> {
+    fn step(root: &TypeInfo, owner: Option<&Self>, field: &'static FieldInfo) -> Option<Self> {
         let Access::Stored(last) = field.access else { return None };
         let is_vector = |owner: &Self| {
             let mut sample = owner
@@ -48,7 +48,7 @@ impl Direct {
         let mut steps = before.chain(&field.route).copied().chain(axis.is_none().then_some(last));
         let range = field.range().or(owner.and_then(|owner| owner.range));
         let (first, rest, target) = (steps.next()?, Vec::from_iter(steps), field.type_info());
-        let protected = owner.is_some_and(|owner| owner.protected)
+        let protected = owner.map_or_else(|| root.holds().conditions, |owner| owner.protected)
             || field.flags.read_only
             || field.flags.archetype_only;
         let is_near = rest.is_empty() && !protected && target.id() == TypeId::of::<f32>();
@@ -62,7 +62,7 @@ impl Direct {
         segments.iter().try_fold(None, |owner: Option<Self>, segment| {
             let Segment::Name(name) = segment else { return None };
             let field = owner.as_ref().map_or(root, |owner| owner.target).field(name)?;
-            Self::step(owner.as_ref(), field).map(Some)
+            Self::step(root, owner.as_ref(), field).map(Some)
         })?
     }
 
@@ -72,7 +72,7 @@ impl Direct {
         let below = |prefix: String, owner: Option<&Self>| {
             let fields = owner.map_or(root, |owner| owner.target).fields().iter();
             Vec::from_iter(fields.filter_map(|field| {
-                Some((format!("{prefix}{}", field.name), Self::step(owner, field)?))
+                Some((format!("{prefix}{}", field.name), Self::step(root, owner, field)?))
             }))
         };
         let (mut all, mut next) = (below(String::new(), None), 0);

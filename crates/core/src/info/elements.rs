@@ -8,6 +8,7 @@ impl TypeInfo {
     pub fn element_type(&self) -> Option<&'static TypeInfo> {
         match &self.shape {
             Shape::Boxed(inner) => inner.element.element_type(),
+            Shape::Stored(proxy) => proxy.stored.element_type(),
             Shape::Option(sequence) | Shape::List(sequence) => Some(sequence.element),
             Shape::Keyed(keyed) => Some(keyed.value.unwrap_or(keyed.key)),
             Shape::Leaf(_) | Shape::Record(_) | Shape::Enum(_) => None,
@@ -18,6 +19,7 @@ impl TypeInfo {
     pub fn key_type(&self) -> Option<&'static TypeInfo> {
         match &self.shape {
             Shape::Boxed(inner) => inner.element.key_type(),
+            Shape::Stored(proxy) => proxy.stored.key_type(),
             Shape::Keyed(keyed) => keyed.value.map(|_| keyed.key),
             Shape::Leaf(_)
             | Shape::Record(_)
@@ -30,7 +32,7 @@ impl TypeInfo {
 
 impl<'a> ValueRef<'a> {
     /// What an option, list, array or set holds, in the container's own order. `None` for any
-    /// other type.
+    /// other type, and for one that is only [stored as](TypeInfo::stored_as) such.
     pub fn elements(self) -> Option<Vec<ValueRef<'a>>> {
         let Self { any, info } = self.unboxed();
         match &info.shape {
@@ -42,6 +44,7 @@ impl<'a> ValueRef<'a> {
                 Some(entries.map(|(any, _)| ValueRef { any, info: set.key }).collect())
             }
             Shape::Keyed(_)
+            | Shape::Stored(_)
             | Shape::Boxed(_)
             | Shape::Leaf(_)
             | Shape::Record(_)

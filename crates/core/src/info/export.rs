@@ -1,15 +1,18 @@
 //! From linked types to their [`Schema`].
 
 use crate::{
-    FieldInfo, TypeInfo, ValueRef,
-    info::{Common, field::Access},
+    FieldInfo, Range, TypeInfo, ValueRef,
+    info::{Common, field::Access, shape::Shape},
 };
 use crate::{FieldSchema, Labels, Schema, TypeSchema, VariantSchema};
 
 impl Schema {
     pub(crate) fn export(list: &str, types: &[&'static TypeInfo], removed: &[&str]) -> Self {
         let declared = types.iter().filter(|info| info.is_declared());
-        Self::new(list.into(), declared.map(|info| export_type(info)).collect(), strings(removed))
+        let mut names = foldhash::HashSet::default();
+        let distinct = declared.filter(|info| names.insert(info.name));
+        Self::new(list.into(), distinct.map(|info| export_type(info)).collect(), strings(removed))
+            .with_typed_rules()
     }
 }
 
@@ -39,7 +42,7 @@ fn export_type(info: &'static TypeInfo) -> TypeSchema {
         component: info.is_component(),
         version: info.version(),
         labels: labels(&info.common),
-        default: info.create().ok().map(|default| default.view().to_value()),
+        default: info.make_default().map(|any| ValueRef { any: &*any, info }.to_value()),
         bases: info.bases().map(|base| base.name().into()).collect(),
         fields: info
             .fields()
@@ -49,6 +52,8 @@ fn export_type(info: &'static TypeInfo) -> TypeSchema {
         removed: strings(&info.common.removed),
         variants: variants.collect(),
         migrations: info.declared.migrations.clone(),
+        requires: info.requires().map(|required| required.name().into()).collect(),
+        rules: info.declared.rules.clone(),
     }
 }
 
@@ -61,8 +66,17 @@ fn export_field(field: &FieldInfo, needs_default: bool) -> FieldSchema {
         labels: labels(&field.common),
         flags: field.flags(),
         computed: matches!(field.access, Access::Property(_, None)),
-        range: field.range().cloned(),
+        range: field.range().or_else(|| range_of_type(field.type_info())).cloned(),
         visible_when: field.visible_when(),
         default: default.map(|any| ValueRef { any: &*any, info: field.type_info() }.to_value()),
+    }
+}
+
+/// The limits that the numbers of a type have by themselves, as those of a `NonZeroU32` do.
+fn range_of_type(info: &'static TypeInfo) -> Option<&'static Range> {
+    match &info.shape {
+        Shape::Stored(proxy) => proxy.range.as_ref().or_else(|| range_of_type(proxy.stored)),
+        Shape::Boxed(inner) => range_of_type(inner.element),
+        _ => range_of_type(info.element_type()?),
     }
 }

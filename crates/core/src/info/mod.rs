@@ -1,10 +1,13 @@
 //! Linked types at run time: what is known about each, and reading and writing its values.
 
 pub(crate) mod apply;
+pub(crate) mod as_field;
 pub(crate) mod blank;
 pub(crate) mod build;
+pub(crate) mod conditions;
 pub(crate) mod decl;
 pub(crate) mod direct;
+pub(crate) mod dynamic;
 mod elements;
 mod export;
 pub(crate) mod field;
@@ -13,6 +16,7 @@ pub(crate) mod owned;
 pub(crate) mod path;
 pub(crate) mod place;
 pub(crate) mod plan;
+pub(crate) mod proxy;
 pub(crate) mod references;
 pub(crate) mod scanner;
 pub(crate) mod shape;

@@ -150,6 +150,7 @@ fn check(info: &'static TypeInfo, segments: &[Segment]) -> Result<(), Error> {
     let Some((segment, rest)) = segments.split_first() else { return Ok(()) };
     match (&info.shape, segment) {
         (Shape::Option(inner) | Shape::Boxed(inner), _) => check(inner.element, segments),
+        (Shape::Stored(proxy), _) => check(proxy.stored, segments),
         (Shape::List(list), Segment::Key(Value::Int(0..))) => check(list.element, rest),
         (Shape::Keyed(map), Segment::Key(key)) if let Some(value) = map.value => {
             super::walk::typed_key(map, key)?;

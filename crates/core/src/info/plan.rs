@@ -5,6 +5,7 @@ use super::{
     blank::Blank,
     field::{Access, FieldAt, FieldInfo, VariantInfo},
     place::{Bounds, Peek, Place},
+    proxy::Proxy,
     shape::{Filler, Keyed, Record, Sequence, Shape},
     type_info::TypeInfo,
 };
@@ -23,6 +24,10 @@ pub struct Plan {
     pub hides_state: bool,
     /// Whether a value can have a property with a setter, at any depth.
     pub has_setters: bool,
+    /// Whether a value can have a part that is converted, at any depth.
+    pub has_conversions: bool,
+    /// Whether a value can have a `rule` or a `validate` function to meet, at any depth.
+    pub has_conditions: bool,
     pub(super) blank: Blank,
 }
 
@@ -37,6 +42,7 @@ pub enum Form {
     List(&'static Sequence),
     /// A map, or a set.
     Keyed(&'static Keyed),
+    Stored(&'static Proxy),
 }
 
 /// Which fields and variants travel, and in which order.
@@ -117,6 +123,7 @@ impl Plan {
             Shape::Boxed(inner) => Form::Boxed(inner),
             Shape::List(list) => Form::List(list),
             Shape::Keyed(keyed) => Form::Keyed(keyed),
+            Shape::Stored(proxy) => Form::Stored(proxy),
         };
         let types = info.stored_types();
         let hides_state = |info: &&TypeInfo| {
@@ -127,12 +134,20 @@ impl Plan {
         Self {
             info,
             form,
-            has_default: info.default.is_some(),
+            // What a file leaves out of a converted value comes from the type that it is stored as.
+            has_default: info.default.is_some() && info.stored_as().is_none(),
             is_declared: info.is_declared(),
             hides_state: types.iter().any(hides_state),
             has_setters: types.iter().flat_map(|info| info.all_fields()).any(has_setter),
+            has_conversions: types.iter().any(|info| info.stored_as().is_some()),
+            has_conditions: info.holds().conditions,
             blank: Blank::default(),
         }
+    }
+
+    /// Whether the engine's own code may refuse a value that the schema allows.
+    pub fn may_refuse(&self) -> bool {
+        self.has_setters || self.has_conversions || self.has_conditions
     }
 
     /// A value of this type, for the operations that need no plan.

@@ -68,6 +68,12 @@ fn collect(
                 enter(format_args!(""), ValueRef { any, info: inner.element }, asset)
             });
         }
+        Shape::Stored(proxy) => {
+            proxy
+                .to_stored(value.any)
+                .iter()
+                .for_each(|stored| enter(format_args!(""), stored.view(), asset));
+        }
         Shape::List(list) => {
             for (index, any) in list.iter(value.any).enumerate() {
                 enter(format_args!("[{index}]"), ValueRef { any, info: list.element }, asset);
@@ -130,8 +136,9 @@ pub(super) fn rewrite(
         }
         Shape::Option(inner) if inner.element.field_type == FieldType::Entity => {
             let Some(part) = inner.get_mut(any, 0) else { return Ok(()) };
-            let nobody =
-                |any: &dyn Any| matches!(inner.element().leaf(any), Some(Value::Entity(None)));
+            let nobody = |any: &dyn Any| {
+                matches!(ValueRef { any, info: inner.element }.to_value(), Value::Entity(None))
+            };
             let was_nobody = nobody(part);
             rewrite(part, inner.element, remap)?;
             if nobody(part) && !was_nobody {
@@ -144,6 +151,9 @@ pub(super) fn rewrite(
                 rewrite(part, inner.element, remap)?;
                 index += 1;
             }
+        }
+        Shape::Stored(proxy) => {
+            proxy.change(any, info, |stored| rewrite(stored, proxy.stored, remap))?
         }
         Shape::Keyed(keyed) => {
             let mut rebuilt = info.make_default().ok_or_else(lost)?;

@@ -1,7 +1,7 @@
 //! [`Scanner`]: finding the rows of a table in which one field has changed.
 #![allow(missing_docs, reason = "public only for the macros and for Muster's other crates")]
 
-use super::{AnyBox, Reflect};
+use super::{AnyBox, as_field::AsField};
 use std::{any::Any, ops::Range};
 
 /// The rows of one component, as an adapter has them.
@@ -23,18 +23,25 @@ pub(crate) type Scan<T> = Box<dyn FnMut(Typed<'_, T>, Suspects<'_>, &mut Vec<u32
 pub struct Scanner(pub(crate) AnyBox);
 
 impl Scanner {
-    pub fn new<T: Any, F: Reflect<M>, M>(field: impl Fn(&T) -> &F + Send + Sync + 'static) -> Self {
+    pub fn new<T: Any, F: AsField<M, Tier>, M, Tier>(
+        field: impl Fn(&T) -> &F + Send + Sync + 'static,
+        _: Tier,
+    ) -> Self {
         let mut seen = Vec::new();
         let scan: Scan<T> = Box::new(move |rows, suspects, changed| match rows {
-            Typed::Slice(rows) => compare(rows, &field, suspects, &mut seen, changed),
-            Typed::Each(rows) => compare(rows, |row| field(row), suspects, &mut seen, changed),
+            Typed::Slice(rows) => {
+                compare::<_, F, M, Tier>(rows, &field, suspects, &mut seen, changed)
+            }
+            Typed::Each(rows) => {
+                compare::<_, F, M, Tier>(rows, |row| field(row), suspects, &mut seen, changed)
+            }
         });
         Self(Box::new(scan))
     }
 }
 
 /// Rows that the table has gained count as changed, whether or not they are suspects.
-fn compare<R, F: Reflect<M>, M>(
+fn compare<R, F: AsField<M, Tier>, M, Tier>(
     rows: &[R],
     field: impl Fn(&R) -> &F,
     suspects: Suspects<'_>,
@@ -45,7 +52,7 @@ fn compare<R, F: Reflect<M>, M>(
     changed.extend(seen.len() as u32..rows.len() as u32);
     seen.extend(rows[seen.len()..].iter().map(|row| field(row).clone()));
     let mut compare = |row: usize, old: &mut F, now: &R| {
-        if !F::is_unchanged(old, field(now)) {
+        if !F::is_same(old, field(now)) {
             old.clone_from(field(now));
             changed.push(row as u32);
         }

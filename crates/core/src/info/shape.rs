@@ -9,6 +9,7 @@ use super::{
     field::FieldInfo,
     field::VariantInfo,
     place::{Peek, Place},
+    proxy::Proxy,
     type_info::TypeInfo,
 };
 use crate::{Error, Value};
@@ -68,6 +69,8 @@ pub(crate) enum Shape {
     List(Sequence),
     /// A map, or a set (which has no `value`).
     Keyed(Keyed),
+    /// A type that is converted to another.
+    Stored(Proxy),
 }
 
 pub(crate) struct LeafOps {
@@ -88,9 +91,16 @@ pub(crate) struct Record {
     pub construct: Option<Construct>,
     /// Whether the Rust type may have more fields than these.
     pub hides_state: bool,
+    /// A variant's place in its enum, for a constructor that serves many.
+    pub ordinal: usize,
 }
 
 impl Record {
+    /// A new value from its stored fields, in declared order.
+    pub fn make(&self, parts: Vec<AnyBox>) -> Option<AnyBox> {
+        self.construct?(&mut Parts::new(parts, self.ordinal))
+    }
+
     #[inline]
     pub fn field(&self, name: &str) -> Option<&FieldInfo> {
         let fields = &self.fields;

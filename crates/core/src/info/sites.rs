@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{EntityId, Error, FieldType, ValueMut, ValueRef};
 
-/// The ways to the references of a value. A way ends early at a set, a map or a property, as a
-/// reference inside those cannot be changed where it is.
+/// The ways to the references of a value. A way ends early at a set, a map, a property or a converted
+/// value, as a reference inside those cannot be changed where it is.
 pub struct Sites(Vec<Site>);
 
 struct Site {
@@ -51,7 +51,11 @@ impl Sites {
                 };
                 inner.iter(value.any).enumerate().map(part).collect()
             }
-            Shape::Leaf(_) | Shape::Keyed(_) | Shape::Record(_) | Shape::Enum(_) => {
+            Shape::Leaf(_)
+            | Shape::Keyed(_)
+            | Shape::Stored(_)
+            | Shape::Record(_)
+            | Shape::Enum(_) => {
                 return self.end_at(value, steps);
             }
         };

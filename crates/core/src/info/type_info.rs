@@ -3,13 +3,12 @@
 use super::plan::Plan;
 use super::{
     AnyBox, Common, Reflect, common_accessors,
-    decl::Parts,
     field::{FieldInfo, VariantInfo},
     method::MethodInfo,
-    shape::{Basics, Record, Shape},
+    shape::{Basics, Record, Shape, TypeFn},
 };
 use crate::{
-    Error, ErrorKind, FieldType, Migration, OwnedValue, Rules, Schema, Value,
+    Error, ErrorKind, FieldType, Migration, OwnedValue, Rule, Rules, Schema, Value,
     info::{apply, direct::Direct},
     name_table::NameTable,
 };
@@ -42,6 +41,9 @@ pub enum Hook {
 
 pub type HookFn = fn(&mut dyn Any);
 pub type VetoFn = fn(&mut dyn Any) -> Result<(), String>;
+pub type ValidateFn = fn(&dyn Any) -> Result<(), String>;
+/// Puts the default into an `Option` of the type, which needs no box.
+pub type WriteDefault = fn(&mut dyn Any);
 
 /// What only a `reflect_type!` block declares.
 #[derive(Default)]
@@ -55,6 +57,14 @@ pub(crate) struct Declared {
     pub on_remove: Option<VetoFn>,
     pub migrations: Vec<Migration>,
     pub is_opaque: bool,
+    pub write_default: Option<WriteDefault>,
+    /// With those of its bases.
+    pub requires: Vec<TypeFn>,
+    /// With those of its bases.
+    pub rules: Vec<Rule>,
+    pub validate: Vec<ValidateFn>,
+    /// Muster describes it, under a name that says all about it. So two such types may have one name.
+    pub is_built_in: bool,
 }
 
 /// What a type holds at any depth.
@@ -64,6 +74,8 @@ pub(crate) struct Holds {
     pub asset_paths: bool,
     /// A range, `read_only` or `archetype_only`.
     pub rules: bool,
+    /// A `rule`, or a `validate` function.
+    pub conditions: bool,
 }
 
 /// The description of a reflected type. There is one for each type, and it lives for ever.
@@ -71,6 +83,8 @@ pub struct TypeInfo {
     pub(crate) name: &'static str,
     pub(crate) common: Common,
     pub(crate) basics: Basics,
+    /// Tells apart the types that are described at run time, which share a Rust type; 0 for all others.
+    pub(crate) serial: usize,
     pub(crate) field_type: FieldType,
     pub(crate) default: Option<fn() -> AnyBox>,
     pub(crate) shape: Shape,
@@ -92,6 +106,7 @@ impl TypeInfo {
             name: field_type.to_string().leak(),
             common: Common::default(),
             basics,
+            serial: 0,
             field_type,
             default,
             shape,
@@ -239,22 +254,35 @@ impl TypeInfo {
         self.schema.get_or_init(|| Schema::export("", &reachable([self]), &[]))
     }
 
-    /// The default value. A type with no `Default` is an error; see [`create_from`](Self::create_from).
+    /// The components that an entity has whenever it has this one, not counting what those require.
+    pub fn requires(&self) -> impl Iterator<Item = &'static TypeInfo> {
+        self.declared.requires.iter().map(|required| required())
+    }
+
+    /// The default value. A type that has none is an error, unless it is a component with no required
+    /// field; see [`create_from`](Self::create_from).
     pub fn create(&'static self) -> Result<OwnedValue, Error> {
-        let any = self.make_default().ok_or_else(|| {
-            Error::new(
+        match self.make_default() {
+            Some(any) => Ok(OwnedValue { any, info: self }),
+            None if self.is_component() && self.variants().is_empty() => {
+                self.create_from(&Value::EMPTY, Rules::Stored)
+            }
+            None => Err(Error::new(
                 ErrorKind::MissingField,
                 format!("`{}` has no default; create it from a value", self.name),
-            )
-        })?;
-        Ok(OwnedValue { any, info: self })
+            )),
+        }
     }
 
     /// A new value from a whole or partial [`Value`]. What is left out takes its default.
     pub fn create_from(&'static self, value: &Value, rules: Rules) -> Result<OwnedValue, Error> {
         let any =
             apply::build(self, value, rules.into()).map_err(|error| error.inside(self.name))?;
-        Ok(OwnedValue { any, info: self })
+        let made = OwnedValue { any, info: self };
+        if rules != Rules::Stored {
+            made.view().check_conditions()?;
+        }
+        Ok(made)
     }
 
     pub(crate) fn make_default(&self) -> Option<AnyBox> {
@@ -266,7 +294,7 @@ impl TypeInfo {
             ),
             (_, Shape::Record(record), FieldType::Tuple(_)) => {
                 let parts = record.fields.iter().map(|field| field.type_info().make_default());
-                record.construct?(&mut Parts::new(parts.collect::<Option<_>>()?))
+                record.make(parts.collect::<Option<_>>()?)
             }
             _ => None,
         }
@@ -282,6 +310,7 @@ impl TypeInfo {
         match &self.shape {
             Shape::Option(inner) | Shape::Boxed(inner) | Shape::List(inner) => vec![inner.element],
             Shape::Keyed(keyed) => [keyed.key].into_iter().chain(keyed.value).collect(),
+            Shape::Stored(proxy) => vec![proxy.stored],
             _ => {
                 let signatures = self.methods().iter().flat_map(MethodInfo::types);
                 self.bases()
@@ -317,6 +346,8 @@ impl TypeInfo {
             let mut holds = Holds::default();
             for info in reachable(self.parts()).into_iter().chain([self]) {
                 holds.entities |= info.field_type == FieldType::Entity;
+                holds.conditions |=
+                    !info.declared.rules.is_empty() || !info.declared.validate.is_empty();
                 for field in info.all_fields() {
                     holds.asset_paths |= field.flags.asset_path;
                     holds.rules |= field.range.is_some()
@@ -334,10 +365,11 @@ pub(crate) fn reachable(
     roots: impl IntoIterator<Item = &'static TypeInfo>,
 ) -> Vec<&'static TypeInfo> {
     let mut seen = HashSet::default();
-    let mut found: Vec<_> = roots.into_iter().filter(|info| seen.insert(info.id())).collect();
+    let mut found: Vec<_> =
+        roots.into_iter().filter(|info| seen.insert((info.id(), info.serial))).collect();
     let mut next = 0;
     while let Some(info) = found.get(next) {
-        found.extend(info.parts().into_iter().filter(|part| seen.insert(part.id())));
+        found.extend(info.parts().into_iter().filter(|part| seen.insert((part.id(), part.serial))));
         next += 1;
     }
     found
@@ -346,7 +378,7 @@ pub(crate) fn reachable(
 impl PartialEq for TypeInfo {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.id() == other.id()
+        self.id() == other.id() && self.serial == other.serial
     }
 }
 

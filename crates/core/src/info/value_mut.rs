@@ -151,7 +151,31 @@ impl<'a> ValueMut<'a> {
         self.info.expect(source.info).map(|()| (self.info.basics.assign)(self.any, source.any))
     }
 
+    /// [`set_value`](Self::set_value) for one of several writes, after all of which the caller checks the
+    /// rules of the type.
+    #[doc(hidden)]
+    pub fn set_part(&mut self, path: &str, value: &Value) -> Result<(), Error> {
+        self.modify_alone(path.into(), &mut |target, info, checks| {
+            apply_atomically(target, info, value, checks)
+        })
+    }
+
+    /// A rule that the value breaks already, as a loaded one may, does not stop a write.
     fn modify(&mut self, path: FieldKey<'_>, change: walk::Mutation<'_>) -> Result<(), Error> {
+        if self.rules == Rules::Stored || !self.info.holds().conditions {
+            return self.modify_alone(path, change);
+        }
+        let mut draft = self.view().to_owned_value();
+        draft.view_mut().with_rules(self.rules).modify_alone(path, change)?;
+        draft.view().check_conditions_since(self.view())?;
+        self.copy_from(draft.view())
+    }
+
+    fn modify_alone(
+        &mut self,
+        path: FieldKey<'_>,
+        change: walk::Mutation<'_>,
+    ) -> Result<(), Error> {
         let root = self.info.name;
         let segments = path.segments(self.info).map_err(|error| error.inside(root))?;
         walk::modify(self.any, self.info, &segments, self.rules.into(), change)
@@ -210,6 +234,9 @@ fn put(
             type_name,
             checks,
         ),
+        (Shape::Stored(proxy), _) => {
+            proxy.change(target, info, |stored| put(stored, proxy.stored, value, type_name, checks))
+        }
         _ => match literal(value) {
             Some(plain) => apply_atomically(target, info, &plain, checks),
             None => Err(Error::new(

@@ -68,6 +68,9 @@ impl<'a> ValueRef<'a> {
         self.read(path, |found| {
             match found.downcast::<T>().or_else(|| found.unboxed().downcast()) {
                 Some(value) => Ok(value.clone()),
+                None if let Shape::Stored(proxy) = &found.info.shape => {
+                    proxy.to_stored(found.any)?.view().get("")
+                }
                 None => {
                     let message =
                         format!("this is {}, not {}", found.info.name, std::any::type_name::<T>());
@@ -140,6 +143,7 @@ impl<'a> ValueRef<'a> {
                 Value::Option(inner.get(self.any, 0).map(|any| Box::new(part(any, inner.element))))
             }
             Shape::Boxed(inner) => part(inner.get(self.any, 0)?, inner.element),
+            Shape::Stored(proxy) => proxy.to_stored(self.any).ok()?.view().convert(wanted)?,
             Shape::List(list) => {
                 Value::List(list.iter(self.any).map(|any| part(any, list.element)).collect())
             }
@@ -237,6 +241,7 @@ impl PartialEq for ValueRef<'_> {
                     .all(|a| others.next().is_some_and(|b| part((a, b), list.element)))
                     && others.next().is_none()
             }
+            Shape::Stored(proxy) => proxy.to_stored(self.any) == proxy.to_stored(other.any),
             Shape::Leaf(_) | Shape::Keyed(_) => {
                 let common = Peek::classify(self.any).zip(Peek::classify(other.any));
                 common

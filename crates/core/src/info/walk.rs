@@ -76,6 +76,9 @@ pub(super) type Mutation<'f> =
 /// Lends the value at the end of the path to `read`.
 pub(super) fn visit(at: ValueRef<'_>, segments: &[Segment], read: Read<'_>) -> Result<(), Error> {
     let Some((segment, rest)) = segments.split_first() else { return read(at) };
+    if let Shape::Stored(proxy) = &at.info.shape {
+        return visit(proxy.to_stored(at.any)?.view(), segments, read);
+    }
     let (any, info, rest) = match next_move(at.any, at.info, segment)? {
         Move::Through(inner) => (inner.get(at.any, 0), inner.element, segments),
         Move::Index(list, index) => (list.get(at.any, index), list.element, rest),
@@ -98,6 +101,10 @@ pub(super) fn modify(
     change: Mutation<'_>,
 ) -> Result<(), Error> {
     let Some((segment, rest)) = segments.split_first() else { return change(any, info, checks) };
+    if let Shape::Stored(proxy) = &info.shape {
+        return proxy
+            .change(any, info, |stored| modify(stored, proxy.stored, segments, checks, change));
+    }
     let (any, info, rest) = match next_move(any, info, segment)? {
         Move::Through(inner) => (inner.get_mut(any, 0), inner.element, segments),
         Move::Index(list, index) => (list.get_mut(any, index), list.element, rest),

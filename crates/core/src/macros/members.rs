@@ -10,7 +10,7 @@ macro_rules! __record {
     };
     ($kind:ident $at:tt [$({ [$($meta:tt)*] ($field:tt $($rest:tt)*) })+]) => {
         __muster::RecordDecl {
-            fields: &[$($($meta)* $crate::__field!($at $field $($rest)*)),+],
+            fields: &[$($($meta)* $crate::__field!([$($meta)*] $at $field $($rest)*)),+],
             get: $crate::__record!(@access Peek downcast_ref [] $at $([$($meta)*] $field)+),
             get_mut: $crate::__record!(@access Place downcast_mut [mut] $at $([$($meta)*] $field)+),
             construct: $crate::__record!(@construct $kind $at [$([$($meta)*] $field ($($rest)*))+]),
@@ -42,6 +42,7 @@ macro_rules! __record {
         ::core::option::Option::None
     }};
     (@construct value $at:tt $fields:tt) => { $crate::__record!(@literal $at $at $fields) };
+    (@construct no_default $at:tt $fields:tt) => { $crate::__record!(@literal [no_default] $at $fields) };
     (@literal $at:tt [$($variant:ident)?] [$([$($meta:tt)*] $field:tt $rest:tt)*]) => {{
         fn __construct(parts: &mut __muster::Parts) -> ::core::option::Option<__muster::AnyBox> {
             let made = __This $(::$variant)? { $($($meta)* $field: $crate::__record!(@part $at parts $rest),)* };
@@ -78,16 +79,16 @@ macro_rules! __field {
         use ::core::mem::drop as $field;
         #[allow(non_snake_case, clippy::used_underscore_binding, clippy::disallowed_names)]
         let $field = $crate::__field!(@typed $at $field);
-        __muster::deduce($field)
+        __muster::deduce($field, 0)
     }};
-    (@deduce $at:tt $field:tt $position:tt) => { __muster::deduce($crate::__field!(@typed $at $field)) };
+    (@deduce $at:tt $field:tt $position:tt) => { __muster::deduce($crate::__field!(@typed $at $field), 0) };
 
     (@attr $on:ident $at:tt $field:tt visible_when($sibling:tt == $value:expr)) => {
         $crate::__field!(@attr $on $at $field visible_when($sibling in [$value]))
     };
     (@attr $on:ident $at:tt $field:tt visible_when($sibling:tt in [$($value:expr),+ $(,)?])) => {
         $on.visible_when(::core::stringify!($sibling), || {
-            __muster::values_like($crate::__field!(@typed $at $sibling), &[$($value),+])
+            __muster::values_like($crate::__field!(@typed $at $sibling), &[$($value),+], 0)
         })
     };
     (@attr $on:ident $at:tt $field:tt visible_when $($other:tt)*) => {
@@ -101,7 +102,7 @@ macro_rules! __field {
     };
     (@attr $on:ident [] [$property:ident] replicated) => { $on.replicated(true) };
     (@attr $on:ident [] $field:tt replicated) => {
-        $on.scanned(|| __muster::Scanner::new(|this: &__This| &this.$field))
+        $on.scanned(|| __muster::Scanner::new(|this: &__This| &this.$field, 0))
     };
     (@attr $on:ident $at:tt $field:tt set = $setter:expr) => {
         $on.set(|owner, value| {
@@ -110,17 +111,17 @@ macro_rules! __field {
     };
     (@attr $on:ident $at:tt $field:tt $($attr:tt)*) => { $crate::__attribute!(($on) $($attr)*) };
 
-    ($at:tt $field:tt, skip $(= $value:expr)? $(,)?) => {
+    ($docs:tt $at:tt $field:tt, skip $(= $value:expr)? $(,)?) => {
         __muster::FieldDecl { name: "", ty: ::core::option::Option::None, offset: ::core::option::Option::None, attrs: &[] }
     };
-    ($at:tt $field:tt $(, $label:literal)? $(, $key:ident $(($($args:tt)*))? $(= $value:expr)?)* $(,)?) => {{
-        let (ty, on) = $crate::__field!(@deduce $at $field $field);
+    ([$(#[$($doc:tt)*])*] $at:tt $field:tt $(, $label:literal)? $(, $key:ident $(($($args:tt)*))? $(= $value:expr)?)* $(,)?) => {{
+        let (ty, on, _) = $crate::__field!(@deduce $at $field $field);
         __muster::FieldDecl {
             name: ::core::stringify!($field),
             ty: ::core::option::Option::Some(ty),
             offset: $crate::__field!(@offset $at $field),
             attrs: &[
-                $(on.display_name($label),)?
+                $($crate::__doc!(on $($doc)*),)* $(on.display_name($label),)?
                 $($crate::__field!(@attr on $at $field $key $(($($args)*))? $(= $value)?),)*
             ],
         }
@@ -131,14 +132,14 @@ macro_rules! __field {
 #[macro_export]
 macro_rules! __variant {
     (
-        $name:ident $(, $label:literal)? $(, $key:ident $(= $value:expr)?)*
-        $(, { $($(#[$meta:meta])* $(muster::)? $(prelude::)? reflect_field! $field:tt;)* })? $(,)?
+        [$(#[$($doc:tt)*])*] $name:ident $(, $label:literal)? $(, $key:ident $(= $value:expr)?)*
+        $(, { $($(#[$($meta:tt)*])* $(muster::)? $(prelude::)? reflect_field! $field:tt;)* })? $(,)?
     ) => {{
         let on = __muster::Attributes::<__muster::OnVariant>::NEW;
         __muster::VariantDecl {
             name: ::core::stringify!($name),
-            attrs: &[$(on.display_name($label),)? $($crate::__attribute!((on) $key $(= $value)?),)*],
-            record: $crate::__record!(value [$name] [$($({ [$(#[$meta])*] $field })*)?]),
+            attrs: &[$($crate::__doc!(on $($doc)*),)* $(on.display_name($label),)? $($crate::__attribute!((on) $key $(= $value)?),)*],
+            record: $crate::__record!(value [$name] [$($({ [$(#[$($meta)*])*] $field })*)?]),
         }
     }};
 }
@@ -147,7 +148,7 @@ macro_rules! __variant {
 #[macro_export]
 macro_rules! __property {
     (
-        $name:ident $(, $label:literal)?, get = $getter:expr
+        [$(#[$($doc:tt)*])*] $name:ident $(, $label:literal)?, get = $getter:expr
         $(, $key:ident $(($($args:tt)*))? $(= $value:expr)?)* $(,)?
     ) => {{
         let (ty, on) = __muster::deduce_property::<__This, _, _>($getter);
@@ -156,7 +157,7 @@ macro_rules! __property {
             ty,
             get: |owner| __muster::call_getter::<__This, _, _>(owner, $getter),
             attrs: &[
-                $(on.display_name($label),)?
+                $($crate::__doc!(on $($doc)*),)* $(on.display_name($label),)?
                 $($crate::__field!(@attr on [] [$name] $key $(($($args)*))? $(= $value)?),)*
             ],
         }
@@ -166,19 +167,19 @@ macro_rules! __property {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __method {
-    (fn $name:ident(&mut self $(, $($params:tt)*)?) $($rest:tt)*) => {
-        $crate::__method!(@returns Mut [exclusive] $name ($($($params)*)?) $($rest)*)
+    ($docs:tt fn $name:ident(&mut self $(, $($params:tt)*)?) $($rest:tt)*) => {
+        $crate::__method!(@returns $docs Mut [exclusive] $name ($($($params)*)?) $($rest)*)
     };
-    (fn $name:ident(&self $(, $($params:tt)*)?) $($rest:tt)*) => {
-        $crate::__method!(@returns Ref [shared] $name ($($($params)*)?) $($rest)*)
+    ($docs:tt fn $name:ident(&self $(, $($params:tt)*)?) $($rest:tt)*) => {
+        $crate::__method!(@returns $docs Ref [shared] $name ($($($params)*)?) $($rest)*)
     };
-    (fn $name:ident $params:tt $($rest:tt)*) => { $crate::__method!(@returns None [] $name $params $($rest)*) };
+    ($docs:tt fn $name:ident $params:tt $($rest:tt)*) => { $crate::__method!(@returns $docs None [] $name $params $($rest)*) };
 
-    (@returns $receiver:ident $borrow:tt $name:ident $params:tt $(, $($rest:tt)*)?) => {
-        $crate::__method!(@returns $receiver $borrow $name $params -> () $(, $($rest)*)?)
+    (@returns $docs:tt $receiver:ident $borrow:tt $name:ident $params:tt $(, $($rest:tt)*)?) => {
+        $crate::__method!(@returns $docs $receiver $borrow $name $params -> () $(, $($rest)*)?)
     };
     (
-        @returns $receiver:ident [$($borrow:ident)?] $name:ident ($($param:ident: $ty:ty),* $(,)?) -> $returns:ty
+        @returns [$(#[$($doc:tt)*])*] $receiver:ident [$($borrow:ident)?] $name:ident ($($param:ident: $ty:ty),* $(,)?) -> $returns:ty
         $(, $label:literal)? $(, $key:ident $(= $value:expr)?)* $(,)?
     ) => {{
         let on = __muster::Attributes::<__muster::OnMethod>::NEW;
@@ -195,7 +196,7 @@ macro_rules! __method {
                 );
                 ::core::option::Option::Some(__muster::Output::finish(result))
             },
-            attrs: &[$(on.display_name($label),)? $($crate::__attribute!((on) $key $(= $value)?),)*],
+            attrs: &[$($crate::__doc!(on $($doc)*),)* $(on.display_name($label),)? $($crate::__attribute!((on) $key $(= $value)?),)*],
         }
     }};
 }
@@ -221,7 +222,7 @@ macro_rules! __unchanged {
     (@field $old:ident $now:ident $at:tt ($field:tt, skip $($rest:tt)*)) => {};
     (@field $old:ident $now:ident $at:tt ($field:tt $($rest:tt)*)) => {
         if let ($crate::__field!(@pattern $at $field old), $crate::__field!(@pattern $at $field now)) = ($old, $now) {
-            if !$crate::Reflect::is_unchanged(old, now) {
+            if !$crate::__field!(@deduce $at $field $field).2(old, now) {
                 return false;
             }
         }

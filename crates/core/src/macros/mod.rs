@@ -3,6 +3,7 @@
 //! No macro here calls itself once for each field or component, so the size of a block or a list
 //! never meets the recursion limit.
 
+mod attributes;
 mod lines;
 mod members;
 mod reflect_trait;

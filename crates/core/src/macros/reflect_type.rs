@@ -11,12 +11,19 @@
 /// Every field and variant needs a line, unless the block ends in `..`, which is for
 /// `#[non_exhaustive]` types and private fields.
 ///
-/// A component is `Default + Clone + Send + Sync`, and has a line in
+/// A doc comment on a line is its tooltip. A component is `Clone + Send + Sync`, and has a line in
 /// [`register_components!`](crate::register_components).
 ///
 /// | attribute | meaning |
 /// |---|---|
 /// | `value` | lives inside components: needs no line in the list, and no `Default` |
+/// | `no_default` | a component with no `Default`: each field that has no `default` is required |
+/// | `derive(Clone)` | implements `Clone`, for a type of this crate that lacks it |
+/// | `requires(A, B)` | components that an entity gets with this one, and then cannot lose |
+/// | `rule(current <= max)` | a comparison of fields and constants that each value must meet; may be repeated |
+/// | `validate = f` | a `fn(&Self) -> Result<(), impl Display>` that each value must pass |
+/// | `stored_as(Type, to = f, from = g)` | a `value` with no lines, stored as `Type`: `fn(&Self) -> Type` and `fn(Type) -> Result<Self, impl Display>` |
+/// | `serde`, `flags`, `mint` | the same, by its `Serialize` and `Deserialize`, its `bitflags` names, or its `mint` vector |
 /// | `version = 2` | the version of a component's stored data; 1 unless given |
 /// | `category = "…"`, `display_name = "…"`, `tooltip = "…"` | editor text |
 /// | `alias = "OldName"` | an earlier name, still read; may be repeated |
@@ -50,15 +57,15 @@ macro_rules! reflect_type {
         $($segment:ident)::+ $(as $ty:ty)?
         $(, $key:ident $(($($args:tt)*))? $(= $value:expr)?)*
         $(, {
-            $($(#[$meta:meta])* $($line:ident)::+ ! $input:tt;)*
+            $($(#[$($meta:tt)*])* $($line:ident)::+ ! $input:tt;)*
             $(.. $($never:lifetime)?)?
         })? $(,)?
     ) => {
         $crate::__reflect_type! {
-            @kind [$($key)*] {
+            @kind [component default] [$({ $key $(($($args)*))? })*] {
                 [$($segment)+] [$($ty)?] [$({ $key $(($($args)*))? $(= $value)? })*]
                 [$($(open $($never)?)?)?]
-                $($([$(#[$meta])*] $($line)::+ $input;)*)?
+                $($([$(#[$($meta)*])*] $($line)::+ $input;)*)?
             }
         }
     };
@@ -72,12 +79,22 @@ macro_rules! reflect_type {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __reflect_type {
-    (@kind [value $($keys:ident)*] { $($rest:tt)* }) => { $crate::__reflect_type! { @sort value $($rest)* } };
-    (@kind [$key:ident $($keys:ident)*] $rest:tt) => { $crate::__reflect_type! { @kind [$($keys)*] $rest } };
-    (@kind [] { $($rest:tt)* }) => { $crate::__reflect_type! { @sort component $($rest)* } };
+    // The kind is `component` or `value`, and then how one is made: `default`, `no_default`, or the
+    // attribute that converts it, in braces.
+    (@kind [$kind:ident $made:tt] [{ value } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [value $made] [$($keys)*] $rest } };
+    (@kind [$kind:ident default] [{ no_default } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind no_default] [$($keys)*] $rest } };
+    (@kind [$kind:ident $made:ident] [{ stored_as $args:tt } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind { stored_as $args }] [$($keys)*] $rest } };
+    (@kind [$kind:ident $made:ident] [{ serde } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind { serde }] [$($keys)*] $rest } };
+    (@kind [$kind:ident $made:ident] [{ flags } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind { flags }] [$($keys)*] $rest } };
+    (@kind [$kind:ident $made:ident] [{ mint } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind { mint }] [$($keys)*] $rest } };
+    (@kind $kind:tt [$key:tt $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind $kind [$($keys)*] $rest } };
+    (@kind [component { $($how:tt)* }] [] $rest:tt) => {
+        ::core::compile_error!("only a type that lives inside components is stored as another; add `value` after its name");
+    };
+    (@kind $kind:tt [] { $($rest:tt)* }) => { $crate::__reflect_type! { @sort $kind $($rest)* } };
 
     (
-        @sort $kind:ident $path:tt $ty:tt $attrs:tt $open:tt
+        @sort $kind:tt $path:tt $ty:tt $attrs:tt $open:tt
         $($meta:tt $(muster::)? $(prelude::)?
             $(reflect_field $field:tt)? $(reflect_variant $variant:tt)? $(reflect_property $property:tt)?
             $(reflect_method $method:tt)? $(reflect_migration $migration:tt)?;
@@ -91,7 +108,7 @@ macro_rules! __reflect_type {
     };
 
     (
-        @emit $kind:ident [$($segment:ident)+] [$($ty:ty)?] [$({ $($attr:tt)* })*] $open:tt $fields:tt $variants:tt
+        @emit $kind:tt [$($segment:ident)+] [$($ty:ty)?] [$({ $($attr:tt)* })*] $open:tt $fields:tt $variants:tt
         [$({ [$($property_meta:tt)*] ($($property:tt)*) })*]
         [$({ [$($method_meta:tt)*] ($($method:tt)*) })*]
         [$({ [$($migration_meta:tt)*] (from = $from:expr $(, $step:ident $step_args:tt)* $(,)?) })*]
@@ -102,6 +119,7 @@ macro_rules! __reflect_type {
             #[allow(unused_imports)]
             use $crate::__private::{self as __muster, NoDefault as _};
             $crate::__reflect_type! { @this $kind [$($segment)+] [$($ty)?] { $fields $variants } }
+            $($crate::__derive! { $kind $fields $variants $($attr)* })*
 
             static __INFO: __muster::OnceCell<$crate::TypeInfo> = __muster::OnceCell::new();
             static __DECL: __muster::TypeDecl = __muster::TypeDecl {
@@ -109,11 +127,12 @@ macro_rules! __reflect_type {
                 module: ::core::module_path!(),
                 component: $crate::__reflect_type!(@is_component $kind),
                 basics: __muster::Basics::of::<__This>(),
-                default: __muster::IfDefault::<__This>::MAKE,
-                attrs: &[$($crate::__type_attribute!($($attr)*)),*],
+                default: $crate::__reflect_type!(@default $kind),
+                write_default: $crate::__reflect_type!(@write_default $kind),
+                attrs: &[$($crate::__type_attribute!($fields $($attr)*)),*],
                 body: $crate::__reflect_type!(@body $kind $open $fields $variants),
-                properties: &[$($($property_meta)* $crate::__property!($($property)*)),*],
-                methods: &[$($($method_meta)* $crate::__method!($($method)*)),*],
+                properties: &[$($($property_meta)* $crate::__property!([$($property_meta)*] $($property)*)),*],
+                methods: &[$($($method_meta)* $crate::__method!([$($method_meta)*] $($method)*)),*],
                 migrations: &[$($($migration_meta)* __muster::MigrationDecl {
                     from: $from,
                     steps: || ::std::vec![$($crate::__reflect_type!(@step $step $step_args)),*],
@@ -122,16 +141,34 @@ macro_rules! __reflect_type {
         };
     };
 
-    (@this $kind:ident [$($segment:ident)+] [] $lines:tt) => { $crate::__reflect_type! { @impl $kind (), $($segment)::+, $lines } };
-    (@this $kind:ident $path:tt [$ty:ty] $lines:tt) => {
+    (@this $kind:tt [$($segment:ident)+] [] $lines:tt) => { $crate::__reflect_type! { @impl $kind (), $($segment)::+, $lines } };
+    (@this $kind:tt $path:tt [$ty:ty] $lines:tt) => {
         // A local type in the impl satisfies the orphan rule.
         pub struct __Marker;
         $crate::__reflect_type! { @impl $kind __Marker, $ty, $lines }
     };
-    (@impl value $marker:ty, $ty:ty $(, $lines:tt)?) => {
+    (@impl [value { $($how:tt)* }] $marker:ty, $ty:ty, $lines:tt) => {
+        $crate::__reflect_type! { @reflect $marker, $ty, $crate::__conversion!(@scalar $($how)*) }
+    };
+    (@impl [value $made:ident] $marker:ty, $ty:ty, $lines:tt) => {
+        $crate::__reflect_type! { @reflect $marker, $ty, __muster::NotANumber, $lines }
+    };
+    // A component is compared field by field, by its scanners.
+    (@impl [component $made:ident] $marker:ty, $ty:ty, $lines:tt) => {
+        $crate::__reflect_type! { @reflect $marker, $ty, __muster::NotANumber }
+        impl __muster::Component<$marker> for $ty {}
+        // In two lists, the list cannot be inferred. It then falls back to the type of a diverging
+        // expression, and so the error is ours.
+        #[allow(unreachable_code, clippy::empty_loop)]
+        const _: () = {
+            let _ = || __muster::require_component::<$ty, _>(loop {});
+            $crate::__reflect_type!(@require $made $ty);
+        };
+    };
+    (@reflect $marker:ty, $ty:ty, $scalar:ty $(, $lines:tt)?) => {
         type __This = $ty;
         impl $crate::Reflect<$marker> for $ty {
-            type Scalar = __muster::NotANumber;
+            type Scalar = $scalar;
             #[inline]
             fn type_info() -> &'static $crate::TypeInfo {
                 __muster::described(&__INFO, &__DECL)
@@ -139,32 +176,34 @@ macro_rules! __reflect_type {
             $($crate::__unchanged! { @method $lines })?
         }
     };
-    // A component is compared field by field, by its scanners.
-    (@impl component $marker:ty, $ty:ty, $lines:tt) => {
-        $crate::__reflect_type! { @impl value $marker, $ty }
-        impl __muster::Component<$marker> for $ty {}
-        // In two lists, the list cannot be inferred. It then falls back to the type of a diverging
-        // expression, and so the error is ours.
-        #[allow(unreachable_code, clippy::empty_loop)]
-        const _: () = {
-            let _ = || __muster::require_component::<$ty, _>(loop {});
-        };
-    };
+    (@require default $ty:ty) => { let _ = __muster::require_default::<$ty>; };
+    (@require no_default $ty:ty) => {};
 
-    (@is_component component) => { true };
-    (@is_component value) => { false };
+    (@is_component [component $made:tt]) => { true };
+    (@is_component [value $made:tt]) => { false };
+    (@default [$kind:ident no_default]) => { ::core::option::Option::None };
+    (@default $kind:tt) => { __muster::IfDefault::<__This>::MAKE };
+    (@write_default [component default]) => { __muster::IfDefault::<__This>::WRITE };
+    (@write_default $kind:tt) => { ::core::option::Option::None };
 
     (@step run ($function:expr)) => { $crate::MigrationStep::run(::core::stringify!($function), $function) };
     (@step $step:ident $args:tt) => { $crate::MigrationStep::$step $args };
 
-    (@body $kind:ident [open] $fields:tt []) => {
+    (@body [value { $($how:tt)* }] [] [] []) => { __muster::Body::Stored($crate::__conversion!(@proxy $($how)*)) };
+    (@body [value { $($how:tt)* }] $($lines:tt)*) => {
+        ::core::compile_error!("a type that is stored as another has no lines; those go into the block of that other")
+    };
+    (@body $kind:tt [open] $fields:tt []) => {
         __muster::Body::Struct($crate::__record!(open [] $fields))
     };
-    (@body $kind:ident [] $fields:tt []) => {
+    (@body [$kind:ident default] [] $fields:tt []) => {
         __muster::Body::Struct($crate::__record!($kind [] $fields))
     };
-    (@body $kind:ident [$($open:ident)?] [] [$({ [$($meta:tt)*] ($name:ident $($rest:tt)*) })+]) => {
-        __muster::Body::Enum(&[$($($meta)* $crate::__variant!($name $($rest)*)),+], {
+    (@body [$kind:ident no_default] [] $fields:tt []) => {
+        __muster::Body::Struct($crate::__record!(no_default [] $fields))
+    };
+    (@body $kind:tt [$($open:ident)?] [] [$({ [$($meta:tt)*] ($name:ident $($rest:tt)*) })+]) => {
+        __muster::Body::Enum(&[$($($meta)* $crate::__variant!([$($meta)*] $name $($rest)*)),+], {
             fn index_of(any: &dyn ::core::any::Any) -> ::core::option::Option<usize> {
                 let (this, mut index) = (any.downcast_ref::<__This>()?, 0);
                 // rustc names any variant that has no line.
@@ -186,40 +225,4 @@ macro_rules! __reflect_type {
     (@body $($mixed:tt)*) => {
         ::core::compile_error!("a block has fields or variants, not both; a variant's fields go inside its `reflect_variant!`")
     };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __type_attribute {
-    (@on $key:ident $($value:tt)*) => { __muster::Attributes::<__muster::OnType>::NEW.$key($($value)*) };
-    (@hook $key:ident $run:ident $hook:expr) => {
-        $crate::__type_attribute!(@on $key |value| __muster::$run::<__This>(value, $hook))
-    };
-    (value) => { __muster::Attr::Omitted };
-    (default = $value:expr) => { $crate::__type_attribute!(@on default || ::std::boxed::Box::<__This>::new($value)) };
-    (implements($($name:ident),+ $(,)?)) => {
-        $crate::__type_attribute!(@on implements || ::std::vec![$((
-            ::core::stringify!($name),
-            ::std::boxed::Box::new(__muster::paste!([<Reflect $name>]::of::<__This>())) as __muster::AnyBox,
-        )),+])
-    };
-    (on_acquire = $hook:expr) => { $crate::__type_attribute!(@hook on_acquire run_hook $hook) };
-    (on_release = $hook:expr) => { $crate::__type_attribute!(@hook on_release run_hook $hook) };
-    (on_clone = $hook:expr) => { $crate::__type_attribute!(@hook on_clone run_hook $hook) };
-    (on_enable = $hook:expr) => { $crate::__type_attribute!(@hook on_enable run_hook $hook) };
-    (on_disable = $hook:expr) => { $crate::__type_attribute!(@hook on_disable run_hook $hook) };
-    (on_remove = $hook:expr) => {
-        $crate::__type_attribute!(@on on_remove |value| __muster::run_veto::<__This, _>(value, $hook))
-    };
-    ($($attr:tt)*) => { $crate::__attribute!((__muster::Attributes::<__muster::OnType>::NEW) $($attr)*) };
-}
-
-/// An attribute that needs nothing but its own value.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __attribute {
-    (($on:expr) data = $value:expr) => { $on.data(|| ::std::boxed::Box::new($value)) };
-    (($on:expr) $key:ident = $value:expr) => { $on.$key($value) };
-    (($on:expr) $key:ident $args:tt) => { $on.$key $args };
-    (($on:expr) $key:ident) => { $on.$key(true) };
 }

@@ -16,6 +16,9 @@
 ///         },
 ///     }
 ///     removed = ["Stamina"];            // components that are gone on purpose
+///     modules = [gameplay, ai::brains]; // the audit expects a block for each type in these
+///     left_out = [PathCache];           // types that have no block on purpose
+///     unreflected = deny;               // a type with neither fails the build; without this it warns
 /// }
 ///
 /// let names: Vec<_> = Components::registry().components().iter().map(|c| c.name()).collect();
@@ -32,7 +35,11 @@ macro_rules! register_components {
         $vis:vis struct $list:ident $(: $($included:path),+)? {
             $($(#[cfg($cfg:meta)])* $group:ident: $content:tt),* $(,)?
         }
-        $(removed = [$($removed:literal),* $(,)?];)?
+        $(
+            $(removed = [$($removed:literal),* $(,)?])?
+            // These are for the audit, which reads the text.
+            $(modules = [$($module:path),* $(,)?])? $(left_out = [$($left_out:ty),* $(,)?])? $(unreflected = $level:ident)?;
+        )*
     ) => {
         $(#[$meta])*
         #[derive(Debug, Clone, Copy)]
@@ -73,7 +80,7 @@ macro_rules! register_components {
                 Self: __muster::Group<__A, { $crate::__group!(@key [] []) }>,
             {
                 fn collect(out: &mut __muster::Collector<__A>) {
-                    if out.enter(::core::any::TypeId::of::<Self>(), &[$($($removed),*)?]) {
+                    if out.enter(::core::any::TypeId::of::<Self>(), &[$($($($removed,)*)?)*]) {
                         $($(<$included as $crate::ListFor<__A>>::collect(out);)+)?
                         <Self as __muster::Group<__A, { $crate::__group!(@key [] []) }>>::collect(out);
                     }

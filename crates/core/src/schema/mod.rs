@@ -2,10 +2,11 @@
 
 pub(crate) mod flags;
 pub(crate) mod migration;
+pub(crate) mod rule;
 pub(crate) mod structure;
 pub(crate) mod view;
 
-use crate::{FieldFlags, FieldType, Migration, Range, Value, VisibleWhen};
+use crate::{FieldFlags, FieldType, Migration, Range, Rule, Value, VisibleWhen};
 use foldhash::HashMap;
 
 /// The names, types, defaults, ranges, flags and versions of a list of components.
@@ -114,9 +115,26 @@ pub struct TypeSchema {
     pub variants: Vec<VariantSchema>,
     /// How older data is brought up to date, oldest first.
     pub migrations: Vec<Migration>,
+    /// The components that an entity has whenever it has this one.
+    pub requires: Vec<String>,
+    /// What each of its values must meet.
+    pub rules: Vec<Rule>,
 }
 
 impl TypeSchema {
+    /// The fields of a struct that a new value must be given, as it has no default for them.
+    pub fn required_fields(&self) -> impl Iterator<Item = &FieldSchema> {
+        self.fields
+            .iter()
+            .filter(|field| self.default.is_none() && field.default.is_none() && !field.computed)
+    }
+
+    /// Whether a value can be made with nothing given.
+    pub fn needs_nothing(&self) -> bool {
+        self.default.is_some()
+            || self.variants.is_empty() && self.required_fields().next().is_none()
+    }
+
     /// The variant with this name or alias.
     pub fn variant(&self, name: &str) -> Option<&VariantSchema> {
         self.variants.iter().find(|variant| {

@@ -153,6 +153,6 @@ impl Annex {
         }
         let mut annex = Annex::default();
         change(&mut annex);
-        A::insert(&A::annex(), world, entity, &mut Source(Origin::Spent(&mut annex)));
+        A::insert(&A::annex(), world, entity, &mut Source(Origin::Owned(Some(Box::new(annex)))));
     }
 }

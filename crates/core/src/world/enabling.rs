@@ -46,7 +46,7 @@ impl<A: Adapter> ComponentFactory<A> {
             });
         }
         match enabled {
-            true => self.put(storage, world, entity, &mut Source::spending(&mut moved)),
+            true => self.put(storage, world, entity, &mut Source::owning(moved)),
             false => Annex::change::<A>(world, entity, |annex| annex.parked_mut().push(moved)),
         }
         unwind.resume();

@@ -7,8 +7,8 @@ use super::{
     source::Origin,
 };
 use crate::{
-    Adapter, Annex, ComponentList, Error, ErrorKind, Hook, ListFor, OwnedValue, Source, TypeInfo,
-    TypeRegistry, ValueMut, world::list::Collector,
+    Adapter, Annex, ComponentList, Error, ErrorKind, Hook, ListFor, OwnedValue, Rules, Source,
+    TypeInfo, TypeRegistry, Value, ValueMut, world::list::Collector,
 };
 use std::{
     any::{Any, TypeId},
@@ -130,7 +130,8 @@ impl<A: Adapter> ComponentFactory<A> {
         Error::unknown("component", name, self.registry.components().iter().map(|info| info.name))
     }
 
-    /// Adds a default component. It fails if the entity already has the component.
+    /// Adds a default component, and those that it requires. It fails if the entity already has the
+    /// component, or if that has required fields; [`add_with`](Self::add_with) takes those.
     #[inline]
     pub fn add<'k>(
         &self,
@@ -139,23 +140,46 @@ impl<A: Adapter> ComponentFactory<A> {
         component: impl Into<ComponentKey<'k>>,
     ) -> Result<(), Error> {
         let (info, storage) = self.find(component.into())?;
-        alive::<A>(world, entity)?;
-        if is_there::<A>(info, storage, world, entity) {
-            return Err(Error::new(
-                ErrorKind::AlreadyPresent,
-                format!("entity {entity:?} has a `{}` already", info.name),
-            ));
+        lacks::<A>(info, storage, world, entity)?;
+        match info.declared.write_default.filter(|_| info.declared.requires.is_empty()) {
+            Some(write) => self.put(storage, world, entity, &mut Source(Origin::Default(write))),
+            None => self.insert(world, entity, info.create()?)?,
         }
-        self.put(storage, world, entity, &mut Source(Origin::Default));
         Ok(())
     }
 
-    /// Adds a component with this value, or replaces the one that is there.
+    /// The same with these fields, or with this variant of an enum. What `value` leaves out takes its default.
+    pub fn add_with<'k>(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        component: impl Into<ComponentKey<'k>>,
+        value: &Value,
+    ) -> Result<(), Error> {
+        let (info, storage) = self.find(component.into())?;
+        lacks::<A>(info, storage, world, entity)?;
+        self.insert(world, entity, info.create_from(value, Rules::Archetype)?)
+    }
+
+    /// Adds a component with this value, or replaces the one that is there. Those that it requires are added too.
     pub fn insert(
         &self,
         world: &mut A::World,
         entity: A::Entity,
-        mut value: OwnedValue,
+        value: OwnedValue,
+    ) -> Result<(), Error> {
+        self.find(value.info.into())?;
+        self.add_required(world, entity, value.info)?;
+        self.insert_alone(world, entity, value)
+    }
+
+    /// The same with no others: for undo, a clone, and a client that follows its server.
+    #[doc(hidden)]
+    pub fn insert_alone(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        value: OwnedValue,
     ) -> Result<(), Error> {
         let (info, storage) = self.find(value.info.into())?;
         alive::<A>(world, entity)?;
@@ -165,7 +189,7 @@ impl<A: Adapter> ComponentFactory<A> {
             .and_then(|annex| annex.find_parked(info))
         {
             Some(parked) => *parked = value,
-            None => self.put(storage, world, entity, &mut Source::spending(&mut value)),
+            None => self.put(storage, world, entity, &mut Source::owning(value)),
         }
         Ok(())
     }
@@ -203,7 +227,7 @@ impl<A: Adapter> ComponentFactory<A> {
         alive::<A>(world, entity).map(|()| is_there::<A>(info, storage, world, entity))
     }
 
-    /// Takes a component out, unless its `on_remove` hook vetoes that.
+    /// Takes a component out, unless another of the entity's requires it, or its `on_remove` hook vetoes that.
     pub fn remove<'k>(
         &self,
         world: &mut A::World,
@@ -211,6 +235,18 @@ impl<A: Adapter> ComponentFactory<A> {
         component: impl Into<ComponentKey<'k>>,
     ) -> Result<OwnedValue, Error> {
         let info = self.find(component.into())?.0;
+        self.refuse_if_required(world, entity, info)?;
+        self.remove_alone(world, entity, info)
+    }
+
+    /// The same, whatever requires it.
+    #[doc(hidden)]
+    pub fn remove_alone(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        info: &TypeInfo,
+    ) -> Result<OwnedValue, Error> {
         if has_veto(info) {
             veto(self.get_mut(world, entity, info)?)?;
         }
@@ -382,6 +418,24 @@ fn absent(entity: impl fmt::Debug, info: &TypeInfo) -> Error {
 #[cold]
 pub(super) fn missing<A: Adapter>(world: &A::World, entity: A::Entity, info: &TypeInfo) -> Error {
     alive::<A>(world, entity).err().unwrap_or_else(|| absent(entity, info))
+}
+
+/// Fails unless the entity is alive and without the component.
+#[inline]
+fn lacks<A: Adapter>(
+    info: &TypeInfo,
+    storage: &A::Storage,
+    world: &A::World,
+    entity: A::Entity,
+) -> Result<(), Error> {
+    alive::<A>(world, entity)?;
+    match is_there::<A>(info, storage, world, entity) {
+        true => Err(Error::new(
+            ErrorKind::AlreadyPresent,
+            format!("entity {entity:?} has a `{}` already", info.name),
+        )),
+        false => Ok(()),
+    }
 }
 
 #[inline]

@@ -157,7 +157,7 @@ impl<A: Adapter> ComponentFactory<A> {
                 Some(A::entity(id).and_then(|old| twins.get(&old)).map_or(id, |&new| A::id(new)))
             })?;
             run_hook(value.view_mut(), Hook::Clone);
-            self.insert(world, copy, value)?;
+            self.insert_alone(world, copy, value)?;
         }
         Ok(())
     }

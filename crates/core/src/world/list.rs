@@ -109,7 +109,19 @@ pub trait Component<M>: Reflect<M> {}
 )]
 pub trait Registered<List> {}
 
-pub fn require_component<T: Registered<List> + Default, List>(_: List) {}
+pub fn require_component<T: Registered<List>, List>(_: List) {}
+
+#[diagnostic::on_unimplemented(
+    message = "the component `{Self}` has no `Default`",
+    label = "a file could not leave out any of its fields",
+    note = "say so with `no_default` after the name in this block, or derive `Default`"
+)]
+pub trait HasDefault {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> HasDefault for T {}
+
+pub fn require_default<T: HasDefault>() {}
 
 pub struct Collector<A: Target> {
     pub(crate) entries: Vec<(&'static TypeInfo, &'static [&'static str], A::Storage)>,

@@ -8,6 +8,7 @@ pub(crate) mod factory;
 mod hierarchy;
 mod hooks;
 pub(crate) mod list;
+mod requirements;
 pub(crate) mod source;
 pub(crate) mod table;
 pub(crate) mod unwind;

@@ -1,16 +1,19 @@
 //! How typed components reach an adapter without a box each.
 
-use crate::{OwnedValue, TypeInfo, ValueMut};
+use crate::{
+    OwnedValue, TypeInfo, ValueMut,
+    info::{AnyBox, blank::Prior, decl::unbox, type_info::WriteDefault},
+};
 use std::any::Any;
 
 /// Where an adapter gets the components that it inserts.
 pub struct Source<'a>(pub(crate) Origin<'a>);
 
 pub(crate) enum Origin<'a> {
-    Default,
+    Default(WriteDefault),
     Clone(&'a dyn Any),
-    /// A value that is dropped afterwards, so it may be left at its default.
-    Spent(&'a mut dyn Any),
+    /// One value, until it is taken.
+    Owned(Option<AnyBox>),
     /// A column, the rows of it to take, and how many of those are taken.
     Column(&'a mut Column, &'a [u32], usize),
 }
@@ -19,9 +22,9 @@ pub(crate) enum Origin<'a> {
 pub struct Supply<'a, T>(Typed<'a, T>);
 
 enum Typed<'a, T> {
-    Default,
+    Default(WriteDefault),
     Clone(&'a T),
-    Spent(&'a mut T),
+    Owned(&'a mut Option<AnyBox>),
     Column(&'a mut [Option<T>], &'a [u32], &'a mut usize),
 }
 
@@ -37,7 +40,7 @@ impl Source<'_> {
     /// If `T` is not the type of the storage that came with this source, or if the adapter takes
     /// more than it was asked to.
     #[inline]
-    pub fn take<T: Any + Default + Clone>(&mut self) -> T {
+    pub fn take<T: Any + Clone>(&mut self) -> T {
         self.supply().take()
     }
 
@@ -50,17 +53,14 @@ impl Source<'_> {
 
     /// [`take`](Self::take) in two steps, of which only the second need be repeated.
     #[inline]
-    pub fn supply<T: Any + Default + Clone>(&mut self) -> Supply<'_, T> {
+    pub fn supply<T: Any + Clone>(&mut self) -> Supply<'_, T> {
         Supply(match &mut self.0 {
-            Origin::Default => Typed::Default,
+            Origin::Default(write) => Typed::Default(*write),
             Origin::Clone(any) => {
                 let Some(original) = any.downcast_ref() else { misused() };
                 Typed::Clone(original)
             }
-            Origin::Spent(any) => {
-                let Some(value) = any.downcast_mut() else { misused() };
-                Typed::Spent(value)
-            }
+            Origin::Owned(value) => Typed::Owned(value),
             Origin::Column(Column { values, .. }, rows, taken) => {
                 let any: &mut dyn Any = &mut **values;
                 let Some(values) = any.downcast_mut::<Vec<Option<T>>>() else { misused() };
@@ -70,14 +70,22 @@ impl Source<'_> {
     }
 }
 
-impl<T: Default + Clone> Supply<'_, T> {
+impl<T: Clone + 'static> Supply<'_, T> {
     /// The next component. It panics as [`Source::take`] does.
     #[inline]
     pub fn take(&mut self) -> T {
         match &mut self.0 {
-            Typed::Default => T::default(),
+            Typed::Default(write) => {
+                let mut slot: Option<T> = None;
+                write(&mut slot);
+                let Some(value) = slot else { misused() };
+                value
+            }
             Typed::Clone(original) => T::clone(original),
-            Typed::Spent(value) => std::mem::take(value),
+            Typed::Owned(value) => {
+                let Some(value) = value.take().and_then(unbox) else { misused() };
+                value
+            }
             Typed::Column(values, rows, taken) => {
                 let Some(value) = values[rows[**taken] as usize].take() else { misused() };
                 **taken += 1;
@@ -95,14 +103,22 @@ pub struct Column {
 }
 
 trait Values: Any {
-    fn push_default(&mut self) -> &mut dyn Any;
+    fn push_default(&mut self, write: WriteDefault) -> &mut dyn Any;
+    fn push(&mut self, value: AnyBox) -> &mut dyn Any;
     fn discard_last(&mut self);
     fn get_mut(&mut self, row: usize) -> &mut dyn Any;
 }
 
-impl<T: Any + Default> Values for Vec<Option<T>> {
-    fn push_default(&mut self) -> &mut dyn Any {
-        let Some(value) = self.push_mut(Some(T::default())) else { misused() };
+impl<T: Any> Values for Vec<Option<T>> {
+    fn push_default(&mut self, write: WriteDefault) -> &mut dyn Any {
+        let slot = self.push_mut(None);
+        write(slot);
+        let Some(value) = slot else { misused() };
+        value
+    }
+
+    fn push(&mut self, value: AnyBox) -> &mut dyn Any {
+        let Some(value) = self.push_mut(unbox(value)) else { misused() };
         value
     }
 
@@ -118,23 +134,38 @@ impl<T: Any + Default> Values for Vec<Option<T>> {
 
 impl Column {
     /// An empty column of `T`.
-    pub fn new<T: Any + Default>() -> Self {
+    pub fn new<T: Any>() -> Self {
         Self { values: Box::new(Vec::<Option<T>>::new()), length: 0 }
     }
 
-    /// Appends a default value of the column's type, `info`, for the caller to fill in.
+    /// Appends a value of the column's type, `info`, for a reader to fill in. `None` if none can be made.
     #[doc(hidden)]
     #[inline]
-    pub fn push(&mut self, info: &'static TypeInfo) -> ValueMut<'_> {
+    pub fn push(&mut self, info: &'static TypeInfo) -> Option<(&mut dyn Any, Prior)> {
+        let pushed = match info.declared.write_default {
+            Some(write) => (self.values.push_default(write), Prior::Kept),
+            None => {
+                let prior = if info.default.is_some() { Prior::Kept } else { Prior::Blank };
+                (self.values.push(info.plan().new_value()?.any), prior)
+            }
+        };
         self.length += 1;
-        ValueMut::erased(self.values.push_default(), info)
+        Some(pushed)
+    }
+
+    /// Appends a value of the column's type.
+    #[doc(hidden)]
+    pub fn push_owned(&mut self, value: OwnedValue) {
+        self.length += 1;
+        self.values.push(value.any);
     }
 
     #[doc(hidden)]
     pub fn push_annex(&mut self, annex: crate::Annex) {
+        let values: &mut dyn Any = &mut *self.values;
+        let Some(annexes) = values.downcast_mut::<Vec<Option<crate::Annex>>>() else { misused() };
+        annexes.push(Some(annex));
         self.length += 1;
-        let Some(place) = self.values.push_default().downcast_mut() else { misused() };
-        *place = annex;
     }
 
     #[doc(hidden)]
@@ -166,8 +197,8 @@ impl<'a> Source<'a> {
         Self(Origin::Clone(value.any))
     }
 
-    pub fn spending(value: &'a mut OwnedValue) -> Self {
-        Self(Origin::Spent(&mut *value.any))
+    pub fn owning(value: OwnedValue) -> Self {
+        Self(Origin::Owned(Some(value.any)))
     }
 
     pub fn cloning_annex(annex: &'a crate::Annex) -> Self {

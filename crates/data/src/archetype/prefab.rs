@@ -1,16 +1,16 @@
 //! [`Prefab`]: an archetype compiled for one adapter, ready to spawn.
 
 use super::{instance::Instance, notes::OverrideSnapshot, overrides::Overrides};
-use crate::library::Library;
+use crate::{library::Library, refusal::instantiate_checked};
 use foldhash::HashMap;
-use muster_codec::instantiate;
+
 use muster_core::__private::Sites;
 use muster_core::{
-    __private::Part, Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Rules, Source,
+    __private::Part, Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Source,
     TypeInfo, Value, ValueRef,
 };
-use muster_model::{Archetype, ArchetypeEntity, split_target};
-use muster_syntax::{Code, Diagnostic, Diagnostics};
+use muster_model::{Archetype, ArchetypeEntity};
+use muster_syntax::{Diagnostic, Diagnostics};
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 struct Member<A: Adapter> {
@@ -53,8 +53,8 @@ pub struct Prefab<A: Adapter> {
 }
 
 impl<A: Adapter> Prefab<A> {
-    /// Compiles an archetype. It fails if the factory lacks one of its components, or a property's
-    /// setter refuses a value.
+    /// Compiles an archetype. It fails if the factory lacks one of its components, or the engine's
+    /// own code refuses a value.
     pub fn new(
         factory: &ComponentFactory<A>,
         archetype: impl Into<Arc<Archetype>>,
@@ -63,7 +63,7 @@ impl<A: Adapter> Prefab<A> {
         let member = |(index, entity): (usize, &ArchetypeEntity)| {
             let component = |(name, value): &(String, Value)| {
                 let (info, storage) = factory.find(name.into())?;
-                Ok((*storage, instantiate(info, value)?))
+                Ok((*storage, instantiate_checked(info, value)?))
             };
             let components: Vec<_> =
                 entity.components.iter().map(component).collect::<Result<_, Error>>()?;
@@ -144,48 +144,36 @@ impl<A: Adapter> Prefab<A> {
         world: &mut A::World,
         overrides: &Overrides,
     ) -> Result<A::Entity, Error> {
+        let mut changes = overrides.by_component(&self.factory, &self.archetype)?;
         // A rehearsal on copies, so that a bad override never reaches the world.
-        let mut rehearsed: Vec<(usize, OwnedValue)> = Vec::new();
-        let mut plan = Vec::with_capacity(overrides.0.len());
-        for (target, value) in &overrides.0 {
-            let (child, component, path) = split_target(target);
-            let paths = || self.archetype.entities().iter().map(|entity| &*entity.path);
-            let member = paths()
-                .position(|known| known == child)
-                .ok_or_else(|| Error::unknown("child", child, paths().skip(1)))?;
-            let info = self.factory.find(component.into())?.0;
-            let copy = match rehearsed
-                .iter()
-                .position(|copy| copy.0 == member && copy.1.type_info() == info)
-            {
-                Some(index) => &mut rehearsed[index].1,
-                None => {
-                    let original = self.components(member).find(|value| value.type_info() == info);
-                    &mut rehearsed
-                        .push_mut((
-                            member,
-                            original.map_or_else(
-                                || info.create(),
-                                |value| Ok(value.to_owned_value()),
-                            )?,
-                        ))
-                        .1
-                }
-            };
-            copy.view_mut().with_rules(Rules::Archetype).set_value(path, value)?;
-            plan.push((member, info, path, value));
+        let mut added = Vec::new();
+        for change in &changes {
+            let original =
+                self.components(change.member).find(|value| value.type_info() == change.info);
+            let first = original
+                .map_or_else(|| change.new_component(), |value| Ok(value.to_owned_value()))?;
+            let mut copy = first.clone();
+            change.apply(copy.view_mut())?;
+            copy.view().check_conditions()?;
+            added.extend(original.is_none().then_some((change.member, first)));
         }
+
         let entities = self.spawn_all(world)?;
-        let applied = plan.into_iter().try_for_each(|(member, info, path, value)| {
-            if !self.factory.has(world, entities[member], info)? {
-                self.factory.add(world, entities[member], info)?;
+        let mut apply = || {
+            for (member, component) in added.drain(..) {
+                self.factory.insert_alone(world, entities[member], component)?;
             }
-            self.factory
-                .get_mut(world, entities[member], info)?
-                .with_rules(Rules::Archetype)
-                .set_value(path, value)?;
-            OverrideSnapshot::add(&self.factory, world, (entities[member], info), path, value)
-        });
+            for change in changes.drain(..) {
+                let at @ (entity, info) = (entities[change.member], change.info);
+                self.factory.add_required(world, entity, info)?;
+                change.apply(self.factory.get_mut(world, entity, info)?)?;
+                for (path, value) in change.values {
+                    OverrideSnapshot::add(&self.factory, world, at, path, value)?;
+                }
+            }
+            Ok(())
+        };
+        let applied = apply();
         self.keep_if(applied, world, &entities).map(|()| entities[0])
     }
 
@@ -270,20 +258,6 @@ impl Library {
             self.graph().broken_files().filter_map(|file| self.get(&file.name).err()).flatten();
         Diagnostics::from_iter(broken.chain(refused.into_values())).into_result().map(|()| prefabs)
     }
-
-    /// The engine's refusal of a value, at the place that set it.
-    pub(crate) fn refused(&self, name: &str, error: &Error) -> Diagnostic {
-        let values = self.provenance(name).unwrap_or_default();
-        let culprit = values.iter().find(|value| {
-            format!("{}.{}", value.component, value.path).starts_with(error.path())
-                && !value.set_at.is_empty()
-        });
-        let found = Diagnostic::new(Code::Refused, format!("the engine refuses `{name}`: {error}"));
-        culprit
-            .and_then(|value| value.set_at.last())
-            .into_iter()
-            .fold(found, |found, at| found.at(at.clone()))
-    }
 }
 
 impl<A: Adapter> Prefabs<A> {
@@ -320,7 +294,15 @@ impl<A: Adapter> Prefabs<A> {
                         .insert(name.into(), prefab)
                         .inspect(|old| old.archetype.replace_by(&newer));
                 }
-                Some(Err(error)) => _ = refused.insert(name.into(), library.refused(name, &error)),
+                Some(Err(error)) => {
+                    let first = library.find(name).and_then(|archetype| {
+                        library.refusals(factory.registry(), &archetype).into_iter().next()
+                    });
+                    refused.insert(
+                        name.into(),
+                        first.unwrap_or_else(|| library.refused(name, 0, &error)),
+                    );
+                }
                 None => _ = self.0.remove(name),
             }
         }

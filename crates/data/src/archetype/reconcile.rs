@@ -122,8 +122,10 @@ pub(super) fn reconcile<A: Adapter>(
     let name = info.name();
     match (old, new, factory.has(world, entity, info)?) {
         (old, Some(new), true) => {
-            let old = old.map_or_else(|| info.create().map(|one| one.view().to_value()), Ok)?;
             let now = factory.get(world, entity, info)?.view().to_value();
+            let default =
+                || info.create().map_or_else(|_| now.clone(), |one| one.view().to_value());
+            let old = old.unwrap_or_else(default);
             if let Some(changes) = now.diff(&without_absent(carried(&old, &new, &now))) {
                 factory
                     .get_mut(world, entity, info)?
@@ -132,11 +134,11 @@ pub(super) fn reconcile<A: Adapter>(
             }
         }
         (None, Some(new), false) => {
-            factory.insert(world, entity, instantiate(info, &without_absent(new))?)?
+            factory.insert_alone(world, entity, instantiate(info, &without_absent(new))?)?
         }
         (Some(_), None, true) => {
             let is_enabled = factory.get(world, entity, info)?.is_enabled();
-            factory.remove(world, entity, info)?;
+            factory.remove_alone(world, entity, info)?;
             if !is_enabled {
                 change_placed::<A>(world, entity, |placed| {
                     set_listed(&mut placed.disabled, name, true)

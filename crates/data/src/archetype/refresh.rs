@@ -256,5 +256,14 @@ impl<A: Adapter> Refresh<'_, A> {
                 self.problems.push(format!("an instance keeps its `{}`: {error}", info.name()));
             }
         }
+        // What the instance has added may require a component that the archetype has lost.
+        if self.factory.registry().has_requirements() {
+            for info in self.factory.components(self.world, entity).unwrap_or_default() {
+                let added = self.factory.add_required(self.world, entity, info);
+                self.problems.extend(
+                    added.err().map(|error| format!("an instance lacks a component: {error}")),
+                );
+            }
+        }
     }
 }

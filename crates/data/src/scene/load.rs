@@ -5,11 +5,12 @@ use crate::{
     input::{ReadScene, SceneInput},
     library::Library,
     project::Project,
+    refusal::SceneRefusals,
     storage::Storage,
     unknown_data::{FileIds, UnknownData, UnknownFields},
 };
 use foldhash::HashMap;
-use muster_codec::{Intake, instantiate};
+use muster_codec::Intake;
 use muster_core::{Adapter, Annex, ComponentFactory, Schema, TypeInfo};
 use muster_model::{
     Archetype, ComponentContent, FindArchetype, Format, Notes, ParsedScene, PlacedRow, RowBody,
@@ -46,7 +47,7 @@ pub struct SceneLoader<'a, A: Adapter> {
 pub struct Loaded<A: Adapter> {
     /// The entities in the file's order, then the children that placed archetypes added.
     pub entities: Vec<A::Entity>,
-    /// Unknown data, old names and versions, values out of range, and references to nobody.
+    /// Unknown data, old names and versions, values out of range or against a rule, and references to nobody.
     pub warnings: Diagnostics,
     /// How many of the entities went by the tree, and not by their plans.
     #[doc(hidden)]
@@ -186,6 +187,8 @@ fn records(
     intake: &mut Intake<'_>,
     reporter: &mut Reporter,
 ) -> Vec<u32> {
+    let file = reporter.file.clone();
+    let mut refusals = SceneRefusals::new(scene, &file);
     let record = |row: &SceneRow| {
         let parts = match &row.body {
             RowBody::Columns(record, _) => return *record,
@@ -197,13 +200,10 @@ fn records(
             if info.holds_entities() {
                 remap(value.to_mut(), |id| Some(intake.references.of_id(id.to_bits())));
             }
-            match instantiate(info, &value) {
-                Ok(typed) => _ = intake.columns.push_clone(known.index, typed.view()),
-                Err(error) => {
-                    let message =
-                        format!("the engine refuses this for entity {}: {error}", row.header.id);
-                    reporter.error(Code::Refused, known.span, message);
-                }
+            if let Some(typed) =
+                refusals.instantiate(info, &value, (row.header.id, known), reporter)
+            {
+                intake.columns.push_owned(known.index, typed);
             }
         }
         intake.columns.finish()

@@ -25,8 +25,10 @@ pub struct ArchetypeGraph {
 /// What holds for one file, as long as it and its ancestors stay as they are.
 #[derive(Debug, Clone, Default)]
 struct Outcome {
-    /// Whether it and all that it extends are free of errors.
+    /// Whether it and all that it extends are free of errors, broken rules aside.
     is_sound: bool,
+    /// Its merged values break a rule. An heir's need not, and an edit may mend it.
+    breaks_a_rule: bool,
     needs_resolving: bool,
     /// The length of its longest chain of `extends`.
     depth: usize,
@@ -114,9 +116,12 @@ impl ArchetypeGraph {
             file.needs_resolving || parents().any(|parent| parent.needs_resolving);
         let mut is_sound = !file.problems.iter().chain(&problems).any(Diagnostic::is_error)
             && parents().all(|parent| parent.is_sound);
+        let mut breaks_a_rule = false;
         if is_sound && needs_resolving {
             let found = Diagnostics::from_iter(self.resolve(index, false).problems);
-            is_sound = !found.has_errors();
+            let is_about_a_rule = |problem: &Diagnostic| problem.kind() == Code::BrokenRule;
+            is_sound = found.iter().all(|problem| !problem.is_error() || is_about_a_rule(problem));
+            breaks_a_rule = found.iter().any(is_about_a_rule);
             // A warning about an ancestor's text was given, or not, when that was resolved.
             let is_here = |at: &Location| Arc::ptr_eq(&at.file, &file.source);
             problems.extend(
@@ -125,7 +130,14 @@ impl ArchetypeGraph {
                     .filter(|one| one.is_error() || one.location().is_some_and(is_here)),
             );
         }
-        Outcome { is_sound, needs_resolving, depth, problems, resolved: OnceLock::new() }
+        Outcome {
+            is_sound,
+            breaks_a_rule,
+            needs_resolving,
+            depth,
+            problems,
+            resolved: OnceLock::new(),
+        }
     }
 
     fn resolve(&self, index: usize, with_provenance: bool) -> Resolution {
@@ -150,7 +162,7 @@ impl ArchetypeGraph {
     }
 
     fn sound_outcome(&self, index: usize) -> Option<&Outcome> {
-        self.outcomes[index].as_deref().filter(|outcome| outcome.is_sound)
+        self.outcomes[index].as_deref().filter(|outcome| outcome.is_sound && !outcome.breaks_a_rule)
     }
 
     /// The length of an archetype's longest chain of `extends`.
@@ -227,7 +239,20 @@ impl ArchetypeGraph {
         ))
     }
 
-    /// The same, with no account of why there is none.
+    /// The same, even if it breaks a rule, as it may between two edits.
+    pub fn get_despite_rules(&self, name: &str) -> Result<Arc<Archetype>, Diagnostics> {
+        let is_only_fault = |&index: &usize| {
+            self.outcomes[index]
+                .as_ref()
+                .is_some_and(|outcome| outcome.is_sound && outcome.breaks_a_rule)
+        };
+        match self.index_of(name).filter(is_only_fault) {
+            Some(index) => Ok(Arc::new(self.resolve(index, false).archetype)),
+            None => self.get(name),
+        }
+    }
+
+    /// [`get`](Self::get), with no account of why there is none.
     pub fn find(&self, name: &str) -> Option<Arc<Archetype>> {
         self.sound_outcome(self.index_of(name)?)?;
         self.get(name).ok()

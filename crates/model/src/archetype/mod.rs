@@ -151,4 +151,7 @@ pub struct Provenance {
     pub value: Value,
     /// Where it was set; several places for a list that was edited, and none for a default.
     pub set_at: Vec<Location>,
+    /// Only in the first entry of a component that no file gives, whose path is empty: the component
+    /// that requires it.
+    pub required_by: Option<String>,
 }

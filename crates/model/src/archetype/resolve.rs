@@ -4,9 +4,13 @@ use super::{
     Archetype, ArchetypeEntity, Provenance,
     file::{ArchetypeFile, Spec},
 };
-use crate::merge::{Layer, Merger};
+use crate::{
+    merge::{Layer, Merger},
+    patch::Patch,
+    requirements::unmet,
+};
 use foldhash::{HashMap, HashSet};
-use muster_core::{FieldType, Schema};
+use muster_core::{FieldType, Schema, Value};
 use muster_syntax::{Code, Diagnostic, Help, Limit, Location, hint};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -193,8 +197,10 @@ impl<'a> Resolver<'a> {
         let (schema, (parent, voices)) = (&**self.schema, &self.entities[index]);
         let (parent, mut layers, mut strays) =
             (*parent, BTreeMap::<usize, Vec<Layer<'_>>>::new(), Vec::new());
+        let mut removals = BTreeMap::new();
         for voice in voices {
             for &(component, span) in &voice.spec.remove {
+                removals.insert(component, Location::new(&voice.file.source, span));
                 match layers.get_mut(&component) {
                     Some(layers) => layers.clear(),
                     // With no parent of its own it is a mix-in, which removes what its siblings bring.
@@ -219,13 +225,37 @@ impl<'a> Resolver<'a> {
                 });
             }
         }
+        layers.retain(|_, layers| !layers.is_empty());
+        let mut required_by = BTreeMap::new();
+        for requirement in unmet(schema, layers.keys().copied()) {
+            static NO_CHANGE: Patch = Patch::EMPTY;
+            let requiring = schema
+                .types()
+                .element_offset(requirement.by)
+                .and_then(|by| layers.get(&by)?.last());
+            let requiring = requiring
+                .or_else(|| layers.values().flatten().next())
+                .and_then(|layer| layer.location());
+            match (removals.remove(&requirement.index), requirement.default_value(schema)) {
+                (Some(at), _) => self.problems.push(requirement.removed().at(at)),
+                (None, Err(problem)) => {
+                    self.problems.push(requiring.into_iter().fold(problem, Diagnostic::at))
+                }
+                (None, Ok(_)) => {
+                    let is_struct = requirement.required.variants.is_empty();
+                    layers.insert(
+                        requirement.index,
+                        Vec::from_iter(is_struct.then(|| Layer::new(&NO_CHANGE, None))),
+                    );
+                    required_by.insert(&requirement.required.name, &requirement.by.name);
+                }
+            }
+        }
         let (mut merger, mut components) = (Merger::new(schema), Vec::new());
-        (merger.entities, merger.places, merger.archetype) =
-            (&self.paths, Some(&self.places), name);
-        for (ty, layers) in layers
-            .iter()
-            .filter(|entry| !entry.1.is_empty())
-            .map(|(component, layers)| (&schema.types()[*component], layers))
+        (merger.entities, merger.places, merger.archetype, merger.rules_bind) =
+            (&self.paths, Some(&self.places), name, true);
+        for (ty, layers) in
+            layers.iter().map(|(component, layers)| (&schema.types()[*component], layers))
         {
             merger.trace = self.provenance.is_some().then(Default::default);
             let Some(value) =
@@ -235,12 +265,21 @@ impl<'a> Resolver<'a> {
             };
             components.push((ty.name.clone(), value));
             if let (Some(all), Some((_, traces))) = (&mut self.provenance, merger.trace.take()) {
+                all.extend(required_by.get(&ty.name).map(|&by| Provenance {
+                    entity: index,
+                    component: ty.name.clone(),
+                    path: String::new(),
+                    value: Value::EMPTY,
+                    set_at: Vec::new(),
+                    required_by: Some(by.clone()),
+                }));
                 all.extend(traces.into_iter().map(|(path, value, set_at)| Provenance {
                     entity: index,
                     component: ty.name.clone(),
                     path: path.trim_start_matches('.').into(),
                     value,
                     set_at,
+                    required_by: None,
                 }));
             }
         }

@@ -5,8 +5,9 @@ use crate::{
     check::{Checker, Mode, Within, argument::read_argument},
     merge::{Layer, Merger},
     patch::Patch,
+    requirements::{broken_rules, unmet},
 };
-use muster_core::{FieldType, Fields, Segment, Value};
+use muster_core::{FieldSchema, FieldType, Fields, Segment, TypeSchema, Value};
 use muster_syntax::{
     Code, Diagnostic, Diagnostics, Dialect, Kind, Node, Reporter, SourceFile, Span, hint,
 };
@@ -69,6 +70,19 @@ impl Archetype {
             let (_, problems) = changed.apply(&Setting::typed(setting.as_ref()), "--set");
             found.extend(problems);
         }
+        // Only now, as one setting may make room for another.
+        for (old, new) in self.entities.iter().zip(&changed.entities) {
+            for (name, value) in
+                new.components.iter().filter(|component| !old.components.contains(component))
+            {
+                found.extend(
+                    self.schema
+                        .find(name)
+                        .into_iter()
+                        .flat_map(|ty| broken_rules(&self.schema, ty, value)),
+                );
+            }
+        }
         Diagnostics::from_iter(found).unless_errors(changed)
     }
 
@@ -125,7 +139,11 @@ impl Archetype {
             return None;
         };
         let named = FieldType::Named(ty.name.clone());
-        let mut whole = entity.component(&ty.name).or(ty.default.as_ref())?.clone();
+        let mut whole = entity
+            .component(&ty.name)
+            .or(ty.default.as_ref())
+            .cloned()
+            .unwrap_or_else(|| unfinished(ty, &segments));
         let (part, part_type, within) =
             descend(&mut checker, span, &mut whole, &named, &segments, Within::default())?;
         let patch = match &setting.value {
@@ -144,13 +162,49 @@ impl Archetype {
         merger.problems.into_iter().for_each(|problem| _ = reporter.push(problem));
         *part = merged?;
 
+        let is_missing =
+            |field: &&FieldSchema| whole.field(&field.name) == Some(&Value::Unreflected);
+        if let Some(missing) = ty.required_fields().find(is_missing) {
+            let fields =
+                Vec::from_iter(ty.required_fields().map(|field| format!("{}: …", field.name)));
+            reporter
+                .error(
+                    Code::Missing,
+                    span,
+                    format!("{} needs `{}`, for which there is no default", ty.name, missing.name),
+                )
+                .set_help(format!("set them at once: `{}=({})`", ty.name, fields.join(", ")));
+            return None;
+        }
         entity.components.retain(|component| component.0 != ty.name);
         entity.components.push((ty.name.clone(), whole));
+        let present = entity
+            .components
+            .iter()
+            .filter_map(|(name, _)| schema.types().element_offset(schema.find(name)?));
+        for requirement in unmet(&schema, present) {
+            match requirement.default_value(&schema) {
+                Ok(value) => entity.components.push((requirement.required.name.clone(), value)),
+                Err(problem) => _ = reporter.push(problem.at(reporter.locate(span))),
+            }
+        }
         entity
             .components
             .sort_by_key(|component| schema.types().iter().position(|ty| ty.name == component.0));
         Some(patch)
     }
+}
+
+/// A new component that has no default, for a setting with this path. What must be given is `Unreflected`.
+fn unfinished(ty: &TypeSchema, path: &[Segment]) -> Value {
+    if path.is_empty() || Fields::of_struct(ty).is_positional() || !ty.variants.is_empty() {
+        return Value::Unreflected;
+    }
+    let settable = ty.fields.iter().filter(|field| !field.computed);
+    Value::fields(
+        settable
+            .map(|field| (field.name.clone(), field.default.clone().unwrap_or(Value::Unreflected))),
+    )
 }
 
 /// The part of `value` at a path. A map gets a new key, whose value is `Unreflected` until it is set.

@@ -23,13 +23,21 @@ impl<'s> Checker<'s, '_> {
         within: Within<'s>,
     ) -> Option<Change> {
         let within = Within { range: None, ..within };
+        self.needs_merge |= !ty.requires.is_empty();
         if !ty.variants.is_empty() {
             return self.variant(node, ty, within);
         }
-        self.needs_merge |= ty.default.is_none();
+        self.needs_merge |= ty.default.is_none() || !ty.rules.is_empty();
         if !Fields::of_struct(ty).is_positional()
             && let Some(range) = node.range_as_struct()
         {
+            // `1..5` and `1..=5` have the same fields, and only the type tells them apart.
+            let is_inclusive = matches!(&node.kind, Kind::Number(text) if text.contains("..="));
+            let (other, operator) =
+                if is_inclusive { ("Range_", "..") } else { ("RangeInclusive_", "..=") };
+            if ty.name.starts_with(other) {
+                return self.expected(node, within, &format!("a range with `{operator}`"));
+            }
             return self.named(&range, ty, within);
         }
         let (fields, is_its_name) =

@@ -5,6 +5,7 @@ use super::{
     samples::{Place, Sample, samples},
     trial::{Loss, Trial, filled},
 };
+use crate::requirements::{Requirement, unmet};
 use foldhash::HashSet;
 use muster_core::{__private::closest, FieldType, MigrationStep, Schema, TypeSchema, Value};
 use muster_syntax::Code;
@@ -61,6 +62,7 @@ impl<'a> Comparison<'a, '_> {
 
     fn run(&mut self) {
         let Some((now, steps)) = self.identity() else { return };
+        self.requirements(now);
         let within = self.old.types_within(self.component, |_| true);
         let is_unchanged = |ty: &&TypeSchema| self.new.find(&ty.name) == Some(ty);
         if within.iter().all(is_unchanged) {
@@ -147,6 +149,28 @@ impl<'a> Comparison<'a, '_> {
         }
 
         Some((new, steps))
+    }
+
+    /// An entity that was stored without a component can get it only if that has a default.
+    fn requirements(&mut self, now: &'a TypeSchema) {
+        let required_by = |schema: &'a Schema, ty: &TypeSchema| {
+            unmet(schema, schema.types().element_offset(ty).into_iter())
+        };
+        let before = required_by(self.old, self.component);
+        for Requirement { required, .. } in required_by(self.new, now) {
+            let is_it = |old: &&Requirement<'_>| {
+                old.required.name == required.name || required.aliases.contains(&old.required.name)
+            };
+            if !required.needs_nothing()
+                && before.iter().find(is_it).is_none_or(|old| old.required.needs_nothing())
+            {
+                let cause = format!(
+                    "`{}` requires `{}`, which has no default, but stored entities may lack it",
+                    now.name, required.name
+                );
+                self.report(cause, format!("give each field of `{}` a `default`", required.name));
+            }
+        }
     }
 
     /// A migration runs only on a component's own key, not where its type is a field or a base.

@@ -19,6 +19,12 @@ pub fn schema_notes(
             continue;
         };
         notes.extend(variant_notes(was, ty));
+        for rule in ty.rules.iter().filter(|rule| !was.rules.contains(rule)) {
+            notes.push(format!("`{}` has the new rule `{rule}`; an archetype that breaks it is refused, and a scene gets a warning", ty.name));
+        }
+        for required in ty.requires.iter().filter(|required| !was.requires.contains(required)) {
+            notes.push(format!("`{}` now requires `{required}`; stored entities that lack it get one, and an archetype that removes it is refused", ty.name));
+        }
         for (place, field) in ty.fields.iter().enumerate() {
             let Some(old_place) = [&field.name]
                 .into_iter()
@@ -109,10 +115,17 @@ fn loosely(value: &Value) -> Vec<String> {
     leaves
 }
 
-/// A warning for each default that a file could not say, as it is outside its field's range.
+/// A warning for each default that a file could not say, as it is outside its field's range or breaks a rule.
 pub fn defaults_out_of_range(schema: &Schema) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for ty in schema.types() {
+        for breach in ty.rules.iter().filter_map(|rule| rule.breach(ty.default.as_ref()?)) {
+            let problem = Diagnostic::new(
+                Code::BrokenRule,
+                format!("in the default of {}, {breach}", ty.name),
+            );
+            found.push(problem.into_warning().with_help("in the engine, change the default or the rule; until then, set those fields in each archetype"));
+        }
         let own = ty.fields.iter().enumerate().map(|(index, field)| (field, default_of(ty, index)));
         let of_variants = ty.variants.iter().flat_map(|variant| &variant.fields);
         for (field, default) in own.chain(of_variants.map(|field| (field, field.default.as_ref())))

@@ -5,11 +5,12 @@ use super::{EntityHeader, OptionalKeys};
 use crate::{
     check::UnknownField,
     patch::Patch,
+    requirements::unmet,
     values::{each_entity, possible_ids, saved_only},
 };
 use foldhash::{HashMap, HashSet};
 use muster_core::{FieldType, Schema, Value};
-use muster_syntax::{SourceFile, Span};
+use muster_syntax::{Dialect, Reporter, SourceFile, Span};
 use std::{borrow::Cow, sync::Arc};
 
 #[derive(Debug, Clone, Default)]
@@ -20,6 +21,8 @@ pub struct ParsedScene {
     /// The row of each id, unless the ids are the rows' own numbers.
     pub(super) by_id: HashMap<u64, usize>,
     pub first_comment: Option<Span>,
+    /// That of its text, unless it is binary.
+    pub dialect: Option<Dialect>,
     /// The references of the rows that are in columns, with their rows, in order.
     pub mentions: Vec<(usize, Mention)>,
 }
@@ -82,6 +85,39 @@ impl SceneRow {
 }
 
 impl RowParts {
+    /// Adds a default of each component that the others require. A game can take one away through its ECS
+    /// and then save, so what an archetype may not do is only a warning here, unless the load is `strict`.
+    pub(super) fn add_required(
+        &mut self,
+        schema: &Schema,
+        removed: &[String],
+        (span, strict): (Span, bool),
+        reporter: &mut Reporter,
+    ) {
+        for requirement in unmet(schema, self.known.iter().map(|known| known.index)) {
+            let name = &requirement.required.name;
+            if self.unknown.iter().any(|unknown| unknown.0.split('@').next() == Some(name)) {
+                continue;
+            }
+            let value = requirement.default_value(schema);
+            let problem = match &value {
+                Ok(_) => removed.contains(name).then(|| requirement.removed()),
+                Err(problem) => Some(problem.clone()),
+            };
+            if let Some(problem) = problem {
+                reporter
+                    .report(problem.kind(), strict, span, problem.message())
+                    .set_help(problem.help().unwrap_or_default());
+            }
+            self.known.extend(value.map(|value| KnownComponent {
+                index: requirement.index,
+                span,
+                content: ComponentContent::Whole(value),
+                unknown_fields: Vec::new(),
+            }));
+        }
+    }
+
     pub fn unknown_values(&self) -> impl Iterator<Item = &Value> {
         let fields =
             self.known.iter().flat_map(|known| &known.unknown_fields).map(|field| &field.value);

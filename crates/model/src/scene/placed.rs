@@ -65,16 +65,19 @@ impl Placed {
     }
 
     /// What a level must say of a component whose saved value is `now`: the overrides as they were
-    /// given, and what has changed since. `None` if the archetype says it all.
+    /// given, and what has changed since. `None` if the archetype says it all. `as_loaded` gives a
+    /// value as the live component has it, which a conversion may have spelt anew.
     pub fn to_save(
         &self,
         schema: &Schema,
         name: &str,
         now: &Value,
         base: Option<&Value>,
+        as_loaded: impl Fn(Value) -> Value,
     ) -> Option<Patch> {
         let ty = FieldType::Named(name.into());
-        let changes_since = |mut loaded: Value| {
+        let changes_since = |given: Value| {
+            let mut loaded = as_loaded(given);
             saved_only(schema, &ty, &mut loaded);
             Patch::between(schema, &ty, &loaded, now)
         };

@@ -293,6 +293,7 @@ impl Placer<'_> {
 
     /// Merges the row's overrides over `base`, and gives it the rest of that.
     fn fill(&mut self, row: usize, mut base: Vec<(String, Value)>) -> Placed {
+        let strict = self.scene.strict;
         let (schema, row, reporter) = (self.schema, &mut self.scene.rows[row], &mut *self.reporter);
         let (RowBody::Parts(parts), mut placed) = (&mut row.body, Placed::default()) else {
             return Placed::default();
@@ -356,6 +357,8 @@ impl Placer<'_> {
                 }
             }
         }
+        let removed = row.header.optional.as_ref().map_or(&[][..], |optional| &optional.remove);
+        parts.add_required(schema, removed, (row.span, strict), reporter);
         let has = |name: &&String| {
             parts.known.iter().any(|known| schema.types()[known.index].name == **name)
                 || parts.unknown.iter().any(|unknown| unknown.0.split('@').next() == Some(name))

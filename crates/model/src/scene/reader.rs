@@ -114,7 +114,7 @@ impl<'s> SceneReader<'s> {
     /// Reads the text of the reporter's file.
     pub fn read_text(&mut self, dialect: Dialect, quick: QuickReader<'_>, reporter: &mut Reporter) {
         let file = reporter.file.clone();
-        self.dialect = dialect;
+        (self.dialect, self.scene.dialect) = (dialect, Some(dialect));
         if dialect == Dialect::Ron && FileKind::named_by(&file.text) == Some(FileKind::Archetype) {
             reporter
                 .error(Code::FileKind, Span::default(), "this is an archetype, not a scene")
@@ -201,6 +201,7 @@ impl<'s> SceneReader<'s> {
     }
 
     pub fn entity(&mut self, node: &Node<'_>, reporter: &mut Reporter) {
+        let errors_before = reporter.errors;
         let mut checker = self.checker(reporter);
         let Some(group) = checker.section(node, "entities", "id, parent, components") else {
             return;
@@ -304,6 +305,9 @@ impl<'s> SceneReader<'s> {
                     }));
                 }
             }
+        }
+        if !optional.is_placed() && reporter.errors == errors_before {
+            parts.add_required(self.schema, &[], (span, self.scene.strict), reporter);
         }
         let has = |name: &&String| {
             parts.known.iter().any(|known| self.schema.types()[known.index].name == **name)

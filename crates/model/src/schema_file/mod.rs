@@ -4,8 +4,8 @@ mod stored;
 
 use crate::check::{Checker, Mode, Within};
 use muster_core::{
-    FieldSchema, FieldType, Fields, Migration, Range, Schema, TypeSchema, Value, VariantSchema,
-    VisibleWhen,
+    Comparison, FieldSchema, FieldType, Fields, Migration, Operand, Range, Rule, Schema,
+    TypeSchema, Value, VariantSchema, VisibleWhen,
 };
 use muster_syntax::{
     Code, Diagnostic, Diagnostics, Dialect, Location, Parser, Reporter, SourceFile, Span,
@@ -13,7 +13,7 @@ use muster_syntax::{
 };
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use std::sync::Arc;
-use stored::{FORMAT, Raw};
+use stored::{NEWEST_FORMAT, Raw, StoredOperand};
 
 const REGENERATE: &str = "this file is written by `muster schema`; restore it from version control";
 
@@ -36,12 +36,14 @@ pub fn parse_schema(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
     let mut reporter = Reporter::new(file);
     let root = Parser::new(&file.text, Dialect::Ron, &mut reporter).document("Schema(…)").root;
     let format = root.group().and_then(|group| group.item("format"));
-    if let Some(item) = format.filter(|item| item.value.to_untyped() != Ok(FORMAT.into())) {
+    if let Some(item) = format
+        .filter(|item| (1..=NEWEST_FORMAT).all(|known| item.value.to_untyped() != Ok(known.into())))
+    {
         reporter
             .error(
                 Code::NewerVersion,
                 item.value.span,
-                format!("this schema is not in format {FORMAT}"),
+                format!("this schema is not in format 1 or {NEWEST_FORMAT}"),
             )
             .set_help("it needs a newer `muster`");
     }
@@ -145,6 +147,19 @@ impl Builder<'_> {
             .iter()
             .map(|m| Migration::new(m.from, m.steps.iter().cloned().map(Into::into).collect()))
             .collect();
+        ty.requires.clone_from(&stored.requires);
+        if let Some(types) = self.types {
+            if let Some(name) =
+                ty.requires.iter().find(|name| !types.find(name).is_some_and(|ty| ty.component))
+            {
+                return Err(format!("it requires `{name}`, which is not a component"));
+            }
+            ty.rules = stored
+                .rules
+                .iter()
+                .map(|rule| self.rule(rule, types, &ty))
+                .collect::<Result<_, _>>()?;
+        }
         if ty.variants.is_empty()
             && !stored.no_default
             && ty.fields.iter().all(|field| field.default.is_some())
@@ -174,6 +189,30 @@ impl Builder<'_> {
             None if ty.version == 0 => Err("versions start at 1".into()),
             None => Ok(ty),
         }
+    }
+
+    fn rule(
+        &self,
+        (left, symbol, right): &(StoredOperand, String, StoredOperand),
+        types: &Schema,
+        owner: &TypeSchema,
+    ) -> Result<Rule, String> {
+        let comparison =
+            Comparison::of_symbol(symbol).ok_or_else(|| format!("`{symbol}` is no comparison"))?;
+        // A constant is read as the type of the field, so that is found first.
+        let with = |constant: &dyn Fn(&Raw) -> Result<Value, String>| {
+            let operand = |stored: &StoredOperand| match stored {
+                StoredOperand::Field(path) => Ok(Operand::Field(path.clone())),
+                StoredOperand::Constant(raw) => constant(raw).map(Operand::Constant),
+            };
+            Ok::<_, String>(Rule::new(operand(left)?, comparison, operand(right)?))
+        };
+        let ty = with(&|_| Ok(Value::EMPTY))?.field_types(types, owner)?[0];
+        with(&|raw| {
+            let axis = || if let FieldType::Vector(axis, _) = ty { &**axis } else { ty };
+            let value = self.value(Some(raw), ty).or_else(|_| self.value(Some(raw), axis()))?;
+            value.ok_or_else(|| format!("`{}` is not a value", raw.get_ron()))
+        })
     }
 
     fn fields(&self, stored: &[stored::Field]) -> Result<Vec<FieldSchema>, String> {

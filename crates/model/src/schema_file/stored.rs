@@ -1,10 +1,11 @@
-//! The layout of `schema.ron`, format 1. Whatever has its usual value is left out.
+//! The layout of `schema.ron`. Whatever has its usual value is left out.
 
-use muster_core::{FieldSchema, Labels, MigrationStep, Schema, TypeSchema, Value};
+use muster_core::{FieldSchema, Labels, MigrationStep, Operand, Rule, Schema, TypeSchema, Value};
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-pub(super) const FORMAT: u32 = 1;
+/// Format 2 adds `requires`, `rules` and components with no default. A schema with none of those is format 1.
+pub(super) const NEWEST_FORMAT: u32 = 2;
 
 /// A value in RON, which can only be read once its type is known.
 pub(super) type Raw = Box<RawValue>;
@@ -32,7 +33,8 @@ stored!(Type {
     aliases: Vec<String>, version: Option<u32>, label: Option<String>, category: Option<String>, tooltip: Option<String>,
     /// A struct's default is spread over its fields. With this set, those are only for fields left out.
     no_default: bool,
-    default: Option<Raw>, bases: Vec<String>, fields: Vec<Field>, variants: Vec<Variant>, removed: Vec<String>, migrations: Vec<Migration>
+    default: Option<Raw>, bases: Vec<String>, fields: Vec<Field>, variants: Vec<Variant>, removed: Vec<String>, migrations: Vec<Migration>,
+    requires: Vec<String>, rules: Vec<(StoredOperand, String, StoredOperand)>
 });
 stored!(Variant { name: String; aliases: Vec<String>, label: Option<String>, category: Option<String>, tooltip: Option<String>, fields: Vec<Field>, removed: Vec<String> });
 stored!(Field {
@@ -42,6 +44,21 @@ stored!(Field {
     visible_when: Option<(String, Vec<Raw>)>, label: Option<String>, category: Option<String>, tooltip: Option<String>
 });
 stored!(Migration { from: u32; steps: Vec<StoredStep> });
+
+#[derive(Serialize, Deserialize, Clone, PartialEq)]
+pub(super) enum StoredOperand {
+    Field(String),
+    Constant(Raw),
+}
+
+impl StoredOperand {
+    fn new(operand: &Operand) -> Option<Self> {
+        match operand {
+            Operand::Field(path) => Some(Self::Field(path.clone())),
+            Operand::Constant(value) => raw(value).map(Self::Constant),
+        }
+    }
+}
 
 #[derive(Serialize, Deserialize, Clone, PartialEq)]
 pub(super) enum StoredStep {
@@ -100,8 +117,11 @@ impl File {
         let types = |component: bool| {
             schema.types().iter().filter(|ty| ty.component == component).map(Type::new).collect()
         };
+        let is_beyond_1 = |ty: &TypeSchema| {
+            !ty.requires.is_empty() || !ty.rules.is_empty() || ty.component && ty.default.is_none()
+        };
         Self {
-            format: FORMAT,
+            format: if schema.types().iter().any(is_beyond_1) { NEWEST_FORMAT } else { 1 },
             list: schema.list().into(),
             components: types(true),
             values: types(false),
@@ -126,6 +146,13 @@ impl Type {
             fields: variant.fields.iter().map(|field| Field::new(field, None)).collect(),
             removed: variant.removed.clone(),
         });
+        let rule = |rule: &Rule| {
+            Some((
+                StoredOperand::new(&rule.left)?,
+                rule.comparison.symbol().into(),
+                StoredOperand::new(&rule.right)?,
+            ))
+        };
         let migrations = ty.migrations.iter().map(|m| Migration {
             from: m.from,
             steps: m.steps.iter().cloned().map(StoredStep::from).collect(),
@@ -144,6 +171,8 @@ impl Type {
             variants: variants.collect(),
             removed: ty.removed.clone(),
             migrations: migrations.collect(),
+            requires: ty.requires.clone(),
+            rules: ty.rules.iter().filter_map(rule).collect(),
         }
     }
 }

@@ -358,7 +358,7 @@ fn a_damaged_schema_file_is_a_located_error() {
     SchemaGuard::new(Components::registry().schema(), &assets).update().unwrap();
     let good = fs::read_to_string(&path).unwrap();
     let cases = [
-        ("format: 1", "format: 2", "error 4: not in format 1"),
+        ("format: 1", "format: 3", "error 4: not in format 1 or 2"),
         ("    format", "<<<<<<< ours\n    format", "error 4: merge conflict"),
         ("list:", "lits:", "error 5: not a schema"),
         ("ty: \"Shape\"", "ty: \"Ghost\"", "error 8: no type `Ghost`"),

@@ -1,9 +1,9 @@
 //! Applying records to a world: first to copies, which may fail, and then for good.
 
-use super::record::{Kind, Record};
+use super::record::{FieldChange, Kind, Record};
 use crate::{
     Protocol,
-    layout::Part,
+    layout::{Component, Part},
     wire::{Link, Presence, Tick, bad},
 };
 use foldhash::HashMap;
@@ -162,8 +162,17 @@ impl<A: Adapter> Replica<A> {
             let value = inherited
                 .and_then(|value| value.1)
                 .or(held.map(|held| held.view().to_owned_value()));
-            let (mut value, mut fields) =
-                (value.map_or_else(|| layout.info.create(), Ok)?, Vec::new());
+            let mut value = match value.map_or_else(|| self.new_component(layout, change), Ok) {
+                Ok(value) => value,
+                // It has required fields and none that is replicated, so it stays on the server.
+                Err(_) if layout.replicated == 0 => continue,
+                Err(why) if why.kind() == ErrorKind::Refused => {
+                    refusal = refusal.or(Some(why));
+                    continue;
+                }
+                Err(why) => return Err(bad(&why.to_string())),
+            };
+            let mut fields = Vec::new();
             for &(index, ref bytes) in &change.fields {
                 let part = &layout.parts[index];
                 if part.in_place && part.read(bytes, value.view_mut()).is_some() {
@@ -195,6 +204,28 @@ impl<A: Adapter> Replica<A> {
             values.insert(change.id, (change.presence, Some(value)));
         }
         Ok(Staged { record, is_new, values, references, refusal })
+    }
+
+    /// The default; or for a component with required fields, one that is made of what was sent.
+    fn new_component(
+        &self,
+        layout: &Component,
+        change: &FieldChange<'_>,
+    ) -> Result<OwnedValue, Error> {
+        layout.info.create().or_else(|_| {
+            let mut given = Value::EMPTY;
+            for (index, bytes) in &change.fields {
+                let part = &layout.parts[*index];
+                let field =
+                    Input(bytes).value(&self.protocol.catalogue.schema, part.info.field_type());
+                let field = field.ok_or_else(|| bad("a value in it is not of its field's type"))?;
+                part.add_to(
+                    &mut given,
+                    if part.holds_entities { self.localised(part, &field)? } else { field },
+                );
+            }
+            layout.info.create_from(&given, Rules::Stored)
+        })
     }
 
     /// A field's value with the client's entities in it. Those that are not here are nobody.
@@ -265,7 +296,7 @@ impl<A: Adapter> Replica<A> {
             };
             let _ = match factory.get_mut(world, entity, info) {
                 Ok(mut held) => held.copy_from(value.view()),
-                Err(_) => factory.insert(world, entity, value),
+                Err(_) => factory.insert_alone(world, entity, value),
             };
             let _ =
                 factory.set_component_enabled(world, entity, info, presence == Presence::Enabled);

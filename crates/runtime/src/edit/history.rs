@@ -5,7 +5,7 @@ use super::{
     reversal::{Context, Reversal},
 };
 use muster_core::{
-    Adapter, Annex, ComponentFactory, Error, ErrorKind, OwnedValue, Value, ValueMut,
+    Adapter, Annex, ComponentFactory, Error, ErrorKind, OwnedValue, TypeInfo, Value, ValueMut,
 };
 use muster_data::{__private::OverrideSnapshot, Prefab};
 use std::{collections::VecDeque, fmt};
@@ -221,19 +221,11 @@ impl<A: Adapter> History<A> {
                 let call = |mut component: ValueMut<'_>| component.call(method, args).map(Some);
                 return self.change(world, *entity, component, None, call);
             }
-            &Edit::AddComponent { entity, ref component } => {
-                // An ECS may add others that it requires. They go last, and come back first.
-                let (before, asked) = (factory.components(world, entity)?, info(component)?);
-                factory.add(world, entity, asked)?;
-                let mut added = factory.components(world, entity)?;
-                added.retain(|info| !before.contains(info));
-                added.sort_by_key(|&info| info == asked);
-                let reversals = added.into_iter().map(|info| {
-                    let pinned = OverrideSnapshot::of::<A>(world, entity, info, false);
-                    OverrideSnapshot::claim::<A>(world, entity, info);
-                    Reversal::Remove { entity, info, pinned }
-                });
-                return Ok((Applied { entity, returned: None }, reversals.collect()));
+            Edit::AddComponent { entity, component } => {
+                return self.add(world, *entity, info(component)?, None);
+            }
+            Edit::AddComponentWith { entity, component, value } => {
+                return self.add(world, *entity, info(component)?, Some(value));
             }
             &Edit::RemoveComponent { entity, ref component } => {
                 let enabled = factory.get(world, entity, component)?.is_enabled();
@@ -280,6 +272,34 @@ impl<A: Adapter> History<A> {
             _ => true,
         };
         Ok((Applied { entity, returned: None }, Vec::from_iter(changed.then_some(reversal))))
+    }
+
+    fn add(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        asked: &'static TypeInfo,
+        value: Option<&Value>,
+    ) -> Performed<A> {
+        let factory = &self.context.factory;
+        let before = factory.components(world, entity)?;
+        match value {
+            Some(value) => factory.add_with(world, entity, asked, value)?,
+            None => factory.add(world, entity, asked)?,
+        }
+        // Others that it requires come with it. They go last, and come back first.
+        let mut added = factory.components(world, entity)?;
+        added.retain(|info| !before.contains(info));
+        added.sort_by_key(|&info| info == asked);
+        let reversals = Vec::from_iter(added.into_iter().map(|info| {
+            let pinned = OverrideSnapshot::of::<A>(world, entity, info, false);
+            OverrideSnapshot::claim::<A>(world, entity, info);
+            Reversal::Remove { entity, info, pinned }
+        }));
+        if let Some(value) = value {
+            OverrideSnapshot::add(factory, world, (entity, asked), "", value)?;
+        }
+        Ok((Applied { entity, returned: None }, reversals))
     }
 
     /// Runs `change` on a component, and puts the component back if that fails.

@@ -20,9 +20,9 @@ pub enum Edit<E> {
     Set { entity: E, component: String, path: String, value: Value },
     /// Calls a reflected method. Undo puts the whole component back, skipped fields included.
     Call { entity: E, component: String, method: String, args: Vec<Value> },
-    /// Adds a default component.
+    /// Adds a default component, and those that it requires.
     AddComponent { entity: E, component: String },
-    /// Removes a component, unless its `on_remove` hook vetoes that.
+    /// Removes a component, unless another requires it, or its `on_remove` hook vetoes that.
     RemoveComponent { entity: E, component: String },
     /// Enables or disables one component, or with none the entity and its descendants.
     SetEnabled { entity: E, component: Option<String>, enabled: bool },
@@ -34,6 +34,8 @@ pub enum Edit<E> {
     Despawn { entity: E },
     /// Makes an entity a root, or a child: at `index` among the others, or with none the last.
     Reparent { entity: E, parent: Option<E>, index: Option<usize> },
+    /// Adds a component with some values, as one that has required fields needs.
+    AddComponentWith { entity: E, component: String, value: Value },
 }
 
 impl<E> Edit<E> {
@@ -49,7 +51,9 @@ impl<E> fmt::Display for Edit<E> {
             Self::Set { component, path, .. } if path.is_empty() => write!(f, "set {component}"),
             Self::Set { component, path, .. } => write!(f, "set {component}.{path}"),
             Self::Call { component, method, .. } => write!(f, "call {component}.{method}"),
-            Self::AddComponent { component, .. } => write!(f, "add {component}"),
+            Self::AddComponent { component, .. } | Self::AddComponentWith { component, .. } => {
+                write!(f, "add {component}")
+            }
             Self::RemoveComponent { component, .. } => write!(f, "remove {component}"),
             Self::SetEnabled { component, enabled, .. } => {
                 let verb = if *enabled { "enable" } else { "disable" };

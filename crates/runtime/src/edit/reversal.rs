@@ -173,14 +173,14 @@ impl<A: Adapter> Context<A> {
                     (Some(_), None) => {
                         factory.get_mut(world, entity, info)?.copy_from(to.view())?
                     }
-                    (None, _) => factory.insert(world, entity, to)?,
+                    (None, _) => factory.insert_alone(world, entity, to)?,
                 }
                 self.finish(world, at, pinned.as_ref(), before, from.is_some())
             }
             Reversal::Insert { entity, value, enabled, pinned } => {
                 let at @ (entity, info) = (current(entity), value.type_info());
                 let before = self.before(world, at, false, pinned.as_ref())?;
-                factory.insert(world, entity, successors.update(value)?)?;
+                factory.insert_alone(world, entity, successors.update(value)?)?;
                 if !enabled {
                     factory.start_component_disabled(world, entity, info.into());
                 }

@@ -137,7 +137,7 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
                 Annex::change::<A>(world, entity, |new| new.clone_from(annex));
             }
             for component in &member.components {
-                factory.insert(world, entity, component.clone())?;
+                factory.insert_alone(world, entity, component.clone())?;
             }
             A::set_parent(world, entity, member.parent.map(|parent| entities[parent]));
             A::set_disabled(world, entity, member.disabled);

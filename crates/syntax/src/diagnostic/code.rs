@@ -53,6 +53,10 @@ codes! {
     WrongType = "wrong-type",
     /// A number is outside its field's range, or its type's.
     OutOfRange = "out-of-range",
+/// A value breaks a `rule` of its type, or its `validate` function refuses it.
+BrokenRule = "broken-rule",
+/// A component that another requires is removed, or cannot be made.
+Required = "required",
     /// A key is not one of the format's.
     UnknownKey = "unknown-key",
     /// No component has the name.

@@ -2,7 +2,8 @@
 
 use super::context::{SaveContext, Shape};
 use crate::archetype::instance::{Instance, placed_of};
-use muster_core::{Adapter, EntityId, Error};
+use muster_codec::instantiate;
+use muster_core::{Adapter, EntityId, Error, TypeInfo, Value};
 use muster_model::{OptionalKeys, Patch, StoredEntity, base_values};
 use std::sync::Arc;
 
@@ -92,6 +93,7 @@ pub(super) fn entities<A: Adapter>(
                     name,
                     &guard.view().to_saved_value(),
                     inherited,
+                    |value| as_loaded(registry.components()[index], value),
                 );
                 let Some(overrides) = overrides.or(has_kept.then_some(Patch::EMPTY)) else {
                     continue;
@@ -110,4 +112,10 @@ pub(super) fn entities<A: Adapter>(
         entities.push((context.header(place, optional, kept.as_deref()), components));
     }
     Ok(entities)
+}
+
+/// A value after its conversions, which may give `[READ, WRITE]` for `[ALL]`. That is no override.
+fn as_loaded(info: &'static TypeInfo, value: Value) -> Value {
+    let converted = info.plan().has_conversions.then(|| instantiate(info, &value).ok()).flatten();
+    converted.map_or(value, |component| component.view().to_value())
 }
