@@ -13,6 +13,14 @@ audit *flags:
     @cargo run --quiet -- schema "$@"
     @cargo run --quiet -- check
 
+# Write the blocks and lines of these types into the one file. Takes --dry-run.
+add *types:
+    @cargo run --quiet -p muster-audit -- {{ reflection }} --add "$@"
+
+# Follow new and removed fields and variants in the one file. Takes --dry-run.
+fix *flags:
+    @cargo run --quiet -p muster-audit -- {{ reflection }} --fix "$@"
+
 # Run the tests.
 test *args:
     cargo test --workspace "$@"

@@ -36,7 +36,7 @@ impl Cfg {
         Ok(input.parse_terminated(Self::parse, Token![,])?.into_iter().collect())
     }
 
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+    pub fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let name = Ident::parse_any(input)?.to_string();
         if input.peek(syn::token::Paren) {
             let inner;
@@ -96,6 +96,11 @@ impl Cfg {
             !on.iter().any(|a| on.iter().any(|b| exclude_each_other(a, b)))
                 && self.holds(&|atom| on.contains(&atom))
         })
+    }
+
+    /// Whether it can hold in a build that is not of tests.
+    pub fn is_outside_tests(&self) -> bool {
+        *self == Self::ALWAYS || self.without([&Self::Atom(("test".into(), None))]).is_possible()
     }
 
     /// `#[cfg(…)] `, or nothing for no condition.

@@ -7,8 +7,9 @@
 //! fn main() { muster_audit::check("src/component_reflection.rs") }
 //! ```
 //!
-//! The audit reads the one file as text, so it works while the engine does not compile. For the
-//! same reason it does not see blocks that another macro generates.
+//! It also reports each type of the crate that looks like a component and has no block. [`Rewrite`] writes
+//! blocks and lines. All of this reads the source as text, so it works while the engine does not compile.
+//! For the same reason it does not see what another macro generates.
 
 #![allow(clippy::needless_doctest_main, reason = "the example is a build script")]
 
@@ -20,18 +21,30 @@ mod pairing;
 mod report;
 mod rules;
 mod scan;
+mod source;
+mod unreflected;
+mod write;
 
 pub use embed::embed_assets;
+pub use write::Rewrite;
 
 use model::{Declarations, Position};
-use std::{fmt, path::Path};
+use source::Source;
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 /// Audits the file at `path` from a build script. It fails the build on any error, passes warnings
 /// on to cargo, and writes nothing. A slip under a `#[cfg]` that is off in this build is a warning.
 pub fn check(path: impl AsRef<Path>) {
     let path = path.as_ref();
     println!("cargo::rerun-if-changed={}", path.display());
-    for finding in Audit::run(path, Some(&cfg::from_cargo)).findings() {
+    let audit = Audit::run(path, Some(&cfg::from_cargo));
+    for file in audit.sources.iter().filter(|file| file.is_file()) {
+        println!("cargo::rerun-if-changed={}", file.display());
+    }
+    for finding in audit.findings() {
         let level = if finding.is_error() { "error" } else { "warning" };
         println!("cargo::{level}={}", finding.to_string().replace(['\n', '\r'], " "));
     }
@@ -43,6 +56,10 @@ pub struct Audit {
     declarations: Declarations,
     findings: Vec<Finding>,
     readable: bool,
+    /// How many of the findings are of the file alone. The rest need the other files of its crate.
+    own_findings: usize,
+    /// Those other files.
+    sources: Vec<PathBuf>,
 }
 
 impl Audit {
@@ -66,13 +83,26 @@ impl Audit {
         pairing::pair(&mut declarations);
         rules::apply(&declarations, build, &mut findings);
         findings.sort_by_key(|finding| finding.at);
-        findings
-            .iter_mut()
-            .for_each(|finding| finding.file = path.display().to_string().replace('\\', "/"));
-        Self { declarations, findings, readable }
+        let own_findings = findings.len();
+        let source = (readable && !declarations.damaged)
+            .then(|| Source::around(path, &unreflected::is_wanted));
+        let sources = source.flatten().filter(|source| source.is_declared).map(|mut source| {
+            unreflected::report(&mut source, &declarations, build, &mut findings);
+            source.files
+        });
+        for finding in findings.iter_mut().filter(|finding| finding.file.is_empty()) {
+            finding.file = path.display().to_string().replace('\\', "/");
+        }
+        Self {
+            declarations,
+            findings,
+            readable,
+            own_findings,
+            sources: sources.unwrap_or_default(),
+        }
     }
 
-    /// The errors and warnings, in file order.
+    /// The errors and warnings, in file order; then those about the crate's other files.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
@@ -95,7 +125,8 @@ impl Audit {
     /// The Markdown report, which depends only on the file's text; `None` if the file could not be
     /// read or has unbalanced brackets.
     pub fn report(&self) -> Option<String> {
-        self.readable.then(|| report::write(&self.declarations, &self.findings))
+        self.readable
+            .then(|| report::write(&self.declarations, &self.findings[..self.own_findings]))
     }
 }
 

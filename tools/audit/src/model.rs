@@ -12,6 +12,12 @@ pub struct Position {
 impl Position {
     pub const START: Self = Self { line: 1, column: 1 };
 
+    /// The place in the text that it was read from.
+    pub fn offset(self, text: &str) -> usize {
+        let line: usize = text.split_inclusive('\n').take(self.line - 1).map(str::len).sum();
+        line + text[line..].chars().take(self.column - 1).map(char::len_utf8).sum::<usize>()
+    }
+
     pub fn of(span: Span) -> Self {
         Self { line: span.start().line, column: span.start().column + 1 }
     }
@@ -26,6 +32,12 @@ pub struct Declarations {
     /// `type A = B;` and `use B as A;`, as `(A, B)`.
     pub renames: Vec<(String, String)>,
     pub has_list: bool,
+    /// Where the first list begins, and the brace that closes its groups.
+    pub list: Option<[Position; 2]>,
+    /// The modules whose types are all to be reflected.
+    pub modules: Vec<Named>,
+    pub left_out: Vec<Named>,
+    pub denies_unreflected: bool,
     /// A block or list could not be parsed, so its counterpart must not be reported as missing.
     pub damaged: bool,
 }
@@ -40,6 +52,13 @@ impl Declarations {
     }
 }
 
+/// A path or a type after the list.
+#[derive(Debug)]
+pub struct Named {
+    pub text: String,
+    pub at: Position,
+}
+
 /// A type, field, variant, property, method or migration.
 #[derive(Debug)]
 pub struct Item {
@@ -49,6 +68,10 @@ pub struct Item {
     pub at: Position,
     /// Where it begins, attributes included.
     pub start: Position,
+    /// The bracket that closes its macro.
+    pub close: Position,
+    /// The braces round its members.
+    pub body: Option<[Position; 2]>,
     pub cfg: Cfg,
     /// Each key, with its value as written; a string without its quotes.
     pub attributes: Vec<(String, Option<String>)>,
@@ -105,6 +128,8 @@ pub struct Group {
     /// Its name, after the names of the groups that it is in.
     pub path: Vec<String>,
     pub at: Position,
+    /// The bracket that closes it.
+    pub close: Position,
 }
 
 impl Group {

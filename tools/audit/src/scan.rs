@@ -5,13 +5,14 @@ use crate::{
     Finding,
     cfg::Cfg,
     comments,
-    model::{Block, Declarations, Group, Item, Line, Position},
+    model::{Block, Declarations, Group, Item, Line, Named, Position},
 };
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::{
     Attribute, Ident, LitStr, Path, Token, Type, Visibility, braced, bracketed,
     ext::IdentExt,
     parse::{ParseStream, Parser},
+    punctuated::Punctuated,
     spanned::Spanned,
     token,
 };
@@ -61,20 +62,7 @@ impl Scanner<'_> {
         while !input.is_empty() {
             let start = Position::of(input.span());
             let cfg = outer.and(&Attribute::parse_outer(input)?)?;
-            // One item: up to a `;`, or through its first braces.
-            let mut tokens = Vec::new();
-            while let Ok(token) = input.parse::<TokenTree>() {
-                let ends = is_punct(&token, ';')
-                    || body_of(&token).is_some()
-                        && !tokens.iter().any(|token| is_word(token, "use"));
-                tokens.push(token);
-                if ends
-                    || matches!(&tokens[..], [.., bang, TokenTree::Group(_)] if is_punct(bang, '!'))
-                {
-                    break;
-                }
-            }
-            self.item(&tokens, cfg, start);
+            self.item(&next_item(input), cfg, start);
         }
         Ok(())
     }
@@ -83,10 +71,11 @@ impl Scanner<'_> {
         match tokens {
             [.., name, bang, TokenTree::Group(input)] if is_punct(bang, '!') => {
                 if is_word(name, "reflect_type") {
-                    self.parse(input.stream(), |scanner, input| scanner.block(input, cfg, start));
+                    let ends = [start, Position::of(input.span_close())];
+                    self.parse(input.stream(), |scanner, input| scanner.block(input, cfg, ends));
                 } else if is_word(name, "register_components") {
                     self.found.has_list = true;
-                    self.parse(input.stream(), |scanner, input| scanner.list(input, &cfg));
+                    self.parse(input.stream(), |scanner, input| scanner.list(input, &cfg, start));
                 }
             }
             [.., keyword, _, body]
@@ -122,7 +111,7 @@ impl Scanner<'_> {
             .for_each(|inner| self.renames(inner.into_iter().collect()));
     }
 
-    fn block(&mut self, input: ParseStream<'_>, cfg: Cfg, start: Position) -> syn::Result<()> {
+    fn block(&mut self, input: ParseStream<'_>, cfg: Cfg, ends: [Position; 2]) -> syn::Result<()> {
         let path = Path::parse_mod_style(input)?;
         if input.peek(Token![<]) {
             return Err(input.error("a generic instance needs a name of its own: `reflect_type!(Fuse as Timer<f32>, …)`"));
@@ -136,25 +125,60 @@ impl Scanner<'_> {
             .last()
             .map(|segment| segment.ident.unraw().to_string())
             .unwrap_or_default();
-        let item = rest_of_item(input, "type".into(), name, Position::of(path.span()), start, cfg)?;
+        let item = rest_of_item(input, "type".into(), name, Position::of(path.span()), ends, cfg)?;
         self.found.blocks.push(Block { item, ty, section: None, lines: Vec::new() });
         Ok(())
     }
 
-    fn list(&mut self, input: ParseStream<'_>, cfg: &Cfg) -> syn::Result<()> {
+    fn list(&mut self, input: ParseStream<'_>, cfg: &Cfg, start: Position) -> syn::Result<()> {
         Attribute::parse_outer(input)?;
         let _: (Visibility, Token![struct], Ident) =
             (input.parse()?, input.parse()?, input.parse()?);
         while !input.is_empty() && !input.peek(token::Brace) {
             input.parse::<TokenTree>()?;
         }
-        self.groups(input, cfg, &[])?;
-        input.parse::<TokenStream>().map(drop)
+        let close = self.groups(input, cfg, &[])?;
+        self.found.list.get_or_insert([start, close]);
+        while !input.is_empty() {
+            self.setting(input)?;
+        }
+        Ok(())
     }
 
-    fn groups(&mut self, outer: ParseStream<'_>, cfg: &Cfg, path: &[String]) -> syn::Result<()> {
+    /// `name = value;`, after the groups.
+    fn setting(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
+        let (name, _, value): (Ident, Token![=], TokenTree) =
+            (input.parse()?, input.parse()?, input.parse()?);
+        let types = || {
+            let TokenTree::Group(list) = &value else {
+                return Err(syn::Error::new(value.span(), "expected `[`"));
+            };
+            let types = Punctuated::<Type, Token![,]>::parse_terminated.parse2(list.stream())?;
+            Ok(Vec::from_iter(
+                types.iter().map(|ty| Named { text: written(ty), at: Position::of(ty.span()) }),
+            ))
+        };
+        match &*name.to_string() {
+            "modules" => self.found.modules.extend(types()?),
+            "left_out" => self.found.left_out.extend(types()?),
+            "unreflected" if is_word(&value, "deny") => self.found.denies_unreflected = true,
+            "unreflected" if !is_word(&value, "warn") => {
+                return Err(syn::Error::new(value.span(), "expected `deny` or `warn`"));
+            }
+            _ => {}
+        }
+        input.parse::<Option<Token![;]>>().map(drop)
+    }
+
+    /// Returns the place of the brace that closes them.
+    fn groups(
+        &mut self,
+        outer: ParseStream<'_>,
+        cfg: &Cfg,
+        path: &[String],
+    ) -> syn::Result<Position> {
         let input;
-        braced!(input in outer);
+        let braces = braced!(input in outer);
         while !input.is_empty() {
             let cfg = cfg.and(&Attribute::parse_outer(&input)?)?;
             let (name, _) = (Ident::parse_any(&input)?, input.parse::<Token![:]>()?);
@@ -162,17 +186,20 @@ impl Scanner<'_> {
             if input.peek(token::Brace) {
                 self.groups(&input, &cfg, &path)?;
             } else {
-                self.found.groups.push(Group { path, at: Position::of(name.span()) });
-                self.lines(&input, &cfg)?;
+                let at = Position::of(name.span());
+                self.found.groups.push(Group { path, at, close: at });
+                let close = self.lines(&input, &cfg)?;
+                self.found.groups.last_mut().into_iter().for_each(|group| group.close = close);
             }
             comma_or_end(&input)?;
         }
-        Ok(())
+        Ok(Position::of(braces.span.close()))
     }
 
-    fn lines(&mut self, outer: ParseStream<'_>, cfg: &Cfg) -> syn::Result<()> {
+    /// The lines of the next group. Returns the place of the bracket that closes them.
+    fn lines(&mut self, outer: ParseStream<'_>, cfg: &Cfg) -> syn::Result<Position> {
         let input;
-        bracketed!(input in outer);
+        let brackets = bracketed!(input in outer);
         while !input.is_empty() {
             let start = Position::of(input.span());
             let cfg = cfg.and(&Attribute::parse_outer(&input)?)?;
@@ -187,8 +214,24 @@ impl Scanner<'_> {
             });
             comma_or_end(&input)?;
         }
-        Ok(())
+        Ok(Position::of(brackets.span.close()))
     }
+}
+
+/// One item: up to a `;`, or through its first braces or its macro's brackets.
+pub fn next_item(input: ParseStream<'_>) -> Vec<TokenTree> {
+    let mut tokens = Vec::new();
+    while let Ok(token) = input.parse::<TokenTree>() {
+        let is_body =
+            matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
+        let ends =
+            is_punct(&token, ';') || is_body && !tokens.iter().any(|token| is_word(token, "use"));
+        tokens.push(token);
+        if ends || matches!(&tokens[..], [.., bang, TokenTree::Group(_)] if is_punct(bang, '!')) {
+            break;
+        }
+    }
+    tokens
 }
 
 fn comma_or_end(input: ParseStream<'_>) -> syn::Result<()> {
@@ -201,7 +244,7 @@ fn rest_of_item(
     kind: String,
     name: String,
     at: Position,
-    start: Position,
+    [start, close]: [Position; 2],
     cfg: Cfg,
 ) -> syn::Result<Item> {
     let mut item = Item {
@@ -209,6 +252,8 @@ fn rest_of_item(
         name,
         at,
         start,
+        close,
+        body: None,
         cfg,
         attributes: Vec::new(),
         members: Vec::new(),
@@ -218,7 +263,8 @@ fn rest_of_item(
         input.parse::<Token![,]>()?;
         if input.peek(token::Brace) {
             let body;
-            braced!(body in input);
+            let braces = braced!(body in input).span;
+            item.body = Some([braces.open(), braces.close()].map(Position::of));
             members(&body, &mut item)?;
             continue;
         }
@@ -253,6 +299,7 @@ fn members(input: ParseStream<'_>, owner: &mut Item) -> syn::Result<()> {
             .last()
             .map(|segment| segment.ident.to_string().replace("reflect_", ""))
             .unwrap_or_default();
+        let close = Position::of(call.delimiter.span().close());
         owner.members.push(call.parse_body_with(|input: ParseStream<'_>| {
             let (at, head) = (Position::of(input.span()), until_comma(input)?);
             // A method begins `fn name`, and a migration `from = 1`.
@@ -263,7 +310,7 @@ fn members(input: ParseStream<'_>, owner: &mut Item) -> syn::Result<()> {
             });
             let name =
                 name.ok_or_else(|| input.error("expected a name"))?.to_string().replace("r#", "");
-            rest_of_item(input, kind, name, at, start, cfg)
+            rest_of_item(input, kind, name, at, [start, close], cfg)
         })?);
     }
     Ok(())
@@ -278,19 +325,19 @@ fn until_comma(input: ParseStream<'_>) -> syn::Result<Vec<TokenTree>> {
 }
 
 /// The source text on one line.
-fn written(syntax: &impl Spanned) -> String {
+pub fn written(syntax: &impl Spanned) -> String {
     syntax.span().source_text().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn is_word(token: &TokenTree, word: &str) -> bool {
+pub fn is_word(token: &TokenTree, word: &str) -> bool {
     matches!(token, TokenTree::Ident(ident) if ident == word)
 }
 
-fn is_punct(token: &TokenTree, mark: char) -> bool {
+pub fn is_punct(token: &TokenTree, mark: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
 }
 
-fn body_of(token: &TokenTree) -> Option<TokenStream> {
+pub fn body_of(token: &TokenTree) -> Option<TokenStream> {
     match token {
         TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group.stream()),
         _ => None,

@@ -1,0 +1,193 @@
+//! What Muster and the standard library give a type, by its name.
+
+use crate::source::{Source, TypeId, resolve::Ty};
+
+const NUMBERS: [&str; 14] = [
+    "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize", "f32",
+    "f64",
+];
+/// Beside the numbers, the types with no parts that have a `Default`.
+const PLAIN: [&str; 6] = ["bool", "char", "String", "PathBuf", "Duration", "PhantomData"];
+const WITHOUT_DEFAULT: [&str; 8] = [
+    "SystemTime",
+    "NonZero",
+    "IpAddr",
+    "Ipv4Addr",
+    "Ipv6Addr",
+    "SocketAddr",
+    "SocketAddrV4",
+    "SocketAddrV6",
+];
+const COLLECTIONS: [&str; 5] = ["Option", "Vec", "VecDeque", "BTreeSet", "HashSet"];
+const MAPS: [&str; 2] = ["BTreeMap", "HashMap"];
+const POINTERS: [&str; 3] = ["Box", "Arc", "Cow"];
+const WRAPPERS: [&str; 5] = ["Range", "RangeInclusive", "Wrapping", "Saturating", "Reverse"];
+/// The crates that Muster has a feature for, and their types.
+const FEATURES: [(&str, &[&str]); 7] = [
+    ("uuid", &["Uuid"]),
+    ("smol_str", &["SmolStr"]),
+    ("smallvec", &["SmallVec"]),
+    ("arrayvec", &["ArrayVec", "ArrayString"]),
+    ("indexmap", &["IndexMap", "IndexSet"]),
+    ("hashbrown", &["HashMap", "HashSet"]),
+    (
+        "mint",
+        &[
+            "Vector2",
+            "Vector3",
+            "Vector4",
+            "Point2",
+            "Point3",
+            "Quaternion",
+            "ColumnMatrix2",
+            "ColumnMatrix3",
+            "ColumnMatrix4",
+        ],
+    ),
+];
+
+/// `Vec3`, `DQuat`, `Affine3A` and so on.
+fn is_of_glam(name: &str) -> bool {
+    let prefixes =
+        ["", "B", "D", "I", "U", "I8", "I16", "I64", "ISize", "U8", "U16", "U64", "USize"];
+    let kinds = ["Vec2", "Vec3", "Vec4", "Quat", "Mat2", "Mat3", "Mat4", "Affine2", "Affine3"];
+    matches!(name, "Vec3A" | "Mat3A" | "Affine3A")
+        || kinds
+            .iter()
+            .any(|kind| name.strip_suffix(kind).is_some_and(|prefix| prefixes.contains(&prefix)))
+}
+
+/// Whether the schema has a type of its own by this name.
+pub fn is_reserved(name: &str) -> bool {
+    is_of_glam(name) || matches!(name, "String" | "PathBuf" | "Duration" | "Entity" | "SerdeValue")
+}
+
+fn last(path: &[String]) -> &str {
+    path.last().map_or("", |name| name)
+}
+
+/// The feature of Muster's that describes this type, if one does.
+pub fn feature_for(source: &Source, ty: TypeId) -> Option<&'static str> {
+    let (package, name) =
+        (&source.crates[source.crate_of(ty)].package.name, &*source.types[ty].name);
+    FEATURES
+        .iter()
+        .find(|(feature, types)| feature == package && types.contains(&name))
+        .map(|found| found.0)
+}
+
+/// If Muster describes this type without a block: the types in it, which must be reflected too.
+pub fn contents<'t>(source: &Source, ty: &'t Ty) -> Option<&'t [Ty]> {
+    let (name, arguments) = match ty {
+        Ty::Tuple(parts) => return (parts.len() <= 12).then_some(parts),
+        Ty::Array(element, Some(_)) => return Some(std::slice::from_ref(element)),
+        Ty::Array(_, None) | Ty::Other(_) => return None,
+        Ty::Unseen(path, arguments) => (last(path), arguments),
+        Ty::Defined(id, arguments) => {
+            let (krate, name) = (source.crate_of(*id), &*source.types[*id].name);
+            let is_described = match &*source.crates[krate].package.name {
+                "muster-core" => return (name == "EntityId").then_some(&[]),
+                "glam" => is_of_glam(name),
+                "hecs" | "bevy_ecs" => name == "Entity",
+                _ => feature_for(source, *id).is_some_and(|feature| source.has_feature(feature)),
+            };
+            let count = if name.ends_with("Map") { 2 } else { usize::from(name != "ArrayString") };
+            return (is_described && source.is_known_to_muster(krate))
+                .then(|| &arguments[..count.min(arguments.len())]);
+        }
+    };
+    match &arguments[..] {
+        _ if NUMBERS.contains(&name)
+            || PLAIN.contains(&name)
+            || WITHOUT_DEFAULT.contains(&name)
+            || name.starts_with("NonZero") =>
+        {
+            Some(&[])
+        }
+        // With no word from cargo, these are taken at their names.
+        [] if name == "Entity" || name == "EntityId" || is_of_glam(name) => Some(&[]),
+        [Ty::Unseen(text, _)]
+            if POINTERS.contains(&name) && matches!(last(text), "str" | "Path") =>
+        {
+            Some(&[])
+        }
+        [Ty::Array(element, None)] if POINTERS.contains(&name) => {
+            Some(std::slice::from_ref(element))
+        }
+        [_, ..] if [&COLLECTIONS[..], &POINTERS, &WRAPPERS].concat().contains(&name) => {
+            Some(&arguments[..1])
+        }
+        [_, _, ..] if MAPS.contains(&name) || name == "Result" => Some(&arguments[..2]),
+        _ => None,
+    }
+}
+
+/// Whether a type has a `Default`. `false` if that cannot be told.
+pub fn has_default(source: &mut Source, ty: &Ty) -> bool {
+    match ty {
+        Ty::Defined(id, _) => {
+            source.implements(*id, "Default")
+                || source.crates[source.crate_of(*id)].package.name == "glam"
+        }
+        Ty::Tuple(parts) => parts.iter().all(|part| has_default(source, part)),
+        Ty::Array(element, length) => length.as_ref().is_none_or(|length| {
+            length.parse().is_ok_and(|length: u8| length <= 32) && has_default(source, element)
+        }),
+        Ty::Other(text) => text.ends_with(" str"),
+        Ty::Unseen(path, arguments) => match last(path) {
+            "Box" | "Arc" | "Mutex" | "RwLock" | "Range" | "Wrapping" => {
+                arguments.iter().all(|inner| has_default(source, inner))
+            }
+            name => {
+                [
+                    &NUMBERS[..],
+                    &PLAIN,
+                    &COLLECTIONS,
+                    &MAPS,
+                    &["str", "BinaryHeap", "LinkedList", "Weak", "OnceLock"],
+                ]
+                .concat()
+                .contains(&name)
+                    || name.starts_with("Atomic")
+            }
+        },
+    }
+}
+
+/// Whether a type is `Clone`. `false` if that cannot be told.
+pub fn is_clone(source: &mut Source, ty: &Ty) -> bool {
+    match ty {
+        // A handle is a clone of its id, whatever it is a handle to.
+        Ty::Defined(id, _) => source.implements(*id, "Clone"),
+        Ty::Tuple(parts) => parts.iter().all(|part| is_clone(source, part)),
+        Ty::Array(element, _) => is_clone(source, element),
+        Ty::Other(text) => {
+            text.starts_with("fn") || text.starts_with('&') && !text.contains("mut ")
+        }
+        Ty::Unseen(path, _)
+            if matches!(
+                last(path),
+                "Arc" | "Weak" | "Instant" | "TypeId" | "Sender" | "SyncSender"
+            ) =>
+        {
+            true
+        }
+        Ty::Unseen(..) => contents(source, ty)
+            .is_some_and(|contents| contents.iter().all(|inner| is_clone(source, inner))),
+    }
+}
+
+/// Whether a type is known to be bound to one thread.
+pub fn is_single_threaded(ty: &Ty) -> bool {
+    match ty {
+        Ty::Unseen(path, arguments) => {
+            matches!(last(path), "Rc" | "Cell" | "RefCell" | "NonNull")
+                || arguments.iter().any(is_single_threaded)
+        }
+        Ty::Tuple(parts) | Ty::Defined(_, parts) => parts.iter().any(is_single_threaded),
+        Ty::Array(element, _) => is_single_threaded(element),
+        Ty::Other(text) => {
+            text.starts_with('*') || text.starts_with("dyn ") && !text.contains("Sync")
+        }
+    }
+}
