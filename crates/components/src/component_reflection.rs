@@ -1008,4 +1008,6 @@ register_components! {
             CameraDrawMaskComponent,
         ],
     }
+    modules = [crate];
+    unreflected = deny;
 }

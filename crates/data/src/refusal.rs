@@ -129,11 +129,15 @@ fn place_within(root: &Node<'_>, start: Span, path: &[Segment]) -> Span {
     let mut pending = vec![root];
     while let Some(mut node) = pending.pop() {
         if node.span == start {
+            let mut place = node.span;
             for segment in path {
                 let Some(item) = item_at(node, segment) else { break };
                 node = &item.value;
+                // Of a map's entry, the key may be what is refused.
+                let key = item.key.as_ref().filter(|_| matches!(segment, Segment::Key(_)));
+                place = key.map_or(node.span, |key| key.span.to(node.span));
             }
-            return node.span;
+            return place;
         }
         pending.extend(
             node.group().into_iter().flat_map(|group| &group.items).map(|item| &item.value),

@@ -108,7 +108,7 @@ fn the_compiler_stops_each_slip_with_no_build_script() {
         format!(
             "#![allow(unused)] use muster::prelude::*;\n\
              #[derive(Clone, Default)] struct A {{ x: f32, on: bool }} impl A {{ fn f(&self, n: u8) {{}} }}\n\
-             #[derive(Clone)] enum E {{ P, Q }} #[derive(Clone, Default)] struct Odd {{ cell: std::sync::Arc<u8> }}\n\
+             #[derive(Clone)] enum E {{ P, Q }} #[derive(Clone)] struct Odd {{ cell: fn() }}\n\
              {block}\nregister_components! {{ struct C {{ g: [{list}] }} }}\nfn main() {{ C::registry(); }}"
         )
     };
@@ -130,12 +130,19 @@ fn the_compiler_stops_each_slip_with_no_build_script() {
         (with("reflect_field!(x); reflect_field!(x);"), "A", "more than once"),
         (with("reflect_field!(x); reflect_field!(y);"), "A", "named `y`"),
         ("reflect_type!(E, value, { reflect_variant!(P); });".into(), "", "E::Q"),
-        ("reflect_type!(E, { reflect_variant!(P); reflect_variant!(Q); });".into(), "E", "Default"),
         (
-            "reflect_type!(Odd, { reflect_field!(cell); });".into(),
-            "Odd",
-            "`Arc<u8>` cannot be reflected",
+            "reflect_type!(E, { reflect_variant!(P); reflect_variant!(Q); });".into(),
+            "E",
+            "no_default",
         ),
+        (
+            "reflect_type!(Odd, no_default, { reflect_field!(cell); });".into(),
+            "Odd",
+            "`fn()` cannot be reflected",
+        ),
+        (good.replace("A, ", "A, rule(y < 1), "), "A", "cannot find value `y`"),
+        (good.replace("A, ", "A, rule(on), "), "A", "a rule is one comparison"),
+        ("reflect_type!(E, serde);".into(), "E", "add `value` after its name"),
         (with("reflect_field!(x, replicted);"), "A", "replicated"),
         (with("reflect_field!(x, range = 0..=1);"), "A", "expected `f32`"),
         (with("reflect_field!(x, range = 2.0..=1.0);"), "A", "this range is empty"),
@@ -149,11 +156,15 @@ fn the_compiler_stops_each_slip_with_no_build_script() {
         matches!(engine.build(&[]), (true, _)),
         "the cases differ from a good program only by their slip"
     );
-    let block = "reflect_type!(Odd, {\nreflect_field!(cell);\n});";
+    let block = "reflect_type!(Odd, no_default, {\nreflect_field!(cell);\n});";
     engine.write("src/main.rs", &program(block, "Odd"));
     let output = engine.build(&[]).1;
     assert!(
-        output.contains("cannot be reflected\n") && output.contains("--> src/main.rs:5:16"),
+        output.contains("cannot be reflected\n")
+            && output.contains("--> src/main.rs:5:16")
+            && output.contains("stored_as")
+            && output.matches("error[").count() == 1
+            && output.lines().count() < 30,
         "{output}"
     );
     for (block, list, words) in cases {
@@ -261,4 +272,31 @@ fn embedded_assets_follow_their_folder_and_run_without_it() {
     fs::remove_dir_all(engine.0.join("assets")).unwrap();
     let printed = Command::new(engine.binary()).output().unwrap().stdout;
     assert_eq!(String::from_utf8_lossy(&printed), r#"3 ["Orc", "Öger"] "#);
+}
+
+#[test]
+fn what_the_audit_adds_compiles_and_passes_it() {
+    let engine = Engine::new("brought", true);
+    engine.write("src/main.rs", &format!("#![allow(dead_code)]\nmod parts;\n{MAIN}"));
+    engine.write(
+        "src/parts.rs",
+        "use std::{collections::HashMap as Table, sync::Arc};
+        pub type Name = Arc<str>;
+        pub struct Duration { pub turns: std::num::NonZeroU8 }
+        pub enum Order { Wait, Go { to: muster::glam::Vec2, via: Vec<Step<u8>> } }
+        pub struct Step<T>(pub T, pub Option<Box<Step<T>>>);
+        #[derive(Clone, Default)] pub struct Brain { pub r#type: Table<Name, f32>, pub think: Option<fn()> }
+        mod hidden { #[derive(Clone)] pub struct Shown { pub(crate) reach: std::ops::Range<u8> } }
+        pub use hidden::Shown;",
+    );
+    let file = engine.0.join("src/component_reflection.rs");
+    let rewrite = muster_audit::Rewrite::add(&file, &["parts"]).unwrap();
+    assert_eq!(
+        (rewrite.save().unwrap(), rewrite.problems(), rewrite.doubts().len()),
+        (true, &[][..], 1)
+    );
+    let (built, output) = engine.build(&[]);
+    assert!(built && !output.contains("warning"), "{}\n{output}", rewrite.text());
+    let schema = String::from_utf8(Command::new(engine.binary()).output().unwrap().stdout).unwrap();
+    assert_eq!(schema.matches("component: true").count(), 4, "{}", rewrite.text());
 }

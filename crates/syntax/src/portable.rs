@@ -91,7 +91,7 @@ fn nested(value: &Value, lacks: Lacks, depth: usize) -> Value {
                 entries.iter().map(|(key, _)| part(key).as_str().map(String::from)).collect();
             let is_unfit =
                 keys.as_ref().is_some_and(|keys| is_unfit(keys.iter().map(String::as_str)));
-            if is_unfit && is_toml {
+            if is_unfit && is_toml && entries.len() > 1 {
                 return escaped();
             }
             let keys = keys.filter(|keys| !is_unfit || keys.len() > 1);

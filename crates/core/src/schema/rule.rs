@@ -147,9 +147,9 @@ impl Rule {
         };
         let (left, right) = (value(&self.left)?, value(&self.right)?);
         (!self.comparison.holds(present(&left)?, present(&right)?)).then(|| {
-            let found = self
-                .fields()
-                .filter_map(|path| Some(format!("`{path}` is {}", field(path)?.brief())));
+            let found = self.fields().filter_map(|path| {
+                Some(format!("`{}` is {}", Operand::Field(path.into()), field(path)?.brief()))
+            });
             format!("`{self}` must hold, but {}", Vec::from_iter(found).join(" and "))
         })
     }

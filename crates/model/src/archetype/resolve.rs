@@ -237,7 +237,10 @@ impl<'a> Resolver<'a> {
                 .or_else(|| layers.values().flatten().next())
                 .and_then(|layer| layer.location());
             match (removals.remove(&requirement.index), requirement.default_value(schema)) {
-                (Some(at), _) => self.problems.push(requirement.removed().at(at)),
+                (Some(at), _) => {
+                    strays.retain(|stray| stray.1 != requirement.index);
+                    self.problems.push(requirement.removed().at(at));
+                }
                 (None, Err(problem)) => {
                     self.problems.push(requiring.into_iter().fold(problem, Diagnostic::at))
                 }

@@ -83,7 +83,7 @@ fn a_refused_write_changes_nothing_and_says_why() {
         ("layer", 1.into(), ErrorKind::ArchetypeOnly, "not on an instance"),
         ("solver_handle", 1.into(), ErrorKind::UnknownName, "no field"),
         ("type", Value::variant("Statik"), ErrorKind::UnknownName, "did you mean `Static`?"),
-        ("shape", Value::variant("Capsule"), ErrorKind::MissingField, "`0` is missing"),
+        ("shape", Value::variant("Capsule"), ErrorKind::MissingField, "`0` and `1` are missing"),
         ("shape.0", 1.into(), ErrorKind::NoSuchElement, "the value is now `Sphere`"),
         ("mass[0]", 1.into(), ErrorKind::WrongType, "f32 cannot be indexed"),
         ("position..x", 1.into(), ErrorKind::Syntax, "column 10"),

@@ -32,7 +32,7 @@ reflect_type!(Lamp, on_remove = |lamp| if lamp.wired { Err("it is wired in") } e
     reflect_field!(wired, "Wired");
     reflect_method!(fn extend(&mut self, by: f32) -> f32, "Extend");
 });
-register_components! { struct All: Components { more: [Lamp] } }
+register_components! { struct All: Components, crate::conditions::Strict, crate::field_types::types::Brought { more: [Lamp] } }
 
 struct Panel {
     world: World,
@@ -211,4 +211,33 @@ fn unknown_and_unregistered_components_hide_nothing() {
     world.insert_one(loaded.entities[0], 7_u8).unwrap();
     let user = User::with(Inspector::new(), world, loaded.entities[0]);
     assert!(user.sees("Unknown: Future") && user.sees("not registered") && user.sees("Mass"));
+}
+
+#[test]
+fn adding_a_component_with_no_default_asks_for_its_fields() {
+    use crate::conditions::{Life, Name, Place};
+    let mut user = User::of(());
+    user.click(&["Add component", "Name"]);
+    assert!(user.sees("Name has no default"));
+    user.enter("Text", "Ada");
+    user.click(&["Add"]);
+    assert_eq!((user.get::<Name>().text, user.get::<Name>().size), ("Ada".into(), 12));
+    assert!(!user.sees("Name has no default"));
+
+    user.click(&["Add component", "Life"]);
+    user.enter("Max", "5");
+    assert!(user.sees("`current <= max` must hold"));
+    assert_eq!((user.get(), user.get()), (Life::default(), Place::default()));
+    assert_eq!(user.undo_all(), 2);
+}
+
+#[test]
+fn a_converted_field_is_edited_as_what_it_is_stored_as() {
+    use crate::field_types::types::{Converted, Hex};
+    let mut user = User::of((Converted::default(),));
+    user.enter("Tint", "#ff8000");
+    assert_eq!(user.get::<Converted>().tint, Hex(0xff8000));
+    user.enter("Tint", "red");
+    assert!(user.sees("it starts with `#`"));
+    assert_eq!(user.get::<Converted>().tint, Hex(0xff8000));
 }

@@ -3,11 +3,13 @@
 mod access;
 mod archetypes;
 mod codes;
+mod conditions;
 mod conformance;
 mod declarations;
 #[rustfmt::skip] // It would spread each line of a block over five.
 mod fixture;
 mod ecs_quirks;
+mod field_types;
 mod frozen;
 mod grammar;
 mod guard;

@@ -52,3 +52,36 @@ fn every_command_works_from_the_schema() {
     );
     project.run("schema").expect(1, &["`other/Components`"]);
 }
+
+const STRICT_SCHEMA: &str = r#"Schema(format: 2, list: "other/Components", components: [
+    (name: "Place", fields: [(name: "x", ty: "f32", default: Some(0.0))]),
+    (name: "Life", requires: ["Place"], rules: [(Field("current"), "<=", Field("max"))], fields: [
+        (name: "current", ty: "u32", default: Some(5)),
+        (name: "max", ty: "u32", default: Some(10)),
+    ]),
+    (name: "Name", no_default: true, fields: [(name: "text", ty: "String"), (name: "size", ty: "u8", default: Some(12))]),
+])"#;
+
+#[test]
+fn rules_and_requirements_hold_with_only_the_schema() {
+    let orc = r#"Archetype(components: { "Life": (current: 8) })"#;
+    let project = Project::new(&[("assets/schema.ron", STRICT_SCHEMA), ("assets/Orc.ron", orc)]);
+    let (shown, described) = (project.run("show Orc").out, project.run("describe Life").out);
+    assert!(shown.contains("required by Life"), "{shown}");
+    assert!(described.contains("Place") && described.contains("current <= max"), "{described}");
+
+    project.run("spawn Orc --set Life.max=7").expect(1, &["`current <= max` must hold"]);
+    project.run("spawn Orc --set Name.size=7").expect(1, &["Name needs `text`"]);
+    let spawned = project
+        .run("spawn Orc --format json --set Life.max=7 --set Life.current=7 --set Name.text=Ugo");
+    assert_eq!(
+        spawned.entities()[0]["components"],
+        json!({"Place": {"x": 0.0}, "Life": {"current": 7, "max": 7}, "Name": {"text": "Ugo", "size": 12}})
+    );
+
+    project.run("set Orc Life.max=7").expect(1, &["`current <= max` must hold"]);
+    assert_eq!(project.read("assets/Orc.ron").unwrap(), orc);
+    project.run("set Orc Life.max=7 Life.current=6 Name.text=Ugo").expect(0, &[]);
+    project.write("assets/Runt.ron", r#"(extends: ["Orc"], components: { "Life": (max: 2) })"#);
+    project.run("check").expect(1, &["Runt.ron:1:", "`current` is 6 and `max` is 2"]);
+}

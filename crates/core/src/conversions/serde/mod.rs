@@ -45,7 +45,7 @@ fn to_stored<T: Serialize + DeserializeOwned + Any>(
     info: &'static TypeInfo,
 ) -> Result<AnyBox, String> {
     let value = typed::<T>(value)?;
-    let (mut plain, mut guessed) = (serialized(value)?, None);
+    let (mut plain, mut guessed, mut is_untyped) = (serialized(value)?, None, false);
     // A stored struct has all of its fields, so one that `skip_serializing_if` left out is given as empty.
     let mut complete = |fields: &mut Value, record: &'static Record| {
         let Value::Struct(fields) = fields else { return Ok(()) };
@@ -60,18 +60,38 @@ fn to_stored<T: Serialize + DeserializeOwned + Any>(
         }
         Ok(())
     };
-    each_typed(&mut plain, info, &mut untyped::wrap, &mut complete)?;
+    let mut wrap = |part: &mut Value| {
+        is_untyped = true;
+        untyped::wrap(part);
+    };
+    each_typed(&mut plain, info, &mut wrap, &mut complete)?;
     let stored = info.create_from(&plain, Rules::Stored).map_err(|why| {
         format!("its `Serialize` does not write what its `Deserialize` reads: {why}")
     })?;
-    match guessed {
-        Some(name) if serialized(&deserialized::<T>(&stored)?)? != serialized(value)? => {
-            Err(format!(
-                "its `Serialize` leaves out `{name}`, which is not empty; give its block `stored_as`"
-            ))
-        }
-        _ => Ok(stored.any),
+    if (guessed.is_some() || is_untyped) && !comes_back(value, &stored)? {
+        let why = guessed.map_or("writes what would come back changed".into(), |name| {
+            format!("leaves out `{name}`, which is not empty")
+        });
+        return Err(format!("its `Serialize` {why}; give its block `stored_as`"));
     }
+    Ok(stored.any)
+}
+
+/// Order does not count, as two equal hash sets may differ in it.
+fn comes_back<T: Serialize + DeserializeOwned>(
+    value: &T,
+    stored: &OwnedValue,
+) -> Result<bool, String> {
+    let sorted = |value: &T| {
+        let mut plain = serialized(value)?;
+        plain.walk_mut(&mut |part| {
+            if let Value::List(items) = part {
+                items.sort();
+            }
+        });
+        Ok::<_, String>(plain)
+    };
+    Ok(sorted(&deserialized(stored)?)? == sorted(value)?)
 }
 
 fn from_stored<T: DeserializeOwned + Any + Send + Sync>(

@@ -53,6 +53,8 @@ fn wrapped(value: Value) -> Value {
             ("List", Value::List(items.into_iter().map(wrapped).collect()))
         }
         Value::Map(entries) => ("Map", map(entries)),
+        // A unit.
+        Value::Struct(fields) if fields.is_empty() => return Value::variant("Null"),
         Value::Struct(fields) => {
             let written = fields.into_iter().filter(|field| field.1 != Value::Unreflected);
             ("Map", map(written.map(|(name, value)| (Value::from(&*name), value)).collect()))

@@ -9,6 +9,7 @@ mod pools;
 mod reload;
 #[cfg(feature = "net")]
 mod replication;
+mod requirements;
 
 use muster::{Adapter, ComponentFactory, EntityId, Library, ListFor, Prefab, prelude::*};
 use std::cell::RefCell;
@@ -57,6 +58,13 @@ components! {
     pub struct Unregistered;
 }
 
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component))]
+pub struct Chase {
+    prey: EntityId,
+    speed: u8,
+}
+
 reflect_type!(
     Health,
     on_acquire = |_| log("health+"),
@@ -85,7 +93,11 @@ reflect_type!(Squad, {
     reflect_field!(ranks, replicated);
     reflect_field!(banners, asset_path, replicated);
 });
-register_components! { pub struct Parts { all: [Turbo, Health, Engine, Aim, Squad] } }
+reflect_type!(Chase, no_default, requires(Health), {
+    reflect_field!(prey, replicated);
+    reflect_field!(speed, default = 2);
+});
+register_components! { pub struct Parts { all: [Turbo, Health, Engine, Aim, Squad, Chase] } }
 
 struct Game<A: TestWorld> {
     factory: ComponentFactory<A>,
@@ -204,8 +216,9 @@ suite! {
     reload: changes_only_what_changed many_times_equals_one_load keeps_the_last_good_version reaches_pools
         keeps_components_that_an_edit_added reaches_a_component_that_undo_brings_back;
     #[cfg(feature = "net")] replication: converges_through_a_bad_channel brings_archetypes_and_keeps_secrets
-        maps_references_that_arrive_later never_moves_backwards follows_pools;
+        maps_references_that_arrive_later never_moves_backwards follows_pools makes_a_component_that_has_no_default;
     mixes: equal_a_fresh_load_with_the_surviving_edits keep_what_a_level_says_of_a_dropped_child do_not_reach_the_next_user_of_a_pool report_what_is_under_an_idle_instance undo_despawns_without_a_scan_for_each;
+    requirements: come_with_an_add_and_stay are_undone_with_the_add follow_a_reload_a_clone_and_a_pool;
     panics: in_hooks_leave_the_world_whole;
     pools: reset_what_they_reuse run_hooks_in_order refuse_or_grow_and_catch_bad_leases replace_what_the_game_rebuilt allocate_nothing_when_steady;
 }

@@ -331,3 +331,19 @@ fn each_adapter_serves_the_other() {
     serve(Game::<muster::Hecs>::new(), Game::<muster::Bevy>::new());
     serve(Game::<muster::Bevy>::new(), Game::<muster::Hecs>::new());
 }
+
+pub fn makes_a_component_that_has_no_default<A: TestWorld>(game: Game<A>) {
+    let mut host = Host::new(&game.factory, 1200, 64);
+    let (mut guest, [prey, hunter]) =
+        (host.guest(), [1, 2].map(|points| host.game.spawn(points, None)));
+    host.game.put(hunter, Chase { prey: A::id(prey), speed: 9 });
+    host.tick(&mut guest, |_| true);
+    let [prey_twin, twin] = [prey, hunter].map(|one| host.twin(&guest, one).unwrap());
+    assert_eq!(guest.game.read::<Chase>(twin), Chase { prey: A::id(prey_twin), speed: 2 });
+
+    for name in ["Chase", "Health"] {
+        host.game.factory.remove(&mut host.game.world, hunter, name).unwrap();
+    }
+    host.tick(&mut guest, |_| true);
+    assert_eq!(guest.game.factory.components(&guest.game.world, twin), Ok(Vec::new()));
+}

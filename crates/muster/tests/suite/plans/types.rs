@@ -1,6 +1,9 @@
 //! Generated types: every kind of leaf inside every kind of container, and random values of them.
 
-use crate::support::Dice;
+use crate::{
+    field_types::types::{self as brought, Bonus, Hex, Layers, Route},
+    support::Dice,
+};
 use muster::{
     Hecs,
     glam::{DVec2, IVec3, Mat2, Quat, Vec3, Vec3A},
@@ -9,7 +12,10 @@ use muster::{
 };
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    num::NonZero,
+    ops::Range,
     path::PathBuf,
+    sync::Arc,
     time::Duration,
 };
 
@@ -77,6 +83,15 @@ random! {
     for Word = |source| source.pick(&[Word::One, Word::Two], &[Word::None, Word::Some, Word::Append]);
     for Id = |source| Id(any(source));
     for Empty = |_source| Empty;
+    for Hex = |source| Hex(any::<u8>(source).into());
+    for Layers = |source| Layers::from_bits_retain(any(source));
+    for Route = |source| Route(source.several::<Entity, Vec<_>>().into_iter().map(<Hecs as muster::Adapter>::id).collect());
+    for brought::Dice = |source| Self { side_count: any(source), bonus: any::<Option<i32>>(source).map(Bonus::Flat), again: Vec::new() };
+    for Arc<str> = |source| any::<String>(source).into();
+    for NonZero<u8> = |source| NonZero::<u8>::MIN.saturating_add(any(source));
+    <T> for Arc<[T]> = |source| source.several();
+    <T> for Range<T> = |source| any(source)..any(source);
+    <A, B> for Result<A, B> = |source| if any(source) { Ok(any(source)) } else { Err(any(source)) };
     for Cached = |source| Cached { shown: any(source), cache: 0, scratch: 0 };
     <T> for Option<T> = |source| (source.dice.below(3) > 0).then(|| any(source));
     <T> for Box<T> = |source| Box::new(any(source));
@@ -211,16 +226,24 @@ component!(Keys {
     by_id: BTreeMap<Id, u8> = BTreeMap::new(), [];
 });
 
+component!(Standard {
+    names: BTreeMap<Arc<str>, Arc<[Entity]>> = BTreeMap::new(), [];
+    by_tint: BTreeMap<Hex, NonZero<u8>> = BTreeMap::new(), [];
+    by_layers: BTreeMap<Layers, u8> = BTreeMap::new(), [];
+    reach: Range<f32> = 0.0..1.0, [];
+    outcome: Result<Hex, Option<Arc<str>>> = Ok(Hex(1)), [];
+});
+
 macro_rules! families {
     ($($name:ident: $ty:ty = $default:expr $(, range = $range:expr)?;)*) => { paste::paste! {
         $(family!($name: $ty = $default $(, range = $range)?);)*
         register_components! {
-            pub struct Generated { all: [Keys, $([<$name Direct>], [<$name Nested>], [<$name Property>]),*] }
+            pub struct Generated { all: [Keys, Standard, $([<$name Direct>], [<$name Nested>], [<$name Property>]),*] }
         }
 
         /// For each component, a function that adds a random one.
         pub const ADDERS: &[fn(&mut EntityBuilder, &mut Source)] =
-            &[add::<Keys>, $(add::<[<$name Direct>]>, add::<[<$name Nested>]>, add::<[<$name Property>]>),*];
+            &[add::<Keys>, add::<Standard>, $(add::<[<$name Direct>]>, add::<[<$name Nested>]>, add::<[<$name Property>]>),*];
 
         /// The state of an entity that reflection does not see, and more.
         pub fn hidden_state(entity: muster::hecs::EntityRef<'_>) -> String {
@@ -259,4 +282,8 @@ families! {
     Maybe: Option<Word> = None;
     Table: BTreeMap<String, u8> = BTreeMap::from([("x".into(), 1)]);
     Deep: Vec<LinkChoice> = Vec::new();
+    Tint: Hex = Hex(1);
+    Mask: Layers = Layers::AIR;
+    Way: Route = Route::default();
+    Roll: brought::Dice = brought::Dice::default();
 }

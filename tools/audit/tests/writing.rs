@@ -1,0 +1,276 @@
+//! `--add`, `--fix`, and the report of types that nobody reflected, on small crates.
+
+use muster_audit::{Audit, Rewrite};
+use std::{fs, path::PathBuf, process::Command};
+
+struct Crate(tempfile::TempDir);
+
+impl Crate {
+    fn new(parts: &str, reflection: &str) -> Self {
+        let this = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(this.0.path().join("src")).unwrap();
+        this.write("Cargo.toml", "[package]\nname = \"game\"\nedition = \"2021\"\n[workspace]\n");
+        this.write("src/lib.rs", "mod component_reflection;\nmod parts;\n");
+        this.write("src/parts.rs", parts);
+        this.write("src/component_reflection.rs", reflection);
+        this
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        fs::write(self.0.path().join(path), text).unwrap();
+    }
+
+    fn file(&self) -> PathBuf {
+        self.0.path().join("src/component_reflection.rs")
+    }
+
+    fn text(&self) -> String {
+        fs::read_to_string(self.file()).unwrap()
+    }
+
+    /// The exit status, and all that it printed.
+    fn run(&self, args: &[&str]) -> (i32, String) {
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_muster-audit")).arg(self.file()).args(args).output();
+        let output = output.unwrap();
+        let printed = [output.stdout, output.stderr].concat();
+        (output.status.code().unwrap(), String::from_utf8(printed).unwrap())
+    }
+
+    fn findings(&self) -> Vec<String> {
+        let line = |one: &muster_audit::Finding| {
+            format!(
+                "{} {}: {}",
+                if one.is_error() { "error" } else { "warning" },
+                one.line(),
+                one.message()
+            )
+        };
+        Audit::of_file(self.file()).findings().iter().map(line).collect()
+    }
+}
+
+#[track_caller]
+fn has(text: &str, all: &[&str]) {
+    for words in all {
+        assert!(text.contains(words), "`{words}` is not in:\n{text}");
+    }
+}
+
+const PARTS: &str = r#"
+/// Who it is after.
+///
+/// Not part of the tooltip.
+#[derive(Clone)]
+pub struct Chasing {
+    /// In metres a second.
+    pub speed: f32,
+    pub mood: Option<Mood>,
+    #[cfg(feature = "debug")]
+    pub trail: Vec<(u8, u8)>,
+}
+
+#[derive(Clone)]
+pub enum Mood { Calm, Angry { at: Layers, rng: Rng } }
+
+bitflags::bitflags! {
+    #[derive(Clone)]
+    pub struct Layers: u8 { const A = 1; }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rng { state: u64 }
+
+#[derive(Default)]
+pub struct Tag(pub u8);
+"#;
+
+#[test]
+fn add_writes_a_type_with_all_that_it_holds() {
+    let game = Crate::new(PARTS, "");
+    assert_eq!(game.run(&["--add", "Chasing", "Tag"]).0, 0);
+    let expected = r#"//! Every component's block, and the list of them.
+
+use muster::prelude::*;
+
+// --- Parts ---
+reflect_type!(crate::parts::Layers, value, flags);
+
+reflect_type!(crate::parts::Rng, value, serde);
+
+reflect_type!(crate::parts::Mood, value, {
+    reflect_variant!(Calm);
+    reflect_variant!(Angry, {
+        reflect_field!(at);
+        reflect_field!(rng);
+    });
+});
+
+reflect_type!(crate::parts::Chasing, no_default, tooltip = "Who it is after.", {
+    /// In metres a second.
+    reflect_field!(speed);
+    reflect_field!(mood);
+    #[cfg(feature = "debug")]
+    reflect_field!(trail);
+});
+
+reflect_type!(crate::parts::Tag, derive(Clone), {
+    reflect_field!(0);
+});
+
+register_components! {
+    pub struct Components {
+        parts: [
+            crate::parts::Chasing,
+            crate::parts::Tag,
+        ],
+    }
+}
+"#;
+    assert_eq!((game.text(), game.findings()), (expected.into(), Vec::new()));
+    for again in [&["--add", "Chasing"][..], &["--add", "parts"], &["--fix"]] {
+        has(&game.run(again).1, &["nothing to change"]);
+    }
+    let by_module = Rewrite::add(Crate::new(PARTS, "").file(), &["parts"]).unwrap();
+    assert_eq!(by_module.text(), expected);
+}
+
+#[test]
+fn what_cannot_be_decided_is_marked_and_listed() {
+    let parts = "#[derive(Clone, Default)] pub struct Brain { pub iq: u8, pub plan: Option<fn()> }
+        #[derive(Clone)] pub struct Secret { hidden: u8 }
+        #[derive(Clone)] pub struct Timer<T> { pub left: T }";
+    let game = Crate::new(parts, "");
+    let (status, printed) = game.run(&["--add", "Brain", "Secret", "Timer<f32>"]);
+    assert_eq!(status, 1);
+    has(
+        &printed,
+        &[
+            "warning: `Brain`: `plan` is not saved",
+            "error: `Secret` cannot be reflected",
+            "`pub(crate)`",
+        ],
+    );
+    has(
+        &game.text(),
+        &[
+            "    // TODO(muster): `plan` is not saved",
+            "reflect_field!(plan, skip);",
+            "// TODO(muster): `Secret` cannot be reflected",
+            "reflect_type!(TimerF32 as crate::parts::Timer<f32>, no_default, {",
+        ],
+    );
+    let before = game.text();
+    has(&game.run(&["--add", "Brai"]).1, &["no type or module `Brai`; did you mean `Brain`?"]);
+    assert_eq!(game.text(), before);
+}
+
+const STALE: &str = "\
+use crate::parts::*;
+
+// --- Combat ---
+// Tuned by the designers.
+reflect_type!(Gun, category = \"Arms\", {
+    reflect_field!(range, range = 0..=9); // In tiles.
+    /// Its tooltip goes with it.
+    reflect_field!(jam);
+    reflect_field!(mode);
+});
+reflect_type!(Mode, value, { reflect_variant!(Single); reflect_variant!(Old); });
+reflect_type!(Ammo);
+
+register_components! { pub struct Components {
+    combat: [Gun, Scope], // Keep these first.
+} }
+";
+
+const GROWN: &str = "
+#[derive(Clone, Default)] pub struct Gun { pub range: u8, pub heat: f32, pub mode: Mode }
+#[derive(Clone)] pub enum Mode { Single, Burst(u8) }
+#[derive(Clone)] pub struct Ammo { pub left: u8 }
+#[derive(Clone, Default)] pub struct Scope;
+";
+
+#[test]
+fn fix_follows_the_types_and_keeps_comments_order_and_line_ends() {
+    let expected = "\
+use crate::parts::*;
+
+// --- Combat ---
+// Tuned by the designers.
+reflect_type!(Gun, category = \"Arms\", {
+    reflect_field!(range, range = 0..=9); // In tiles.
+    reflect_field!(heat);
+    reflect_field!(mode);
+});
+
+reflect_type!(Scope, category = \"Arms\");
+reflect_type!(Mode, value, { reflect_variant!(Single); reflect_variant!(Burst, { reflect_field!(0); }); });
+reflect_type!(Ammo, no_default, {
+    reflect_field!(left);
+});
+
+register_components! { pub struct Components {
+    combat: [Gun, Scope, Ammo], // Keep these first.
+} }
+";
+    for saved in [str::to_owned, |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        let game = Crate::new(GROWN, &saved(STALE));
+        let (status, printed) = game.run(&["--fix", "--dry-run"]);
+        has(
+            &printed,
+            &["+     reflect_field!(heat);", "-     reflect_field!(jam);", "alias = \"jam\""],
+        );
+        assert_eq!((status, game.text()), (0, saved(STALE)));
+        game.run(&["--fix"]);
+        assert_eq!((game.text(), game.findings()), (saved(expected), Vec::new()));
+    }
+}
+
+#[test]
+fn a_file_that_is_broken_read_only_or_has_changed_is_left_alone() {
+    let game = Crate::new(GROWN, "reflect_type!(Gun, {");
+    assert_eq!((game.run(&["--fix"]).0, game.text()), (1, "reflect_type!(Gun, {".into()));
+
+    let game = Crate::new(GROWN, STALE);
+    let rewrite = Rewrite::fix(game.file()).unwrap();
+    game.write("src/component_reflection.rs", "// Newer.");
+    has(&rewrite.save().unwrap_err().to_string(), &["has changed since it was read"]);
+    let mut permissions = fs::metadata(game.file()).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(game.file(), permissions).unwrap();
+    has(&game.run(&["--add", "Gun"]).1, &["it is read-only"]);
+    assert_eq!(
+        (game.text(), fs::read_dir(game.file().parent().unwrap()).unwrap().count()),
+        ("// Newer.".into(), 3)
+    );
+}
+
+#[test]
+fn a_component_that_nobody_reflected_is_reported() {
+    let parts = "#[derive(Clone, bevy_ecs::component::Component)] pub struct Derived;
+        pub mod ai { pub struct Plain; }
+        pub struct Helper;
+        #[cfg(test)] mod tests { #[derive(Component)] struct Dummy; }";
+    let findings = |after: &str| {
+        let list = format!("register_components! {{ pub struct Components {{}} {after} }}");
+        Crate::new(parts, &list).findings().join("\n")
+    };
+    let derived = "1: `Derived` derives `Component`, but is not reflected";
+    has(&findings(""), &[&format!("warning {derived}"), "--add parts::Derived"]);
+    assert_eq!(findings("").lines().count(), 1);
+    has(
+        &findings("modules = [parts::ai]; unreflected = deny;"),
+        &[&format!("error {derived}"), "error 2: `Plain` is in a module of components"],
+    );
+    assert_eq!(
+        findings("modules = [parts::ai]; left_out = [Derived, ai::Plain]; unreflected = deny;"),
+        ""
+    );
+    has(&findings("modules = [prats];"), &["error 1: this crate has no module `prats`"]);
+
+    let game = Crate::new(parts, "");
+    game.run(&["--add"]);
+    has(&game.text(), &["reflect_type!(crate::parts::Derived, no_default);"]);
+    assert_eq!(game.findings(), [""; 0]);
+}
