@@ -120,6 +120,7 @@ mod manual {
     pages! {
         readme "../../../README.md"
         components "../../../docs/components.md"
+        field_types "../../../docs/field-types.md"
         values "../../../docs/values.md"
         projects "../../../docs/projects.md"
         scenes "../../../docs/scenes.md"
