@@ -165,6 +165,62 @@ fn what_cannot_be_decided_is_marked_and_listed() {
     assert_eq!(game.text(), before);
 }
 
+#[test]
+fn a_type_that_another_crates_macro_makes_is_stored_by_serde_if_its_holder_is() {
+    let parts = "use maths::Vec3;
+        #[derive(Clone, Serialize, Deserialize)] pub struct Aim { pub at: Option<Vec3>, pub size: maths::Size }
+        #[derive(Clone)] pub struct Plain { pub at: maths::Vec2 }
+        #[derive(Clone, Serialize, Deserialize)] pub struct Odd { #[serde(with = \"own\")] pub at: maths::Vec4 }";
+    let game = Crate::new(parts, "");
+    let manifest = fs::read_to_string(game.0.path().join("Cargo.toml")).unwrap();
+    game.write("Cargo.toml", &format!("{manifest}[dependencies]\nmaths.path = \"maths\"\n"));
+    fs::create_dir_all(game.0.path().join("maths/src")).unwrap();
+    game.write("maths/Cargo.toml", "[package]\nname = \"maths\"\nedition = \"2021\"\n");
+    game.write(
+        "maths/src/lib.rs",
+        "vectors!(Vec2, Vec3, Vec4, Extent); pub type Size = Extent<u8>;",
+    );
+    let (_, printed) = game.run(&["--add", "parts"]);
+    has(&printed, &["error: `Plain` cannot be reflected", "error: `Odd` cannot be reflected"]);
+    has(
+        &game.text(),
+        &[
+            "reflect_type!(MathsVec3 as maths::Vec3, value, serde);",
+            "reflect_type!(ExtentU8 as maths::Size, value, serde);",
+            "    reflect_field!(at);\n    reflect_field!(size);\n",
+        ],
+    );
+    // A block that is there counts, whoever wrote it.
+    let block = "reflect_type!(Flat as maths::Vec2, value, mint);\n";
+    game.write("src/component_reflection.rs", &(game.text() + block));
+    assert_eq!(game.run(&["--add", "Plain"]).0, 0);
+}
+
+#[test]
+fn an_entity_inside_a_conversion_is_marked() {
+    let parts = "#[derive(Clone)] pub struct Squad { pub members: Members }
+        #[derive(Clone, Serialize, Deserialize)] pub struct Members { all: Vec<Member> }
+        #[derive(Clone, Serialize, Deserialize)] struct Member(Entity, Option<Box<Member>>);";
+    let game = Crate::new(parts, "");
+    has(&game.run(&["--add", "Squad"]).1, &["warning: `Members`: a load cannot remap"]);
+    has(&game.text(), &["// TODO(muster): a load cannot remap the entities in it"]);
+}
+
+#[test]
+fn types_that_a_module_gathers_share_its_group() {
+    let parts = "mod bat { #[derive(Clone)] pub struct Bat; } pub use bat::Bat;
+        pub mod bee { #[derive(Clone)] pub struct Bee; } pub use bee::*;";
+    let game = Crate::new(parts, "");
+    fs::remove_file(game.file()).unwrap();
+    let (status, printed) = game.run(&["--add", "parts"]);
+    assert!(status == 0 && !printed.contains("warning"), "{printed}");
+    assert_eq!(game.text().matches("// ---").count(), 1);
+    has(
+        &game.text(),
+        &["parts: [\n            crate::parts::Bat,\n            crate::parts::Bee,"],
+    );
+}
+
 const STALE: &str = "\
 use crate::parts::*;
 

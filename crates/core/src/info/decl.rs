@@ -243,12 +243,13 @@ ranges! {
 /// A field's type, its attributes, and its comparison.
 type Deduced<F, Scalar> = (TypeFn, Attributes<OnField<Scalar>>, fn(&F, &F) -> bool);
 
-/// Deduces a field's type from a reference to it that is never there.
+/// Deduces a field's type from a reference to it that is never there. With `F::Scalar` in place of `S`, a type
+/// that cannot be reflected would get a second error.
 #[inline]
-pub const fn deduce<F: AsField<M, Tier>, M, Tier: Copy>(
+pub const fn deduce<F: AsField<M, Tier, Scalar = S>, M, Tier: Copy, S>(
     _: Option<&F>,
     _: Tier,
-) -> Deduced<F, F::Scalar> {
+) -> Deduced<F, S> {
     (F::describe, Attributes::NEW, F::is_same)
 }
 

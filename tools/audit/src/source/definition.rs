@@ -67,6 +67,8 @@ pub struct Field {
     pub cfg: Cfg,
     /// The words in its `#[serde(…)]` that stand alone.
     pub serde: Vec<String>,
+    /// Whether any attribute changes how serde treats it.
+    pub is_special_to_serde: bool,
 }
 
 /// The text of `#[name = "text"]`, for each such attribute.
@@ -223,6 +225,9 @@ impl Source {
                 docs: docs(&field.attrs),
                 cfg: cfg_of(&field.attrs),
                 serde: listed(&field.attrs, "serde").into_iter().map(|(word, _)| word).collect(),
+                is_special_to_serde: field.attrs.iter().any(|attribute| {
+                    !attribute.path().is_ident("doc") && written(attribute).contains("serde")
+                }),
             };
             let fields = fields.iter().enumerate().map(field).collect();
             Variant { name, docs: docs(attributes), cfg: cfg_of(attributes), fields }

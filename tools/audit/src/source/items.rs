@@ -136,7 +136,8 @@ impl Source {
                 has_attribute(&head.attributes, "path").map(|path| file.with_file_name(path));
             file = given
                 .clone()
-                .or(Some(folder.with_extension("rs")).filter(|file| file.is_file()))
+                .or(Some(folder.with_extension("rs"))
+                    .filter(|file| file.is_file() || *file == self.one_file))
                 .unwrap_or_else(|| folder.join("mod.rs"));
             folder = given.and_then(|file| Some(file.parent()?.into())).unwrap_or(folder);
         }

@@ -12,6 +12,33 @@ impl Source {
         self.text_of(ty, &mut |source, id| source.path_to(id))
     }
 
+    /// The same for a type that another crate's macro makes: by that crate's name if the engine depends on it,
+    /// or else by an alias.
+    pub fn spell_unseen(&mut self, ty: &Ty) -> Option<String> {
+        let Ty::Unseen(path, _) = ty else { return None };
+        if path.len() > 1 && self.dependency(0, &path[0]).is_some() {
+            return self.spell(ty);
+        }
+        (0..self.types.len()).find_map(|alias| {
+            let (parameters, aliased) = self.types[alias].aliased()?;
+            let module = self.types[alias].module;
+            let is_it = parameters.is_empty() && self.resolve_type(module, &aliased, &[]) == *ty;
+            is_it.then(|| self.path_to(alias))?
+        })
+    }
+
+    /// The module that a type belongs with: the outermost, short of the crate's root, that re-exports it.
+    pub fn shown_in(&mut self, ty: TypeId) -> ModuleId {
+        let (name, mut module) = (self.types[ty].name.clone(), self.types[ty].module);
+        while let Some(parent) = self.modules[module].parent
+            && self.modules[parent].parent.is_some()
+            && self.member(parent, &name, self.home) == Some(Meaning::Type(ty))
+        {
+            module = parent;
+        }
+        module
+    }
+
     /// The type for a message, without paths.
     pub fn short(&mut self, ty: &Ty) -> String {
         let text = self.text_of(ty, &mut |source, id| Some(source.types[id].name.clone()));

@@ -47,6 +47,7 @@ impl Source {
     fn follow(&mut self, module: ModuleId, path: &[String], asked: &mut Asked) -> Option<Meaning> {
         let (first, rest) = path.split_first()?;
         let krate = self.modules[module].krate;
+        let mut is_of_a_dependency = false;
         let mut at = match &**first {
             "crate" => Meaning::Module(self.crates[krate].root),
             "self" => Meaning::Module(module),
@@ -54,9 +55,11 @@ impl Source {
             "std" | "core" | "alloc" => return Some(Meaning::Unseen(path.into())),
             _ => match self.look_up(module, first, module, asked) {
                 Some(found) => found,
-                None => self
-                    .dependency(krate, first)
-                    .map_or_else(|| Meaning::Unseen(vec![first.clone()]), Meaning::Module),
+                None => {
+                    let root = self.dependency(krate, first);
+                    is_of_a_dependency = root.is_some();
+                    root.map_or_else(|| Meaning::Unseen(vec![first.clone()]), Meaning::Module)
+                }
             },
         };
         for name in rest {
@@ -64,7 +67,11 @@ impl Source {
                 Meaning::Module(inner) if name == "super" => {
                     Meaning::Module(self.modules[inner].parent?)
                 }
-                Meaning::Module(inner) => self.look_up(inner, name, module, asked)?,
+                Meaning::Module(inner) => match self.look_up(inner, name, module, asked) {
+                    Some(found) => found,
+                    // A macro of that crate makes it.
+                    None => return is_of_a_dependency.then(|| Meaning::Unseen(path.into())),
+                },
                 Meaning::Unseen(known) => Meaning::Unseen([known, vec![name.clone()]].concat()),
                 Meaning::Type(_) => return None,
             };

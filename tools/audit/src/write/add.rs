@@ -127,7 +127,7 @@ impl Writing<'_> {
                         .map(|ty| format!("; did you mean `{}`?", source.types[ty].name));
                     Err(format!(
                         "this crate has no type or module `{text}`{}",
-                        hint.unwrap_or("; a type that a macro makes needs a block by hand".into())
+                        hint.unwrap_or("; another crate's type needs its path, and one that a macro makes needs a block by hand".into())
                     ))
                 }
             },

@@ -16,7 +16,10 @@ use crate::{
 use std::{collections::HashSet, rc::Rc};
 
 pub struct NewBlock {
+    /// The type; or if a macro makes that, the one that holds it.
     pub ty: TypeId,
+    /// Whether it is a type of the engine's own crate.
+    pub is_own: bool,
     pub name: String,
     /// The type as Rust.
     pub path: String,
@@ -37,7 +40,7 @@ pub struct Planner {
     /// The types that have a block, or are getting one.
     reflected: Vec<Ty>,
     /// The names and aliases of those blocks.
-    names: HashSet<String>,
+    pub(super) names: HashSet<String>,
     /// The types that are to be components, even if they are first met as a field.
     pub components: Vec<Ty>,
     /// Each comes after those that it holds.
@@ -88,6 +91,40 @@ impl Planner {
         outcome
     }
 
+    /// The same for a field of a `holder` that derives `Clone` and serde's traits. So its types have those too,
+    /// even one that a macro makes, whose source cannot be read.
+    fn reflect_by_serde(&mut self, ty: &Ty, holder: TypeId) -> Result<(), String> {
+        let before = (self.reflected.len(), self.blocks.len());
+        let outcome = match (self.reflect(ty), known::contents(&self.source, ty)) {
+            (Ok(()), _) => Ok(()),
+            (Err(_), Some(contents)) => {
+                contents.iter().try_for_each(|inner| self.reflect_by_serde(inner, holder))
+            }
+            (Err(why), None)
+                if known::is_single_threaded(ty)
+                    || known::holds_an_entity(&mut self.source, ty, &mut Vec::new()) =>
+            {
+                Err(why)
+            }
+            (Err(why), None) => self.source.spell_unseen(ty).ok_or(why).map(|path| {
+                let name = self.free_name(ty, holder, false);
+                self.reflected.push(ty.clone());
+                self.blocks.push(NewBlock {
+                    ty: holder,
+                    is_own: false,
+                    name,
+                    path,
+                    is_component: false,
+                    cfg: Cfg::ALWAYS,
+                    attributes: vec!["value".into(), "serde".into()],
+                    lines: Vec::new(),
+                    doubts: Vec::new(),
+                });
+            }),
+        };
+        outcome.inspect_err(|_| self.take_back(before))
+    }
+
     fn take_back(&mut self, (reflected, blocks): (usize, usize)) {
         self.reflected.truncate(reflected);
         self.blocks.drain(blocks..).for_each(|block| _ = self.names.remove(&block.name));
@@ -124,6 +161,7 @@ impl Planner {
         let cfg = if is_own { definition.cfg.clone() } else { Cfg::ALWAYS };
         let mut block = NewBlock {
             ty: id,
+            is_own,
             name: String::new(),
             path,
             is_component,
@@ -182,6 +220,9 @@ impl Planner {
             Some(conversion) if !is_whole || conversion == "mint" => {
                 self.take_back(before);
                 block.attributes.push(conversion);
+                if known::holds_an_entity(&mut self.source, ty, &mut Vec::new()) {
+                    block.doubts.push("a load cannot remap the entities in it; give it a line for each field, or `stored_as` a type that holds them".into());
+                }
             }
             _ => {
                 let feature = known::feature_for(&self.source, id).map(|feature| format!("it needs Muster's feature `{feature}`, and the version of that crate that Muster has"));
@@ -332,7 +373,15 @@ impl Planner {
             says("skip") || says("skip_serializing"),
             self.heading(owner, &field.docs, &field.cfg),
         );
-        let attributes = match self.reflect(&ty) {
+        let is_by_serde = !field.is_special_to_serde
+            && ["Clone", "Serialize", "Deserialize"].iter().all(|name| {
+                self.source.types[owner.ty].derives.iter().any(|derived| derived.0 == *name)
+            });
+        let outcome = self.reflect(&ty).or_else(|why| match is_by_serde {
+            true => self.reflect_by_serde(&ty, owner.ty).map_err(|_| why),
+            false => Err(why),
+        });
+        let attributes = match outcome {
             Ok(()) if is_defaulted && is_unsaved => ", serialized = false",
             Ok(())
                 if is_defaulted
@@ -375,53 +424,11 @@ impl Planner {
         lines.push(format!("reflect_field!({}{attributes});", field.name));
         Ok(lines)
     }
-
-    /// The type's own name, unless the schema has that already.
-    fn free_name(&mut self, ty: &Ty, id: TypeId, is_component: bool) -> String {
-        let capitalised = |text: &str| {
-            let words = text.split(|c: char| !c.is_alphanumeric());
-            String::from_iter(words.flat_map(|word| {
-                word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1))
-            }))
-        };
-        let own = if matches!(ty, Ty::Defined(_, arguments) if arguments.is_empty()) {
-            self.source.types[id].name.replace("r#", "")
-        } else {
-            capitalised(&self.source.short(ty))
-        };
-        let place = match self.source.crate_of(id) {
-            0 => &self.source.modules[self.source.types[id].module].name,
-            krate => &self.source.crates[krate].package.name,
-        };
-        let kind = if is_component { "Component" } else { "Value" };
-        // A component that is still to come keeps its name.
-        let is_promised = |name: &String| {
-            !is_component && self.components.iter().any(|other| matches!(other, Ty::Defined(other, _) if self.source.types[*other].name == *name))
-        };
-        let others = [format!("{own}{kind}"), format!("{}{own}", capitalised(place))];
-        let others = if known::is_reserved(&own) && is_component {
-            others
-        } else {
-            [others[1].clone(), others[0].clone()]
-        };
-        let mut names = [own.clone()]
-            .into_iter()
-            .chain(others)
-            .chain((2..).map(|number| format!("{own}{number}")));
-        let name = names
-            .find(|name| {
-                !known::is_reserved(name) && !is_promised(name) && !self.names.contains(name)
-            })
-            .unwrap_or_default();
-        self.names.insert(name.clone());
-        name
-    }
 }
 
 impl NewBlock {
-    pub fn text(&self, source: &Source) -> Vec<String> {
-        let is_plain =
-            source.crate_of(self.ty) == 0 && self.path.rsplit("::").next() == Some(&self.name);
+    pub fn text(&self) -> Vec<String> {
+        let is_plain = self.is_own && self.path.rsplit("::").next() == Some(&self.name);
         let head =
             if is_plain { self.path.clone() } else { format!("{} as {}", self.name, self.path) };
         let head = Vec::from_iter([&head].into_iter().chain(&self.attributes).map(String::as_str))
@@ -430,7 +437,10 @@ impl NewBlock {
             (self.cfg != Cfg::ALWAYS).then(|| self.cfg.attribute().trim_end().to_owned()),
         );
         match self.lines.is_empty() {
-            true => lines.push(format!("reflect_type!({head});")),
+            true => {
+                lines.splice(0..0, self.doubts.iter().map(|doubt| format!("{MARK} {doubt}")));
+                lines.push(format!("reflect_type!({head});"));
+            }
             false => lines.extend(
                 [format!("reflect_type!({head}, {{")]
                     .into_iter()

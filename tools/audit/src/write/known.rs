@@ -66,6 +66,40 @@ fn last(path: &[String]) -> &str {
     path.last().map_or("", |name| name)
 }
 
+/// Whether the path of a type whose source is not at hand starts at a crate that has none of Muster's field types.
+fn is_of_another_crate(ty: &Ty) -> bool {
+    let is_ours = |root: &str| {
+        ["muster", "glam", "hecs", "bevy", "crate", "super", "self"]
+            .iter()
+            .any(|known| root.starts_with(known))
+    };
+    matches!(ty, Ty::Unseen(path, _) if path.len() > 1 && !is_ours(&path[0]))
+}
+
+/// Whether an entity is anywhere in a type, as far as its source shows. `seen` ends a circle.
+pub fn holds_an_entity(source: &mut Source, ty: &Ty, seen: &mut Vec<TypeId>) -> bool {
+    let parts = match ty {
+        Ty::Other(_) => return false,
+        Ty::Array(element, _) => return holds_an_entity(source, element, seen),
+        Ty::Defined(_, parts) | Ty::Unseen(_, parts) | Ty::Tuple(parts) => parts,
+    };
+    if parts.iter().any(|part| holds_an_entity(source, part, seen)) {
+        return true;
+    }
+    match ty {
+        _ if contents(source, ty).is_some() => matches!(&*source.short(ty), "Entity" | "EntityId"),
+        Ty::Defined(id, _) if !seen.contains(id) => {
+            seen.push(*id);
+            let variants = source.layout(*id).map(|layout| layout.variants).unwrap_or_default();
+            variants.iter().flat_map(|variant| &variant.fields).any(|field| {
+                let inner = source.resolve_type(source.types[*id].module, &field.ty, &[]);
+                holds_an_entity(source, &inner, seen)
+            })
+        }
+        _ => false,
+    }
+}
+
 /// The feature of Muster's that describes this type, if one does.
 pub fn feature_for(source: &Source, ty: TypeId) -> Option<&'static str> {
     let (package, name) =
@@ -105,7 +139,11 @@ pub fn contents<'t>(source: &Source, ty: &'t Ty) -> Option<&'t [Ty]> {
             Some(&[])
         }
         // With no word from cargo, these are taken at their names.
-        [] if name == "Entity" || name == "EntityId" || is_of_glam(name) => Some(&[]),
+        [] if (name == "Entity" || name == "EntityId" || is_of_glam(name))
+            && !is_of_another_crate(ty) =>
+        {
+            Some(&[])
+        }
         [Ty::Unseen(text, _)]
             if POINTERS.contains(&name) && matches!(last(text), "str" | "Path") =>
         {

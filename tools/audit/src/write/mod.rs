@@ -4,6 +4,7 @@ mod add;
 mod blocks;
 mod fix;
 mod known;
+mod names;
 mod place;
 mod text;
 

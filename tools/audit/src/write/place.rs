@@ -39,10 +39,10 @@ impl<'f> Placer<'f> {
 
     /// The group of the last listed type from the same module, or else one with that module's name.
     pub fn home_of(&self, source: &mut Source, ty: TypeId) -> Home {
-        let module = source.types[ty].module;
+        let module = source.shown_in(ty);
         let module_of = |source: &mut Source, text: &str| -> Option<ModuleId> {
             let Ty::Defined(other, _) = source.resolve_text(text)? else { return None };
-            Some(source.types[other].module)
+            Some(source.shown_in(other))
         };
         if let Some(line) =
             self.found.lines.iter().rfind(|line| module_of(source, &line.ty) == Some(module))
@@ -114,7 +114,7 @@ impl<'f> Placer<'f> {
                 if block.is_component && !listed.contains(&block.ty) {
                     self.add_line(&home, &block.cfg, &block.path);
                 }
-                self.add_text(&home, block.text(&planner.source));
+                self.add_text(&home, block.text());
             }
         }
         blocks

@@ -135,7 +135,7 @@ fn a_refused_conversion_is_an_error_at_its_place() {
         (r##""Converted": (by_tint: { "#1": Some("y") })"##, r##""#1": Some"##, "starts with `#`"),
         (r#""Converted": (order: 2)"#, "2", "it is -1, 0 or 1"),
         (r#""Converted": (loose: [Int(1), Text("x")])"#, "Text", "did not match any variant"),
-        (r#""Standard": (step: Some(0))"#, "Some(0)", "it cannot be 0"),
+        (r#""Standard": (step: Some(0))"#, "0)", "it cannot be 0"),
         (r#""Standard": (host: "1.2.3")"#, r#""1.2.3""#, "not a valid IP address"),
         (r#""Standard": (roll: 1..3)"#, "1..3", "a range with `..=`"),
         (r#""OfCrates": (id: "12")"#, r#""12""#, "not a valid UUID"),
