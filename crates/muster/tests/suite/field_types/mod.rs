@@ -115,6 +115,8 @@ fn refused_at(found: &Diagnostics, file: &str, place: &str, words: &str) {
     let [error] = &found[..] else { panic!("{found:?}") };
     let (line, column) = error.location().unwrap().position().unwrap();
     let rest = String::from_iter(file.lines().nth(line - 1).unwrap().chars().skip(column - 1));
+    // A scene points at a whole option, and an archetype at what is in it.
+    let rest = rest.trim_start_matches("Some(");
     assert!(
         error.is_error() && rest.starts_with(place) && error.message().contains(words),
         "{error}"
