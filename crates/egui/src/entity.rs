@@ -4,11 +4,12 @@ use crate::{
     Inspector,
     adding::add_component,
     card::{card, notice},
+    draft::Draft,
     form::{Entities, Form},
     methods::{methods, show_result},
 };
 use egui::{Id, Ui};
-use muster_core::{Adapter, ComponentFactory, EntityId, FieldType, Rules, TypeInfo};
+use muster_core::{Adapter, ComponentFactory, EntityId, ErrorKind, FieldType, Rules, TypeInfo};
 use muster_data::{Instance, unknown_data};
 use muster_runtime::{Edit, History};
 
@@ -72,18 +73,28 @@ impl Inspector {
         entity: A::Entity,
     ) -> bool {
         let (state, id) = (history.state(), ui.make_persistent_id(entity));
-        let request =
-            ui.push_id(id, |ui| self.draw(ui, id, history.factory(), world, entity)).inner;
+        let mut discard = false;
+        let request = ui
+            .push_id(id, |ui| self.draw(ui, id, history.factory(), world, entity, &mut discard))
+            .inner;
+        if discard {
+            (self.draft, self.refusal) = (None, None);
+        }
         if let Some(Request { edit, about, result }) = request {
-            let continues = match &edit {
-                Edit::Set { path, .. } => self.continues(ui.ctx(), about.with(path)),
-                _ => false,
+            let (continues, draft) = match &edit {
+                Edit::Set { path, value, .. } => {
+                    (self.continues(ui.ctx(), about.with(path)), Draft::of(about, path, value))
+                }
+                _ => (false, None),
             };
             let outcome =
                 if continues { history.amend(world, edit) } else { history.apply(world, edit) };
             if let Some(at) = result {
                 show_result(ui, at, outcome.as_ref().ok().and_then(|done| done.returned.as_ref()));
             }
+            self.draft = draft.filter(|_| {
+                outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Refused)
+            });
             self.refusal = outcome.err().map(|error| (about, error.to_string()));
             ui.ctx().request_repaint();
         }
@@ -98,6 +109,7 @@ impl Inspector {
         factory: &ComponentFactory<A>,
         world: &A::World,
         entity: A::Entity,
+        discard: &mut bool,
     ) -> Option<Request<A::Entity>> {
         let Ok(components) = factory.components(world, entity) else {
             ui.weak("This entity has been despawned.");
@@ -119,10 +131,24 @@ impl Inspector {
             let mut ask = |edit, result| request = Some(Request { edit, about, result });
             let refusal = self.refusal.as_ref().filter(|last| last.0 == about).map(|last| &*last.1);
             let remove = card(ui, ty, Some(&mut enabled), refusal, |ui| {
-                if let Some(change) = form.component(ui, info.field_type(), &held.view().to_value())
+                let (whole, mut shown) = (info.field_type(), held.view().to_value());
+                let draft = self.draft.as_ref().filter(|draft| {
+                    draft.about == about && draft.show_in(schema, whole, &mut shown)
+                });
+                if let Some(change) = form.component(ui, whole, &shown)
                     && let Some(value) = change.value
                 {
-                    ask(Edit::set(entity, info.name(), &change.path, value), None);
+                    let redrafted = draft.and_then(|draft| {
+                        draft.with(schema, (whole, &mut shown), &change.path, &value)
+                    });
+                    let (path, value) = redrafted.unwrap_or((change.path, value));
+                    ask(Edit::set(entity, info.name(), &path, value), None);
+                }
+                if draft.is_some() {
+                    ui.horizontal(|ui| {
+                        ui.weak("Not applied until it is valid.");
+                        *discard = ui.button("Discard").clicked();
+                    });
                 }
                 if let Some(call) = methods(&form, ui, info) {
                     let (method, args) = (call.method.into(), call.args);

@@ -5,6 +5,7 @@ mod adding;
 mod archetype;
 mod blank;
 mod card;
+mod draft;
 mod entity;
 mod form;
 mod methods;
@@ -43,6 +44,8 @@ pub struct Inspector {
     gesture: Option<(Id, Option<Id>)>,
     /// The last refusal, and the component that it is shown under.
     refusal: Option<(Id, String)>,
+    /// What was refused, if it is still shown.
+    draft: Option<draft::Draft>,
 }
 
 impl Inspector {

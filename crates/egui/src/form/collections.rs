@@ -207,13 +207,21 @@ impl<'a> Form<'a> {
     ) -> bool {
         let change = Form { origins: None, ..*self }.value_with(ui, slot, value, extra);
         let Some(FormChange { path, value: Some(new), .. }) = change else { return false };
-        let part = Segment::parse(&path).ok().and_then(|path| {
-            path.iter().try_fold((slot.ty, value), |(ty, value), step| {
-                descend(self.schema, ty, value, step)
-            })
-        });
-        part.map(|part| *part.1 = new).is_some()
+        part_at(self.schema, slot.ty, value, &path).map(|part| *part.1 = new).is_some()
     }
+}
+
+/// The part of a value that a path leads to, with its type.
+pub fn part_at<'s, 'v>(
+    schema: &'s Schema,
+    ty: &'s T,
+    value: &'v mut Value,
+    path: &str,
+) -> Option<(&'s T, &'v mut Value)> {
+    Segment::parse(path)
+        .ok()?
+        .iter()
+        .try_fold((ty, value), |(ty, value), step| descend(schema, ty, value, step))
 }
 
 fn descend<'s, 'v>(

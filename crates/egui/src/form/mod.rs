@@ -1,6 +1,6 @@
 //! The rows of one value: which widget a type gets, and how structs, enums and options nest.
 
-mod collections;
+pub mod collections;
 pub mod leaves;
 pub mod numbers;
 pub mod row;

@@ -241,3 +241,22 @@ fn a_converted_field_is_edited_as_what_it_is_stored_as() {
     assert!(user.sees("it starts with `#`"));
     assert_eq!(user.get::<Converted>().tint, Hex(0xff8000));
 }
+
+#[test]
+fn a_new_part_whose_blank_is_refused_stays_until_it_is_filled_in_or_discarded() {
+    use crate::field_types::types::{Hex, Standard};
+    let mut user = User::of((Standard::default(),));
+    user.enter("Name", "first");
+    user.click(&["Peer is set"]);
+    assert!(user.sees("Not applied") && user.get::<Standard>().peer.is_none());
+    user.enter("Peer", "10.0.0.7:8");
+    assert_eq!(user.get::<Standard>().peer, "10.0.0.7:8".parse().ok());
+    assert!(!user.sees("Not applied"));
+
+    user.click(&["Add to Slice"]);
+    user.enter("Slice 0", "#f");
+    assert_eq!(*user.get::<Standard>().slice, [Hex(0xf)]);
+    user.click(&["Add to Slice", "Discard"]);
+    assert!(!user.sees("Slice 1") && !user.sees("not a valid"));
+    assert_eq!((user.undo_all(), user.get()), (3, Standard::default()));
+}

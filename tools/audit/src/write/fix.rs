@@ -117,7 +117,7 @@ impl Writing<'_> {
 
     fn follow_variants(&mut self, owner: &mut Owner, item: &Item, variants: &[Variant]) {
         let names = Vec::from_iter(variants.iter().map(|variant| plain(&variant.name)));
-        self.follow((item, &item.name), "variant", &names, &mut |writing, index| {
+        self.follow((item, &item.name), "variant", &names, |writing, index| {
             writing.planner.variant_lines(owner, &variants[index])
         });
         for line in members(item, "variant") {
@@ -141,7 +141,7 @@ impl Writing<'_> {
         is_defaulted: bool,
     ) {
         let names = Vec::from_iter(fields.iter().map(|field| plain(&field.name)));
-        self.follow(item, "field", &names, &mut |writing, index| {
+        self.follow(item, "field", &names, |writing, index| {
             let source = &writing.planner.source;
             match source.is_visible(fields[index].visibility, source.home) {
                 true => writing.planner.field_lines(owner, &fields[index], is_defaulted),
@@ -156,7 +156,7 @@ impl Writing<'_> {
         (item, path): (&Item, &str),
         kind: &str,
         names: &[&str],
-        lines_of: &mut dyn FnMut(&mut Self, usize) -> Result<Vec<String>, String>,
+        mut lines_of: impl FnMut(&mut Self, usize) -> Result<Vec<String>, String>,
     ) {
         // Whether its data goes or moves is for a person to say, and the schema's guard asks them.
         for gone in members(item, kind).filter(|member| !names.contains(&&*member.name)) {

@@ -1,0 +1,51 @@
+//! A new element, variant or `Some` that the engine has refused.
+//!
+//! It starts blank, and a blank may be no value of its type: no UUID is `""`. So it stays on the screen,
+//! where it can be filled in, until it is accepted or discarded.
+
+use crate::{blank::settable, form::collections::part_at};
+use egui::Id;
+use muster_core::{FieldType, Schema, Value};
+
+pub struct Draft {
+    /// The component that it is a part of.
+    pub about: Id,
+    path: String,
+    value: Value,
+}
+
+impl Draft {
+    /// `None` for a value whose widget is there whether or not it is accepted.
+    pub fn of(about: Id, path: &str, value: &Value) -> Option<Self> {
+        let brings_rows = match value {
+            Value::Option(content) => content.is_some(),
+            Value::Variant(_, fields) => **fields != Value::EMPTY,
+            Value::List(_) | Value::Map(_) => true,
+            _ => false,
+        };
+        brings_rows.then(|| Self { about, path: path.into(), value: value.clone() })
+    }
+
+    /// Puts the draft in its place in a component's value; `false` if that place is gone.
+    pub fn show_in(&self, schema: &Schema, ty: &FieldType, component: &mut Value) -> bool {
+        part_at(schema, ty, component, &self.path)
+            .map(|part| *part.1 = self.value.clone())
+            .is_some()
+    }
+
+    /// The edit that sets the whole draft with one change made in it; `None` if the change is elsewhere.
+    pub fn with(
+        &self,
+        schema: &Schema,
+        (ty, shown): (&FieldType, &mut Value),
+        path: &str,
+        new: &Value,
+    ) -> Option<(String, Value)> {
+        let rest = path.strip_prefix(&self.path)?;
+        (self.path.is_empty() || rest.starts_with(['.', '['])).then_some(())?;
+        *part_at(schema, ty, shown, path)?.1 = new.clone();
+        let (ty, whole) = part_at(schema, ty, shown, &self.path)?;
+        settable(schema, ty, whole);
+        Some((self.path.clone(), whole.clone()))
+    }
+}
