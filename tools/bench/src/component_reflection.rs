@@ -43,6 +43,7 @@ register_components! {
     pub struct Workload: muster_components::Components {
         workload: [Transform3D, RigidBody, Health, Name, MeshRenderer3D],
     }
+    left_out = [flecs::Vec3];
 }
 
 reflect_type!(Colour, value, {

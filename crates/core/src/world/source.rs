@@ -2,7 +2,7 @@
 
 use crate::{
     OwnedValue, TypeInfo, ValueMut,
-    info::{AnyBox, blank::Prior, decl::unbox, type_info::WriteDefault},
+    info::{AnyBox, blank::Prior, type_info::WriteDefault},
 };
 use std::any::Any;
 
@@ -28,9 +28,35 @@ enum Typed<'a, T> {
     Column(&'a mut [Option<T>], &'a [u32], &'a mut usize),
 }
 
+const ONCE: &str = "an adapter takes each component once, as its own type";
+
 #[cold]
 fn misused() -> ! {
-    panic!("an adapter takes each component once, as its own type")
+    panic!("{ONCE}")
+}
+
+// What is generic here is compiled for each component. So it has no closures, and leaves what it can to these.
+
+#[cold]
+fn of_another_type(_: AnyBox) -> ! {
+    misused()
+}
+
+fn taken(value: &mut Option<AnyBox>) -> AnyBox {
+    value.take().unwrap_or_else(|| misused())
+}
+
+#[inline]
+fn next_row(rows: &[u32], taken: &mut usize) -> usize {
+    *taken += 1;
+    rows[*taken - 1] as usize
+}
+
+fn unboxed<T: Any>(value: AnyBox) -> T {
+    match value.downcast() {
+        Ok(value) => *value,
+        Err(other) => of_another_type(other),
+    }
 }
 
 impl Source<'_> {
@@ -78,19 +104,11 @@ impl<T: Clone + 'static> Supply<'_, T> {
             Typed::Default(write) => {
                 let mut slot: Option<T> = None;
                 write(&mut slot);
-                let Some(value) = slot else { misused() };
-                value
+                slot.expect(ONCE)
             }
             Typed::Clone(original) => T::clone(original),
-            Typed::Owned(value) => {
-                let Some(value) = value.take().and_then(unbox) else { misused() };
-                value
-            }
-            Typed::Column(values, rows, taken) => {
-                let Some(value) = values[rows[**taken] as usize].take() else { misused() };
-                **taken += 1;
-                value
-            }
+            Typed::Owned(value) => unboxed(taken(value)),
+            Typed::Column(values, rows, taken) => values[next_row(rows, taken)].take().expect(ONCE),
         }
     }
 }
@@ -105,7 +123,7 @@ pub struct Column {
 trait Values: Any {
     fn push_default(&mut self, write: WriteDefault) -> &mut dyn Any;
     fn push(&mut self, value: AnyBox) -> &mut dyn Any;
-    fn discard_last(&mut self);
+    fn truncate(&mut self, length: usize);
     fn get_mut(&mut self, row: usize) -> &mut dyn Any;
 }
 
@@ -118,12 +136,12 @@ impl<T: Any> Values for Vec<Option<T>> {
     }
 
     fn push(&mut self, value: AnyBox) -> &mut dyn Any {
-        let Some(value) = self.push_mut(unbox(value)) else { misused() };
+        let Some(value) = self.push_mut(Some(unboxed(value))) else { misused() };
         value
     }
 
-    fn discard_last(&mut self) {
-        self.pop();
+    fn truncate(&mut self, length: usize) {
+        Vec::truncate(self, length);
     }
 
     fn get_mut(&mut self, row: usize) -> &mut dyn Any {
@@ -184,7 +202,7 @@ impl Column {
     #[doc(hidden)]
     pub fn discard_last(&mut self) {
         self.length -= 1;
-        self.values.discard_last();
+        self.values.truncate(self.length as usize);
     }
 }
 
