@@ -282,6 +282,12 @@ impl Parts {
     }
 }
 
+/// `+ 1` in a block's own code would bring a debug build an overflow check for each field.
+#[inline]
+pub const fn next(index: usize) -> usize {
+    index + 1
+}
+
 pub(crate) fn unbox<T: Any>(boxed: AnyBox) -> Option<T> {
     boxed.downcast().ok().map(|value| *value)
 }

@@ -27,7 +27,7 @@ macro_rules! __record {
                     let $crate::__field!(@pattern $at $field field) = this else { return ::core::option::Option::None };
                     return __muster::$place::of(field);
                 }
-                index += 1;
+                index = __muster::next(index);
             })+
             ::core::option::Option::None
         }
