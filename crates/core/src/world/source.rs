@@ -4,7 +4,7 @@ use crate::{
     OwnedValue, TypeInfo, ValueMut,
     info::{AnyBox, blank::Prior, type_info::WriteDefault},
 };
-use std::any::Any;
+use std::{any::Any, panic::AssertUnwindSafe};
 
 /// Where an adapter gets the components that it inserts.
 pub struct Source<'a>(pub(crate) Origin<'a>);
@@ -21,10 +21,12 @@ pub(crate) enum Origin<'a> {
 /// A [`Source`] whose type has been checked, for taking many.
 pub struct Supply<'a, T>(Typed<'a, T>);
 
+/// What needs `T: Any` comes as a function, since [`Supply::take`] does not ask for that.
 enum Typed<'a, T> {
-    Default(WriteDefault),
+    Default(WriteDefault, fn(WriteDefault) -> T),
     Clone(&'a T),
-    Owned(&'a mut Option<AnyBox>),
+    /// The box holds a `T`, so it is as safe to unwind past as that is.
+    Owned(AssertUnwindSafe<&'a mut Option<AnyBox>>, fn(AnyBox) -> T),
     Column(&'a mut [Option<T>], &'a [u32], &'a mut usize),
 }
 
@@ -50,6 +52,13 @@ fn taken(value: &mut Option<AnyBox>) -> AnyBox {
 fn next_row(rows: &[u32], taken: &mut usize) -> usize {
     *taken += 1;
     rows[*taken - 1] as usize
+}
+
+#[inline]
+fn written<T: Any>(write: WriteDefault) -> T {
+    let mut slot: Option<T> = None;
+    write(&mut slot);
+    slot.expect(ONCE)
 }
 
 fn unboxed<T: Any>(value: AnyBox) -> T {
@@ -81,12 +90,12 @@ impl Source<'_> {
     #[inline]
     pub fn supply<T: Any + Clone>(&mut self) -> Supply<'_, T> {
         Supply(match &mut self.0 {
-            Origin::Default(write) => Typed::Default(*write),
+            Origin::Default(write) => Typed::Default(*write, written),
             Origin::Clone(any) => {
                 let Some(original) = any.downcast_ref() else { misused() };
                 Typed::Clone(original)
             }
-            Origin::Owned(value) => Typed::Owned(value),
+            Origin::Owned(value) => Typed::Owned(AssertUnwindSafe(value), unboxed),
             Origin::Column(Column { values, .. }, rows, taken) => {
                 let any: &mut dyn Any = &mut **values;
                 let Some(values) = any.downcast_mut::<Vec<Option<T>>>() else { misused() };
@@ -96,18 +105,14 @@ impl Source<'_> {
     }
 }
 
-impl<T: Clone + 'static> Supply<'_, T> {
+impl<T: Clone> Supply<'_, T> {
     /// The next component. It panics as [`Source::take`] does.
     #[inline]
     pub fn take(&mut self) -> T {
         match &mut self.0 {
-            Typed::Default(write) => {
-                let mut slot: Option<T> = None;
-                write(&mut slot);
-                slot.expect(ONCE)
-            }
+            Typed::Default(write, make) => make(*write),
             Typed::Clone(original) => T::clone(original),
-            Typed::Owned(value) => unboxed(taken(value)),
+            Typed::Owned(value, unbox) => unbox(taken(value.0)),
             Typed::Column(values, rows, taken) => values[next_row(rows, taken)].take().expect(ONCE),
         }
     }
