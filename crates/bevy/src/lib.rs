@@ -81,23 +81,20 @@ impl Adapter for Bevy {
     }
 
     fn tables(world: &World) -> Vec<Table<Self>> {
-        let tables = world.archetypes().iter().filter_map(|archetype| {
-            let first = world.get_entity(archetype.entities().first()?.id()).ok()?;
-            if is_bevys_own(world, first.id()) {
-                return None;
-            }
-            let plain = !(first.contains::<ChildOf>()
-                || first.contains::<Children>()
-                || first.contains::<Disabled>());
-            let mut types = Vec::new();
-            Self::component_types(world, first.id(), &mut |id| types.push(id));
-            let entities = match columns::whole_table(world, archetype) {
-                Some(entities) => entities.to_vec(),
-                None => archetype.entities().iter().map(|entity| entity.id()).collect(),
-            };
-            Some(Table::new(archetype.id().index(), entities, types, plain))
-        });
-        tables.collect()
+        tables(world, |first| !is_bevys_own(world, first))
+    }
+
+    // A type that derives only `Component` is on an entity of the game's.
+    fn resource_holder(world: &World, id: TypeId) -> Option<Entity> {
+        let id = world.components().get_id(id)?;
+        world.resource_entities().get(id).or_else(|| {
+            let mut holders = world.archetypes().iter().filter(|archetype| archetype.contains(id));
+            holders.find_map(|archetype| Some(archetype.entities().first()?.id()))
+        })
+    }
+
+    fn resource_tables(world: &World) -> Vec<Table<Self>> {
+        tables(world, |first| world.get::<IsResource>(first).is_some())
     }
 
     fn despawn(world: &mut World, entity: Entity) {
@@ -110,6 +107,7 @@ impl Adapter for Bevy {
             TypeId::of::<Children>(),
             TypeId::of::<Disabled>(),
             TypeId::of::<ObservedBy>(),
+            TypeId::of::<IsResource>(),
             TypeId::of::<AnnexSlot>(),
         ];
         let Ok(entity) = world.get_entity(entity) else { return };
@@ -275,6 +273,27 @@ impl Adapter for Bevy {
         }
         entity.id()
     }
+}
+
+/// The tables whose first entity is `wanted`.
+fn tables(world: &World, wanted: impl Fn(Entity) -> bool) -> Vec<Table<Bevy>> {
+    let tables = world.archetypes().iter().filter_map(|archetype| {
+        let first = world.get_entity(archetype.entities().first()?.id()).ok()?;
+        if !wanted(first.id()) {
+            return None;
+        }
+        let plain = !(first.contains::<ChildOf>()
+            || first.contains::<Children>()
+            || first.contains::<Disabled>());
+        let mut types = Vec::new();
+        Bevy::component_types(world, first.id(), &mut |id| types.push(id));
+        let entities = match columns::whole_table(world, archetype) {
+            Some(entities) => entities.to_vec(),
+            None => archetype.entities().iter().map(|entity| entity.id()).collect(),
+        };
+        Some(Table::new(archetype.id().index(), entities, types, plain))
+    });
+    tables.collect()
 }
 
 /// Bevy keeps resources, observers and one-shot systems on entities too. An observer that shares its

@@ -28,7 +28,7 @@ pub use tagged::{Tagged, TaggedSeed};
 // For Muster's other crates.
 #[doc(hidden)]
 pub use {
-    binary::reader::read_binary_scene,
+    binary::reader::{binary_header, read_binary_scene},
     bytes::{Input, put_bytes, put_id, put_number},
     instantiate::instantiate,
     intake::{Intake, references::Referent},

@@ -1,17 +1,32 @@
 //! Writing a scene in any format.
 
-use crate::{binary::writer::BinaryWriter, text::writer::TextWriter, writer::SceneWriter};
+use crate::{
+    binary::writer::BinaryWriter,
+    text::writer::TextWriter,
+    writer::{SceneWriter, check},
+};
 use muster_core::Schema;
-use muster_model::{Format, StoredEntity};
+use muster_model::{Format, SceneHead, StoredEntity, check_storable};
 use muster_syntax::{Code, Diagnostic, Limit};
 use std::borrow::Borrow;
 
 /// With `compact`, RON and JSON have no line breaks.
-pub fn scene_writer(format: Format, schema: &Schema, compact: bool) -> Box<dyn SceneWriter + '_> {
-    match format.dialect() {
-        Some(dialect) => Box::new(TextWriter::new(dialect, compact)),
-        None => Box::new(BinaryWriter::new(schema)),
-    }
+pub fn scene_writer<'s>(
+    format: Format,
+    schema: &'s Schema,
+    head: &SceneHead,
+    compact: bool,
+) -> Result<Box<dyn SceneWriter + 's>, Diagnostic> {
+    let header = head
+        .header
+        .iter()
+        .try_for_each(|header| check_storable(header).map_err(|why| format!("the header: {why}")));
+    (header.and_then(|()| head.resources.iter().try_for_each(check)))
+        .map_err(|why| Diagnostic::new(Code::Refused, format!("cannot write {why}")))?;
+    Ok(match format.dialect() {
+        Some(dialect) => Box::new(TextWriter::new(dialect, head, compact)),
+        None => Box::new(BinaryWriter::new(schema, head)),
+    })
 }
 
 /// Writes entities that are plain data.
@@ -29,11 +44,12 @@ pub fn write_stored(
 
 /// The bytes of a scene that is plain data. One that could not be read again is refused.
 pub fn encode_scene(
+    head: &SceneHead,
     entities: impl IntoIterator<Item = impl Borrow<StoredEntity>>,
     schema: &Schema,
     format: Format,
 ) -> Result<Vec<u8>, Diagnostic> {
-    let mut writer = scene_writer(format, schema, false);
+    let mut writer = scene_writer(format, schema, head, false)?;
     write_stored(&mut *writer, entities)?;
     let (bytes, problem) = finish_scene(writer);
     problem.map_or(Ok(bytes), Err)

@@ -236,6 +236,11 @@ reflect_type!(Target, category = "Gameplay", tooltip = "Another entity that this
     reflect_field!(offset, "Offset", tooltip = "The point to aim at, relative to the target");
 });
 
+reflect_type!(WorldClock, resource, category = "Gameplay", tooltip = "The game's time.", {
+    reflect_field!(elapsed, "Elapsed", replicated, tooltip = "Game time since the start");
+    reflect_field!(speed, "Speed", min = 0.0, replicated, tooltip = "Game seconds for each real second");
+});
+
 // --- FPS ---
 
 reflect_type!(DecalComponent, category = "FPS", tooltip = "Projects an image onto nearby surfaces.", {
@@ -935,6 +940,7 @@ register_components! {
             QuestTrackerTag,
             Inventory,
             Target,
+            WorldClock,
         ],
         fps: [
             DecalComponent,

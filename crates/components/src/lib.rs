@@ -14,6 +14,7 @@ mod ai;
 mod animation;
 mod audio;
 mod basics;
+mod clock;
 mod collision_mask;
 #[rustfmt::skip] // rustfmt would spread each line of a block over five.
 mod component_reflection;
@@ -37,6 +38,7 @@ pub use ai::*;
 pub use animation::*;
 pub use audio::*;
 pub use basics::*;
+pub use clock::*;
 pub use collision_mask::*;
 pub use component_reflection::*;
 pub use fps::*;

@@ -28,6 +28,8 @@ pub struct TypeRegistry {
     groups: Vec<String>,
     removed: Vec<&'static str>,
     with_hooks: Vec<usize>,
+    /// How many of the listed types are no resources. Those come after the others.
+    components: usize,
     /// Each component that requires another, with that.
     requirements: Vec<[&'static TypeInfo; 2]>,
     by_name: NameTable<usize>,
@@ -87,6 +89,7 @@ impl TypeRegistry {
         match problems.is_empty() {
             true => Ok(Self {
                 list,
+                components: types[..groups.len()].iter().filter(|info| !info.is_resource()).count(),
                 types,
                 groups,
                 removed,
@@ -105,10 +108,23 @@ impl TypeRegistry {
     /// The components in the order of the list, those of included lists first.
     #[inline]
     pub fn components(&self) -> &[&'static TypeInfo] {
+        &self.types[..self.components]
+    }
+
+    /// The resources, in the same order.
+    #[inline]
+    pub fn resources(&self) -> &[&'static TypeInfo] {
+        &self.types[self.components..self.groups.len()]
+    }
+
+    /// The components, and then the resources.
+    #[doc(hidden)]
+    #[inline]
+    pub fn listed(&self) -> &[&'static TypeInfo] {
         &self.types[..self.groups.len()]
     }
 
-    /// The components, then every type that their fields and methods use.
+    /// The components and the resources, then every type that their fields and methods use.
     #[inline]
     pub fn types(&self) -> &[&'static TypeInfo] {
         &self.types
@@ -250,8 +266,15 @@ fn check_conditions(
     components: &[&TypeInfo],
     report: &mut dyn FnMut(String),
 ) {
+    if info.is_resource() && !info.is_component() {
+        report("a type is a `value` or a `resource`, not both".into());
+    }
     for required in info.requires() {
-        if !info.is_component() {
+        if info.is_resource() || required.is_resource() {
+            report(
+                "a resource is on an entity of its own, so it cannot require or be required".into(),
+            );
+        } else if !info.is_component() {
             report(
                 "a `value` type is on no entity by itself, so it cannot require a component".into(),
             );

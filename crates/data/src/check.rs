@@ -5,7 +5,7 @@ use crate::{
     library::Library,
     project::{
         Project,
-        entry::{CheckedScene, Reading},
+        entry::{CheckedScene, Reading, unknown_names},
     },
     refusal::SceneRefusals,
     schema::{SchemaGuard, read_schema},
@@ -44,7 +44,7 @@ pub fn check_linked(
     registry: &TypeRegistry,
     strict: bool,
 ) -> Checked {
-    let may_refuse = registry.components().iter().any(|info| info.plan().may_refuse());
+    let may_refuse = registry.listed().iter().any(|info| info.plan().may_refuse());
     check(assets, paths, registry.schema(), strict, Some(registry).filter(|_| may_refuse))
 }
 
@@ -77,11 +77,14 @@ fn check(
         .map(|kind| paths_of_kind(&files, kind));
     let (library, names) = library_with(assets, &archetypes, schema, false);
     problems.extend(names.iter().flat_map(|name| library.diagnostics_of(name)));
-    for path in &scenes {
-        problems.extend(
-            CheckedScene::new(SceneInput::stored(&Storage::Disk, path), schema, reading)
-                .diagnostics(&library),
-        );
+    let check =
+        |path: &&Path| CheckedScene::new(SceneInput::stored(&Storage::Disk, path), schema, reading);
+    let checked = Vec::from_iter(scenes.iter().map(check));
+    problems.extend(checked.iter().flat_map(|scene| scene.diagnostics(&library)));
+    if checked.iter().any(CheckedScene::refers_to_other_scenes) {
+        let project = Project::read(Storage::Disk, assets, schema, reading);
+        let all = checked.iter().chain(project.checked_scenes().map(|(_, scene)| scene));
+        problems.extend(unknown_names(checked.iter(), all));
     }
     problems.extend(registry.into_iter().flat_map(|registry| {
         refusals(registry, &library, names.iter().map(String::as_str), scenes.iter().copied())
@@ -110,10 +113,10 @@ fn refusals<'a>(
         read.place(schema, Some(&|name| library.get(name)));
         let mut reporter = Reporter::new(&read.reporter.file);
         let mut refusals = SceneRefusals::new(&read.scene, &read.reporter.file);
-        for row in &read.scene.rows {
+        for row in read.scene.rows.iter().chain(&read.scene.resources) {
             let RowBody::Parts(parts) = &row.body else { continue };
             for known in &parts.known {
-                let info = registry.components()[known.index];
+                let info = registry.listed()[known.index];
                 if let ComponentContent::Whole(value) = &known.content
                     && info.plan().may_refuse()
                 {

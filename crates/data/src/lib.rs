@@ -11,6 +11,8 @@ mod input;
 mod layout;
 mod library;
 mod meaning;
+mod names;
+mod origin;
 mod ownership;
 mod parallel;
 mod project;
@@ -33,9 +35,11 @@ pub use library::Library;
 pub use muster_codec::{GetText, SetText, Tagged, TaggedSeed};
 pub use muster_model::{Archetype, ArchetypeEntity, Format, Provenance};
 pub use muster_syntax::{Diagnostic, Diagnostics, Limit, Location};
+pub use names::{find_named, name_of, set_name};
 pub use project::Project;
 pub use scene::{
     document::Scene,
+    header::{header_of, read_header},
     load::{Loaded, SceneLoader},
     save::{Saved, SceneSaver},
 };
@@ -50,21 +54,23 @@ pub use upgrade::Upgrade;
 pub mod __private {
     pub use crate::{
         archetype::{
-            notes::{KeptIds, OverrideSnapshot, remap_overrides},
+            notes::{OverrideSnapshot, remap_overrides},
             refresh::catch_up,
         },
         check::check_linked,
         layout::kind_of,
         library::Succession,
         meaning::Meaning,
+        origin::KeptIds,
         ownership::is_scene_text,
         parallel::{on_all_cores, stack_size},
         project::entry::{Overlay, Reading},
-        scene::scene_write,
+        scene::{document::stored_scene, scene_write},
         selection::{convertible_files, select_files, stored_asset_paths},
         storage::{
             Storage,
             write::{BeforeStep, FileWrite, Fingerprint, Replaces},
         },
+        unknown_data::holds_unknown_resource,
     };
 }

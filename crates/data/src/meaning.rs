@@ -1,7 +1,7 @@
 //! What a text means, so that an edit of its spelling can be checked to have changed nothing else.
 
 use muster_core::Schema;
-use muster_model::{ArchetypeFile, Notes, SceneReader, SpecMeaning, StoredEntity};
+use muster_model::{ArchetypeFile, Notes, SceneReader, SpecMeaning, StoredScene};
 use muster_syntax::{Dialect, FileKind, Reporter};
 
 /// A file's content with no trace of how it was spelt.
@@ -9,8 +9,8 @@ use muster_syntax::{Dialect, FileKind, Reporter};
 pub enum Meaning {
     /// An archetype's patches.
     Archetype(SpecMeaning),
-    /// A scene's entities.
-    Scene(Vec<StoredEntity>),
+    /// A scene's entities and resources.
+    Scene(StoredScene),
     /// A schema file, which is not edited.
     Nothing,
 }

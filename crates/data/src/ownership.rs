@@ -2,7 +2,7 @@
 
 use crate::storage::Storage;
 use muster_core::__private::closest;
-use muster_model::{ARCHETYPE_KEYS, ENTITY_KEYS, Format};
+use muster_model::{ARCHETYPE_KEYS, ENTITY_KEYS, Format, SCENE_KEYS};
 use muster_syntax::{
     BINARY_MAGIC, Code, Diagnostic, Dialect, FileKind, Outline, extension, lossy_text,
 };
@@ -34,7 +34,9 @@ pub(crate) fn is_scene(storage: &Storage, path: &Path) -> bool {
     };
     let text = lossy_text(&start);
     let outline = Outline::of(&text, dialect);
-    if start.len() == START && !outline.is_list && outline.keys.iter().all(|key| *key == "version")
+    if start.len() == START
+        && !outline.is_list
+        && outline.keys.iter().all(|key| SCENE_KEYS[..3].contains(key))
     {
         return storage
             .read(path)
@@ -61,7 +63,9 @@ pub fn is_scene_text(path: &Path, text: &str) -> bool {
             || ours.contains(&key)
     };
     let has = |wanted| keys.iter().any(|key| is_among(key, &[wanted]));
-    let of_scene = keys.iter().map(|key| is_among(key, &["version", "entities"]));
+    // Many other files have a `header` or `resources`, so those do not count.
+    let telling = keys.iter().filter(|key| !(has("entities") && SCENE_KEYS[1..3].contains(key)));
+    let of_scene = telling.map(|key| is_among(key, &["version", "entities"]));
     let of_entity = entity_keys.iter().flatten().map(|key| is_among(key, &ENTITY_KEYS));
     let (ours, others): (Vec<bool>, Vec<bool>) = of_scene.chain(of_entity).partition(|&ours| ours);
     match has("version") && has("entities") {

@@ -3,7 +3,7 @@
 use crate::library::Library;
 use muster_codec::instantiate;
 use muster_core::{Error, ErrorKind, OwnedValue, Segment, TypeInfo, TypeRegistry, Value};
-use muster_model::{Archetype, KnownComponent, ParsedScene, Provenance};
+use muster_model::{Archetype, IdNames, KnownComponent, ParsedScene, Provenance, entity_label};
 use muster_syntax::{
     Code, Diagnostic, Dialect, Document, Item, Location, Node, Reporter, SourceFile, Span,
 };
@@ -78,11 +78,18 @@ pub(crate) struct SceneRefusals<'f> {
     tree: OnceCell<Node<'f>>,
     /// Each search goes through the tree, so only the first messages get one.
     searches_left: usize,
+    names: Arc<IdNames>,
 }
 
 impl<'f> SceneRefusals<'f> {
     pub fn new(scene: &ParsedScene, file: &'f Arc<SourceFile>) -> Self {
-        Self { file, dialect: scene.dialect, tree: OnceCell::new(), searches_left: 50 }
+        Self {
+            file,
+            dialect: scene.dialect,
+            tree: OnceCell::new(),
+            searches_left: 50,
+            names: Arc::new(scene.names.clone()),
+        }
     }
 
     /// `None` after an error. A value that `validate` refuses is loaded, as the game may have saved it.
@@ -93,8 +100,10 @@ impl<'f> SceneRefusals<'f> {
         (id, known): (u64, &KnownComponent),
         reporter: &mut Reporter,
     ) -> Option<OwnedValue> {
+        let names = Arc::clone(&self.names);
         let mut report = |error: &Error, is_error| {
-            let message = format!("the engine refuses this for entity {id}: {error}");
+            let message =
+                format!("the engine refuses this for {}: {error}", entity_label(id, &names));
             let problem = reporter.report(
                 code_of(error),
                 is_error,

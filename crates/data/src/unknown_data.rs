@@ -1,8 +1,9 @@
 //! Scene data that this build does not know, kept on its entity until the next save.
 
-use muster_core::{Adapter, Annex, EntityId, Value};
+use crate::origin::Origin;
+use muster_core::{Adapter, Annex, Value};
 use muster_model::UnknownField;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 /// The note on an entity that has such data.
 pub(crate) struct UnknownData {
@@ -11,8 +12,18 @@ pub(crate) struct UnknownData {
     pub fields: Vec<UnknownFields>,
     /// Which of the unknown components are disabled.
     pub disabled: Vec<String>,
-    /// The ids of the file that it came from.
-    pub ids: Arc<FileIds>,
+    /// The file that it came from. The data may hold ids of that, and nothing tells them from other numbers. So
+    /// every save gives the entities of such a file the ids that they had in it, and gives those to no other.
+    pub origin: Arc<Origin>,
+}
+
+/// The note on the entity of a resource that has such data. A resource that is unknown as a whole has an entity
+/// with nothing else.
+pub(crate) struct UnknownResource(pub UnknownData);
+
+/// Whether the entity holds a resource that this build does not know, or part of one.
+pub fn holds_unknown_resource<A: Adapter>(world: &A::World, entity: A::Entity) -> bool {
+    Annex::read::<A, _>(world, entity, Annex::has_note::<UnknownResource>) == Some(true)
 }
 
 /// The unknown fields of a known component.
@@ -23,28 +34,19 @@ pub(crate) struct UnknownFields {
     pub fields: Vec<UnknownField>,
 }
 
-/// Unknown data may hold entity ids, and nothing tells them from other numbers. So a save gives the
-/// entities of such a file the ids that they had in it, and gives none of those to another entity.
-pub(crate) struct FileIds {
-    /// Undo rewrites this when an entity comes back under a new id.
-    pub of_entity: Mutex<foldhash::HashMap<EntityId, u64>>,
-    /// Every number in the file's unknown data that could be an id.
-    pub numbers: foldhash::HashSet<u64>,
-}
-
-impl FileIds {
-    pub fn of_entity(&self) -> MutexGuard<'_, foldhash::HashMap<EntityId, u64>> {
-        self.of_entity.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 /// The names of the data that a load kept on an entity because this build does not know it:
 /// `Component`, or `Component.field`.
 pub fn unknown_data<A: Adapter>(world: &A::World, entity: A::Entity) -> Vec<String> {
-    let Some(kept) = Annex::read::<A, _>(world, entity, Annex::note::<UnknownData>).flatten()
-    else {
-        return Vec::new();
-    };
+    let notes = |annex: &Annex| (annex.note::<UnknownData>(), annex.note::<UnknownResource>());
+    let (own, resource) = Annex::read::<A, _>(world, entity, notes).unwrap_or_default();
+    own.as_deref()
+        .into_iter()
+        .chain(resource.as_ref().map(|note| &note.0))
+        .flat_map(names_in)
+        .collect()
+}
+
+fn names_in(kept: &UnknownData) -> Vec<String> {
     let fields = kept.fields.iter().flat_map(|kept| {
         kept.fields.iter().map(|field| {
             let path = field.path.iter().map(ToString::to_string).chain([field.name.clone()]);

@@ -51,7 +51,7 @@ impl Upgrade {
         let found = select_files(&Storage::Disk, assets, paths, &mut problems);
         let archetypes = paths_of_kind(&found, FileKind::Archetype);
         let has_set = schema
-            .components()
+            .listed()
             .flat_map(|ty| &ty.migrations)
             .flat_map(|migration| &migration.steps)
             .any(|step| matches!(step, MigrationStep::Set { .. }));

@@ -141,9 +141,10 @@ impl Inspector {
                 entities: archetype,
                 origins: None,
             };
-            if let Some((name, given)) =
-                add_component(&form, ui, |name| entity.component(name).is_some())
-            {
+            if let Some((name, given)) = add_component(&form, ui, |name| {
+                entity.component(name).is_some()
+                    || form.schema.find(name).is_some_and(|ty| ty.resource)
+            }) {
                 let default = schema.find(&name).and_then(|ty| ty.default.clone());
                 let default = default.filter(|value| !matches!(value, Value::Struct(_)));
                 let value =

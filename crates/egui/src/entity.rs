@@ -10,11 +10,11 @@ use crate::{
 };
 use egui::{Id, Ui};
 use muster_core::{Adapter, ComponentFactory, EntityId, ErrorKind, FieldType, Rules, TypeInfo};
-use muster_data::{Instance, unknown_data};
+use muster_data::{Instance, name_of, unknown_data};
 use muster_runtime::{Edit, History};
 
-/// What an editor calls an entity: the text of a component whose name starts with `Name`, or else the
-/// name of its archetype or child, or else its id.
+/// What an editor calls an entity: the text of a component whose name starts with `Name`, or else its own name, or
+/// that of its archetype, child or resource, or else its id.
 pub fn entity_name<A: Adapter>(
     factory: &ComponentFactory<A>,
     world: &A::World,
@@ -26,6 +26,12 @@ pub fn entity_name<A: Adapter>(
         let field = info.fields().iter().find(|field| *field.field_type() == FieldType::String)?;
         factory.get(world, entity, *info).ok()?.get::<String>(field.name()).ok()
     };
+    let resource = || {
+        let mut resources = factory.registry().resources().iter().copied();
+        resources
+            .find(|&info| factory.has(world, entity, info) == Ok(true))
+            .map(|info| info.name().to_owned())
+    };
     let planned = || {
         let instance = Instance::of::<A>(world, entity)?;
         Some(match instance.index() {
@@ -34,7 +40,9 @@ pub fn entity_name<A: Adapter>(
         })
     };
     (named.filter_map(text).find(|name| !name.is_empty()))
+        .or_else(|| name_of::<A>(world, entity))
         .or_else(planned)
+        .or_else(resource)
         .unwrap_or_else(|| format!("Entity {}", A::id(entity).index()))
 }
 
@@ -102,6 +110,23 @@ impl Inspector {
         history.state() != state
     }
 
+    /// Draws each resource that the world has, as [`entity`](Self::entity) draws a component. Returns whether the
+    /// world changed.
+    pub fn resources<A: Adapter>(
+        &mut self,
+        ui: &mut Ui,
+        world: &mut A::World,
+        history: &mut History<A>,
+    ) -> bool {
+        let mut holders = Vec::new();
+        for (_, holder) in history.factory().resources(world) {
+            holders.extend((!holders.contains(&holder)).then_some(holder));
+        }
+        holders
+            .into_iter()
+            .fold(false, |changed, holder| self.entity(ui, world, history, holder) || changed)
+    }
+
     fn draw<A: Adapter>(
         &self,
         ui: &mut Ui,
@@ -130,7 +155,7 @@ impl Inspector {
                 (id.with(info.name()), || ty.name.clone(), held.is_enabled());
             let mut ask = |edit, result| request = Some(Request { edit, about, result });
             let refusal = self.refusal.as_ref().filter(|last| last.0 == about).map(|last| &*last.1);
-            let remove = card(ui, ty, Some(&mut enabled), refusal, |ui| {
+            let remove = card(ui, ty, (!ty.resource).then_some(&mut enabled), refusal, |ui| {
                 let (whole, mut shown) = (info.field_type(), held.view().to_value());
                 let draft = self.draft.as_ref().filter(|draft| {
                     draft.about == about && draft.show_in(schema, whole, &mut shown)
@@ -176,8 +201,12 @@ impl Inspector {
             let why = "It is not in `register_components!`, so it cannot be shown or saved.";
             notice(ui, &format!("A component that is not registered{name}"), why);
         }
-        let added =
-            add_component(&form, ui, |name| components.iter().any(|info| info.name() == name));
+        // A resource has an entity to itself.
+        let is_unfit = |name: &str| match factory.resource(world, name) {
+            Ok(holder) => holder.is_some() || !components.is_empty(),
+            Err(_) => components.iter().any(|info| info.name() == name || info.is_resource()),
+        };
+        let added = add_component(&form, ui, is_unfit);
         let about = id.with("adding");
         if let Some((_, why)) = self.refusal.as_ref().filter(|last| last.0 == about) {
             ui.colored_label(ui.visuals().error_fg_color, why);

@@ -130,6 +130,13 @@ impl Adapter for Hecs {
         tables.collect()
     }
 
+    fn resource_holder(world: &World, id: TypeId) -> Option<Entity> {
+        let mut query = world.query::<Entity>();
+        let used = world.archetypes().filter(|archetype| !archetype.is_empty());
+        let mut tables = used.zip(query.iter_batched(u32::MAX));
+        tables.find(|(archetype, _)| archetype.has_dynamic(id))?.1.next()
+    }
+
     fn despawn(world: &mut World, entity: Entity) {
         let _ = world.despawn(entity);
     }

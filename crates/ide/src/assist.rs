@@ -107,8 +107,10 @@ impl Workspace<'_> {
             Wanted::KeyOf(Expected::Body(keys)) => {
                 keys.iter().for_each(|key| offer(key, json, [None, None]))
             }
-            Wanted::KeyOf(Expected::Components) | Wanted::Value(Expected::ComponentName) => {
-                self.schema.components().for_each(|ty| {
+            Wanted::KeyOf(Expected::Components | Expected::Resources)
+            | Wanted::Value(Expected::ComponentName) => {
+                let is_resource = matches!(cursor.wanted, Wanted::KeyOf(Expected::Resources));
+                self.schema.listed().filter(|ty| ty.resource == is_resource).for_each(|ty| {
                     let version =
                         if matches!(cursor.wanted, Wanted::KeyOf(_)) { ty.version } else { 1 };
                     offer(
@@ -184,7 +186,8 @@ impl Workspace<'_> {
                     definition: Some(Location::new(&other.source, other.name_span)),
                 });
             }
-            Wanted::KeyOf(Expected::Components) | Wanted::Value(Expected::ComponentName) => {
+            Wanted::KeyOf(Expected::Components | Expected::Resources)
+            | Wanted::Value(Expected::ComponentName) => {
                 cursor.component = component_called(self.schema, word)
             }
             Wanted::FieldOf(fields) => cursor.path.extend(

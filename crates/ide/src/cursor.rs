@@ -2,7 +2,7 @@
 //! so nothing after it, and no missing bracket, can mislead it.
 
 use muster_core::{FieldSchema, FieldType, Fields, Schema, TypeSchema};
-use muster_model::{ARCHETYPE_KEYS, ENTITY_KEYS, component_called, field_position};
+use muster_model::{ARCHETYPE_KEYS, ENTITY_KEYS, SCENE_KEYS, component_called, field_position};
 use muster_syntax::{TokenKind, tokens};
 use std::ops::Range;
 
@@ -25,6 +25,10 @@ pub(crate) enum Expected<'s> {
     Entities,
     Children,
     Components,
+    Resources,
+    /// The list under an edit's `change`, for a collection of this type; and one element of that list.
+    Changes(&'s FieldType),
+    Change(&'s FieldType),
     ComponentName,
     ArchetypeName,
     Declared(&'s TypeSchema),
@@ -49,8 +53,6 @@ pub(crate) struct Cursor<'t, 's> {
     pub component: Option<&'s TypeSchema>,
     pub path: Vec<(&'s str, &'s FieldType, Option<&'s FieldSchema>)>,
 }
-
-const SCENE: &[&str] = &["version", "entities"];
 
 /// The open brackets at `offset`, and the token there. `None` in a comment.
 fn frames(text: &str, offset: usize) -> Option<(Vec<Frame<'_>>, Range<usize>)> {
@@ -115,7 +117,7 @@ impl<'t, 's> Cursor<'t, 's> {
             component: None,
             path: Vec::new(),
         };
-        let mut expected = Expected::Body(if is_scene { SCENE } else { &ARCHETYPE_KEYS });
+        let mut expected = Expected::Body(if is_scene { &SCENE_KEYS } else { &ARCHETYPE_KEYS });
         for frame in frames {
             cursor.wanted = cursor.inside(schema, expected, &frame);
             expected = if let Wanted::Value(expected) = cursor.wanted {
@@ -150,11 +152,21 @@ impl<'t, 's> Cursor<'t, 's> {
                 );
             }
             (Expected::Value(_), Some("Append" | "Remove")) => return Wanted::Value(expected),
-            (Expected::Value(_), Some("Edit")) => {
-                return if frame.key.is_some() {
-                    Wanted::Value(expected)
-                } else {
-                    Wanted::KeyOf(Expected::Body(&["append", "remove"]))
+            (Expected::Value(ty), Some("Edit")) => {
+                return match frame.key {
+                    Some("change") => Wanted::Value(Expected::Changes(ty)),
+                    Some(_) => Wanted::Value(expected),
+                    None => Wanted::KeyOf(Expected::Body(&["append", "remove", "change"])),
+                };
+            }
+            (Expected::Changes(ty), _) => return Wanted::Value(Expected::Change(ty)),
+            (Expected::Change(ty), _) => {
+                let (key, value) = muster_model::entry_types(ty);
+                return match frame.key {
+                    Some("where") => Wanted::Value(Expected::Value(key)),
+                    Some("set") => Wanted::Value(Expected::Value(value)),
+                    Some(_) => Wanted::Value(Expected::Nothing),
+                    None => Wanted::KeyOf(Expected::Body(&["where", "set", "nth", "of"])),
                 };
             }
             (Expected::Declared(ty), Some(name)) if let Some(variant) = ty.variant(name) => {
@@ -178,7 +190,10 @@ impl<'t, 's> Cursor<'t, 's> {
             };
         }
         Wanted::Value(match (expected, frame.key) {
-            (Expected::Body(_) | Expected::Components | Expected::Children, None) => {
+            (
+                Expected::Body(_) | Expected::Components | Expected::Resources | Expected::Children,
+                None,
+            ) => {
                 return Wanted::KeyOf(expected);
             }
             (Expected::Body(_), Some("extends" | "archetype")) | (Expected::ArchetypeName, _) => {
@@ -186,7 +201,8 @@ impl<'t, 's> Cursor<'t, 's> {
             }
             (Expected::Body(_), Some("remove" | "disabled_components"))
             | (Expected::ComponentName, _) => Expected::ComponentName,
-            (Expected::Body(_), Some("components")) => Expected::Components,
+            (Expected::Body(_), Some("components" | "overrides")) => Expected::Components,
+            (Expected::Body(_), Some("resources")) => Expected::Resources,
             (Expected::Body(_), Some("children")) => Expected::Children,
             (Expected::Body(_), Some("entities")) => Expected::Entities,
             (Expected::Entities, _) => Expected::Body(&ENTITY_KEYS),
@@ -194,7 +210,7 @@ impl<'t, 's> Cursor<'t, 's> {
                 self.children.push(name);
                 Expected::Body(&ARCHETYPE_KEYS[2..])
             }
-            (Expected::Components, Some(name)) => {
+            (Expected::Components | Expected::Resources, Some(name)) => {
                 self.component = component_called(schema, name);
                 self.component.map_or(Expected::Nothing, Expected::Declared)
             }

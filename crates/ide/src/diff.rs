@@ -71,7 +71,8 @@ fn parts(archetype: &Archetype, other: &Archetype) -> BTreeMap<String, Value> {
     parts
 }
 
-fn changes(old: &BTreeMap<String, Value>, new: &BTreeMap<String, Value>) -> Vec<String> {
+/// A line for each path whose value differs, going into structs and maps.
+pub(crate) fn changes(old: &BTreeMap<String, Value>, new: &BTreeMap<String, Value>) -> Vec<String> {
     let mut lines = Vec::new();
     for path in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         match (old.get(path), new.get(path)) {

@@ -1,5 +1,5 @@
-//! What the command line, the language server and the editor share: edits, search, completion and
-//! sheets.
+//! What the command line, the language server and the editor share: edits, search, completion, sheets and
+//! merging.
 //!
 //! **Invariant:** an answer comes from a [`Project`](muster_data::Project). An edit splices text, is
 //! read again to verify it, and changes no file until its [`Changes`] are applied.
@@ -15,6 +15,8 @@ mod diff;
 mod edit;
 mod editor;
 mod files;
+mod level_diff;
+mod merge;
 mod repair;
 mod search;
 mod sheet;
@@ -27,4 +29,9 @@ pub use workspace::Workspace;
 
 // For Muster's other crates.
 #[doc(hidden)]
-pub use {assist::Completion, diff::differences};
+pub use {
+    assist::Completion,
+    diff::differences,
+    level_diff::level_differences,
+    merge::{Merged, merge},
+};

@@ -104,7 +104,7 @@ impl Workspace<'_> {
             }
             None if name.contains(['.', '/']) => subjects.push(Subject::Asset(name.into())),
             None if subjects.is_empty() => {
-                let known = library.names().chain(schema.components().map(|ty| &*ty.name));
+                let known = library.names().chain(schema.listed().map(|ty| &*ty.name));
                 return Err(Error::unknown("archetype or component", name, known).into());
             }
             None => {}

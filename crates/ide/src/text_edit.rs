@@ -98,7 +98,9 @@ pub(crate) fn appended_entries(patch: &Patch, schema: &Schema, ty: &FieldType) -
         None => value.to_value(schema, value_type).to_string(),
     };
     match &patch.change {
-        Change::Edit { remove, append } if remove.is_empty() => append.iter().map(spelt).collect(),
+        Change::Edit(edit) if edit.remove.is_empty() && edit.change.is_empty() => {
+            edit.append.iter().map(spelt).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -199,7 +201,10 @@ impl Writing<'_> {
                 "Append".into(),
                 Box::new(Value::Tuple(vec![Value::Map(vec![(key.clone(), self.partial(rest))])])),
             ),
-            // A list or tuple cannot be overridden in part.
+            (Segment::Name(_), Value::Tuple(parts)) if parts.len() == 1 => {
+                Value::Tuple(vec![self.partial(rest)])
+            }
+            // The file has the list itself; and a tuple in part has no plain spelling.
             _ => self.archetype.spelt(owner),
         })
     }

@@ -11,6 +11,7 @@
 mod archetype;
 mod check;
 mod guard;
+mod ids;
 mod merge;
 mod migrate;
 mod names;
@@ -42,19 +43,24 @@ pub use {
         notes::{defaults_out_of_range, schema_notes},
         with_labels_of,
     },
+    ids::{IdNames, StableHash, id_of_name, is_entity_name, spell_names, spelt_id},
     merge::{Layer, Merger, merged},
     migrate::names::below,
     names::{component_called, component_key, field_position, is_called},
-    patch::{Change, Entry, Patch, entry_types},
+    patch::{Change, Edit, Entry, Patch, entry_types, is_collection, revise::Reviser},
     scene::{
-        EntityHeader, OptionalKeys, SCENE_VERSION, StoredComponent, StoredEntity,
-        parsed::{ComponentContent, KnownComponent, Mention, ParsedScene, RowBody, SceneRow},
+        EntityHeader, OptionalKeys, SCENE_VERSION, SceneHead, StoredComponent, StoredEntity,
+        game::{follow, has_following_fields},
+        parsed::{
+            ComponentContent, KnownComponent, Mention, ParsedScene, RESOURCES, RowBody, SceneRow,
+            entity_label,
+        },
         placed::{LiveIds, Placed, UnreadOverrides},
         placement::{AddUnchanged, FindArchetype, PlacedRow, base_values, place_archetypes},
-        reader::{ENTITY_KEYS, QuickEntity, SceneReader},
-        stored::{prune_children, stored_instances},
+        reader::{ENTITY_KEYS, QuickEntity, SCENE_KEYS, SceneReader},
+        stored::{StoredScene, needs_format_2, prune_children, stored_instances},
         unknown::put_back,
     },
     schema_file::{parse_schema, schema_text},
-    values::{check_storable, each_entity, linked, possible_ids, remap},
+    values::{check_storable, each_entity, linked, possible_ids, remap, saved_only},
 };

@@ -1,7 +1,7 @@
 //! Merging patches, in order, over a base value.
 
 use crate::{
-    patch::{Change, Patch},
+    patch::{Change, ElementChange, Patch},
     values::no_rotation,
 };
 use muster_core::{EntityId, FieldType, Fields, Schema, TypeSchema, Value, VariantSchema};
@@ -68,6 +68,10 @@ impl<'a> Merger<'a> {
             rules_bind: false,
             trace: None,
         }
+    }
+
+    pub fn schema(&self) -> &'a Schema {
+        self.schema
     }
 
     /// The whole value. `None` if a field is missing, or if there is neither a base nor a layer.
@@ -303,6 +307,77 @@ impl<'a> Merger<'a> {
         })
     }
 
+    /// Whether the patch would change nothing in an element: `(id: "rope")` matches any count.
+    pub(crate) fn matches(&mut self, ty: &FieldType, element: &Value, pattern: Layer<'_>) -> bool {
+        if let Change::Set(value) = &pattern.patch.change {
+            return value == element;
+        }
+        let problems = self.problems.len();
+        let merged = self.merge(ty, Some(element), &[pattern]);
+        self.problems.truncate(problems);
+        merged.as_ref() == Some(element)
+    }
+
+    /// For each element, whether no removal takes it.
+    fn survivors(
+        &mut self,
+        ty: &FieldType,
+        elements: &[&Value],
+        remove: &[Patch],
+        layer: Layer<'_>,
+    ) -> Vec<bool> {
+        let mut stays = vec![true; elements.len()];
+        for gone in remove.iter().map(|patch| layer.with(patch)) {
+            let mut has_effect = false;
+            for (element, stays) in elements.iter().zip(&mut stays) {
+                if *stays && self.matches(ty, element, gone) {
+                    (*stays, has_effect) = (false, true);
+                }
+            }
+            if !has_effect {
+                let problem = Diagnostic::new(
+                    Code::NoEffect,
+                    "nothing inherited matches this, so nothing is removed",
+                );
+                self.problems.push(
+                    gone.blame(
+                        problem.into_warning().with_help("check its spelling, or delete it"),
+                    ),
+                );
+            }
+        }
+        stays
+    }
+
+    /// The place of the element that a change is for, or the warning that it has lost that.
+    pub(crate) fn find_element<'v>(
+        &mut self,
+        ty: &FieldType,
+        elements: impl Iterator<Item = &'v Value>,
+        change: &ElementChange,
+        target: Layer<'_>,
+    ) -> Result<usize, Diagnostic> {
+        let found = elements.enumerate().filter(|(_, element)| self.matches(ty, element, target));
+        let (found, (nth, of)) = (Vec::from_iter(found.map(|(index, _)| index)), change.nth);
+        if found.len() == of {
+            return Ok(found[nth - 1]);
+        }
+        let (wanted, count) = (change.target.to_value(self.schema, ty), found.len());
+        let (cause, help) = match count {
+            0 => (
+                format!("nothing inherited matches `{wanted}`"),
+                "correct `where`, or delete this change",
+            ),
+            _ => (
+                format!("`{wanted}` matches {count} of the inherited elements, and not {of}"),
+                "give more fields in `where`; or say which is meant, as in `nth: 2, of: 3`",
+            ),
+        };
+        let problem =
+            Diagnostic::new(Code::LostElement, format!("{cause}, so the change to it is not made"));
+        Err(target.blame(problem.into_warning().with_help(help)))
+    }
+
     fn items(
         &mut self,
         ty: &FieldType,
@@ -318,32 +393,36 @@ impl<'a> Merger<'a> {
         };
         let mut complete = true;
         for layer in layers {
-            let (remove, add) = match &layer.patch.change {
-                Change::Items(entries) => (&[][..], entries),
-                Change::Edit { remove, append } => (&remove[..], append),
+            let add = match &layer.patch.change {
+                Change::Items(entries) => entries,
+                Change::Edit(edit) => {
+                    // Both look at the elements as they are inherited.
+                    let inherited = Vec::from_iter(list.iter().chain(map.keys()));
+                    let stays = self.survivors(key_type, &inherited, &edit.remove, *layer);
+                    let changes = edit.change.iter().filter_map(|one| {
+                        let found = self.find_element(
+                            key_type,
+                            inherited.iter().copied(),
+                            one,
+                            layer.with(&one.target),
+                        );
+                        Some((found.map_err(|lost| self.problems.push(lost)).ok()?, &one.value))
+                    });
+                    let changes = Vec::from_iter(changes);
+                    let mut values = Vec::from_iter(list.iter_mut().chain(map.values_mut()));
+                    for (index, patch) in changes {
+                        match self.merge(value_type, Some(values[index]), &[layer.with(patch)]) {
+                            Some(value) => *values[index] = value,
+                            None => complete = false,
+                        }
+                    }
+                    let mut stays = stays.into_iter();
+                    list.retain(|_| stays.next() == Some(true));
+                    map.retain(|_, _| stays.next() == Some(true));
+                    &edit.append
+                }
                 _ => continue,
             };
-            for gone in remove.iter().map(|patch| layer.with(patch)) {
-                // An element goes if the patch would change nothing in it: `(id: "rope")` matches any count.
-                let (before, problems) = (list.len() + map.len(), self.problems.len());
-                let mut stays =
-                    |item: &Value| self.merge(key_type, Some(item), &[gone]).as_ref() != Some(item);
-                list.retain(&mut stays);
-                map.retain(|key, _| stays(key));
-                self.problems.truncate(problems);
-                if list.len() + map.len() == before {
-                    self.problems.push(
-                        gone.blame(
-                            Diagnostic::new(
-                                Code::NoEffect,
-                                "nothing inherited matches this, so nothing is removed",
-                            )
-                            .into_warning()
-                            .with_help("check its spelling, or delete it"),
-                        ),
-                    );
-                }
-            }
             for entry in add {
                 let key =
                     entry.key.as_ref().map(|key| self.merge(key_type, None, &[layer.with(key)]));

@@ -14,7 +14,7 @@ pub fn component_called<'s>(schema: &'s Schema, typed: &str) -> Option<&'s TypeS
     schema
         .find(typed)
         .filter(|ty| ty.component)
-        .or_else(|| schema.components().find(|ty| is_called(&ty.name, &ty.aliases, typed)))
+        .or_else(|| schema.listed().find(|ty| is_called(&ty.name, &ty.aliases, typed)))
 }
 
 /// The field that the checker would take a name for.

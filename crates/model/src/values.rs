@@ -5,7 +5,7 @@ use muster_syntax::{Code, Diagnostic, Limit};
 
 /// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
 /// and maps are sorted, and keys that have become equal, as references to nobody do, merge.
-pub(crate) fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
+pub fn saved_only(schema: &Schema, ty: &FieldType, value: &mut Value) {
     let Some(structure) = ty.structure(schema) else { return };
     match structure {
         Structure::Leaf(_) => {}
@@ -76,7 +76,7 @@ pub fn remap(value: &mut Value, mut map: impl FnMut(EntityId) -> Option<EntityId
 }
 
 /// Calls `visit` on the value and on everything in it.
-fn walk(value: &Value, visit: &mut dyn FnMut(&Value)) {
+pub(crate) fn walk(value: &Value, visit: &mut dyn FnMut(&Value)) {
     visit(value);
     match value {
         Value::Option(Some(inner)) | Value::Variant(_, inner) => walk(inner, visit),

@@ -34,7 +34,7 @@
 //! | read, write and call by name | [`ComponentFactory`], [`ValueRef`], [`ValueMut`] |
 //! | read files, from a folder, memory or the binary | [`Project`] |
 //! | spawn archetypes | [`Library`], [`Prefab`], [`Pool`] |
-//! | save and load | [`SceneSaver`], [`SceneLoader`], [`Tagged`] |
+//! | save and load | [`SceneSaver`], [`SceneLoader`], [`find_named`], [`read_header`], [`Tagged`] |
 //! | undo, reload and inspect | [`History`], [`LiveArchetypes`], `Inspector` |
 //! | replicate | `net::Server`, `net::Client` |
 //! | change components safely | [`reflect_migration!`], [`SchemaGuard`], [`Upgrade`] |
@@ -94,10 +94,10 @@ pub mod net {
 #[doc(hidden)]
 pub mod __private {
     pub use muster_data::__private::{
-        Replaces, Storage, check_linked, convertible_files, is_scene_text, stack_size,
+        Replaces, Storage, check_linked, convertible_files, is_scene_text, select_files, stack_size,
     };
     #[cfg(feature = "toolbox")]
-    pub use muster_ide::{Completion, differences};
+    pub use muster_ide::{Completion, Merged, differences, level_differences, merge};
     pub use muster_model::{component_key, defaults_out_of_range};
     pub use muster_syntax::{Code, FileKind, index_lines};
 }

@@ -22,9 +22,15 @@ fn declarations(catalogue: &Catalogue, sizes: Sizes) -> Facts {
     say("packet_size".into(), sizes.packet.to_string());
     say("entity_size".into(), sizes.entity.to_string());
     let schema = &catalogue.schema;
-    let held = schema.components().flat_map(|ty| schema.types_within(ty, |field| !field.computed));
+    let held = schema.listed().flat_map(|ty| schema.types_within(ty, |field| !field.computed));
     for ty in held {
-        let kind = if ty.component { "a component" } else { "a value" };
+        let kind = if ty.resource {
+            "a resource"
+        } else if ty.component {
+            "a component"
+        } else {
+            "a value"
+        };
         say(ty.name.clone(), format!("{kind} at version {}", ty.version));
         let variants =
             ty.variants.iter().map(|one| (format!("{}::{}", ty.name, one.name), &one.fields));

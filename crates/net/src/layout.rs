@@ -72,7 +72,7 @@ pub fn components(registry: &'static TypeRegistry) -> Result<Vec<Component>, Err
         Ok(Component { info, index, parts, replicated })
     };
     let mut all: Vec<_> =
-        registry.components().iter().enumerate().map(component).collect::<Result<_, Error>>()?;
+        registry.listed().iter().enumerate().map(component).collect::<Result<_, Error>>()?;
     all.sort_by_key(|component| component.info.name());
     Ok(all)
 }

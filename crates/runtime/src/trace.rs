@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Reference, TypeInfo};
+use muster_data::__private::holds_unknown_resource;
 use std::fmt;
 
 /// One reference, and where it is held.
@@ -27,14 +28,21 @@ pub struct References<A: Adapter> {
     all: Vec<Held<A::Entity>>,
     by_holder: HashMap<A::Entity, std::ops::Range<usize>>,
     by_target: HashMap<EntityId, Vec<usize>>,
+    /// The entities that hold resources.
+    holders: Vec<A::Entity>,
 }
 
 impl<A: Adapter> References<A> {
     /// Traces every entity of the world.
     pub fn of(factory: &ComponentFactory<A>, world: &A::World) -> Self {
-        let mut traced =
-            Self { all: Vec::new(), by_holder: HashMap::default(), by_target: HashMap::default() };
-        for holder in sorted_entities::<A>(world) {
+        let holders = factory.resources(world).into_iter().map(|(_, holder)| holder).collect();
+        let mut traced = Self {
+            all: Vec::new(),
+            by_holder: HashMap::default(),
+            by_target: HashMap::default(),
+            holders,
+        };
+        for holder in sorted::<A>(factory.entities_with_resources(world)) {
             let first = traced.all.len();
             traced.all.extend(Self::held_by(factory, world, holder));
             traced.by_holder.insert(holder, first..traced.all.len());
@@ -88,19 +96,21 @@ impl<A: Adapter> References<A> {
     }
 
     /// The entities that cannot be reached from `roots`, by references, children or parents.
-    /// Instances that wait in a pool count as roots.
+    /// Resources, and instances that wait in a pool, count as roots.
     pub fn unreachable(
         &self,
         world: &A::World,
         roots: impl IntoIterator<Item = A::Entity>,
     ) -> Vec<A::Entity> {
-        let mut everyone = sorted_entities::<A>(world);
-        let idle = everyone
-            .iter()
-            .copied()
-            .filter(|&entity| Annex::read::<A, _>(world, entity, Annex::is_idle) == Some(true));
-        let (mut pending, mut reached): (Vec<_>, _) =
-            (roots.into_iter().chain(idle).collect(), HashSet::default());
+        let mut everyone = sorted::<A>(A::entities(world));
+        let idle = everyone.iter().copied().filter(|&entity| {
+            Annex::read::<A, _>(world, entity, Annex::is_idle) == Some(true)
+                || holds_unknown_resource::<A>(world, entity)
+        });
+        let (mut pending, mut reached): (Vec<_>, _) = (
+            roots.into_iter().chain(idle).chain(self.holders.iter().copied()).collect(),
+            HashSet::default(),
+        );
         while let Some(entity) = pending.pop() {
             if !reached.insert(entity) {
                 continue;
@@ -130,8 +140,7 @@ impl<A: Adapter> References<A> {
     }
 }
 
-fn sorted_entities<A: Adapter>(world: &A::World) -> Vec<A::Entity> {
-    let mut entities = A::entities(world);
+fn sorted<A: Adapter>(mut entities: Vec<A::Entity>) -> Vec<A::Entity> {
     entities.sort_unstable_by_key(|&entity| A::id(entity));
     entities
 }

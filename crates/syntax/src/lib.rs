@@ -19,6 +19,7 @@ mod parser;
 mod portable;
 mod source;
 mod spell;
+mod threeway;
 mod toml;
 mod tree;
 mod untyped;
@@ -47,6 +48,13 @@ pub use {
     portable::{ESCAPE_KEY, Lacks, TOML_DEPTH, portable},
     source::{SourceFile, Span, extension, index_lines, with_line_feeds},
     spell::{is_bare_key, write_inline, write_key, write_name, write_ron_component, write_text},
+    threeway::{
+        Place, ThreeWay,
+        layout::{Form, Layout, Piece},
+        order::{Origins, Pairing, pair_by, pair_by_place},
+        scene::{SceneText, scene_start},
+        words::{comments_of, essence},
+    },
     toml::{TOML_END, TOML_START, stream_toml},
     tree::{Bracket, Dialect, Document, Escapes, Group, Item, Kind, Node},
 };

@@ -60,13 +60,10 @@ pub enum Command {
     },
     /// List the places that use an archetype, a component, a field or an asset path
     Usages(Usages),
-    /// Compare the resolved archetypes of two assets folders
-    Diff {
-        /// The assets folder before a change
-        old: PathBuf,
-        /// The assets folder after it
-        new: PathBuf,
-    },
+    /// Compare two levels, or the archetypes and levels of two assets folders
+    Diff(Diff),
+    /// Merge two edits of an archetype or a level by their meaning, as a git merge driver
+    Merge(Merge),
     /// Start an archetype, from parents or from components
     New {
         /// Its name, which is its file's too
@@ -137,6 +134,32 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(clap::Args)]
+pub struct Diff {
+    /// A level or an assets folder before a change; or a git revision, such as HEAD or main:assets/scenes/camp.ron
+    pub old: PathBuf,
+    /// The same after it
+    pub new: PathBuf,
+    /// The level or folder to compare, if both are revisions [default: the assets folder]
+    pub path: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Merge {
+    /// The common ancestor; the file that gets the result; and the other side
+    #[arg(value_names = ["BASE", "OURS", "THEIRS"], num_args = 3, required_unless_present = "install")]
+    pub files: Vec<PathBuf>,
+    /// Make git use this command for archetypes and levels, in the current repository
+    #[arg(long, conflicts_with_all = ["files", "path"])]
+    pub install: bool,
+    /// Where the result belongs in the repository: git's %P
+    #[arg(long, value_name = "PATH")]
+    pub path: Option<PathBuf>,
+    /// The length of a conflict's markers: git's %L
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u8).range(1..))]
+    pub marker_size: u8,
 }
 
 #[derive(clap::Args)]

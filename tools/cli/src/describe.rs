@@ -34,12 +34,14 @@ fn list(schema: &Schema) -> String {
             labels.tooltip.unwrap_or_default(),
         ]
     };
-    table(&schema.components().map(row).collect::<Vec<_>>(), "")
+    let resources = table(&schema.resources().map(row).collect::<Vec<_>>(), "  ");
+    let heading = if resources.is_empty() { "" } else { "\nresources, which a world has once:\n" };
+    table(&schema.components().map(row).collect::<Vec<_>>(), "") + heading + &resources
 }
 
 fn describe(ty: &TypeSchema) -> String {
     let mut facts = vec![if ty.component {
-        format!("component, version {}", ty.version)
+        format!("{}, version {}", if ty.resource { "resource" } else { "component" }, ty.version)
     } else {
         "value".into()
     }];

@@ -1,26 +1,174 @@
-//! `muster diff`: two assets folders, compared by their resolved values.
+//! `muster diff`: two levels or two assets folders, compared by their resolved values.
 
-use crate::{Outcome, args::Common, assets::Assets, output};
-use muster::{__private::differences, Library, Schema};
-use std::{collections::BTreeSet, path::Path};
+use crate::{
+    Failure, Outcome,
+    args::{Common, Diff},
+    assets::Assets,
+    git, output,
+};
+use muster::{
+    __private::{Code, FileKind, Storage, differences, level_differences, select_files},
+    Diagnostic, Library, Schema,
+};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
 
-pub fn run(folders: [&Path; 2], common: &Common, linked: &'static Schema) -> Outcome {
+/// What an argument names.
+enum Source<'a> {
+    Disk(&'a Path),
+    /// A revision, and the path after its colon.
+    Git(&'a str, Option<&'a str>),
+}
+
+impl<'a> Source<'a> {
+    /// A file or folder wins over a revision of the same name.
+    fn of(argument: &'a Path) -> Self {
+        let Some(text) = argument.to_str().filter(|_| !argument.exists()) else {
+            return Self::Disk(argument);
+        };
+        let (revision, path) =
+            text.split_once(':').map_or((text, None), |(revision, path)| (revision, Some(path)));
+        if git::is_revision(revision) { Self::Git(revision, path) } else { Self::Disk(argument) }
+    }
+}
+
+pub fn run(args: &Diff, common: &Common, linked: &'static Schema) -> Outcome {
+    let sources = [&args.old, &args.new].map(|argument| Source::of(argument));
+    if args.path.is_some() && !sources.iter().all(|source| matches!(source, Source::Git(_, None))) {
+        return Err(Failure::Usage("a third path goes only after two git revisions".into()));
+    }
+    let copies = tempfile::tempdir()
+        .map_err(|why| Diagnostic::io(&std::env::temp_dir(), "write to", &why))?;
+    let on_disk = |side: usize| -> Result<PathBuf, Diagnostic> {
+        let (revision, path) = match (&sources[side], &sources[1 - side]) {
+            (Source::Disk(path), _) => return Ok(path.to_path_buf()),
+            (Source::Git(revision, Some(path)), _)
+            | (Source::Git(revision, None), Source::Git(_, Some(path))) => {
+                (revision, (*path).to_owned())
+            }
+            (Source::Git(revision, None), Source::Disk(path)) => (revision, from_here(path)),
+            (Source::Git(revision, None), _) => {
+                (revision, from_here(args.path.as_ref().unwrap_or(&common.assets)))
+            }
+        };
+        let copy = copies
+            .path()
+            .join(["old", "new"][side])
+            .join(Path::new(&path).file_name().unwrap_or("assets".as_ref()));
+        git::export(revision, &path, &copy).map(|()| copy)
+    };
+    let (old, new) = (on_disk(0)?, on_disk(1)?);
+    if let Some(missing) = [&old, &new].into_iter().find(|path| !path.exists()) {
+        return Err(Diagnostic::of_file(
+            Code::Io,
+            missing,
+            "there is no such file, folder or git revision",
+        )
+        .into());
+    }
+    match (old.is_dir(), new.is_dir()) {
+        (true, true) => folders([&old, &new], common, linked),
+        (false, false) => {
+            let assets = Assets::open(common, linked)?;
+            let found =
+                level_differences([&old, &new], &Library::open(&assets.folder, &assets.schema))?;
+            output::text(
+                &found.iter().map(|(entity, lines)| block(entity, lines, "")).collect::<String>(),
+            )?;
+            output::status(&format!(
+                "{} of the entities {}",
+                found.len(),
+                if found.len() == 1 { "differs" } else { "differ" }
+            ));
+            Ok(())
+        }
+        _ => Err(Failure::Usage("give two levels, or two assets folders".into())),
+    }
+}
+
+/// A path as git takes it after a revision's colon.
+fn from_here(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    format!(
+        "./{}",
+        path.strip_prefix(here)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/")
+    )
+}
+
+fn block(heading: &str, lines: &[String], indent: &str) -> String {
+    lines
+        .iter()
+        .fold(format!("{indent}{heading}\n"), |out, line| format!("{out}{indent}  {line}\n"))
+}
+
+fn folders(folders: [&Path; 2], common: &Common, linked: &'static Schema) -> Outcome {
     // Each side is read by its own schema, so a changed default shows too.
     let load = |assets: &Path| {
         let assets = Assets::open(&Common { assets: assets.into(), ..common.clone() }, linked)?;
         Library::load(&assets.folder, &assets.schema)
     };
-    let (old, new, mut out) = (load(folders[0])?, load(folders[1])?, String::new());
+    let (old, new) = (load(folders[0])?, load(folders[1])?);
     let (names, differences): (BTreeSet<_>, _) =
         (old.names().chain(new.names()).collect(), differences(&old, &new));
-    out.extend(
-        differences.iter().map(|(name, lines)| format!("{name}\n  {}\n", lines.join("\n  "))),
-    );
-    output::text(&out)?;
+    let levels = levels(folders, &new);
+    let archetypes = differences.iter().map(|(name, lines)| block(name, lines, ""));
+    output::text(&archetypes.chain(levels.iter().cloned()).collect::<String>())?;
+    let levels = if levels.is_empty() {
+        String::new()
+    } else {
+        format!(", and {}", output::count(levels.len(), "scene"))
+    };
     output::status(&format!(
-        "{} of {} differ",
+        "{} of {} differ{levels}",
         differences.len(),
         output::count(names.len(), "archetype")
     ));
     Ok(())
+}
+
+/// A block of lines for each scene that differs.
+fn levels(folders: [&Path; 2], library: &Library) -> Vec<String> {
+    let scenes = |folder: &Path| {
+        let files = select_files(&Storage::Disk, folder, &[], &mut Vec::new()).into_iter();
+        Vec::from_iter(
+            files
+                .filter(|file| file.1 == FileKind::Scene)
+                .filter_map(|(path, _)| Some(path.strip_prefix(folder).ok()?.to_owned())),
+        )
+    };
+    let level = |scene: PathBuf| {
+        let ([old, new], name) =
+            (folders.map(|folder| folder.join(&scene)), scene.display().to_string());
+        let found = match (fs::read(&old).ok(), fs::read(&new).ok()) {
+            (before, after) if before == after => return None,
+            (Some(_), Some(_)) => level_differences([&old, &new], library),
+            (before, _) => {
+                return Some(block(
+                    &name,
+                    &[if before.is_some() { "removed" } else { "added" }.into()],
+                    "",
+                ));
+            }
+        };
+        let Ok(found) = found else {
+            return Some(block(
+                &name,
+                &["changed, and has errors that `muster check` lists".into()],
+                "",
+            ));
+        };
+        let blocks: String =
+            found.iter().map(|(entity, lines)| block(entity, lines, "  ")).collect();
+        (!found.is_empty()).then(|| format!("{name}\n{blocks}"))
+    };
+    BTreeSet::from_iter(folders.into_iter().flat_map(scenes))
+        .into_iter()
+        .filter_map(level)
+        .collect()
 }

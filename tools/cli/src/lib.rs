@@ -17,7 +17,9 @@ mod describe;
 mod diff;
 mod edit;
 mod evolve;
+mod git;
 mod lsp;
+mod merge;
 mod output;
 mod show;
 mod spawn;
@@ -90,9 +92,9 @@ fn dispatch(args: Args, factory: &ComponentFactory<Hecs>) -> Outcome {
         }
         Command::Check(check) => check::run(check, factory.registry(), assets()),
         Command::Usages(usages) => edit::usages(usages, &assets()?),
-        Command::Diff { old, new } => {
-            diff::run([old, new], &args.common, factory.registry().schema())
-        }
+        Command::Diff(diff) => diff::run(diff, &args.common, factory.registry().schema()),
+        Command::Merge(merge) if merge.install => merge::install(&args.common),
+        Command::Merge(merge) => merge::run(merge, &args.common, factory.registry().schema()),
         Command::New { name, extends, components, category } => edit::apply(
             assets()?.workspace().create(name, extends, components, category.as_deref()),
             false,

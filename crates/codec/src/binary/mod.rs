@@ -1,5 +1,6 @@
 //! The binary scene. `docs/formats.md` has its layout.
 
+mod origin;
 pub(crate) mod reader;
 pub(crate) mod writer;
 

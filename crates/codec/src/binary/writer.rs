@@ -1,6 +1,9 @@
 //! Writing a binary scene.
 
-use super::{END, FIRST_SHAPE, LAYOUT, SHAPE, TEXT_ENTITY};
+use super::{
+    END, FIRST_SHAPE, LAYOUT, SHAPE, TEXT_ENTITY,
+    origin::{fits_shape, put_origin},
+};
 use crate::{
     bytes::{put_bytes, put_number, put_signed},
     layout::encode_layout,
@@ -10,31 +13,52 @@ use crate::{
     writer::{LiveComponent, SceneWriter, check},
 };
 use foldhash::HashMap;
-use muster_core::{__private::Medium, FieldType, Schema};
-use muster_model::{EntityHeader, SCENE_VERSION, StoredComponent};
+use muster_core::{__private::Medium, FieldType, Schema, Value};
+use muster_model::{
+    EntityHeader, IdNames, OptionalKeys, SceneHead, StoredComponent, each_entity, spell_names,
+};
 use muster_syntax::BINARY_MAGIC;
+use std::sync::Arc;
+
+/// The components of some entities, and the archetype that those came from.
+type Shape = (Vec<usize>, Option<Arc<OptionalKeys>>);
 
 pub struct BinaryWriter<'s> {
     out: Vec<u8>,
     schema: &'s Schema,
     /// The number in the file of each layout and shape that has been written.
     layouts: HashMap<usize, usize>,
-    shapes: HashMap<Vec<usize>, usize>,
-    /// The components and the shape of the entity before.
-    last_shape: (Vec<usize>, Option<usize>),
+    shapes: HashMap<Shape, usize>,
+    /// The shape of the entity before, and its number.
+    last_shape: (Shape, Option<usize>),
+    version: u32,
+    names: Arc<IdNames>,
     next_id: u64,
     oversized: Option<u64>,
 }
 
 impl<'s> BinaryWriter<'s> {
-    pub fn new(schema: &'s Schema) -> Self {
+    pub fn new(schema: &'s Schema, head: &SceneHead) -> Self {
         let mut out = BINARY_MAGIC.to_vec();
-        put_number(&mut out, SCENE_VERSION.into());
+        put_number(&mut out, head.version().into());
+        if head.version() > 1 {
+            let resources =
+                head.resources.iter().map(|one| (one.key.as_str().into(), one.value.clone()));
+            let mut resources = Value::Map(resources.collect());
+            spell_names(&mut resources, &head.names);
+            put_bytes(
+                &mut out,
+                head.header.as_ref().map(Value::to_string).unwrap_or_default().as_bytes(),
+            );
+            put_bytes(&mut out, resources.to_string().as_bytes());
+        }
         Self {
             out,
             schema,
             layouts: HashMap::default(),
             shapes: HashMap::default(),
+            version: head.version(),
+            names: Arc::new(head.names.clone()),
             last_shape: Default::default(),
             next_id: 0,
             oversized: None,
@@ -42,15 +66,22 @@ impl<'s> BinaryWriter<'s> {
     }
 
     /// The shape's number, after writing whatever about it is new.
-    fn shape(&mut self, components: impl Iterator<Item = usize> + Clone) -> usize {
+    fn shape(
+        &mut self,
+        header: &EntityHeader,
+        components: impl Iterator<Item = usize> + Clone,
+    ) -> usize {
         let (last, known) = &mut self.last_shape;
-        if let Some(shape) = known.filter(|_| last.iter().copied().eq(components.clone())) {
+        if let Some(shape) = known
+            .filter(|_| last.0.iter().copied().eq(components.clone()) && last.1 == header.optional)
+        {
             return shape;
         }
-        last.clear();
-        last.extend(components);
+        last.0.clear();
+        last.0.extend(components);
+        last.1.clone_from(&header.optional);
         *known.insert(self.shapes.get(last).copied().unwrap_or_else(|| {
-            for &component in &*last {
+            for &component in &last.0 {
                 let count = self.layouts.len();
                 if *self.layouts.entry(component).or_insert(count) == count {
                     put_number(&mut self.out, LAYOUT);
@@ -61,13 +92,32 @@ impl<'s> BinaryWriter<'s> {
                 }
             }
             put_number(&mut self.out, SHAPE);
-            put_number(&mut self.out, last.len() as u128);
-            last.iter()
+            put_number(&mut self.out, last.0.len() as u128);
+            last.0
+                .iter()
                 .for_each(|component| put_number(&mut self.out, self.layouts[component] as u128));
+            if self.version > 1 {
+                put_origin(&mut self.out, last.1.as_deref());
+            }
             let shape = self.shapes.len();
             self.shapes.insert(last.clone(), shape);
             shape
         }))
+    }
+
+    /// Whether an entity has keys or names that only its text can hold.
+    #[inline]
+    fn needs_text(&self, header: &EntityHeader) -> bool {
+        let is_named = |id: u64| self.names.contains_key(&id);
+        header.optional.as_ref().is_some_and(|keys| !fits_shape(keys))
+            || !self.names.is_empty()
+                && (is_named(header.id) || header.parent.is_some_and(is_named))
+    }
+
+    fn refers_to_name(&self, component: &StoredComponent) -> bool {
+        let mut is_named = false;
+        each_entity(&component.value, &mut |id| is_named |= self.names.contains_key(&id.to_bits()));
+        is_named
     }
 
     /// What an entity's record has before its components.
@@ -94,11 +144,11 @@ impl SceneWriter for BinaryWriter<'_> {
         components: &[LiveComponent<'_>],
         ids: &dyn Ids,
     ) -> Option<()> {
-        if header.optional.is_some() {
-            let mut text = TextWriter::of_one_entity();
+        if self.needs_text(header) {
+            let mut text = TextWriter::of_one_entity(&self.names);
             return text.live(header, components, ids).map(|()| self.text_entity(&text));
         }
-        let shape = self.shape(components.iter().map(|component| component.0));
+        let shape = self.shape(header, components.iter().map(|component| component.0));
         let before = (self.out.len(), self.next_id);
         self.head(header, shape);
         let mut encoder = ByteEncoder::new(&mut self.out, Medium::File, ids);
@@ -118,11 +168,14 @@ impl SceneWriter for BinaryWriter<'_> {
         components: &[StoredComponent],
     ) -> Result<(), String> {
         let indices = components.iter().map(|component| component.regular);
-        if header.optional.is_some() || indices.clone().any(|index| index.is_none()) {
-            let mut text = TextWriter::of_one_entity();
+        if self.needs_text(header)
+            || components.iter().any(|one| self.refers_to_name(one))
+            || indices.clone().any(|index| index.is_none())
+        {
+            let mut text = TextWriter::of_one_entity(&self.names);
             return text.stored(header, components).map(|()| self.text_entity(&text));
         }
-        let shape = self.shape(indices.clone().flatten());
+        let shape = self.shape(header, indices.clone().flatten());
         self.head(header, shape);
         components.iter().zip(indices.flatten()).try_for_each(|(component, index)| {
             let name = &self.schema.types()[index].name;

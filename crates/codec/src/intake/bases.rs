@@ -1,10 +1,10 @@
 //! The typed components of the archetypes that a level places, made once for all their instances.
 
-use super::{columns::Columns, references::References};
+use super::{columns::Columns, following::Following, references::References};
 use crate::instantiate::instantiate;
 use foldhash::HashMap;
 use muster_core::{OwnedValue, TypeRegistry};
-use muster_model::{Archetype, ArchetypeEntity, FindArchetype, remap};
+use muster_model::{Archetype, ArchetypeEntity, FindArchetype, OptionalKeys, remap};
 
 /// An entity of an archetype.
 #[derive(Clone, Copy)]
@@ -35,6 +35,7 @@ pub(crate) struct Bases<'a> {
     by_name: HashMap<String, Option<usize>>,
     /// By their id: the entities that may have children, and those that the level removes.
     parents: HashMap<u64, (Member, Vec<String>)>,
+    following: Following,
 }
 
 impl<'a> Bases<'a> {
@@ -45,6 +46,7 @@ impl<'a> Bases<'a> {
             all: Vec::new(),
             by_name: HashMap::default(),
             parents: HashMap::default(),
+            following: Following::new(registry),
         }
     }
 
@@ -64,7 +66,7 @@ impl<'a> Bases<'a> {
             let all = entity.components.iter().map(|(name, value)| {
                 let (index, mut value) = (self.registry.index_by_name(name)?, value.clone());
                 let info =
-                    Some(self.registry.components()[index]).filter(|info| info.name() == name)?;
+                    Some(self.registry.listed()[index]).filter(|info| info.name() == name)?;
                 remap(&mut value, |place| Some(References::of_place(place)));
                 Some((index, instantiate(info, &value).ok()?))
             });
@@ -78,18 +80,58 @@ impl<'a> Bases<'a> {
         Some(Base { components: entities.iter().map(components).collect::<Option<_>>()?, children })
     }
 
+    /// The entity of an archetype that an entity's keys name.
+    pub fn member(&mut self, keys: &OptionalKeys, parent: Option<u64>) -> Option<Member> {
+        match (&keys.archetype, &keys.child) {
+            (Some(archetype), None) => self.root(archetype),
+            (None, Some(child)) => self.child(parent?, child),
+            _ => None,
+        }
+    }
+
+    /// Adds what the archetype gives to the current entity, and checks what its keys name.
+    pub fn complete(
+        &mut self,
+        member: Option<Member>,
+        id: Option<u64>,
+        keys: &OptionalKeys,
+        columns: &mut Columns<'_>,
+    ) -> Option<()> {
+        match member {
+            Some(member) => {
+                keys.remove_children
+                    .iter()
+                    .all(|name| self.has_child(member, name))
+                    .then_some(())?;
+                let components = &self.all[member.base].components[member.index];
+                for (index, base) in components.iter().filter(|_| keys.state) {
+                    self.following.follow(*index, base.view(), columns)?;
+                }
+                self.add_rest(member, &keys.remove, columns)?
+            }
+            None => (keys.remove.is_empty() && keys.remove_children.is_empty()).then_some(())?,
+        }
+        // Removing one that is required needs a message.
+        (!columns.add_required()? || keys.remove.is_empty()).then_some(())?;
+        keys.disabled_components.iter().all(|name| columns.has(name)).then_some(())?;
+        if let Some((id, member)) = id.zip(member) {
+            self.remember(id, member, &keys.remove_children);
+        }
+        Some(())
+    }
+
     /// The child of an entity that has been read already.
-    pub fn child(&self, parent: u64, name: &str) -> Option<Member> {
+    fn child(&self, parent: u64, name: &str) -> Option<Member> {
         let (parent, removed) = self.parents.get(&parent)?;
         let index = *self.all[parent.base].children[parent.index].get(name)?;
         removed.iter().all(|removed| removed != name).then(|| parent.at(index))
     }
 
-    pub fn has_child(&self, member: Member, name: &str) -> bool {
+    fn has_child(&self, member: Member, name: &str) -> bool {
         self.all[member.base].children[member.index].contains_key(name)
     }
 
-    pub fn remember(&mut self, id: u64, member: Member, removed_children: &[String]) {
+    fn remember(&mut self, id: u64, member: Member, removed_children: &[String]) {
         if !self.all[member.base].children[member.index].is_empty() {
             self.parents.insert(id, (member, removed_children.into()));
         }

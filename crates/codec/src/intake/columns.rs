@@ -37,7 +37,7 @@ struct Slot {
 
 impl<'a> Columns<'a> {
     pub(super) fn new(registry: &'static TypeRegistry, new_column: NewColumn<'a>) -> Self {
-        let slots = registry.components().iter().map(|_| None).collect();
+        let slots = registry.listed().iter().map(|_| None).collect();
         let (shapes, shape_ids, records, rows, current) = Default::default();
         Self {
             registry,
@@ -56,13 +56,13 @@ impl<'a> Columns<'a> {
     #[inline]
     pub(crate) fn find(&self, key: &str) -> Option<usize> {
         let Some(index) = self.registry.index_by_name(key) else { return self.find_versioned(key) };
-        let info = self.registry.components()[index];
+        let info = self.registry.listed()[index];
         (info.version() == 1 && (info.aliases().is_empty() || info.name() == key)).then_some(index)
     }
 
     fn find_versioned(&self, key: &str) -> Option<usize> {
         let index = self.registry.index_by_name(key.split_once('@')?.0)?;
-        let info = self.registry.components()[index];
+        let info = self.registry.listed()[index];
         (component_key(info.name(), info.version()) == key).then_some(index)
     }
 
@@ -75,7 +75,7 @@ impl<'a> Columns<'a> {
         push: impl FnOnce(&'static Plan, &'s mut Column) -> Option<R>,
     ) -> Option<R> {
         let slot = self.slots.get_mut(index)?.get_or_insert_with(|| Slot {
-            plan: self.registry.components()[index].plan(),
+            plan: self.registry.listed()[index].plan(),
             column: (self.new_column)(index),
             is_current: false,
         });
@@ -117,7 +117,7 @@ impl<'a> Columns<'a> {
     pub(crate) fn add_required(&mut self) -> Option<bool> {
         let (registry, given, mut next) = (self.registry, self.current.len(), 0);
         while let Some(&index) = self.current.get(next).filter(|_| registry.has_requirements()) {
-            for required in registry.components()[index as usize].requires() {
+            for required in registry.listed()[index as usize].requires() {
                 let index = registry.index_by_id(required.id())?;
                 if !self.has_index(index) {
                     self.push_owned(index, required.create().ok()?)?;
@@ -128,6 +128,12 @@ impl<'a> Columns<'a> {
         Some(self.current.len() > given)
     }
 
+    /// A component that the current record has.
+    pub(super) fn current_mut(&mut self, index: usize) -> Option<ValueMut<'_>> {
+        let slot = self.slots[index].as_mut()?;
+        Some(slot.column.get_mut(slot.column.next_row() - 1, slot.plan.info))
+    }
+
     pub(super) fn has_index(&self, index: usize) -> bool {
         self.slots[index].as_ref().is_some_and(|slot| slot.is_current)
     }
@@ -136,7 +142,7 @@ impl<'a> Columns<'a> {
     pub(crate) fn has(&self, name: &str) -> bool {
         let index = self.registry.index_by_name(name);
         index.is_some_and(|index| {
-            self.registry.components()[index].name() == name && self.has_index(index)
+            self.registry.listed()[index].name() == name && self.has_index(index)
         })
     }
 

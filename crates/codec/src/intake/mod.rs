@@ -2,6 +2,7 @@
 
 pub(crate) mod bases;
 pub(crate) mod columns;
+mod following;
 pub(crate) mod references;
 
 use bases::Bases;

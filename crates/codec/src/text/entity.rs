@@ -40,7 +40,7 @@ pub fn read_text_entity(
             has_keys: false,
             seen: 0,
             member: None,
-            has_components: false,
+            has_overrides: false,
         };
         // A text that is not part of a file must be the entity and nothing more.
         let read = reader
@@ -51,8 +51,7 @@ pub fn read_text_entity(
             return None;
         };
         let length = if table.is_some() { text.len() } else { reader.decoder.scanner.at };
-        let (has_overrides, entity) =
-            (reader.has_components && reader.member.is_some(), reader.entity);
+        let (has_overrides, entity) = (reader.has_overrides, reader.entity);
         intake.add(entity, has_overrides.then(|| (&text[..length], dialect)), scene);
         Some(length)
     };
@@ -75,7 +74,7 @@ struct EntityReader<'a, 'r, 'c> {
     seen: u16,
     /// Which entity of which archetype this is.
     member: Option<Member>,
-    has_components: bool,
+    has_overrides: bool,
 }
 
 /// The keys of an entity, as a save orders them.
@@ -89,6 +88,8 @@ enum Key {
     Remove,
     RemoveChildren,
     DisabledComponents,
+    Ordered,
+    State,
     Components,
 }
 
@@ -150,6 +151,8 @@ impl EntityReader<'_, '_, '_> {
             "archetype" => Key::Archetype,
             "child" => Key::Child,
             "disabled" => Key::Disabled,
+            "ordered" => Key::Ordered,
+            "state" => Key::State,
             "remove" => Key::Remove,
             "remove_children" => Key::RemoveChildren,
             "disabled_components" => Key::DisabledComponents,
@@ -172,12 +175,16 @@ impl EntityReader<'_, '_, '_> {
                 self.entity.parent = if is_some { Some(decoder.whole()?) } else { None };
                 Some(())
             })?,
-            Key::Archetype | Key::Child if self.seen & 1 << Key::Components as u16 != 0 => {
+            Key::Archetype | Key::Child | Key::State
+                if self.seen & 1 << Key::Components as u16 != 0 =>
+            {
                 return None;
             }
             Key::Archetype => self.keys.archetype = Some(self.decoder.text()?),
             Key::Child => self.keys.child = Some(self.decoder.text()?),
             Key::Disabled => self.keys.disabled = self.decoder.flag()?,
+            Key::Ordered => self.keys.ordered = self.decoder.flag()?,
+            Key::State => self.keys.state = self.decoder.flag()?,
             Key::Remove => self.keys.remove = self.names()?,
             Key::RemoveChildren => self.keys.remove_children = self.names()?,
             Key::DisabledComponents => self.keys.disabled_components = self.names()?,
@@ -209,14 +216,10 @@ impl EntityReader<'_, '_, '_> {
 
     /// Looks up the archetype's entity that the keys name, if they do.
     fn find_member(&mut self) -> Option<()> {
-        self.member = match (&self.keys.archetype, &self.keys.child) {
-            _ if self.member.is_some() => return Some(()),
-            (None, None) => return Some(()),
-            (Some(archetype), None) => Some(self.bases.root(archetype)?),
-            (None, Some(child)) => Some(self.bases.child(self.entity.parent?, child)?),
-            (Some(_), Some(_)) => return None,
-        };
-        self.decoder.is_placed = true;
+        if self.member.is_none() && self.keys.is_placed() {
+            self.member = Some(self.bases.member(&self.keys, self.entity.parent)?);
+            self.decoder.is_placed = !self.keys.state;
+        }
         Some(())
     }
 
@@ -230,7 +233,7 @@ impl EntityReader<'_, '_, '_> {
         self.decoder.scanner.peek();
         let start = self.decoder.scanner.at;
         read_component(&mut self.decoder, plan, component, prior)?;
-        (self.has_components, self.decoder.items) = (true, self.decoder.items + 1);
+        (self.has_overrides, self.decoder.items) = (self.decoder.is_placed, self.decoder.items + 1);
         let span = self.span(start, self.decoder.scanner.at);
         self.decoder.references.end_component(index, span);
         Some(())
@@ -245,23 +248,8 @@ impl EntityReader<'_, '_, '_> {
         }
         self.find_member()?;
         let keys = std::mem::take(&mut self.keys);
-        match self.member {
-            Some(member) => {
-                keys.remove_children
-                    .iter()
-                    .all(|name| self.bases.has_child(member, name))
-                    .then_some(())?;
-                self.bases.add_rest(member, &keys.remove, self.columns)?
-            }
-            None => (keys.remove.is_empty() && keys.remove_children.is_empty()).then_some(())?,
-        }
-        // Removing one that is required needs a message.
-        (!self.columns.add_required()? || keys.remove.is_empty()).then_some(())?;
-        keys.disabled_components.iter().all(|name| self.columns.has(name)).then_some(())?;
-        if let Some((id, member)) = self.entity.id.zip(self.member) {
-            self.bases.remember(id, member, &keys.remove_children);
-        }
-        self.entity.optional = keys.boxed();
+        self.bases.complete(self.member, self.entity.id, &keys, self.columns)?;
+        self.entity.optional = keys.unless_empty();
         Some(())
     }
 }

@@ -73,6 +73,7 @@ fn declare(info: &mut TypeInfo, attrs: &[Attr]) {
         match *attr {
             Attr::Version(version) => info.declared.version = Some(version),
             Attr::Default(make) => (info.default, info.declared.write_default) = (Some(make), None),
+            Attr::Resource(on) => info.declared.resource = on,
             Attr::Hook(hook, run) => info.declared.hooks.push((hook, run)),
             Attr::OnRemove(run) => info.declared.on_remove = Some(run),
             Attr::Requires(components) => info.declared.requires.extend(components),

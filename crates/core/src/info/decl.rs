@@ -107,6 +107,7 @@ pub enum Attr {
     Data(fn() -> AnyBox),
     Default(fn() -> AnyBox),
     Version(u32),
+    Resource(bool),
     Traits(fn() -> Vec<(&'static str, AnyBox)>),
     Hook(Hook, HookFn),
     OnRemove(VetoFn),
@@ -173,6 +174,7 @@ impl Attributes<OnType> {
         no_default(_flag: ValueFlag) => Attr::Omitted;
         serde(_flag: ValueFlag) => Attr::Omitted;
         flags(_flag: ValueFlag) => Attr::Omitted;
+        resource(on: bool) => Attr::Resource(on);
         requires(components: &'static [TypeFn]) => Attr::Requires(components);
         rule(make: fn() -> Rule) => Attr::Rule(make);
         validate(run: ValidateFn) => Attr::Validate(run);

@@ -40,6 +40,7 @@ fn export_type(info: &'static TypeInfo) -> TypeSchema {
         name: info.name().into(),
         aliases: strings(info.aliases()),
         component: info.is_component(),
+        resource: info.is_resource(),
         version: info.version(),
         labels: labels(&info.common),
         default: info.make_default().map(|any| ValueRef { any: &*any, info }.to_value()),

@@ -49,6 +49,7 @@ pub type WriteDefault = fn(&mut dyn Any);
 #[derive(Default)]
 pub(crate) struct Declared {
     pub component: bool,
+    pub resource: bool,
     pub version: Option<u32>,
     pub module: &'static str,
     pub methods: Vec<MethodInfo>,
@@ -158,9 +159,15 @@ impl TypeInfo {
         self.declared.version.unwrap_or(1)
     }
 
-    /// Whether this is a component, as opposed to a `value` or built-in type.
+    /// Whether this is a component or a resource, as opposed to a `value` or built-in type.
     pub fn is_component(&self) -> bool {
         self.declared.component
+    }
+
+    /// Whether this is a component that a world has only once.
+    #[inline]
+    pub fn is_resource(&self) -> bool {
+        self.declared.resource
     }
 
     /// What a field of this type holds.

@@ -17,6 +17,7 @@
 /// | attribute | meaning |
 /// |---|---|
 /// | `value` | lives inside components: needs no line in the list, and no `Default` |
+/// | `resource` | state that a world has once, such as a clock |
 /// | `no_default` | a component with no `Default`: each field that has no `default` is required |
 /// | `derive(Clone)` | implements `Clone`, for a type of this crate that lacks it |
 /// | `requires(A, B)` | components that an entity gets with this one, and then cannot lose |

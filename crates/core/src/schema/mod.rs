@@ -37,13 +37,24 @@ impl Schema {
         &self.list
     }
 
-    /// The components in registration order, then the types that they use.
+    /// The components and the resources in registration order, then the types that they use.
     pub fn types(&self) -> &[TypeSchema] {
         &self.types
     }
 
     /// The components in registration order.
     pub fn components(&self) -> impl Iterator<Item = &TypeSchema> {
+        self.listed().filter(|ty| !ty.resource)
+    }
+
+    /// The resources in registration order.
+    pub fn resources(&self) -> impl Iterator<Item = &TypeSchema> {
+        self.listed().filter(|ty| ty.resource)
+    }
+
+    /// Both.
+    #[doc(hidden)]
+    pub fn listed(&self) -> impl Iterator<Item = &TypeSchema> {
         self.types.iter().filter(|ty| ty.component)
     }
 
@@ -97,7 +108,7 @@ pub struct TypeSchema {
     pub name: String,
     /// Earlier names.
     pub aliases: Vec<String>,
-    /// Whether it is a component, as opposed to a `value` type.
+    /// Whether it is a component or a resource, as opposed to a `value` type.
     pub component: bool,
     /// The version of its stored data, from 1.
     pub version: u32,
@@ -119,6 +130,8 @@ pub struct TypeSchema {
     pub requires: Vec<String>,
     /// What each of its values must meet.
     pub rules: Vec<Rule>,
+    /// Whether it is a component that a world has only once.
+    pub resource: bool,
 }
 
 impl TypeSchema {

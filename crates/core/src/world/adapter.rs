@@ -51,6 +51,17 @@ pub trait Adapter: Sized + 'static {
         None
     }
 
+    /// The entity that holds the resource of this type, or that the ECS keeps for it. In an ECS that has no
+    /// resources of its own, that is the first entity with a component of the type.
+    fn resource_holder(world: &Self::World, id: TypeId) -> Option<Self::Entity> {
+        let table = Self::tables(world).into_iter().find(|table| table.types.contains(&id))?;
+        table.entities.first().copied()
+    }
+    /// The tables of an ECS's own entities for resources, which [`tables`](Self::tables) leaves out.
+    fn resource_tables(_world: &Self::World) -> Vec<Table<Self>> {
+        Vec::new()
+    }
+
     /// The entity's parent, if that is alive.
     fn parent(world: &Self::World, entity: Self::Entity) -> Option<Self::Entity>;
     /// Reports the entity's living children, in order.

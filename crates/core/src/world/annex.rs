@@ -7,13 +7,13 @@ use std::{any::Any, sync::Arc};
 
 type Note = Arc<dyn Any + Send + Sync>;
 
-/// Muster's own component: the archetype that an entity came from, its disabled components, and
-/// scene data that this build does not know. An adapter only stores it.
+/// Muster's own component: the archetype and the scene that an entity came from, its name, its disabled
+/// components, and scene data that this build does not know. An adapter only stores it.
 #[derive(Clone, Default)]
 pub struct Annex {
-    /// Every prefab's entity has one note, and spawning it must allocate nothing and copy little. So
-    /// that one is inline, behind a thin pointer, and all else is in `rest`.
-    first: Option<Arc<Note>>,
+    /// Spawning or loading an entity must allocate nothing and copy little. So the notes that many entities
+    /// have in common are behind one thin pointer, and all else is in `rest`.
+    shared: Option<Arc<SmallVec<[Note; 2]>>>,
     rest: Option<Box<Rest>>,
 }
 
@@ -21,6 +21,7 @@ pub struct Annex {
 struct Rest {
     notes: SmallVec<[Note; 1]>,
     parked: Vec<OwnedValue>,
+    name: Option<String>,
     switched_off: bool,
     idle: bool,
     turn: u64,
@@ -32,6 +33,27 @@ impl Annex {
     #[inline]
     pub fn parked(&self) -> &[OwnedValue] {
         self.rest.as_ref().map_or(&[], |rest| &rest.parked)
+    }
+
+    /// The name by which scenes and game code know the entity.
+    #[doc(hidden)]
+    #[inline]
+    pub fn name(&self) -> Option<&str> {
+        self.rest.as_ref()?.name.as_deref()
+    }
+
+    #[doc(hidden)]
+    pub fn set_name(&mut self, name: Option<String>) {
+        if name.is_some() || self.rest.is_some() {
+            self.rest.get_or_insert_default().name = name;
+        }
+    }
+
+    /// Whether it has nothing but notes that it shares with other entities.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.rest.is_none()
     }
 
     /// Whether the entity itself is disabled, whatever its ancestors are.
@@ -80,36 +102,56 @@ impl Annex {
 /// For the crates above core, which keep at most one note of each type on an entity.
 #[doc(hidden)]
 impl Annex {
+    #[inline]
+    fn notes(&self) -> impl Iterator<Item = &Note> {
+        let shared = self.shared.iter().flat_map(|notes| notes.iter());
+        shared.chain(self.rest.iter().flat_map(|rest| &rest.notes))
+    }
+
     pub fn note<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
-        let mut notes =
-            self.first.as_deref().into_iter().chain(self.rest.iter().flat_map(|rest| &rest.notes));
-        notes.find(|note| note.is::<T>()).cloned()?.downcast().ok()
+        self.notes().find(|note| note.is::<T>()).cloned()?.downcast().ok()
     }
 
     /// The same as `note(…).is_some()`, but quicker.
     #[inline]
     pub fn has_note<T: Any + Send + Sync>(&self) -> bool {
-        self.first.as_ref().is_some_and(|note| note.is::<T>())
-            || self.rest.iter().flat_map(|rest| &rest.notes).any(|note| note.is::<T>())
+        self.notes().any(|note| note.is::<T>())
     }
 
+    /// Sets a note of this entity's own.
     pub fn set_note<T: Any + Send + Sync>(&mut self, note: Arc<T>) {
         self.remove_note::<T>();
-        match self.first {
-            None => self.first = Some(Arc::new(note)),
-            Some(_) => self.rest.get_or_insert_default().notes.push(note),
-        }
+        self.rest.get_or_insert_default().notes.push(note);
+    }
+
+    /// Sets a note that clones of this annex share.
+    pub fn share_note<T: Any + Send + Sync>(&mut self, note: Arc<T>) {
+        self.remove_note::<T>();
+        Arc::make_mut(self.shared.get_or_insert_default()).push(note);
+    }
+
+    /// What tells the shared notes from those of other annexes.
+    #[inline]
+    pub fn shared_address(&self) -> usize {
+        self.shared.as_ref().map_or(0, |notes| Arc::as_ptr(notes).addr())
     }
 
     pub fn remove_note<T: Any + Send + Sync>(&mut self) {
-        self.first.take_if(|note| note.is::<T>());
+        if let Some(shared) =
+            self.shared.as_mut().filter(|notes| notes.iter().any(|note| note.is::<T>()))
+        {
+            Arc::make_mut(shared).retain(|note| !note.is::<T>());
+        }
         self.rest.iter_mut().for_each(|rest| rest.notes.retain(|note| !note.is::<T>()));
     }
 
-    /// Replaces the notes by the one that a prefab's annex has. It allocates nothing.
+    /// Replaces the notes by those that a prefab's annex has, and forgets the name. It allocates nothing.
     pub fn copy_notes(&mut self, fresh: &Self) {
-        self.first.clone_from(&fresh.first);
-        self.rest.iter_mut().for_each(|rest| rest.notes.clear());
+        self.shared.clone_from(&fresh.shared);
+        if let Some(rest) = &mut self.rest {
+            rest.notes.clear();
+            rest.name = None;
+        }
     }
 
     /// The annexes of each table that has them.

@@ -32,6 +32,13 @@ impl<A: Adapter> ComponentFactory<A> {
         if self.get(world, entity, info)?.is_enabled() == enabled {
             return Ok(());
         }
+        if info.is_resource() {
+            let message = format!(
+                "`{}` is a resource, which cannot be disabled; remove it instead",
+                info.name
+            );
+            return Err(Error::new(crate::ErrorKind::Refused, message));
+        }
         // One that was parked before the game inserted another is stale, and goes.
         let parked = unpark::<A>(world, entity, info);
         let moved = match enabled {

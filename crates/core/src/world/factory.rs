@@ -33,7 +33,7 @@ use std::{
 /// ```
 pub struct ComponentFactory<A: Adapter> {
     registry: &'static TypeRegistry,
-    /// In the order of `registry.components()`.
+    /// In the order of `registry.listed()`.
     storages: Arc<[A::Storage]>,
     ignored: Arc<[TypeId]>,
 }
@@ -127,7 +127,7 @@ impl<A: Adapter> ComponentFactory<A> {
             ComponentKey::Name(name) => name,
             ComponentKey::Type(info) => info.name,
         };
-        Error::unknown("component", name, self.registry.components().iter().map(|info| info.name))
+        Error::unknown("component", name, self.registry.listed().iter().map(|info| info.name))
     }
 
     /// Adds a default component, and those that it requires. It fails if the entity already has the
@@ -141,6 +141,7 @@ impl<A: Adapter> ComponentFactory<A> {
     ) -> Result<(), Error> {
         let (info, storage) = self.find(component.into())?;
         lacks::<A>(info, storage, world, entity)?;
+        self.refuse_second_resource(world, entity, info)?;
         match info.declared.write_default.filter(|_| info.declared.requires.is_empty()) {
             Some(write) => self.put(storage, world, entity, &mut Source(Origin::Default(write))),
             None => self.insert(world, entity, info.create()?)?,
@@ -169,6 +170,7 @@ impl<A: Adapter> ComponentFactory<A> {
         value: OwnedValue,
     ) -> Result<(), Error> {
         self.find(value.info.into())?;
+        self.refuse_second_resource(world, entity, value.info)?;
         self.add_required(world, entity, value.info)?;
         self.insert_alone(world, entity, value)
     }
@@ -326,7 +328,7 @@ impl<A: Adapter> ComponentFactory<A> {
         });
         found.sort_unstable();
         found.dedup();
-        Ok(found.into_iter().map(|index| self.registry.components()[index]).collect())
+        Ok(found.into_iter().map(|index| self.registry.listed()[index]).collect())
     }
 
     /// The components of an entity that are not in the list, which Muster can neither show, save
@@ -374,7 +376,7 @@ impl<A: Adapter> ComponentFactory<A> {
     #[doc(hidden)]
     pub fn run_hook(&self, world: &mut A::World, entity: A::Entity, hook: Hook) {
         for &index in self.registry.with_hooks() {
-            let info = self.registry.components()[index];
+            let info = self.registry.listed()[index];
             if has_hook(info, hook)
                 && let Some(any) = A::get_mut(&self.storages[index], world, entity)
             {

@@ -149,9 +149,11 @@ impl<A: Adapter> ComponentFactory<A> {
         // The annex goes first: `insert` then replaces each disabled component where it is parked.
         if let Some(mut annex) = Annex::read::<A, _>(world, original, Annex::clone) {
             annex.set_idle(false);
+            annex.set_name(None);
             A::insert(&A::annex(), world, copy, &mut Source::cloning_annex(&annex));
         }
         for info in self.components(world, original)? {
+            self.refuse_second_resource(world, copy, info)?;
             let mut value: OwnedValue = self.get(world, original, info)?.view().to_owned_value();
             value.view_mut().remap_entities(|id| {
                 Some(A::entity(id).and_then(|old| twins.get(&old)).map_or(id, |&new| A::id(new)))

@@ -133,6 +133,7 @@ impl<A: Target> Collector<A> {
     pub(crate) fn run<L: ListFor<A>>() -> Self {
         let mut out = Self { entries: Vec::new(), removed: Vec::new(), lists: Vec::new() };
         L::collect(&mut out);
+        out.entries.sort_by_key(|entry| entry.0.is_resource());
         out
     }
 

@@ -9,6 +9,7 @@ mod hierarchy;
 mod hooks;
 pub(crate) mod list;
 mod requirements;
+mod resources;
 pub(crate) mod source;
 pub(crate) mod table;
 pub(crate) mod unwind;

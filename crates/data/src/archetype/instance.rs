@@ -13,7 +13,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    /// `None` for an entity that came from no archetype, or from a saved game.
+    /// `None` for an entity that came from no archetype, or from a scene that was saved whole.
     pub fn of<A: Adapter>(world: &A::World, entity: A::Entity) -> Option<Arc<Self>> {
         Annex::read::<A, _>(world, entity, Annex::note::<Self>)?
     }
@@ -37,7 +37,7 @@ impl Instance {
         index: usize,
     ) {
         let instance = Arc::new(Self { archetype: Arc::clone(archetype), index });
-        Annex::change::<A>(world, entity, |annex| annex.set_note(instance));
+        Annex::change::<A>(world, entity, |annex| annex.share_note(instance));
     }
 
     /// The highest entity of the same instance that `entity`, which is this, is still below.

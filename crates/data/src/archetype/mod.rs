@@ -4,5 +4,5 @@ pub(crate) mod instance;
 pub(crate) mod notes;
 pub(crate) mod overrides;
 pub(crate) mod prefab;
-mod reconcile;
+pub(crate) mod reconcile;
 pub(crate) mod refresh;

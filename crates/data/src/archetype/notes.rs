@@ -2,10 +2,10 @@
 
 use super::{
     instance::{Instance, change_placed, placed_of},
-    reconcile::{Base, reconcile, set_listed},
+    reconcile::{Base, as_loaded, reconcile, set_listed, without_absent},
 };
-use crate::unknown_data::{FileIds, UnknownData};
-use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, TypeInfo, Value};
+
+use muster_core::{Adapter, ComponentFactory, EntityId, Error, Segment, TypeInfo, Value};
 use muster_model::{Archetype, Patch, Placed, remap};
 use std::sync::Arc;
 
@@ -56,6 +56,24 @@ fn loaded<A: Adapter>(
     .loaded(info, placed)
 }
 
+fn pin<A: Adapter>(
+    factory: &ComponentFactory<A>,
+    world: &mut A::World,
+    (entity, info): (A::Entity, &'static TypeInfo),
+    write: (&str, &Value),
+    base: Option<Value>,
+) -> Result<(), Error> {
+    if follows_archetype::<A>(world, entity) {
+        let whole = factory.get(world, entity, info)?.view().to_value();
+        // A conversion may spell the base's elements anew, and an edit names them as the archetype does.
+        let base = base.filter(|base| as_loaded(info, base.clone()).diff(base).is_none());
+        change_placed::<A>(world, entity, |placed| {
+            placed.pin(info.schema(), info.name(), write, base.as_ref(), &whole)
+        });
+    }
+    Ok(())
+}
+
 impl OverrideSnapshot {
     /// `has` says whether the entity has the component. `None` if the entity is no instance.
     pub fn of<A: Adapter>(
@@ -85,21 +103,35 @@ impl OverrideSnapshot {
             && if has { self.loaded.is_some() } else { !self.is_removed }
     }
 
-    /// Makes what was just written to `path` an override, if the entity is an instance.
+    /// Makes what was just written to `path` an override, if the entity is an instance. Of a collection, that is
+    /// the elements that differ from the archetype's.
     pub fn add<A: Adapter>(
         factory: &ComponentFactory<A>,
         world: &mut A::World,
-        (entity, info): (A::Entity, &'static TypeInfo),
+        at @ (entity, info): (A::Entity, &'static TypeInfo),
         path: &str,
         written: &Value,
     ) -> Result<(), Error> {
-        if follows_archetype::<A>(world, entity) {
-            let whole = factory.get(world, entity, info)?.view().to_value();
-            change_placed::<A>(world, entity, |placed| {
-                placed.pin(info.schema(), info.name(), path, written, &whole)
-            });
+        let remove =
+            placed_of::<A>(world, entity).map(|placed| placed.remove.clone()).unwrap_or_default();
+        let base = loaded::<A>(world, entity, info, &Placed { remove, ..Placed::default() });
+        pin(factory, world, at, (path, written), base.map(without_absent))
+    }
+
+    /// The same, except that a collection which was written whole is overridden whole.
+    pub(super) fn add_whole<A: Adapter>(
+        factory: &ComponentFactory<A>,
+        world: &mut A::World,
+        at: (A::Entity, &'static TypeInfo),
+        path: &str,
+        written: &Value,
+    ) -> Result<(), Error> {
+        let is_element = Segment::parse(path)
+            .is_ok_and(|path| path.iter().any(|step| matches!(step, Segment::Key(_))));
+        match is_element {
+            true => Self::add(factory, world, at, path, written),
+            false => pin(factory, world, at, (path, written), None),
         }
-        Ok(())
     }
 
     /// Makes a default component that was just added the instance's own, in place of any that it inherits.
@@ -168,42 +200,5 @@ pub fn remap_overrides<A: Adapter>(
     rebound.remap(|id| Some(map(id)));
     if rebound.overrides != placed.overrides {
         change_placed::<A>(world, entity, |placed| *placed = rebound);
-    }
-}
-
-/// The ids that the entities of a file with unknown data had in it.
-#[derive(Clone)]
-pub struct KeptIds(Arc<FileIds>);
-
-impl KeptIds {
-    /// Those of the file that this entity's unknown data came from.
-    pub fn of<A: Adapter>(world: &A::World, entity: A::Entity) -> Option<Self> {
-        let kept = Annex::read::<A, _>(world, entity, Annex::note::<UnknownData>)??;
-        Some(Self(Arc::clone(&kept.ids)))
-    }
-
-    /// Hands each id on to the entity that now stands for the one that had it.
-    pub fn rebind(
-        &self,
-        entities: impl IntoIterator<Item = EntityId>,
-        current: impl Fn(EntityId) -> EntityId,
-    ) {
-        let mut ids = self.0.of_entity();
-        for entity in entities {
-            if let Some(id) = ids.remove(&entity) {
-                ids.insert(current(entity), id);
-            }
-        }
-    }
-
-    /// The entities that have an id.
-    pub fn entities(&self) -> Vec<EntityId> {
-        self.0.of_entity().keys().copied().collect()
-    }
-}
-
-impl PartialEq for KeptIds {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -72,7 +72,7 @@ impl<A: Adapter> Prefab<A> {
                 .filter_map(|(_, value)| Some((value.type_info(), Sites::of(value.view())?)))
                 .collect();
             let mut annex = Annex::default();
-            annex.set_note(Arc::new(Instance { archetype: Arc::clone(&archetype), index }));
+            annex.share_note(Arc::new(Instance { archetype: Arc::clone(&archetype), index }));
             let template = A::template(&mut parts::<A>(&components, &annex));
             Ok(Member { components, linked, annex, template })
         };
@@ -168,7 +168,7 @@ impl<A: Adapter> Prefab<A> {
                 self.factory.add_required(world, entity, info)?;
                 change.apply(self.factory.get_mut(world, entity, info)?)?;
                 for (path, value) in change.values {
-                    OverrideSnapshot::add(&self.factory, world, at, path, value)?;
+                    OverrideSnapshot::add_whole(&self.factory, world, at, path, value)?;
                 }
             }
             Ok(())

@@ -2,8 +2,12 @@
 
 use super::instance::{change_placed, placed_of};
 use muster_codec::instantiate;
-use muster_core::{Adapter, ComponentFactory, EntityId, Error, Rules, TypeInfo, Value};
-use muster_model::{Archetype, Placed, remap};
+use muster_core::{
+    Adapter, ComponentFactory, EntityId, Error, FieldType, Fields, Rules, Schema, Structure,
+    TypeInfo, Value,
+};
+use muster_model::{Archetype, Layer, Merger, Placed, Reviser, entry_types, is_collection, remap};
+use muster_syntax::{Code, Diagnostic};
 use std::hash::BuildHasher;
 
 /// An entity of an archetype, and the living entities that the archetype's references lead to.
@@ -30,7 +34,26 @@ impl<'a> Base<'a> {
 
     /// What a fresh load would give the entity.
     pub fn loaded(&self, info: &'static TypeInfo, placed: &Placed) -> Option<Value> {
-        let name = info.name();
+        let base = self.inherited(info.name(), placed);
+        placed.overridden(info.schema(), info.name(), base.as_ref()).or(base)
+    }
+
+    /// What such a load would say of overrides that have lost their element.
+    pub fn lost_elements(&self, info: &'static TypeInfo, placed: &Placed) -> Vec<Diagnostic> {
+        let (mut merger, Some(given)) = (Merger::new(info.schema()), placed.given(info.name()))
+        else {
+            return Vec::new();
+        };
+        merger.merge(
+            info.field_type(),
+            self.inherited(info.name(), placed).as_ref(),
+            &[Layer::new(given, None)],
+        );
+        merger.problems.retain(|problem| problem.kind() == Code::LostElement);
+        merger.problems
+    }
+
+    fn inherited(&self, name: &str, placed: &Placed) -> Option<Value> {
         let mut base =
             self.plain(name).filter(|_| placed.remove.iter().all(|gone| gone != name)).cloned();
         let member = |place: EntityId| {
@@ -44,7 +67,7 @@ impl<'a> Base<'a> {
             Some(self.members[place].unwrap_or_else(absent))
         };
         base.iter_mut().for_each(|value| remap(value, member));
-        placed.overridden(info.schema(), name, base.as_ref()).or(base)
+        base
     }
 }
 
@@ -52,7 +75,13 @@ fn is_absent(value: &Value) -> bool {
     matches!(value, Value::Entity(Some(id)) if id.generation() == ABSENT)
 }
 
-fn without_absent(mut value: Value) -> Value {
+/// A value after its conversions, which may give `[READ, WRITE]` for `[ALL]`. That is no override.
+pub(crate) fn as_loaded(info: &'static TypeInfo, value: Value) -> Value {
+    let converted = info.plan().has_conversions.then(|| instantiate(info, &value).ok()).flatten();
+    converted.map_or(value, |component| component.view().to_value())
+}
+
+pub(super) fn without_absent(mut value: Value) -> Value {
     value.walk_mut(&mut |part| match part {
         Value::Option(inner) if inner.as_deref().is_some_and(is_absent) => *inner = None,
         _ if is_absent(part) => *part = Value::Entity(None),
@@ -62,31 +91,46 @@ fn without_absent(mut value: Value) -> Value {
 }
 
 /// `now`, with whatever differs between `old` and `new` as it is in `new`.
-fn carried(old: &Value, new: &Value, now: &Value) -> Value {
-    use Value::{Map, Struct, Tuple, Variant};
+fn carried(schema: &Schema, ty: &FieldType, [old, new]: [&Value; 2], now: &Value) -> Value {
+    use Value::{List, Map, Struct, Tuple, Variant};
+    let by_fields = |fields: Fields<'_>, [old, new]: [&Value; 2], now: &Value| {
+        let mut now = now.clone();
+        for index in 0..fields.count() {
+            if let (Some(old), Some(new), Some(part)) =
+                (fields.part(old, index), fields.part(new, index), fields.part_mut(&mut now, index))
+            {
+                *part = carried(schema, fields.ty(index), [old, new], part);
+            }
+        }
+        now
+    };
+    let inner = |versions, now| carried(schema, entry_types(ty).1, versions, now);
     match (old, new, now) {
         _ if old == new => now.clone(),
         (Value::Option(Some(old)), _, Value::Option(None)) if is_absent(old) => new.clone(),
-        (Struct(_), Struct(_), Struct(fields)) => {
-            Value::fields(fields.iter().map(|(name, now)| {
-                let both = old.field(name).zip(new.field(name));
-                (
-                    name.clone(),
-                    both.map_or_else(|| now.clone(), |(old, new)| carried(old, new, now)),
-                )
-            }))
+        (Struct(_), Struct(_), Struct(_)) | (Tuple(_), Tuple(_), Tuple(_))
+            if let Some(fields) = Fields::of(schema, ty) =>
+        {
+            by_fields(fields, [old, new], now)
         }
-        (Tuple(old), Tuple(new), Tuple(now)) => Tuple(
-            old.iter().zip(new).zip(now).map(|((old, new), now)| carried(old, new, now)).collect(),
-        ),
         (Variant(before, old), Variant(after, new), Variant(name, fields)) if before == after => {
-            match name == after {
-                true => Variant(name.clone(), Box::new(carried(old, new, fields))),
-                false => now.clone(),
+            match ty.structure(schema) {
+                Some(Structure::Enum(ty))
+                    if let Some(variant) = ty.variant(name).filter(|_| name == after) =>
+                {
+                    Variant(
+                        name.clone(),
+                        Box::new(by_fields(Fields::of_variant(variant), [old, new], fields)),
+                    )
+                }
+                _ => now.clone(),
             }
         }
         (Value::Option(Some(old)), Value::Option(Some(new)), Value::Option(now)) => {
-            Value::Option(now.as_ref().map(|now| Box::new(carried(old, new, now))))
+            Value::Option(now.as_ref().map(|now| Box::new(inner([old, new], now))))
+        }
+        (List(_), List(_), List(_)) if is_collection(ty) && without_absent(old.clone()) != *now => {
+            Reviser::of_all(Merger::new(schema)).rebased(ty, [old, new], now)
         }
         (Map(old), Map(new), Map(now)) => {
             let [old, new, now] = [old, new, now].map(|map| {
@@ -95,7 +139,7 @@ fn carried(old: &Value, new: &Value, now: &Value) -> Value {
                     .collect::<std::collections::BTreeMap<_, _>>()
             });
             let kept = now.iter().filter_map(|(&key, &now)| match (old.get(key), new.get(key)) {
-                (Some(old), Some(new)) => Some((key.clone(), carried(old, new, now))),
+                (Some(old), Some(new)) => Some((key.clone(), inner([old, new], now))),
                 (None, None) => Some((key.clone(), now.clone())),
                 _ => None,
             });
@@ -126,7 +170,12 @@ pub(super) fn reconcile<A: Adapter>(
             let default =
                 || info.create().map_or_else(|_| now.clone(), |one| one.view().to_value());
             let old = old.unwrap_or_else(default);
-            if let Some(changes) = now.diff(&without_absent(carried(&old, &new, &now))) {
+            if let Some(changes) = now.diff(&without_absent(carried(
+                info.schema(),
+                info.field_type(),
+                [&old, &new],
+                &now,
+            ))) {
                 factory
                     .get_mut(world, entity, info)?
                     .with_rules(Rules::Stored)

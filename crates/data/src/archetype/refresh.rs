@@ -15,7 +15,7 @@ use std::sync::Arc;
 struct Refresh<'a, A: Adapter> {
     factory: &'a ComponentFactory<A>,
     world: &'a mut A::World,
-    problems: Vec<String>,
+    problems: Vec<Diagnostic>,
 }
 
 impl<A: Adapter> Prefabs<A> {
@@ -43,13 +43,7 @@ impl<A: Adapter> Prefabs<A> {
                 problems = job.problems;
             }
         }
-        (
-            count,
-            problems
-                .into_iter()
-                .map(|problem| Diagnostic::new(Code::Refused, problem).into_warning())
-                .collect(),
-        )
+        (count, problems)
     }
 }
 
@@ -81,6 +75,14 @@ impl<A: Adapter> Refresh<'_, A> {
             self.retire_returned(top, was, &before);
             return None;
         };
+        let is_rearranged = old
+            .entities()
+            .iter()
+            .map(|one| &one.path)
+            .ne(new.entities().iter().map(|one| &one.path));
+        let parents =
+            before.iter().flatten().filter_map(|&id| A::entity(id)).filter(|_| is_rearranged);
+        let ordered = Vec::from_iter(parents.filter(|&parent| self.has_own_order(parent, top)));
         after[first] = Some(A::id(top));
         for (index, planned) in new.entities().iter().enumerate().skip(first + 1) {
             let parent = planned.parent.and_then(|parent| A::entity(after[parent]?));
@@ -113,13 +115,13 @@ impl<A: Adapter> Refresh<'_, A> {
             }
         }
         self.retire_all(old, &before, |path| !new_places.contains_key(path));
-        if old.entities().iter().map(|one| &one.path).ne(new.entities().iter().map(|one| &one.path))
-        {
-            all_after
-                .iter()
-                .flatten()
-                .filter_map(|&id| A::entity(id))
-                .for_each(|one| self.sort(one));
+        for (index, id) in all_after.iter().enumerate().filter(|_| is_rearranged) {
+            let Some(parent) = id.and_then(A::entity) else { continue };
+            if !ordered.contains(&parent)
+                && (after[index].is_some() || !self.has_own_order(parent, top))
+            {
+                self.sort(parent);
+            }
         }
         Some(())
     }
@@ -225,18 +227,38 @@ impl<A: Adapter> Refresh<'_, A> {
             one.orphan = path.rsplit('/').next().map(String::from)
         });
         Annex::change::<A>(self.world, entity, Annex::remove_note::<Instance>);
-        self.problems.push(format!("`{}` has no child `{path}` now; where an instance has changed that, it stays as a plain entity", base.archetype.name()));
+        self.warn(Code::Refused, format!("`{}` has no child `{path}` now; where an instance has changed that, it stays as a plain entity", base.archetype.name()));
+    }
+
+    fn warn(&mut self, code: Code, message: String) {
+        self.problems.push(Diagnostic::new(code, message).into_warning());
+    }
+
+    /// The place in the archetype of each child that `parent` has from there; the others' is after all of those.
+    fn ranked_children(&self, parent: A::Entity) -> Vec<(usize, A::Entity)> {
+        let above = Instance::of::<A>(self.world, parent);
+        let rank = |child| {
+            let own = Instance::of::<A>(self.world, child)
+                .filter(|own| above.as_ref().is_some_and(|above| own.is_child_of(above)));
+            (own.map_or(usize::MAX, |own| own.index), child)
+        };
+        self.factory.children(self.world, parent).into_iter().map(rank).collect()
+    }
+
+    /// Whether the instance has put the children of `parent` in an order of its own, not counting `except`.
+    fn has_own_order(&self, parent: A::Entity, except: A::Entity) -> bool {
+        !self
+            .ranked_children(parent)
+            .into_iter()
+            .filter(|child| child.1 != except)
+            .is_sorted_by_key(|child| child.0)
     }
 
     /// Puts the archetype's children first, in its order.
     fn sort(&mut self, parent: A::Entity) {
-        let mut children = self.factory.children(self.world, parent);
-        let Some(above) = Instance::of::<A>(self.world, parent) else { return };
-        children.sort_by_cached_key(|&child| {
-            let planned =
-                Instance::of::<A>(self.world, child).filter(|own| own.is_child_of(&above));
-            planned.map_or(usize::MAX, |planned| planned.index)
-        });
+        let mut children = self.ranked_children(parent);
+        children.sort_by_key(|child| child.0);
+        let children = Vec::from_iter(children.into_iter().map(|child| child.1));
         self.factory.arrange(self.world, parent, &children);
     }
 
@@ -251,18 +273,27 @@ impl<A: Adapter> Refresh<'_, A> {
                 continue;
             }
             let placed = placed_of::<A>(self.world, entity).unwrap_or_default();
+            for lost in new.lost_elements(info, &placed) {
+                let (archetype, cause) = (new.archetype.name(), lost.message());
+                self.warn(
+                    Code::LostElement,
+                    format!("in `{}` of an instance of `{archetype}`, {cause}", info.name()),
+                );
+            }
             let loaded = [old, new].map(|base| base.loaded(info, &placed));
             if let Err(error) = reconcile(self.factory, self.world, (entity, info), loaded) {
-                self.problems.push(format!("an instance keeps its `{}`: {error}", info.name()));
+                self.warn(
+                    Code::Refused,
+                    format!("an instance keeps its `{}`: {error}", info.name()),
+                );
             }
         }
         // What the instance has added may require a component that the archetype has lost.
         if self.factory.registry().has_requirements() {
             for info in self.factory.components(self.world, entity).unwrap_or_default() {
-                let added = self.factory.add_required(self.world, entity, info);
-                self.problems.extend(
-                    added.err().map(|error| format!("an instance lacks a component: {error}")),
-                );
+                if let Err(error) = self.factory.add_required(self.world, entity, info) {
+                    self.warn(Code::Refused, format!("an instance lacks a component: {error}"));
+                }
             }
         }
     }

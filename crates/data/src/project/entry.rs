@@ -9,7 +9,7 @@ use crate::{
 use foldhash::HashSet;
 use muster_core::Schema;
 use muster_model::{Archetype, ArchetypeFile, Notes, SceneReader, Subject};
-use muster_syntax::{Diagnostic, SourceFile, Span};
+use muster_syntax::{Code, Diagnostic, Limit, SourceFile, Span, hint};
 use std::{
     path::Path,
     sync::{Arc, Mutex, OnceLock, PoisonError},
@@ -89,6 +89,10 @@ pub(crate) struct CheckedScene {
     /// The file that the mentions are in, if they are kept.
     pub file: Option<Arc<SourceFile>>,
     pub mentions: Vec<(Span, Subject)>,
+    /// The names of its entities.
+    names: Vec<String>,
+    /// Each name that it refers to and does not have, with what is to be said if no other scene has that.
+    outside: Vec<(String, Diagnostic)>,
     outcome: SceneOutcome,
 }
 
@@ -123,18 +127,31 @@ impl CheckedScene {
                 return Self {
                     file: None,
                     mentions: Vec::new(),
+                    names: Vec::new(),
+                    outside: Vec::new(),
                     outcome: SceneOutcome::Final(vec![problem]),
                 };
             }
         };
         let mentions = read.notes.mentions.take().unwrap_or_default();
         let file = reading.mentions.then(|| Arc::clone(&read.reporter.file));
+        let names = read.scene.own_names().map(|(_, name)| name.to_owned()).collect();
+        let outside = Vec::from_iter(read.scene.outside.iter().map(|mention| {
+            let name = &read.scene.names[&mention.id];
+            let message = format!("no scene has an entity with the id {name:?}, so this reference will point at nobody");
+            let problem = Diagnostic::new(Code::DanglingReference, message).at(read.reporter.locate(mention.span));
+            (name.clone(), if reading.strict { problem } else { problem.into_warning() })
+        }));
         let outcome = if read.scene.is_level() && read.reporter.errors == 0 {
             SceneOutcome::Level { unplaced: Box::new(read), last_placed: Mutex::default() }
         } else {
             SceneOutcome::Final(read.reporter.finish())
         };
-        Self { file, mentions, outcome }
+        Self { file, mentions, names, outside, outcome }
+    }
+
+    pub fn refers_to_other_scenes(&self) -> bool {
+        !self.outside.is_empty()
     }
 
     /// Everything that a load would report, short of what the engine's own setters refuse.
@@ -162,4 +179,23 @@ impl CheckedScene {
         *last = archetypes.map(|archetypes| Placement { archetypes, problems: problems.clone() });
         problems
     }
+}
+
+/// The references of some `scenes` to names that none of `all` has.
+pub(crate) fn unknown_names<'s>(
+    scenes: impl Iterator<Item = &'s CheckedScene>,
+    all: impl Iterator<Item = &'s CheckedScene>,
+) -> Vec<Diagnostic> {
+    let mut known = Vec::from_iter(all.flat_map(|scene| &scene.names).map(String::as_str));
+    known.sort_unstable();
+    let unknown = scenes
+        .flat_map(|scene| &scene.outside)
+        .filter(|(name, _)| known.binary_search(&&**name).is_err());
+    let with_help = |(count, (name, problem)): (usize, &(String, Diagnostic))| {
+        let help = (count < Limit::Diagnostics.get()).then(|| hint(name, &known)).flatten();
+        problem.clone().with_hint(
+            help.unwrap_or("correct the name, or give it to an entity as its `id`".into()),
+        )
+    };
+    unknown.enumerate().map(with_help).collect()
 }

@@ -112,7 +112,11 @@ impl Project {
     pub fn diagnostics(&self) -> Diagnostics {
         let of_scenes =
             self.checked_scenes().flat_map(|(_, scene)| scene.diagnostics(&self.library));
-        of_scenes.chain(self.library.diagnostics()).collect()
+        let scenes = || self.checked_scenes().map(|(_, scene)| scene);
+        of_scenes
+            .chain(entry::unknown_names(scenes(), scenes()))
+            .chain(self.library.diagnostics())
+            .collect()
     }
 
     /// Reads `text` in place of a file, as for one that is open in an editor. The file becomes part
@@ -201,7 +205,7 @@ impl Project {
         scene.checked(&self.storage, path, self.schema(), self.reading)
     }
 
-    fn checked_scenes(&self) -> impl Iterator<Item = (&Path, &CheckedScene)> {
+    pub(crate) fn checked_scenes(&self) -> impl Iterator<Item = (&Path, &CheckedScene)> {
         self.files
             .iter()
             .filter_map(|(path, file)| Some((&**path, self.checked_scene(path, file)?)))

@@ -1,8 +1,9 @@
 //! [`Scene`]: a scene as plain data, for tools that have a schema but no world.
 
-use super::write_scene;
+use super::{load::child_order, write_scene};
 use crate::{
     input::{ReadScene, SceneInput},
+    library::Library,
     storage::{
         Storage,
         write::{FileWrite, Fingerprint, Replaces},
@@ -10,16 +11,21 @@ use crate::{
 };
 use muster_codec::encode_scene;
 use muster_core::Schema;
-use muster_model::{Archetype, Format, Notes, SceneReader, StoredEntity, stored_instances};
+use muster_model::{
+    Archetype, Format, Notes, SceneHead, SceneReader, StoredScene, stored_instances,
+};
 use muster_syntax::{Code, Diagnostics};
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// A scene as plain data, at today's names and versions. Ids, placed archetypes and unknown data
 /// stay as they are in the file.
 #[derive(Debug, Clone)]
 pub struct Scene<'s> {
     schema: &'s Schema,
-    entities: Vec<StoredEntity>,
+    stored: StoredScene,
     /// The identity of the file that it was read from, and what that held.
     origin: Option<(PathBuf, Fingerprint)>,
 }
@@ -48,7 +54,7 @@ impl<'s> Scene<'s> {
         let ReadScene { scene, mut reporter, .. } =
             SceneInput::new(path, bytes, None)?.read(reader, None);
         let first_comment = scene.first_comment;
-        let scene = Self { schema, entities: scene.into_stored(schema, &mut reporter), origin };
+        let scene = Self { schema, stored: scene.into_stored(schema, &mut reporter), origin };
         if let Some(span) = first_comment {
             reporter
                 .warning(
@@ -65,7 +71,10 @@ impl<'s> Scene<'s> {
     pub fn of_archetype(archetype: &'s Archetype, count: usize) -> Self {
         Self {
             schema: archetype.schema(),
-            entities: stored_instances(archetype, count).collect(),
+            stored: StoredScene {
+                entities: stored_instances(archetype, count).collect(),
+                ..StoredScene::default()
+            },
             origin: None,
         }
     }
@@ -77,7 +86,12 @@ impl<'s> Scene<'s> {
         count: usize,
         format: Format,
     ) -> Result<Vec<u8>, Diagnostics> {
-        Ok(encode_scene(stored_instances(archetype, count), archetype.schema(), format)?)
+        Ok(encode_scene(
+            &SceneHead::default(),
+            stored_instances(archetype, count),
+            archetype.schema(),
+            format,
+        )?)
     }
 
     /// The write that puts the scene, in a format, back into the file that it was read from.
@@ -91,21 +105,21 @@ impl<'s> Scene<'s> {
     /// Makes the entities that place the archetype `old` place `new`.
     #[doc(hidden)]
     pub fn rename_archetype(&mut self, old: &str, new: &str) {
-        let placed = self
-            .entities
-            .iter_mut()
-            .filter_map(|(header, _)| header.optional.as_mut()?.archetype.as_mut());
+        let placed =
+            self.stored.entities.iter_mut().filter_map(|(header, _)| {
+                Arc::make_mut(header.optional.as_mut()?).archetype.as_mut()
+            });
         placed.filter(|name| *name == old).for_each(|name| *name = new.into());
     }
 
     /// How many entities the file has.
     pub fn entity_count(&self) -> usize {
-        self.entities.len()
+        self.stored.entities.len()
     }
 
     /// The scene in a format.
     pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, Diagnostics> {
-        Ok(encode_scene(&self.entities, self.schema, format)?)
+        Ok(encode_scene(&self.stored.head, &self.stored.entities, self.schema, format)?)
     }
 
     /// Writes the scene in the format of the path's extension, atomically. The file that it was read from
@@ -120,4 +134,33 @@ impl<'s> Scene<'s> {
         };
         Ok(write_scene(path, &self.to_bytes(Format::required(path)?)?, replaces)?)
     }
+}
+
+/// A scene for comparing, and its rows that have no id. If it `is_placed`, each instance has the whole values and
+/// the children that a load would give it, in their order.
+pub fn stored_scene(
+    path: &Path,
+    library: &Library,
+    is_placed: bool,
+) -> Result<(StoredScene, Vec<usize>), Diagnostics> {
+    let schema = library.graph().schema();
+    let mut read = SceneInput::stored(&Storage::Disk, path)?
+        .read(SceneReader::new(schema, false, Notes::default()), None);
+    let placed =
+        if is_placed { read.place(schema, Some(&|name| library.get(name))) } else { Vec::new() };
+    let ReadScene { mut scene, mut reporter, .. } = read;
+    let order = child_order(&scene, &placed);
+    for one in placed.iter().filter(|one| one.index > 0) {
+        let keys = Arc::make_mut(scene.rows[one.row].header.optional.get_or_insert_default());
+        keys.child = Some(one.archetype.entities()[one.index].name().into());
+    }
+    // Roots come first, so that each parent is before its children.
+    let (roots, children): (Vec<_>, Vec<_>) =
+        order.into_iter().partition(|&row| scene.rows[row].header.parent.is_none());
+    let (order, without_id) = ([roots, children].concat(), std::mem::take(&mut scene.without_id));
+    let mut stored = scene.into_stored(schema, &mut reporter);
+    stored.entities = order.iter().map(|&row| std::mem::take(&mut stored.entities[row])).collect();
+    let without_id =
+        (0..order.len()).filter(|&at| without_id.binary_search(&order[at]).is_ok()).collect();
+    Ok(Diagnostics::from_iter(reporter.finish()).unless_errors((stored, without_id))?.0)
 }

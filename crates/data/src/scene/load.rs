@@ -1,20 +1,22 @@
 //! [`SceneLoader`]: from a file into a world, all or nothing.
 
-use super::spawn::spawn;
+use super::{
+    neighbours::Neighbours,
+    remember::{origin_of, remember},
+    spawn::{Typed, spawn},
+};
 use crate::{
     input::{ReadScene, SceneInput},
     library::Library,
     project::Project,
     refusal::SceneRefusals,
     storage::Storage,
-    unknown_data::{FileIds, UnknownData, UnknownFields},
 };
-use foldhash::HashMap;
 use muster_codec::Intake;
-use muster_core::{Adapter, Annex, ComponentFactory, Schema, TypeInfo};
+use muster_core::{Adapter, ComponentFactory, TypeInfo};
 use muster_model::{
-    Archetype, ComponentContent, FindArchetype, Format, Notes, ParsedScene, PlacedRow, RowBody,
-    SceneReader, SceneRow, place_archetypes, possible_ids, remap,
+    Archetype, ComponentContent, FindArchetype, Format, KnownComponent, Notes, ParsedScene,
+    PlacedRow, RowBody, SceneReader, SceneRow, place_archetypes, remap,
 };
 use muster_syntax::{Code, Diagnostic, Diagnostics, Reporter};
 use std::{borrow::Cow, path::Path, sync::Arc};
@@ -60,7 +62,7 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         Self { factory, library: None, strict: false, by_tree_alone: false }
     }
 
-    /// The archetypes that a level may place.
+    /// The archetypes that a level may place, and that the instances of a saved game follow.
     #[must_use]
     pub fn archetypes(self, library: &'a Library) -> Self {
         Self { library: Some(library), ..self }
@@ -131,7 +133,7 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         let reader = SceneReader::new(schema, self.strict, Notes::default());
         let ReadScene { mut scene, mut notes, mut reporter } =
             input.read(reader, by_plan.then_some(&mut intake));
-        drop(input);
+        let mut origin = origin_of(&scene, input);
         let mut add_unchanged = |archetype: &Archetype, index| {
             by_plan.then(|| intake.add_unchanged(archetype, index))?
         };
@@ -144,23 +146,40 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
             &mut reporter,
         );
         let path = reporter.file.path.clone();
-        let records = if reporter.errors == 0 {
-            records(&scene, registry.components(), &mut intake, &mut reporter)
+        let mut typed = if reporter.errors == 0 {
+            typed(&scene, registry.listed(), &mut intake, &mut reporter)
         } else {
-            Vec::new()
+            Typed::default()
         };
         let ((), warnings) = Diagnostics::from_iter(reporter.finish()).unless_errors(())?;
 
-        let entities =
-            spawn(self.factory, world, &scene, &placed, &records, intake).map_err(|error| {
-                Diagnostic::of_file(
-                    Code::Refused,
-                    &path,
-                    format!("the engine refuses a reference: {error}"),
-                )
-            })?;
-        set_parents::<A>(world, &scene, &placed, &entities);
-        keep_unknown_data::<A>(world, schema, &scene, &entities);
+        let mut neighbours = Neighbours::of(self.factory, world, &scene);
+        origin
+            .links
+            .get_mut()
+            .into_iter()
+            .for_each(|links| links.names = std::mem::take(&mut neighbours.names));
+        let origin = Arc::new(origin);
+        let entities = spawn(self.factory, world, (&scene, &origin), &placed, &mut typed, intake)
+            .map_err(|error| {
+            Diagnostic::of_file(
+                Code::Refused,
+                &path,
+                format!("the engine refuses a reference: {error}"),
+            )
+        })?;
+        for row in child_order(&scene, &placed) {
+            if let Some(parent) = scene.parent_of(row) {
+                A::set_parent(world, entities[row], Some(entities[parent]));
+            }
+        }
+        remember(self.factory, world, (&scene, &origin), &entities, typed.resources);
+        let arrivals =
+            Vec::from_iter(scene.own_names().map(|(row, name)| (name, A::id(entities[row]))));
+        let warnings = warnings
+            .into_iter()
+            .chain(neighbours.introduce(self.factory, world, &arrivals))
+            .collect();
         for (optional, &entity) in scene
             .rows
             .iter()
@@ -180,113 +199,63 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
     }
 }
 
-/// The record of each row. Those that went by the tree join the columns here.
-fn records(
+/// The rows that went by the tree join the columns here.
+fn typed(
     scene: &ParsedScene,
     components: &[&'static TypeInfo],
     intake: &mut Intake<'_>,
     reporter: &mut Reporter,
-) -> Vec<u32> {
+) -> Typed {
     let file = reporter.file.clone();
     let mut refusals = SceneRefusals::new(scene, &file);
-    let record = |row: &SceneRow| {
-        let parts = match &row.body {
-            RowBody::Columns(record, _) => return *record,
-            RowBody::Parts(parts) => parts,
-        };
-        for known in &parts.known {
-            let ComponentContent::Whole(value) = &known.content else { continue };
-            let (info, mut value) = (components[known.index], Cow::Borrowed(value));
-            if info.holds_entities() {
-                remap(value.to_mut(), |id| Some(intake.references.of_id(id.to_bits())));
-            }
-            if let Some(typed) =
-                refusals.instantiate(info, &value, (row.header.id, known), reporter)
-            {
-                intake.columns.push_owned(known.index, typed);
-            }
+    let mut instantiate = |row: &SceneRow, known: &KnownComponent, intake: &mut Intake<'_>| {
+        let ComponentContent::Whole(value) = &known.content else { return None };
+        let (info, mut value) = (components[known.index], Cow::Borrowed(value));
+        if info.holds_entities() {
+            remap(value.to_mut(), |id| Some(intake.references.of_id(id.to_bits())));
         }
-        intake.columns.finish()
+        refusals.instantiate(info, &value, (row.header.id, known), reporter)
     };
-    scene.rows.iter().map(record).collect()
+    let mut typed = Typed { records: Vec::with_capacity(scene.rows.len()), resources: Vec::new() };
+    for row in &scene.rows {
+        typed.records.push(match &row.body {
+            RowBody::Columns(record, _) => *record,
+            RowBody::Parts(parts) => {
+                for known in &parts.known {
+                    if let Some(component) = instantiate(row, known, intake) {
+                        intake.columns.push_owned(known.index, component);
+                    }
+                }
+                intake.columns.finish()
+            }
+        });
+    }
+    for row in &scene.resources {
+        let RowBody::Parts(parts) = &row.body else { continue };
+        typed.resources.push(parts.known.first().and_then(|known| instantiate(row, known, intake)));
+    }
+    typed
 }
 
-/// Children keep the file's order, except that an archetype's own come first, in its order, unless
-/// the file lists them all.
-fn set_parents<A: Adapter>(
-    world: &mut A::World,
-    scene: &ParsedScene,
-    placed: &[PlacedRow],
-    entities: &[A::Entity],
-) {
+/// The rows, in the order in which they join their parents. That is the file's, except that an archetype's own children
+/// come first, in its order, unless the file lists them all or their parent is `ordered`.
+pub(super) fn child_order(scene: &ParsedScene, placed: &[PlacedRow]) -> Vec<usize> {
     let implied = |row: usize| scene.rows[row].header.optional.is_none();
+    let is_ordered = |row: usize| scene.rows[row].keys().is_some_and(|keys| keys.ordered);
+    let parents = placed.iter().filter(|one| implied(one.row)).map(|one| scene.parent_of(one.row));
     let partly_listed: foldhash::HashSet<_> =
-        placed.iter().filter(|one| implied(one.row)).map(|one| scene.parent_of(one.row)).collect();
+        parents.filter(|parent| !parent.is_some_and(is_ordered)).collect();
     let first = placed
         .iter()
-        .filter(|one| one.index > 0 && partly_listed.contains(&scene.parent_of(one.row)))
+        .filter(|one| {
+            one.index > 0
+                && !partly_listed.is_empty()
+                && partly_listed.contains(&scene.parent_of(one.row))
+        })
         .map(|one| one.row);
-    let mut linked = vec![false; entities.len()];
-    for row in
-        first.chain(0..entities.len()).filter(|&row| !std::mem::replace(&mut linked[row], true))
-    {
-        if let Some(parent) = scene.parent_of(row) {
-            A::set_parent(world, entities[row], Some(entities[parent]));
-        }
-    }
-}
-
-fn keep_unknown_data<A: Adapter>(
-    world: &mut A::World,
-    schema: &Schema,
-    scene: &ParsedScene,
-    entities: &[A::Entity],
-) {
-    let rows = scene.rows.iter().zip(entities).filter_map(|(row, &entity)| match &row.body {
-        RowBody::Parts(parts) if parts.unknown_values().next().is_some() => {
-            Some((row, parts, entity))
-        }
-        _ => None,
-    });
-    let rows: Vec<_> = rows.collect();
-    if rows.is_empty() {
-        return;
-    }
-    let of_entity: HashMap<_, _> = scene
-        .rows
-        .iter()
-        .zip(entities)
-        .map(|(row, &entity)| (A::id(entity), row.header.id))
-        .collect();
-    let mut numbers = foldhash::HashSet::default();
-    rows.iter()
-        .flat_map(|row| row.1.unknown_values())
-        .for_each(|value| possible_ids(value, &mut numbers));
-    let ids = Arc::new(FileIds { of_entity: of_entity.into(), numbers });
-    for (row, parts, entity) in rows {
-        let fields =
-            parts.known.iter().filter(|known| !known.unknown_fields.is_empty()).map(|known| {
-                let (component, loaded) =
-                    (schema.types()[known.index].name.clone(), known.saved_value(schema));
-                UnknownFields { component, loaded, fields: known.unknown_fields.clone() }
-            });
-        let is_unknown = |name: &&String| {
-            parts.unknown.iter().any(|component| component.0.split('@').next() == Some(name))
-        };
-        let disabled = row
-            .header
-            .optional
-            .iter()
-            .flat_map(|optional| &optional.disabled_components)
-            .filter(is_unknown)
-            .cloned()
-            .collect();
-        let kept = UnknownData {
-            components: parts.unknown.clone(),
-            fields: fields.collect(),
-            disabled,
-            ids: Arc::clone(&ids),
-        };
-        Annex::change::<A>(world, entity, |annex| annex.set_note(Arc::new(kept)));
-    }
+    let mut is_listed = vec![false; scene.rows.len()];
+    first
+        .chain(0..scene.rows.len())
+        .filter(|&row| !std::mem::replace(&mut is_listed[row], true))
+        .collect()
 }

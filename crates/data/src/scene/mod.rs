@@ -1,7 +1,10 @@
 //! Scenes in files and in worlds.
 
 pub(crate) mod document;
+pub(crate) mod header;
 pub(crate) mod load;
+mod neighbours;
+mod remember;
 pub(crate) mod save;
 mod spawn;
 

@@ -1,12 +1,21 @@
 //! From a load's columns into the world. The entities are spawned empty and in the file's order, so
 //! that every reference is live before its component goes in, and each shape goes in as one batch.
 
-use crate::archetype::instance::Instance;
+use crate::{archetype::instance::Instance, origin::Origin};
 use foldhash::HashMap;
 use muster_codec::{Intake, Referent};
-use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, Source};
+use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Source};
 use muster_model::{Archetype, ParsedScene, PlacedRow, RowBody};
 use std::sync::Arc;
+
+/// What a load has made of a scene's components.
+#[derive(Default)]
+pub(super) struct Typed {
+    /// Each row's record in the columns.
+    pub records: Vec<u32>,
+    /// Each resource, unless this build does not know it.
+    pub resources: Vec<Option<OwnedValue>>,
+}
 
 /// Rows that have the same components.
 #[derive(Default, Clone)]
@@ -52,18 +61,16 @@ impl<'p> Placements<'p> {
 pub(super) fn spawn<A: Adapter>(
     factory: &ComponentFactory<A>,
     world: &mut A::World,
-    scene: &ParsedScene,
+    (scene, origin): (&ParsedScene, &Arc<Origin>),
     placed: &[PlacedRow],
-    records: &[u32],
+    Typed { records, resources }: &mut Typed,
     intake: Intake<'_>,
 ) -> Result<Vec<A::Entity>, Error> {
     let Intake { mut columns, references, live_ids, .. } = intake;
     let placements = Placements::new(placed, records.len());
-    // An instance has an annex too, so each shape makes two batches.
-    let mut batches = vec![Batch::default(); 2 * columns.shape_count()];
+    let mut batches = vec![Batch::default(); columns.shape_count()];
     for (row, &record) in records.iter().enumerate() {
-        let batch =
-            &mut batches[2 * columns.shape_of(record) + usize::from(placements.get(row).is_some())];
+        let batch = &mut batches[columns.shape_of(record)];
         batch.rows.push(row as u32);
         batch.records.push(record);
     }
@@ -71,7 +78,18 @@ pub(super) fn spawn<A: Adapter>(
 
     let mut entities = Vec::with_capacity(records.len());
     A::spawn(world, &mut [], records.len(), &mut entities);
-    let live = |id: u64| scene.row_of(id).map(|row| A::id(entities[row]));
+    let names = {
+        let mut links = origin.links();
+        links.loaded = entities[..origin.ids.len()].iter().map(|&entity| A::id(entity)).collect();
+        links
+            .names
+            .extend(scene.own_names().map(|(row, name)| (name.into(), A::id(entities[row]))));
+        links.names.clone()
+    };
+    let live = |id: u64| match scene.row_of(id) {
+        Some(row) => Some(A::id(entities[row])),
+        None => names.get(scene.names.get(&id)?).copied(),
+    };
     let linked = batches.iter().try_for_each(|batch| {
         columns.each_with_references(&batch.records, |place, mut component| {
             component.remap_entities(|reference| match references.referent(reference)? {
@@ -82,7 +100,15 @@ pub(super) fn spawn<A: Adapter>(
             })
         })
     });
-    if let Err(error) = linked {
+    let link_resource = |resource: &mut OwnedValue| {
+        resource.view_mut().remap_entities(|reference| match references.referent(reference)? {
+            Referent::Id(id) => live(id),
+            Referent::Place(_) => None,
+        })
+    };
+    if let Err(error) =
+        linked.and_then(|()| resources.iter_mut().flatten().try_for_each(link_resource))
+    {
         entities.into_iter().for_each(|entity| A::despawn(world, entity));
         return Err(error);
     }
@@ -91,20 +117,28 @@ pub(super) fn spawn<A: Adapter>(
         overriding.filter_map(|(_, mention)| Some((mention.id, live(mention.id)?))).collect()
     });
 
-    let mut plain_annexes = HashMap::default();
+    let (mut shared, mut plain_annexes) = (Annex::default(), HashMap::default());
+    shared.share_note(Arc::clone(origin));
     for Batch { rows, records } in batches {
         let mut annexes = A::column(&A::annex());
-        for one in rows.iter().map_while(|&row| placements.get(row as usize)) {
-            annexes.push_annex(annex(one, scene, &mut plain_annexes, live));
+        for &row in &rows {
+            annexes.push_annex(match placements.get(row as usize) {
+                Some(one) => annex(one, scene, (&shared, &mut plain_annexes), live),
+                None => shared.clone(),
+            });
         }
         let annex_rows = Vec::from_iter(0..annexes.next_row());
         let entities = Vec::from_iter(rows.iter().map(|&row| entities[row as usize]));
         columns.drain(&records, |sources| {
             let sources = sources.into_iter().map(|(index, source)| (*factory.at(index).1, source));
-            let annexes = (!annex_rows.is_empty())
-                .then(|| (A::annex(), Source::draining(&mut annexes, &annex_rows)));
+            let annexes = [(A::annex(), Source::draining(&mut annexes, &annex_rows))];
             A::fill(world, &mut Vec::from_iter(annexes.into_iter().chain(sources)), &entities);
         });
+    }
+    for (row, placed) in &scene.unplaced {
+        let mut placed = placed.clone();
+        placed.remap(|id| live(id.to_bits()));
+        Annex::change::<A>(world, entities[*row], |annex| annex.set_note(Arc::new(placed)));
     }
     Ok(entities)
 }
@@ -113,12 +147,12 @@ pub(super) fn spawn<A: Adapter>(
 fn annex(
     one: &PlacedRow,
     scene: &ParsedScene,
-    plain: &mut HashMap<(*const Archetype, usize), Annex>,
+    (shared, plain): (&Annex, &mut HashMap<(*const Archetype, usize), Annex>),
     live: impl Fn(u64) -> Option<EntityId>,
 ) -> Annex {
     let plain = plain.entry((Arc::as_ptr(&one.archetype), one.index)).or_insert_with(|| {
-        let mut annex = Annex::default();
-        annex.set_note(Arc::new(Instance {
+        let mut annex = shared.clone();
+        annex.share_note(Arc::new(Instance {
             archetype: Arc::clone(&one.archetype),
             index: one.index,
         }));

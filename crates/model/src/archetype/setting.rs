@@ -138,6 +138,9 @@ impl Archetype {
             }
             return None;
         };
+        if checker.is_misplaced(ty, "components", span) {
+            return None;
+        }
         let named = FieldType::Named(ty.name.clone());
         let mut whole = entity
             .component(&ty.name)

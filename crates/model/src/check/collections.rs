@@ -1,7 +1,7 @@
 //! Reading lists, arrays, sets and maps, and edits to inherited ones.
 
 use super::{Checker, Within};
-use crate::patch::{Change, Entry, Patch};
+use crate::patch::{Change, Edit, ElementChange, Entry, Patch, entry_types};
 use muster_core::{FieldType, Segment, Value};
 use muster_syntax::{Bracket, Code, Item, Node};
 
@@ -13,26 +13,23 @@ impl<'s> Checker<'s, '_> {
         within: Within<'s>,
     ) -> Option<Change> {
         self.needs_merge = true;
-        let edit = |name: &str| {
-            node.wrapped_in(name)
-                .filter(|_| !matches!(ty, FieldType::Array(..)) && self.may_be_edit(node, ty))
-        };
-        let (append, remove) = match (
+        let edit = |name: &str| node.wrapped_in(name).filter(|_| self.may_be_edit(node, ty));
+        let [change, remove, append] = match (
             edit("Append"),
             edit("Remove"),
             node.group()
                 .filter(|group| group.name() == Some("Edit"))
                 .or(edit("Edit").and_then(Node::group)),
         ) {
-            (None, None, Some(both)) if !matches!(ty, FieldType::Array(..)) => {
-                let [append, remove] = self.header(both, "`Edit`", ["append", "remove"]);
-                (append, remove)
-            }
-            (None, None, _) => {
-                return self.entries(node, ty, within).map(Change::Items);
-            }
-            (append, remove, _) => (append, remove),
+            (None, None, Some(all)) => self.header(all, "`Edit`", ["change", "remove", "append"]),
+            (None, None, None) => return self.entries(node, ty, within).map(Change::Items),
+            (append, remove, _) => [None, remove, append],
         };
+        if let (FieldType::Array(..), Some(_)) = (ty, append.or(remove)) {
+            let help = "its length is fixed; write all of it, or `Edit(change: […])`";
+            return self.expected_with(node, within, "a list", Some(help.into()));
+        }
+        let change = change.map_or(Some(Vec::new()), |node| self.element_changes(node, ty, within));
         let add = append.map_or(Some(Vec::new()), |node| self.entries(node, ty, within));
         let remove = remove.map_or(Some(Vec::new()), |node| {
             let gone: Vec<_> = self
@@ -44,7 +41,77 @@ impl<'s> Checker<'s, '_> {
                 .collect();
             gone.into_iter().collect()
         });
-        Some(Change::Edit { remove: remove?, append: add? })
+        Some(Change::Edit(Edit { change: change?, remove: remove?, append: add? }))
+    }
+
+    fn element_changes(
+        &mut self,
+        node: &Node<'_>,
+        ty: &'s FieldType,
+        within: Within<'s>,
+    ) -> Option<Vec<ElementChange>> {
+        if matches!(ty, FieldType::Set(_)) {
+            self.reporter
+                .error(
+                    Code::WrongType,
+                    node.span,
+                    format!("`{}` is a set, whose members have no parts to change", within.name),
+                )
+                .set_help("put the old member under `remove`, and the new one under `append`");
+            return None;
+        }
+        let items = self.elements(node, within)?.iter().enumerate();
+        let changes = Vec::from_iter(items.map(|(index, item)| {
+            self.inside(
+                || Segment::Name("change".into()),
+                |checker| {
+                    checker.inside(
+                        || Segment::Key(index.into()),
+                        |checker| checker.element_change(&item.value, ty, within),
+                    )
+                },
+            )
+        }));
+        changes.into_iter().collect()
+    }
+
+    fn element_change(
+        &mut self,
+        node: &Node<'_>,
+        ty: &'s FieldType,
+        within: Within<'s>,
+    ) -> Option<ElementChange> {
+        let (example, (key_type, value_type)) =
+            ("(where: (id: \"rope\"), set: (count: 3))", entry_types(ty));
+        let group = self.section(node, "change", example)?;
+        let [target, value, nth, of] =
+            self.header(group, "a change", ["where", "set", "nth", "of"]);
+        let Some((target, value)) = target.zip(value) else {
+            self.reporter
+                .error(Code::Missing, node.span, "a change needs `where` and `set`")
+                .set_help(format!("write, for example, `{example}`"));
+            return None;
+        };
+        let [nth, of] = [(nth, "nth"), (of, "of")].map(|(node, name)| {
+            node.map_or(Some(1), |node| {
+                self.whole_number(node, Within { name, ..Within::default() })?.try_into().ok()
+            })
+        });
+        let target = self.inside(
+            || Segment::Name("where".into()),
+            |checker| checker.value(target, key_type, Within { range: None, ..within }),
+        );
+        let value = self.inside(
+            || Segment::Name("set".into()),
+            |checker| checker.value(value, value_type, within),
+        );
+        if !(1..=of?).contains(&nth?) {
+            self.reporter
+                .error(Code::OutOfRange, node.span, "`nth` must be from 1 to `of`")
+                .set_help("`nth: 2, of: 3` means the second of three elements that match");
+            return None;
+        }
+        Some(ElementChange { target: target?, nth: (nth?, of?), value: value? })
     }
 
     /// `{"Append": …}` is how JSON spells an edit, which only a level's overrides can have. Anywhere

@@ -22,8 +22,35 @@ pub enum CheckedComponent {
 
 impl<'s> Checker<'s, '_> {
     pub fn components(&mut self, node: Option<&Node<'_>>) -> Vec<CheckedComponent> {
+        self.keyed_by_type(node, "components")
+    }
+
+    /// The same for a scene's `resources`.
+    pub fn resources(&mut self, node: Option<&Node<'_>>) -> Vec<CheckedComponent> {
+        self.keyed_by_type(node, "resources")
+    }
+
+    /// Reports a resource that is written as a component, or the reverse.
+    pub fn is_misplaced(&mut self, ty: &TypeSchema, section: &str, span: Span) -> bool {
+        let (message, help) = match (ty.resource, section == "resources") {
+            (true, false) => (
+                "is a resource, which a world has once, so no entity can have it",
+                "put it under a scene's `resources`",
+            ),
+            (false, true) => {
+                ("is a component, and not a resource", "put it under the `components` of an entity")
+            }
+            _ => return false,
+        };
+        self.reporter
+            .error(Code::WrongType, span, format!("`{}` {message}", ty.name))
+            .set_help(help);
+        true
+    }
+
+    fn keyed_by_type(&mut self, node: Option<&Node<'_>>, section: &str) -> Vec<CheckedComponent> {
         let Some(group) =
-            node.and_then(|node| self.section(node, "components", "{ \"Name\": (field: value) }"))
+            node.and_then(|node| self.section(node, section, "{ \"Name\": (field: value) }"))
         else {
             return Vec::new();
         };
@@ -43,6 +70,11 @@ impl<'s> Checker<'s, '_> {
                 continue;
             }
             components.extend(match index {
+                Some(index)
+                    if self.is_misplaced(&self.schema.types()[index], section, key.span) =>
+                {
+                    None
+                }
                 Some(index) => self.component(item, key, index, version),
                 None if self.is_removed(typed) => {
                     self.removed(item, &format!("the component `{typed}`"));
@@ -87,10 +119,10 @@ impl<'s> Checker<'s, '_> {
                 let found = self.by_other_name(
                     key,
                     typed,
-                    self.schema.components().map(|ty| (&*ty.name, &*ty.aliases)),
+                    self.schema.listed().map(|ty| (&*ty.name, &*ty.aliases)),
                 );
                 self.notes.unknown_components.extend(found.is_none().then(|| typed.to_owned()));
-                types.element_offset(self.schema.components().nth(found?)?)
+                types.element_offset(self.schema.listed().nth(found?)?)
             }
         }
     }
@@ -118,17 +150,13 @@ impl<'s> Checker<'s, '_> {
             span,
             format!("there is no component `{typed}`"),
             || {
-                Some(
-                    match hint(typed, &schema.components().map(|ty| &*ty.name).collect::<Vec<_>>())
-                    {
-                        _ if schema.find(typed).is_some() => {
-                            format!("`{typed}` is a value inside components, not a component")
-                                .into()
-                        }
-                        Some(hint) => hint,
-                        None => "`muster describe` lists the components".into(),
-                    },
-                )
+                Some(match hint(typed, &schema.listed().map(|ty| &*ty.name).collect::<Vec<_>>()) {
+                    _ if schema.find(typed).is_some() => {
+                        format!("`{typed}` is a value inside components, not a component").into()
+                    }
+                    Some(hint) => hint,
+                    None => "`muster describe` lists the components".into(),
+                })
             },
         )
     }

@@ -1,7 +1,10 @@
 //! Reading numbers, flags, text, durations and entities.
 
 use super::{Checker, Mode, Within, notes::Subject};
-use crate::patch::Change;
+use crate::{
+    ids::{id_of_name, is_entity_name},
+    patch::Change,
+};
 use muster_core::{__private::looks_like_path, EntityId, FieldType, Leaf, Value};
 use muster_syntax::{Code, Dialect, Escapes, Kind, Node, Number, nan_with_payload, parse_duration};
 use std::time::Duration;
@@ -248,8 +251,26 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// An entity's id in a scene.
+    /// An entity's id: a number, or in a scene also a name.
     pub fn id(&mut self, node: &Node<'_>, within: Within<'_>) -> Option<u64> {
+        let id = match &node.kind {
+            Kind::Text(name, _) if self.is_scene() && is_entity_name(name) => {
+                let id = id_of_name(name);
+                self.notes.names.entry(id).or_insert_with(|| name.to_string());
+                id
+            }
+            Kind::Word(word) if self.is_scene() && is_entity_name(word) => {
+                let help = format!("a name goes in double quotes: \"{word}\"");
+                return self.expected_with(node, within, "an entity's id", Some(help));
+            }
+            _ => self.whole_number(node, within)?,
+        };
+        self.notes.id_places.iter_mut().for_each(|places| places.push((node.span, id)));
+        Some(id)
+    }
+
+    /// A whole number from 0.
+    pub fn whole_number(&mut self, node: &Node<'_>, within: Within<'_>) -> Option<u64> {
         match self.number(node, &FieldType::U64, Within { range: None, ..within })? {
             Value::Int(id) => id.try_into().ok(),
             _ => None,

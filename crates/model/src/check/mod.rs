@@ -318,7 +318,7 @@ impl<'s, 'k> Checker<'s, 'k> {
     }
 
     /// The node as plain data, for keeping.
-    fn keep(&mut self, node: &Node<'_>) -> Option<Value> {
+    pub fn keep(&mut self, node: &Node<'_>) -> Option<Value> {
         let (errors, file) = (self.reporter.errors, self.reporter.file.clone());
         let report = |span: &Span| {
             if errors == 0 {

@@ -1,5 +1,6 @@
 //! [`Notes`]: what a tool tells the checker about one file, and what it learns beside the values.
 
+use crate::ids::IdNames;
 use foldhash::{HashMap, HashSet};
 use muster_syntax::{Edits, Span};
 
@@ -28,6 +29,10 @@ pub struct Notes {
     pub upgrades: Option<Edits>,
     /// What the file refers to, if that is wanted.
     pub mentions: Option<Vec<(Span, Subject)>>,
+    /// The names that a scene has for ids, by the numbers that stand for them.
+    pub names: IdNames,
+    /// Where a scene has each of its ids, as an entity's own or as a reference, if that is wanted.
+    pub id_places: Option<Vec<(Span, u64)>>,
     /// Names that no component has in any spelling, so that each is searched for once.
     pub(super) unknown_components: HashSet<String>,
 }

@@ -22,7 +22,7 @@ pub struct Break {
 
 pub fn schema_breaks(old: &Schema, new: &Schema) -> Vec<Break> {
     let mut found = Vec::new();
-    for component in old.components() {
+    for component in old.listed() {
         Comparison { old, new, component, found: &mut found }.run();
     }
     for name in old.removed().iter().filter(|name| !new.removed().contains(name)) {
@@ -94,7 +94,7 @@ impl<'a> Comparison<'a, '_> {
             if today.is_none() || self.new.find(gone) != today {
                 let newcomer = self
                     .new
-                    .components()
+                    .listed()
                     .find(|ty| self.old.find(&ty.name).is_none())
                     .or(today)
                     .map_or("its new block".into(), |ty| format!("the block of `{}`", ty.name));
@@ -110,6 +110,16 @@ impl<'a> Comparison<'a, '_> {
             }
         }
         let (new, mut steps) = (today?, Vec::new());
+        if new.resource != old.resource {
+            let (was, is) = if old.resource {
+                ("a resource", "a component")
+            } else {
+                ("a component", "a resource")
+            };
+            let cause =
+                format!("`{name}` was {was} and is now {is}, so files that have it would not load");
+            self.report(cause, format!("keep it as {was}, and give the new one another name"));
+        }
         if new.version < old.version {
             self.report(format!("the version of `{name}` went down from {} to {}, so saved data would be taken for newer", old.version, new.version), format!("keep `version = {}`", old.version));
             return None;

@@ -15,7 +15,9 @@ pub fn schema_notes(
     for (index, ty) in new.types().iter().enumerate() {
         let Some(was) = [&ty.name].into_iter().chain(&ty.aliases).find_map(|name| old.find(name))
         else {
-            notes.extend(ty.component.then(|| format!("new component `{}`", ty.name)));
+            notes.extend(ty.component.then(|| {
+                format!("new {} `{}`", if ty.resource { "resource" } else { "component" }, ty.name)
+            }));
             continue;
         };
         notes.extend(variant_notes(was, ty));

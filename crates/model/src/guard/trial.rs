@@ -301,10 +301,12 @@ fn find_patch(patch: &Patch) -> Option<&Patch> {
         Change::Fields(given) | Change::Variant(_, given) => {
             given.iter().find_map(|(_, field)| find_patch(field))
         }
-        Change::Items(entries) | Change::Edit { append: entries, .. } => entries
-            .iter()
-            .flat_map(|entry| entry.key.iter().chain([&entry.value]))
-            .find_map(find_patch),
+        Change::Items(entries) | Change::Edit(crate::patch::Edit { append: entries, .. }) => {
+            entries
+                .iter()
+                .flat_map(|entry| entry.key.iter().chain([&entry.value]))
+                .find_map(find_patch)
+        }
     };
     inner.or((patch.span == Some(MARK)).then_some(patch))
 }

@@ -10,7 +10,9 @@ use muster_core::{
 use muster_syntax::{Group, Item, Kind, Node, Number};
 use names::{Names, PathPart, bare};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use tree::{each, each_element, fields_of, made_in, new_key, position, put, take, unwrapped};
+use tree::{
+    Reach, each, each_element, fields_of, made_in, new_key, position, put, take, unwrapped,
+};
 
 pub(crate) struct Failure {
     pub cause: String,
@@ -93,28 +95,32 @@ fn run<'s>(step: &'s MigrationStep, root: &mut Node<'_>, names: &Names<'s>) -> R
                 .take(from.len().min(to.len()).saturating_sub(1))
                 .take_while(|(a, b)| a.name == b.name)
                 .count();
-            each(root, &from[..shared], &mut |owner| rename(owner, &from[shared..], &to[shared..]))
+            each(root, &from[..shared], Reach::All, &mut |owner| {
+                rename(owner, &from[shared..], &to[shared..])
+            })
         }
         MigrationStep::Scale { path, factor } => {
             let path = split(path);
             let ty = path.last().and_then(|part| part.leads_to);
-            each(root, &path, &mut |node| scale(node, ty, *factor))
+            each(root, &path, Reach::All, &mut |node| scale(node, ty, *factor))
         }
-        MigrationStep::MapVariant { path, from, to } => each(root, &split(path), &mut |node| {
-            map_variant(node, from, to);
-            Ok(())
-        }),
+        MigrationStep::MapVariant { path, from, to } => {
+            each(root, &split(path), Reach::All, &mut |node| {
+                map_variant(node, from, to);
+                Ok(())
+            })
+        }
         MigrationStep::Set { path, value } => {
             let path = split(path);
             let within = path.iter().rposition(|part| part.name == "*").map_or(0, |star| star + 1);
-            each(root, &path[..within], &mut |owner| {
+            each(root, &path[..within], Reach::Own, &mut |owner| {
                 put(owner, &path[within..], Node::from_ron(value, made_in(owner))?, false)
             })
         }
         MigrationStep::Drop { path } => {
             let path = split(path);
             let (owner, field) = path.split_at(path.len().saturating_sub(1));
-            each(root, owner, &mut |owner| {
+            each(root, owner, Reach::All, &mut |owner| {
                 take(owner, field);
                 Ok(())
             })
@@ -142,7 +148,7 @@ fn scale(node: &mut Node<'_>, ty: Option<&FieldType>, factor: f64) -> Result<(),
     let node = unwrapped(node);
     if node.group().is_some() {
         let element = ty.and_then(|ty| ty.parts().pop()).map(bare);
-        return each_element(node, ty, false, &mut |part| scale(part, element, factor));
+        return each_element(node, ty, false, Reach::All, &mut |part| scale(part, element, factor));
     }
     let digits = match &mut node.kind {
         Kind::Number(digits) | Kind::Word(digits) | Kind::Text(digits, _) => digits,

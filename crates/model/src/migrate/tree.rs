@@ -54,26 +54,37 @@ pub(super) fn position(group: &Group<'_>, part: &PathPart<'_>) -> Option<usize> 
 
 type Visit<'f, 'a> = &'f mut dyn FnMut(&mut Node<'a>) -> Result<(), String>;
 
+/// Which elements of a collection a step is about.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    All,
+    /// Not the changes to inherited elements. Those get a new field from their base.
+    Own,
+}
+
 /// Visits whatever the data has at `path`.
 pub(super) fn each<'a>(
     node: &mut Node<'a>,
     path: &[PathPart<'_>],
+    reach: Reach,
     visit: Visit<'_, 'a>,
 ) -> Result<(), String> {
     match path {
         [] => visit(node),
         [PathPart { name: "*", within, .. }, rest @ ..] => {
-            each_element(node, *within, false, &mut |element| each(element, rest, visit))
+            each_element(node, *within, false, reach, &mut |element| {
+                each(element, rest, reach, visit)
+            })
         }
         [PathPart { name: "key", within: within @ Some(FieldType::Map(..)), .. }, rest @ ..] => {
-            each_element(node, *within, true, &mut |key| each(key, rest, visit))
+            each_element(node, *within, true, reach, &mut |key| each(key, rest, reach, visit))
         }
         [part @ PathPart { name: "0", .. }, rest @ ..] if part.is_only_field => {
-            each(only_field(node), rest, visit)
+            each(only_field(node), rest, reach, visit)
         }
         [name, rest @ ..] => match fields_of(node) {
             Some(group) if let Some(index) = position(group, name) => {
-                each(&mut group.items[index].value, rest, visit)
+                each(&mut group.items[index].value, rest, reach, visit)
             }
             _ => Ok(()),
         },
@@ -101,6 +112,7 @@ pub(super) fn each_element<'a>(
     node: &mut Node<'a>,
     ty: Option<&FieldType>,
     keys: bool,
+    reach: Reach,
     visit: Visit<'_, 'a>,
 ) -> Result<(), String> {
     let (node, is_map) = (unwrapped(node), matches!(ty, Some(FieldType::Map(..))));
@@ -127,10 +139,23 @@ pub(super) fn each_element<'a>(
     };
     parts.into_iter().flat_map(|parts| &mut parts.items).try_for_each(|item| {
         match edit == "Remove" || item.name() == Some("remove") {
+            _ if item.name() == Some("change") && reach == Reach::Own => Ok(()),
+            _ if item.name() == Some("change") => {
+                let changes =
+                    group_of(&mut item.value).into_iter().flat_map(|list| &mut list.items);
+                let parts = changes
+                    .filter_map(|one| group_of(&mut one.value))
+                    .flat_map(|one| &mut one.items);
+                let mut wanted = parts.filter(|part| match part.name() {
+                    Some("where") => !is_map || keys,
+                    name => name == Some("set") && !keys,
+                });
+                wanted.try_for_each(|part| visit(&mut part.value))
+            }
             // What is removed from a map is a list of its keys.
-            true if is_map && keys => each_element(&mut item.value, None, false, visit),
+            true if is_map && keys => each_element(&mut item.value, None, false, reach, visit),
             true if is_map => Ok(()),
-            _ => each_element(&mut item.value, ty, keys, visit),
+            _ => each_element(&mut item.value, ty, keys, reach, visit),
         }
     })
 }

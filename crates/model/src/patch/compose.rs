@@ -1,6 +1,11 @@
 //! Making patches from patches, and from writes to live values.
 
-use super::{Change, Entry, Patch, entry_types, variant_of};
+use super::{
+    Change, Edit, Entry, Patch, entry_types, is_collection,
+    revise::{Reviser, content_of, variant_fields},
+    variant_of,
+};
+use crate::merge::Merger;
 use muster_core::{FieldType, Fields, Schema, Segment, Structure, Value};
 
 impl Patch {
@@ -16,16 +21,16 @@ impl Patch {
         }
     }
 
-    /// The part of `whole` that a write reached: `written`, which may be partial, went to `path`.
-    /// A write into a collection reaches all of it.
+    /// The part of `whole` that a write reached: `written`, which may be partial, went to `path`. Of a
+    /// collection, that is what now differs from the one in `base`, along with what `given` says of it.
     pub fn of_write(
         schema: &Schema,
         ty: &FieldType,
-        path: &[Segment],
-        written: &Value,
+        (path, written): (&[Segment], &Value),
+        (base, given): (Option<&Value>, Option<&Patch>),
         whole: &Value,
     ) -> Self {
-        let reached = |fields: Fields<'_>, whole: &Value| {
+        let reached = |fields: Fields<'_>, base: Option<&Value>, whole: &Value| {
             let named: Vec<(&str, &[Segment], &Value)> = match (path, written) {
                 ([Segment::Name(name), rest @ ..], _) => vec![(name, rest, written)],
                 ([], Value::Struct(parts)) => {
@@ -37,35 +42,52 @@ impl Patch {
                 let index = fields
                     .position(name)
                     .filter(|&index| fields.declared(index).is_none_or(|field| !field.computed))?;
+                let before = (
+                    base.and_then(|base| fields.part(base, index)),
+                    given.and_then(|given| given.field(index)),
+                );
+                let part = fields.part(whole, index)?;
                 Some((
                     index,
-                    Self::of_write(
-                        schema,
-                        fields.ty(index),
-                        rest,
-                        written,
-                        fields.part(whole, index)?,
-                    ),
+                    Self::of_write(schema, fields.ty(index), (rest, written), before, part),
                 ))
             };
             named.into_iter().filter_map(field).collect()
         };
         match (ty.structure(schema), whole) {
-            (Some(Structure::Option(inner)), Value::Option(Some(whole))) if !path.is_empty() => {
-                Change::Some(Box::new(Self::of_write(schema, inner, path, written, whole))).into()
+            (Some(Structure::Option(inner)), Value::Option(Some(whole)))
+                if !path.is_empty() || is_collection(inner) =>
+            {
+                let before = (content_of(base), given.and_then(Patch::content));
+                Change::Some(Box::new(Self::of_write(
+                    schema,
+                    inner,
+                    (path, written),
+                    before,
+                    whole,
+                )))
+                .into()
             }
             (Some(Structure::Enum(ty)), Value::Variant(name, whole))
                 if let Some(index) =
                     ty.variants.iter().position(|variant| variant.name == *name) =>
             {
-                Change::Variant(index, reached(Fields::of_variant(&ty.variants[index]), whole))
-                    .into()
+                let fields = Fields::of_variant(&ty.variants[index]);
+                Change::Variant(index, reached(fields, variant_fields(base, name), whole)).into()
             }
             _ if let Some(fields) = Fields::of(schema, ty) => {
-                Change::Fields(reached(fields, whole)).into()
+                Change::Fields(reached(fields, base, whole)).into()
+            }
+            _ if is_collection(ty) => {
+                Reviser::of_all(Merger::new(schema)).collection(ty, base, given, whole)
             }
             _ => Self::from_value(schema, ty, whole),
         }
+    }
+
+    /// What it says of an option's content.
+    pub(super) fn content(&self) -> Option<&Patch> {
+        if let Change::Some(inner) = &self.change { Some(inner) } else { None }
     }
 
     /// Takes out the fields that are `serialized = false`. Sets and maps are sorted, and keys that
@@ -74,8 +96,13 @@ impl Patch {
         let (fields, given) = match &mut self.change {
             Change::Set(_) | Change::Link(_) => return,
             Change::Some(inner) => return inner.keep_saved(schema, entry_types(ty).0),
-            Change::Items(entries) | Change::Edit { append: entries, .. } => {
-                return keep_saved_entries(schema, ty, entries);
+            Change::Items(entries) => return keep_saved_entries(schema, ty, entries),
+            Change::Edit(Edit { change, append, .. }) => {
+                for one in &mut *change {
+                    one.value.keep_saved(schema, entry_types(ty).1);
+                }
+                change.retain(|one| one.value.change != Patch::EMPTY.change);
+                return keep_saved_entries(schema, ty, append);
             }
             Change::Fields(given) => (Fields::of(schema, ty), given),
             Change::Variant(index, given) => {

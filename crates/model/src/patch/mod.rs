@@ -1,6 +1,8 @@
 //! [`Patch`]: what one file, override, edit or diff says about one value.
 
 mod compose;
+pub(crate) mod elements;
+pub(crate) mod revise;
 pub(crate) mod spelling;
 
 use crate::values::remap;
@@ -26,11 +28,27 @@ pub enum Change {
     Some(Box<Patch>),
     /// The whole content of a list, array, set or map.
     Items(Vec<Entry>),
-    /// A change to an inherited list, set or map. `remove` goes first.
-    Edit {
-        remove: Vec<Patch>,
-        append: Vec<Entry>,
-    },
+    /// A change to an inherited collection.
+    Edit(Edit),
+}
+
+/// `change` and `remove` are about what is inherited, and `append` comes after them.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Edit {
+    pub change: Vec<ElementChange>,
+    pub remove: Vec<Patch>,
+    pub append: Vec<Entry>,
+}
+
+/// A change to one inherited element of a list or array, or to the value of one key of a map.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ElementChange {
+    /// The key; or fields that the element has, as it is inherited. An index would lead to another element
+    /// once the base gains or loses one.
+    pub target: Patch,
+    /// Which of the elements that match is meant, from 1, and how many must match.
+    pub nth: (usize, usize),
+    pub value: Patch,
 }
 
 /// An element, with its key if it is a map's.
@@ -59,6 +77,17 @@ impl Patch {
         self.span.unwrap_or_default()
     }
 
+    /// What it says of a field, by the field's place.
+    pub fn field(&self, index: usize) -> Option<&Patch> {
+        match &self.change {
+            Change::Fields(given) | Change::Variant(_, given) => {
+                given.iter().find(|field| field.0 == index).map(|field| &field.1)
+            }
+            Change::Some(inner) => inner.field(index),
+            _ => None,
+        }
+    }
+
     /// Replaces each entity in the patch. `None` means nobody, which empties an option.
     pub fn remap(&mut self, map: &mut impl FnMut(EntityId) -> Option<EntityId>) {
         let entries = match &mut self.change {
@@ -76,7 +105,11 @@ impl Patch {
                 return;
             }
             Change::Items(entries) => entries,
-            Change::Edit { remove, append } => {
+            Change::Edit(Edit { change, remove, append }) => {
+                for ElementChange { target, value, .. } in change {
+                    target.remap(map);
+                    value.remap(map);
+                }
                 remove.iter_mut().for_each(|gone| gone.remap(map));
                 append
             }
@@ -93,8 +126,16 @@ pub fn entry_types(ty: &FieldType) -> (&FieldType, &FieldType) {
     (parts.first().copied().unwrap_or(ty), parts.last().copied().unwrap_or(ty))
 }
 
+pub fn is_collection(ty: &FieldType) -> bool {
+    matches!(ty, FieldType::List(_) | FieldType::Array(..) | FieldType::Set(_) | FieldType::Map(..))
+}
+
 /// The variant at a place in an enum.
-fn variant_of<'s>(schema: &'s Schema, ty: &FieldType, index: usize) -> Option<&'s VariantSchema> {
+pub(crate) fn variant_of<'s>(
+    schema: &'s Schema,
+    ty: &FieldType,
+    index: usize,
+) -> Option<&'s VariantSchema> {
     let FieldType::Named(name) = ty else { return None };
     schema.find(name)?.variants.get(index)
 }

@@ -1,6 +1,6 @@
 //! Between a [`Patch`] and a plain [`Value`].
 
-use super::{Change, Entry, Patch, entry_types, variant_of};
+use super::{Change, Edit, ElementChange, Entry, Patch, entry_types, variant_of};
 use muster_core::{FieldType, Fields, Schema, Structure, Value};
 
 impl Patch {
@@ -48,11 +48,6 @@ impl Patch {
         change.into()
     }
 
-    /// The patch that makes `new` of `old`; `None` if they are the same.
-    pub fn between(schema: &Schema, ty: &FieldType, old: &Value, new: &Value) -> Option<Self> {
-        old.diff(new).map(|changes| Self::from_value(schema, ty, &changes))
-    }
-
     /// [`to_value`](Self::to_value), for the component at a place in the schema's types.
     pub fn component_value(&self, schema: &Schema, index: usize) -> Value {
         self.to_value(schema, &FieldType::Named(schema.types()[index].name.clone()))
@@ -75,18 +70,7 @@ impl Patch {
                 Value::Option(Some(Box::new(inner.to_value(schema, entry_types(ty).0))))
             }
             Change::Items(entries) => spelt_entries(schema, ty, entries),
-            Change::Edit { remove, append } => {
-                let added = spelt_entries(schema, ty, append);
-                let removed = Value::List(
-                    remove.iter().map(|gone| gone.to_value(schema, entry_types(ty).0)).collect(),
-                );
-                let (name, fields) = match (remove.is_empty(), append.is_empty()) {
-                    (true, _) => ("Append", Value::Tuple(vec![added])),
-                    (_, true) => ("Remove", Value::Tuple(vec![removed])),
-                    _ => ("Edit", Value::fields([("remove", removed), ("append", added)])),
-                };
-                Value::Variant(name.into(), Box::new(fields))
-            }
+            Change::Edit(edit) => spelt_edit(schema, ty, edit),
         }
     }
 
@@ -128,6 +112,37 @@ fn spelt_fields(schema: &Schema, fields: Fields<'_>, given: &[(usize, Patch)]) -
         return Value::Tuple(given.into_iter().map(|(_, value)| value).collect());
     }
     Value::fields(given.into_iter().map(|(index, value)| (fields.name(index).to_owned(), value)))
+}
+
+fn spelt_edit(schema: &Schema, ty: &FieldType, Edit { change, remove, append }: &Edit) -> Value {
+    let (key_type, value_type) = entry_types(ty);
+    let one_change = |ElementChange { target, nth, value }: &ElementChange| {
+        let twins = [("nth", nth.0.into()), ("of", nth.1.into())];
+        let fields = [("where", target.to_value(schema, key_type))].into_iter();
+        Value::fields(
+            fields
+                .chain(twins.into_iter().filter(|_| nth.1 > 1))
+                .chain([("set", value.to_value(schema, value_type))]),
+        )
+    };
+    let added = spelt_entries(schema, ty, append);
+    let removed = Value::List(remove.iter().map(|gone| gone.to_value(schema, key_type)).collect());
+    let (name, fields) = match (change.is_empty(), remove.is_empty(), append.is_empty()) {
+        (true, true, _) if !matches!(ty, FieldType::Array(..)) => {
+            ("Append", Value::Tuple(vec![added]))
+        }
+        (true, false, true) => ("Remove", Value::Tuple(vec![removed])),
+        _ => {
+            let changed = Value::List(change.iter().map(one_change).collect());
+            let parts = [
+                (!change.is_empty() || remove.is_empty()).then_some(("change", changed)),
+                (!remove.is_empty()).then_some(("remove", removed)),
+                (!append.is_empty()).then_some(("append", added)),
+            ];
+            ("Edit", Value::fields(parts.into_iter().flatten()))
+        }
+    };
+    Value::Variant(name.into(), Box::new(fields))
 }
 
 fn spelt_entries(schema: &Schema, ty: &FieldType, entries: &[Entry]) -> Value {

@@ -2,6 +2,7 @@
 
 use super::parsed::Mention;
 use super::parsed::ParsedScene;
+use crate::ids::spelt_id;
 use foldhash::HashSet;
 use muster_core::Schema;
 use muster_syntax::{Code, Reporter};
@@ -22,7 +23,7 @@ impl ParsedScene {
                 reporter.twice(
                     row.span,
                     self.rows[first].span,
-                    format_args!("the id {}", row.header.id),
+                    format_args!("the id {}", spelt_id(row.header.id, &self.names)),
                 );
             }
         }
@@ -37,12 +38,21 @@ impl ParsedScene {
         }
         if reporter.errors == 0 {
             self.check_parents(reporter);
-            self.each_reference(schema, &mut |row, Mention { component, span, id }| {
-                if self.row_of(id).is_none() {
-                    let message = format!("`{}` of entity {} refers to entity {id}, which is not in this scene, so it will point at nobody (in a map, one entry with such a key stays)", schema.types()[component].name, row.header.id);
-                    reporter.report(Code::DanglingReference, self.strict, span, message).set_help("correct the id, or write no reference");
+            let (mut outside, mut dangling) = (Vec::new(), Vec::new());
+            self.each_reference(schema, &mut |row, mention @ Mention { component, span, id }| {
+                if self.row_of(id).is_some() {
+                    return;
                 }
+                if self.names.contains_key(&id) {
+                    return outside.push(mention);
+                }
+                dangling.push(id);
+let message = format!(
+                    "`{}` of {} refers to entity {id}, which is not in this scene, so it will point at nobody (in a map, one entry with such a key stays)",
+                    schema.types()[component].name, self.label(row.header.id));
+                reporter.report(Code::DanglingReference, self.strict, span, message).set_help("correct the id, or write no reference");
             });
+            (self.outside, self.dangling) = (outside, dangling);
         }
     }
 
@@ -57,8 +67,9 @@ impl ParsedScene {
                         Code::DanglingReference,
                         row.span,
                         format!(
-                            "the parent of entity {} is {parent}, which is not in this scene",
-                            row.header.id
+                            "the parent of {} is {}, which is not in this scene",
+                            self.label(row.header.id),
+                            spelt_id(parent, &self.names)
                         ),
                     )
                     .set_help("correct `parent`, or remove it");
@@ -75,7 +86,7 @@ impl ParsedScene {
                     .into_iter()
                     .chain(chain)
                     .take(20)
-                    .map(|index| self.rows[index].header.id.to_string())
+                    .map(|index| spelt_id(self.rows[index].header.id, &self.names).to_string())
                     .collect();
                 reporter
                     .error(

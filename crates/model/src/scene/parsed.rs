@@ -1,9 +1,10 @@
 //! [`ParsedScene`]: a scene that has been read and checked, but is not in any world.
 
-use super::placed::UnreadOverrides;
+use super::placed::{Placed, UnreadOverrides};
 use super::{EntityHeader, OptionalKeys};
 use crate::{
     check::UnknownField,
+    ids::{IdNames, spelt_id},
     patch::Patch,
     requirements::unmet,
     values::{each_entity, possible_ids, saved_only},
@@ -12,6 +13,14 @@ use foldhash::{HashMap, HashSet};
 use muster_core::{FieldType, Schema, Value};
 use muster_syntax::{Dialect, Reporter, SourceFile, Span};
 use std::{borrow::Cow, sync::Arc};
+
+/// What a resource has for an id in messages. It is no name's, and too large to be met by chance.
+pub const RESOURCES: u64 = (1 << 63) - 0x5265_736f;
+
+/// What messages call the entity that has this id.
+pub fn entity_label(id: u64, names: &IdNames) -> String {
+    if id == RESOURCES { "the world".into() } else { format!("entity {}", spelt_id(id, names)) }
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct ParsedScene {
@@ -25,6 +34,20 @@ pub struct ParsedScene {
     pub dialect: Option<Dialect>,
     /// The references of the rows that are in columns, with their rows, in order.
     pub mentions: Vec<(usize, Mention)>,
+    /// The names among its ids and references.
+    pub names: IdNames,
+    /// Each reference to a name that no entity of this scene has.
+    pub outside: Vec<Mention>,
+    /// The numbers that something refers to, and that no entity has.
+    pub dangling: Vec<u64>,
+    /// The rows that the file gives no id, in order.
+    pub without_id: Vec<usize>,
+    /// The game's own header.
+    pub header: Option<Value>,
+    /// A row for each resource, with the id [`RESOURCES`].
+    pub resources: Vec<SceneRow>,
+    /// The rows whose archetype, or child, is not there.
+    pub unplaced: Vec<(usize, Placed)>,
 }
 
 /// A reference in a component that went straight into its column.
@@ -57,6 +80,8 @@ pub struct RowParts {
     pub known: Vec<KnownComponent>,
     /// Components that this build cannot read, by their key as written.
     pub unknown: Vec<(String, Value)>,
+    /// What an entity of a saved game overrides of the fields that follow its archetype.
+    pub overrides: Vec<(usize, Patch)>,
 }
 
 #[derive(Debug, Clone)]
@@ -75,8 +100,12 @@ pub enum ComponentContent {
 }
 
 impl SceneRow {
-    pub(super) fn keys(&self) -> Option<&OptionalKeys> {
+    pub fn keys(&self) -> Option<&OptionalKeys> {
         self.header.optional.as_deref()
+    }
+
+    pub fn has_state(&self) -> bool {
+        self.keys().is_some_and(|keys| keys.state)
     }
 
     pub(super) fn is_placed(&self) -> bool {
@@ -85,6 +114,15 @@ impl SceneRow {
 }
 
 impl RowParts {
+    pub(super) fn new(file: &Arc<SourceFile>) -> Self {
+        Self {
+            file: Arc::clone(file),
+            known: Vec::new(),
+            unknown: Vec::new(),
+            overrides: Vec::new(),
+        }
+    }
+
     /// Adds a default of each component that the others require. A game can take one away through its ECS
     /// and then save, so what an archetype may not do is only a warning here, unless the load is `strict`.
     pub(super) fn add_required(
@@ -169,7 +207,7 @@ impl ParsedScene {
     pub fn mentioned_ids(&self, schema: &Schema) -> HashSet<u64> {
         let mut ids: HashSet<u64> = self.rows.iter().flat_map(|row| row.header.parent).collect();
         self.each_reference(schema, &mut |_, mention| _ = ids.insert(mention.id));
-        for row in &self.rows {
+        for row in self.rows.iter().chain(&self.resources) {
             if let RowBody::Parts(parts) = &row.body {
                 parts.unknown_values().for_each(|value| possible_ids(value, &mut ids));
             }
@@ -177,13 +215,9 @@ impl ParsedScene {
         ids
     }
 
-    pub(super) fn each_reference(
-        &self,
-        schema: &Schema,
-        visit: &mut dyn FnMut(&SceneRow, Mention),
-    ) {
+    pub fn each_reference(&self, schema: &Schema, visit: &mut dyn FnMut(&SceneRow, Mention)) {
         let mut mentions = self.mentions.iter().peekable();
-        for (index, row) in self.rows.iter().enumerate() {
+        for (index, row) in self.rows.iter().chain(&self.resources).enumerate() {
             while let Some((_, mention)) = mentions.next_if(|mention| mention.0 == index) {
                 visit(row, *mention);
             }
@@ -197,6 +231,15 @@ impl ParsedScene {
                 });
             }
         }
+    }
+
+    pub fn label(&self, id: u64) -> String {
+        entity_label(id, &self.names)
+    }
+
+    /// The names of its own entities.
+    pub fn own_names(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.names.iter().filter_map(|(&id, name)| Some((self.row_of(id)?, &**name)))
     }
 
     /// Whether any entity is part of a placed archetype.

@@ -1,11 +1,16 @@
 //! [`Placed`]: what a level says of one entity of an archetype.
 
 use super::{
+    OptionalKeys,
     parsed::{ComponentContent, RowBody},
     reader::SceneReader,
 };
 use crate::check::notes::Notes;
-use crate::{merge::merged, patch::Patch, values::saved_only};
+use crate::{
+    merge::merged,
+    patch::{Patch, revise::Reviser},
+    values::saved_only,
+};
 use muster_core::{EntityId, FieldType, Schema, Segment, Value};
 use muster_syntax::{Dialect, Reporter, SourceFile};
 use std::sync::{Arc, OnceLock};
@@ -25,6 +30,9 @@ pub struct Placed {
     pub disabled: Vec<String>,
     /// The entity was the child of this name until a reload took that out of the archetype.
     pub orphan: Option<String>,
+    /// The keys of its entity in the file, if the archetype or the child that they name was not there. The next
+    /// save has them again, so the entity is an instance once that is back.
+    pub unplaced: Option<Arc<OptionalKeys>>,
 }
 
 impl Placed {
@@ -51,11 +59,20 @@ impl Placed {
         self.overrides.iter_mut().for_each(|(_, patch)| patch.remap(&mut map));
     }
 
-    /// Records that `written`, which may be partial, went to `path`, and left the value `whole`.
-    pub fn pin(&mut self, schema: &Schema, name: &str, path: &str, written: &Value, whole: &Value) {
+    /// Records that a value, which may be partial, was `written` to a path, and left the component `whole`.
+    /// With no `base`, a collection that the write reached is overridden whole.
+    pub fn pin(
+        &mut self,
+        schema: &Schema,
+        name: &str,
+        (path, written): (&str, &Value),
+        base: Option<&Value>,
+        whole: &Value,
+    ) {
         let (ty, path) = (FieldType::Named(name.into()), Segment::parse(path).unwrap_or_default());
         let mut given = self.given(name).cloned().unwrap_or(Patch::EMPTY);
-        given.overlay(Patch::of_write(schema, &ty, &path, written, whole));
+        let before = (base, self.given(name));
+        given.overlay(Patch::of_write(schema, &ty, (&path, written), before, whole));
         self.set_given(name, Some(given));
     }
 
@@ -76,20 +93,26 @@ impl Placed {
         as_loaded: impl Fn(Value) -> Value,
     ) -> Option<Patch> {
         let ty = FieldType::Named(name.into());
-        let changes_since = |given: Value| {
-            let mut loaded = as_loaded(given);
-            saved_only(schema, &ty, &mut loaded);
-            Patch::between(schema, &ty, &loaded, now)
+        let as_saved = |value: Value| {
+            let mut value = as_loaded(value);
+            saved_only(schema, &ty, &mut value);
+            value
         };
-        match (self.given(name), self.overridden(schema, name, base), base) {
-            (Some(given), Some(loaded), _) => {
-                let mut overrides = given.clone();
-                changes_since(loaded).into_iter().for_each(|changes| overrides.overlay(changes));
-                Some(overrides)
-            }
-            (None, _, Some(base)) => changes_since(base.clone()),
-            _ => Some(Patch::from_value(schema, &ty, now)),
+        let (given, whole) = (self.given(name), || Patch::from_value(schema, &ty, now));
+        let loaded =
+            if given.is_some() { self.overridden(schema, name, base) } else { base.cloned() };
+        let Some(loaded) = loaded.map(as_saved) else { return Some(whole()) };
+        if loaded == *now {
+            return given.cloned();
         }
+        let mut reviser = Reviser::of_saved(schema);
+        let gives_now = |patch: &Patch| {
+            let result = schema.find(name).and_then(|ty| merged(schema, ty, base, patch, None));
+            result.map(as_saved).as_ref() == Some(now)
+        };
+        // An edit of a collection does not give `now` if a conversion spells the base's elements anew.
+        (reviser.revise(&ty, base, given, &loaded, now).filter(gives_now))
+            .or_else(|| reviser.revise(&ty, None, given, &loaded, now))
     }
 }
 
@@ -134,7 +157,7 @@ impl UnreadOverrides {
             &mut |_, _, _| None,
             &mut Reporter::new(&SourceFile::new("", scene)),
         );
-        let known = reader.into_rows().into_iter().flat_map(|row| match row.body {
+        let known = reader.unlinked().0.rows.into_iter().flat_map(|row| match row.body {
             RowBody::Parts(parts) => parts.known,
             RowBody::Columns(..) => Vec::new(),
         });

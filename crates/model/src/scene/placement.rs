@@ -2,6 +2,7 @@
 
 use super::{
     EntityHeader, OptionalKeys,
+    game::follow,
     parsed::{ComponentContent, KnownComponent, ParsedScene, RowBody, RowParts, SceneRow},
     placed::Placed,
 };
@@ -12,7 +13,7 @@ use crate::{
     values::{each_entity, linked},
 };
 use foldhash::{HashMap, HashSet};
-use muster_core::{EntityId, Schema, Value};
+use muster_core::{EntityId, FieldType, Schema, Value};
 use muster_syntax::{Code, Diagnostics, Limit, Reporter, hint};
 use std::sync::Arc;
 
@@ -55,16 +56,11 @@ pub fn place_archetypes(
         reporter,
         children: HashMap::default(),
         add_unchanged,
-        used_ids: HashSet::default(),
+        used_ids: None,
         next_id: 0,
         placed: Vec::new(),
     };
     let Some(roots) = placer.find_archetypes(&rows, find) else { return Vec::new() };
-    // A child that the file does not mention gets an id that nothing refers to, even in vain.
-    if roots.iter().any(|(_, archetype)| archetype.entities().len() > 1) {
-        placer.used_ids = placer.scene.mentioned_ids(schema);
-        placer.used_ids.extend(placer.scene.rows.iter().map(|row| row.header.id));
-    }
     placer.placed.reserve(rows.len());
     placer.index_children(&rows);
     for (root, archetype) in roots {
@@ -82,7 +78,8 @@ struct Placer<'a> {
     /// The rows with a `child` that no archetype has claimed yet, by their parent's row and that name.
     children: HashMap<(Option<usize>, String), usize>,
     add_unchanged: AddUnchanged<'a>,
-    used_ids: HashSet<u64>,
+    /// Made when the first child needs an id.
+    used_ids: Option<HashSet<u64>>,
     next_id: u64,
     placed: Vec<PlacedRow>,
 }
@@ -95,16 +92,19 @@ impl Placer<'_> {
         find: Option<FindArchetype<'_>>,
     ) -> Option<Vec<(usize, Arc<Archetype>)>> {
         let (most, mut total) = (Limit::Entities.get().saturating_mul(10), 0);
-        let (mut roots, mut looked_up) = (Vec::new(), HashMap::default());
+        let (mut roots, mut looked_up, mut gone) = (Vec::new(), HashMap::default(), Vec::new());
         for &index in rows {
             let row = &self.scene.rows[index];
             let Some(name) = row.keys().and_then(|keys| keys.archetype.as_deref()) else {
                 continue;
             };
+            // A saved game has all of the entity's state, so it loads without the archetype.
+            let is_error = !row.has_state() || self.scene.strict;
             let Some(find) = find else {
+                gone.extend((!is_error).then_some(index));
                 let message = "this scene places archetypes, but was loaded without any";
                 self.reporter
-                    .once(Code::Usage, true, row.span, message.into())
+                    .once(Code::Usage, is_error, row.span, message.into())
                     .set_help("give the loader a library, with `SceneLoader::archetypes`");
                 continue;
             };
@@ -120,9 +120,15 @@ impl Placer<'_> {
                             |at| format!("first mend the error at {at}"),
                         )
                     });
-                    let message = format!("the archetype `{name}` cannot be placed");
+                    let outcome = if is_error {
+                        ""
+                    } else {
+                        ", so its instances are loaded as they were saved"
+                    };
+                    let message = format!("the archetype `{name}` cannot be placed{outcome}");
+                    gone.extend((!is_error).then_some(index));
                     self.reporter
-                        .once(Code::UnknownArchetype, true, row.span, message)
+                        .once(Code::UnknownArchetype, is_error, row.span, message)
                         .set_help(help.unwrap_or_default());
                 }
             }
@@ -135,6 +141,7 @@ impl Placer<'_> {
                 return None;
             }
         }
+        gone.into_iter().for_each(|row| self.load_unplaced(row));
         Some(roots)
     }
 
@@ -194,7 +201,7 @@ impl Placer<'_> {
                 self.scene.rows[row].keys().into_iter().flat_map(|keys| &keys.remove_children);
             placed.remove_children.extend(removed.filter(|name| !has_child(name)).cloned());
             let one = PlacedRow { row, archetype: Arc::clone(&archetype), index, placed };
-            if removes_any {
+            if removes_any && !self.scene.rows[row].has_state() {
                 self.report_removed_targets(&one, &ids);
             }
             self.placed.push(one);
@@ -215,17 +222,19 @@ impl Placer<'_> {
         {
             return row;
         }
-        let id = (self.next_id..).find(|id| !self.used_ids.contains(id)).unwrap_or_default();
+        // It gets an id that nothing refers to, even in vain.
+        let used = self.used_ids.get_or_insert_with(|| {
+            let mut used = self.scene.mentioned_ids(self.schema);
+            used.extend(self.scene.rows.iter().map(|row| row.header.id));
+            used
+        });
+        let id = (self.next_id..).find(|id| !used.contains(id)).unwrap_or_default();
         self.next_id = id + 1;
         let rows = &mut self.scene.rows;
         let header = EntityHeader { id, parent: Some(rows[parent].header.id), optional: None };
         let body = match (self.add_unchanged)(archetype, index) {
             Some(record) => RowBody::Columns(record, None),
-            None => RowBody::Parts(Box::new(RowParts {
-                file: self.reporter.file.clone(),
-                known: Vec::new(),
-                unknown: Vec::new(),
-            })),
+            None => RowBody::Parts(Box::new(RowParts::new(&self.reporter.file))),
         };
         self.scene.by_id.insert(id, rows.len());
         rows.push(SceneRow { header, span: rows[root].span, body });
@@ -272,6 +281,12 @@ impl Placer<'_> {
         let by_row: HashMap<_, _> =
             self.placed.iter().enumerate().map(|(at, one)| (one.row, at)).collect();
         for ((parent, name), row) in strays {
+            self.load_unplaced(row);
+            let has_state = self.scene.rows[row].has_state();
+            // What is missing further up has had its message.
+            if has_state && !parent.is_some_and(|parent| by_row.contains_key(&parent)) {
+                continue;
+            }
             let help = parent.and_then(|parent| {
                 let parent = &self.placed[*by_row.get(&parent)?];
                 let children = parent
@@ -284,16 +299,29 @@ impl Placer<'_> {
             let message = format!(
                 "its parent places no child `{name}`, so this is loaded as a plain entity with only the components given here"
             );
+            let otherwise = if has_state {
+                "it keeps the state that it was saved with"
+            } else {
+                "remove `child`, or this entity"
+            };
             self.reporter
                 .report(Code::UnknownChild, self.scene.strict, self.scene.rows[row].span, message)
-                .set_help(help.unwrap_or("remove `child`, or this entity".into()));
-            self.fill(row, Vec::new());
+                .set_help(help.unwrap_or(otherwise.into()));
         }
+    }
+
+    fn load_unplaced(&mut self, row: usize) {
+        let unplaced = self.scene.rows[row].header.optional.clone();
+        let orphan = unplaced.as_ref().and_then(|keys| keys.child.clone());
+        let remove_children =
+            unplaced.iter().flat_map(|keys| keys.remove_children.clone()).collect();
+        let placed = Placed { unplaced, orphan, remove_children, ..self.fill(row, Vec::new()) };
+        self.scene.unplaced.push((row, placed));
     }
 
     /// Merges the row's overrides over `base`, and gives it the rest of that.
     fn fill(&mut self, row: usize, mut base: Vec<(String, Value)>) -> Placed {
-        let strict = self.scene.strict;
+        let (strict, has_state) = (self.scene.strict, self.scene.rows[row].has_state());
         let (schema, row, reporter) = (self.schema, &mut self.scene.rows[row], &mut *self.reporter);
         let (RowBody::Parts(parts), mut placed) = (&mut row.body, Placed::default()) else {
             return Placed::default();
@@ -311,10 +339,15 @@ impl Placer<'_> {
         }
         for known in &mut parts.known {
             let name = &schema.types()[known.index].name;
-            let inherited = base
+            let mut inherited = base
                 .iter()
                 .position(|component| component.0 == *name)
                 .map(|index| base.remove(index).1);
+            if let Some((_, given)) = parts.overrides.iter().find(|given| given.0 == known.index) {
+                let ty = &schema.types()[known.index];
+                inherited = merged(schema, ty, inherited.as_ref(), given, None).or(inherited);
+                placed.overrides.push((name.clone(), given.clone()));
+            }
             if let ComponentContent::Override(patch, if_first) = &mut known.content
                 && let Some(if_first) = if_first.take()
             {
@@ -325,7 +358,7 @@ impl Placer<'_> {
             }
 
             if let ComponentContent::Override(patch, _) = &known.content
-                && let Some(whole) = merged(
+                && let Some(mut whole) = merged(
                     schema,
                     &schema.types()[known.index],
                     inherited.as_ref(),
@@ -333,7 +366,11 @@ impl Placer<'_> {
                     Some((&parts.file, reporter)),
                 )
             {
-                placed.overrides.push((name.clone(), patch.clone()));
+                match &inherited {
+                    _ if !has_state => placed.overrides.push((name.clone(), patch.clone())),
+                    Some(base) => follow(schema, &FieldType::Named(name.clone()), base, &mut whole),
+                    None => {}
+                }
                 known.content = ComponentContent::Whole(whole);
             }
         }

@@ -2,17 +2,10 @@
 
 use super::{
     EntityHeader, OptionalKeys, SCENE_VERSION,
-    parsed::{ComponentContent, KnownComponent, ParsedScene, RowBody, RowParts, SceneRow},
+    parsed::{Mention, ParsedScene, RowBody, SceneRow},
+    placed::UnreadOverrides,
 };
-use super::{parsed::Mention, placed::UnreadOverrides};
-use crate::{
-    check::{
-        Checker, Mode, Within,
-        component::CheckedComponent,
-        notes::{Notes, Subject},
-    },
-    merge::merged,
-};
+use crate::check::{Checker, Mode, Within, notes::Notes};
 use muster_core::Schema;
 use muster_syntax::{
     Code, Dialect, Document, FileKind, Kind, Node, Parser, Reporter, Span, Stream, TOML_END,
@@ -20,7 +13,7 @@ use muster_syntax::{
 };
 use std::sync::Arc;
 
-pub const ENTITY_KEYS: [&str; 9] = [
+pub const ENTITY_KEYS: [&str; 12] = [
     "id",
     "parent",
     "components",
@@ -30,15 +23,20 @@ pub const ENTITY_KEYS: [&str; 9] = [
     "remove_children",
     "disabled",
     "disabled_components",
+    "ordered",
+    "state",
+    "overrides",
 ];
+
+pub const SCENE_KEYS: [&str; 4] = ["version", "header", "resources", "entities"];
 
 pub struct SceneReader<'s> {
     pub schema: &'s Schema,
     pub dialect: Dialect,
-    notes: Notes,
-    scene: ParsedScene,
+    pub(super) notes: Notes,
+    pub(super) scene: ParsedScene,
     /// The rows that the file gives no id.
-    without_id: Vec<usize>,
+    pub(super) without_id: Vec<usize>,
 }
 
 /// What a scene says of an entity whose components went straight into typed columns.
@@ -46,7 +44,7 @@ pub struct SceneReader<'s> {
 pub struct QuickEntity {
     pub id: Option<u64>,
     pub parent: Option<u64>,
-    pub optional: Option<Box<OptionalKeys>>,
+    pub optional: Option<Arc<OptionalKeys>>,
     /// Its id, or else where it starts.
     pub span: Span,
 }
@@ -78,8 +76,16 @@ impl<'s> SceneReader<'s> {
     }
 
     /// Checks the entities against each other.
-    pub fn finish(mut self, reporter: &mut Reporter) -> (ParsedScene, Notes) {
-        self.scene.link(self.schema, &self.without_id, reporter);
+    pub fn finish(self, reporter: &mut Reporter) -> (ParsedScene, Notes) {
+        let (schema, (mut scene, notes)) = (self.schema, self.unlinked());
+        scene.link(schema, &scene.without_id.clone(), reporter);
+        (scene, notes)
+    }
+
+    /// What has been read, without that check. An entity with no id has the id 0.
+    pub fn unlinked(mut self) -> (ParsedScene, Notes) {
+        (self.scene.names, self.scene.without_id) =
+            (std::mem::take(&mut self.notes.names), self.without_id);
         (self.scene, self.notes)
     }
 
@@ -102,12 +108,7 @@ impl<'s> SceneReader<'s> {
         self.scene.rows.push(SceneRow { header, span, body: RowBody::Columns(record, overrides) });
     }
 
-    /// The rows so far, unchecked.
-    pub(super) fn into_rows(self) -> Vec<SceneRow> {
-        self.scene.rows
-    }
-
-    fn checker<'k>(&self, reporter: &'k mut Reporter) -> Checker<'s, 'k> {
+    pub(super) fn checker<'k>(&self, reporter: &'k mut Reporter) -> Checker<'s, 'k> {
         Checker::new(self.schema, reporter, self.dialect, Mode::Scene { strict: self.scene.strict })
     }
 
@@ -142,31 +143,32 @@ impl<'s> SceneReader<'s> {
         // In another version, everything else that was found may be beside the point.
         let version = root.group().and_then(|root| root.item("version"));
         if let Some(Node { span, kind: Kind::Number(digits) }) = version.map(|item| &item.value)
-            && digits.parse() != Ok(f64::from(SCENE_VERSION))
+            && !(1..=SCENE_VERSION).any(|known| digits.parse() == Ok(f64::from(known)))
         {
             *reporter = Reporter::new(&file);
             self.scene.rows.clear();
             self.scene.mentions.clear();
             self.without_id.clear();
-            reporter.error(Code::NewerVersion, *span, format!("this scene is in format version {digits}, but this build reads version {SCENE_VERSION}")).set_help("it needs a newer build");
+            reporter.error(Code::NewerVersion, *span, format!("this scene is in format version {digits}, but this build reads up to version {SCENE_VERSION}")).set_help("it needs a newer build");
             return;
         }
         let mut checker = self.checker(reporter);
         let Some(group) = checker.section(&root, "", "version: 1, entities: […]") else { return };
-        let [version, entities] = checker.header(group, "a scene", ["version", "entities"]);
+        let [version, header, resources, entities] = checker.header(group, "a scene", SCENE_KEYS);
         if let Some(node) = version
             && checker
-                .id(node, Within { name: "version", ..Within::default() })
-                .is_some_and(|found| found != u64::from(SCENE_VERSION))
+                .whole_number(node, Within { name: "version", ..Within::default() })
+                .is_some_and(|found| !(1..=SCENE_VERSION.into()).contains(&found))
         {
             checker.reporter.error(
                 Code::NewerVersion,
                 node.span,
-                format!("this build reads only format version {SCENE_VERSION}"),
+                format!("this build reads only up to format version {SCENE_VERSION}"),
             );
         }
         let entities =
             entities.and_then(|node| Some((node, checker.section(node, "entities", "[…]")?)));
+        self.head(header, resources, reporter);
         let start = Span::new(root.span.start as usize, root.span.start as usize + 1);
         match entities {
             Some((node, list)) if list.is_keyed() => {
@@ -194,145 +196,10 @@ impl<'s> SceneReader<'s> {
                 .warning(
                     Code::Respelled,
                     start,
-                    format!("this scene has no `version`; it is read as version {SCENE_VERSION}"),
+                    "this scene has no `version`; it is read as version 1",
                 )
                 .set_help("add it before `entities`");
         }
-    }
-
-    pub fn entity(&mut self, node: &Node<'_>, reporter: &mut Reporter) {
-        let errors_before = reporter.errors;
-        let mut checker = self.checker(reporter);
-        let Some(group) = checker.section(node, "entities", "id, parent, components") else {
-            return;
-        };
-        checker.notes = std::mem::take(&mut self.notes);
-        let [
-            id,
-            parent,
-            components,
-            archetype,
-            child,
-            remove,
-            remove_children,
-            disabled,
-            disabled_components,
-        ] = checker.header(group, "an entity", ENTITY_KEYS);
-        let within = |name| Within { name, ..Within::default() };
-        let span = id.map_or(Span { end: node.span.start + 1, ..node.span }, |id| id.span);
-        let id = id.and_then(|node| checker.id(node, within("id")));
-        let parent = parent
-            .map(|node| node.wrapped_in("Some").unwrap_or(node))
-            .filter(|node| !node.is_none())
-            .and_then(|node| {
-                if matches!(&node.kind, Kind::Number(digits) if digits == "-1") {
-                    checker.respell(node, checker.none_word());
-                    return None;
-                }
-                checker.id(node, within("parent"))
-            });
-        let mut component_names = |node, key| {
-            let names = checker.names(node, key).into_iter();
-            names
-                .map(|(name, span)| {
-                    checker
-                        .listed_component(&name, span)
-                        .map_or(name, |index| self.schema.types()[index].name.clone())
-                })
-                .collect()
-        };
-        let optional = OptionalKeys {
-            remove: component_names(remove, "remove"),
-            disabled_components: component_names(disabled_components, "disabled_components"),
-            archetype: archetype.and_then(|node| checker.name(node, "archetype")),
-            child: child.and_then(|node| checker.name(node, "child")),
-            remove_children: checker
-                .names(remove_children, "remove_children")
-                .into_iter()
-                .map(|name| name.0)
-                .collect(),
-            disabled: disabled
-                .and_then(|node| checker.flag(node, within("disabled")))
-                .unwrap_or(false),
-        };
-        if let Some((node, name)) = archetype.zip(optional.archetype.as_ref()) {
-            checker.notes.mention(node.span, || Subject::Archetype(name.clone()));
-        }
-        if let (Some(_), Some(child)) = (archetype, child) {
-            checker
-                .reporter
-                .error(
-                    Code::WrongType,
-                    child.span,
-                    "an entity has `archetype` or `child`, not both",
-                )
-                .set_help("`child` names a child of the archetype that its parent places");
-        }
-        if let Some(node) = remove.or(remove_children).filter(|_| archetype.or(child).is_none()) {
-            checker
-                .reporter
-                .error(Code::NoEffect, node.span, "there is no archetype to remove this from")
-                .set_help("add `archetype`, or delete this");
-        }
-
-        checker.may_inherit = optional.is_placed();
-        let components = checker.components(components);
-        self.notes = checker.notes;
-        let mut parts =
-            RowParts { file: reporter.file.clone(), known: Vec::new(), unknown: Vec::new() };
-        for component in components {
-            match component {
-                CheckedComponent::Unknown(key, value) => parts.unknown.push((key, value)),
-                CheckedComponent::Known { index, patch, if_first, unknown_fields } => {
-                    let span = patch.place();
-                    let content = if optional.is_placed() {
-                        Some(ComponentContent::Override(patch, if_first))
-                    } else {
-                        merged(
-                            self.schema,
-                            &self.schema.types()[index],
-                            None,
-                            &patch,
-                            Some((&parts.file, reporter)),
-                        )
-                        .map(ComponentContent::Whole)
-                    };
-                    parts.known.extend(content.map(|content| KnownComponent {
-                        index,
-                        span,
-                        content,
-                        unknown_fields,
-                    }));
-                }
-            }
-        }
-        if !optional.is_placed() && reporter.errors == errors_before {
-            parts.add_required(self.schema, &[], (span, self.scene.strict), reporter);
-        }
-        let has = |name: &&String| {
-            parts.known.iter().any(|known| self.schema.types()[known.index].name == **name)
-                || parts.unknown.iter().any(|unknown| unknown.0.split('@').next() == Some(name))
-        };
-        if let Some(node) =
-            disabled_components.filter(|_| !optional.is_placed() && reporter.errors == 0)
-            && let Some(name) = optional.disabled_components.iter().find(|name| !has(name))
-        {
-            reporter
-                .warning(
-                    Code::NoEffect,
-                    node.span,
-                    format!("the entity has no `{name}` to disable"),
-                )
-                .set_help("add it under `components`, or remove it here");
-        }
-        parts.known.sort_by_key(|known| known.index);
-        parts.unknown.sort();
-        self.without_id.extend(id.is_none().then_some(self.scene.rows.len()));
-        self.scene.rows.push(SceneRow {
-            header: EntityHeader { id: id.unwrap_or(0), parent, optional: optional.boxed() },
-            span,
-            body: RowBody::Parts(Box::new(parts)),
-        });
     }
 }
 

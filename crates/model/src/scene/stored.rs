@@ -1,24 +1,54 @@
 //! Entities as a file holds them, for writing a scene that no world has held.
 
 use super::{
-    EntityHeader, OptionalKeys, StoredComponent, StoredEntity,
+    EntityHeader, OptionalKeys, SceneHead, StoredComponent, StoredEntity,
     parsed::{ComponentContent, ParsedScene, RowBody, SceneRow},
     unknown::put_back,
 };
 use crate::{
     archetype::Archetype,
     names::component_key,
-    values::{each_entity, remap, saved_only},
+    values::{each_entity, remap, saved_only, walk},
 };
 use foldhash::HashSet;
-use muster_core::{EntityId, FieldType, Schema};
+use muster_core::{EntityId, FieldType, Schema, Value};
 use muster_syntax::{Code, Reporter};
+use std::sync::Arc;
+
+/// A scene as a file holds it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct StoredScene {
+    pub head: SceneHead,
+    pub entities: Vec<StoredEntity>,
+}
+
+/// Whether an entity has a key, or changes an element, as only format 2 can.
+pub fn needs_format_2((header, components): &StoredEntity) -> bool {
+    let Some(keys) = &header.optional else { return false };
+    let mut changes_element = false;
+    for component in components.iter().filter(|_| keys.is_placed()) {
+        walk(&component.value, &mut |part| {
+            changes_element |= matches!(part, Value::Variant(name, edit) if name == "Edit" && edit.field("change").is_some());
+        });
+    }
+    keys.ordered || keys.state || changes_element
+}
 
 impl ParsedScene {
-    /// The entities at today's names and versions, with their unknown data back in place.
-    pub fn into_stored(self, schema: &Schema, reporter: &mut Reporter) -> Vec<StoredEntity> {
-        let entity = |SceneRow { header, body, .. }| {
+    /// The scene at today's names and versions, with its unknown data back in place.
+    pub fn into_stored(self, schema: &Schema, reporter: &mut Reporter) -> StoredScene {
+        let mut entity = |SceneRow { mut header, body, .. }| {
             let RowBody::Parts(parts) = body else { return (header, Vec::new()) };
+            for (index, patch) in &parts.overrides {
+                let (ty, keys) = (
+                    &schema.types()[*index],
+                    Arc::make_mut(header.optional.get_or_insert_default()),
+                );
+                keys.overrides.push((
+                    component_key(&ty.name, ty.version),
+                    patch.component_value(schema, *index),
+                ));
+            }
             let mut components = Vec::new();
             for known in &parts.known {
                 let ty = &schema.types()[known.index];
@@ -65,7 +95,14 @@ impl ParsedScene {
             }));
             (header, components)
         };
-        self.rows.into_iter().map(entity).collect()
+        let entities = Vec::from_iter(self.rows.into_iter().map(&mut entity));
+        let head = SceneHead {
+            is_beyond_1: !self.names.is_empty() || entities.iter().any(needs_format_2),
+            names: self.names,
+            header: self.header,
+            resources: self.resources.into_iter().flat_map(|row| entity(row).1).collect(),
+        };
+        StoredScene { head, entities }
     }
 }
 
@@ -89,12 +126,17 @@ pub fn stored_instances(archetype: &Archetype, count: usize) -> impl Iterator<It
     })
 }
 
-/// Leaves out the children that the archetype gives anyway, unless something refers to them.
-pub fn prune_children(entities: &mut Vec<StoredEntity>, keep_all: bool) {
-    let mut needed = HashSet::default();
+/// Leaves out the children that the archetype gives anyway, unless something refers to them, or their ids are
+/// `needed` for another reason.
+pub fn prune_children(StoredScene { head, entities }: &mut StoredScene, mut needed: HashSet<u64>) {
+    let ordered = entities
+        .iter()
+        .filter(|entity| entity.0.optional.as_ref().is_some_and(|keys| keys.ordered));
+    let ordered = HashSet::from_iter(ordered.map(|entity| Some(entity.0.id)));
     entities
         .iter()
         .flat_map(|entity| &entity.1)
+        .chain(&head.resources)
         .for_each(|stored| each_entity(&stored.value, &mut |id| _ = needed.insert(id.to_bits())));
     for (header, components) in entities.iter().rev() {
         let bare = header.optional.as_ref().is_some_and(|optional| {
@@ -102,7 +144,11 @@ pub fn prune_children(entities: &mut Vec<StoredEntity>, keep_all: bool) {
                 && **optional
                     == OptionalKeys { child: optional.child.clone(), ..OptionalKeys::default() }
         });
-        if keep_all || !bare || !components.is_empty() || needed.contains(&header.id) {
+        if ordered.contains(&header.parent)
+            || !bare
+            || !components.is_empty()
+            || needed.contains(&header.id)
+        {
             needed.extend(header.parent.into_iter().chain([header.id]));
         }
     }

@@ -68,13 +68,19 @@ pub fn parse_schema(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
             .with_help(REGENERATE)
     })?;
     let build = |types: Option<&Schema>| {
-        let all = stored
-            .components
-            .iter()
-            .map(|ty| (ty, true))
-            .chain(stored.values.iter().map(|ty| (ty, false)));
-        let types = all.map(|(ty, component)| {
-            Builder { types }.ty(ty, component).map_err(|why| damaged(file, &ty.name, &why))
+        let lists = [
+            (&stored.components, true, false),
+            (&stored.resources, true, true),
+            (&stored.values, false, false),
+        ];
+        let all = lists.into_iter().flat_map(|(list, component, resource)| {
+            list.iter().map(move |ty| (ty, component, resource))
+        });
+        let types = all.map(|(ty, component, resource)| {
+            let mut built =
+                Builder { types }.ty(ty, component).map_err(|why| damaged(file, &ty.name, &why))?;
+            built.resource = resource;
+            Ok::<_, Diagnostic>(built)
         });
         Ok::<_, Diagnostic>(Schema::new(
             stored.list.clone(),
@@ -126,6 +132,7 @@ impl Builder<'_> {
         let mut ty = TypeSchema::default();
         (ty.name, ty.aliases, ty.component, ty.version) =
             (stored.name.clone(), stored.aliases.clone(), component, stored.version.unwrap_or(1));
+
         (ty.labels, ty.bases, ty.removed) = (
             stored::labels(&stored.label, &stored.category, &stored.tooltip),
             stored.bases.clone(),

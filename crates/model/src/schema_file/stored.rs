@@ -4,7 +4,7 @@ use muster_core::{FieldSchema, Labels, MigrationStep, Operand, Rule, Schema, Typ
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-/// Format 2 adds `requires`, `rules` and components with no default. A schema with none of those is format 1.
+/// Format 2 adds `requires`, `rules`, resources and components with no default. A schema with none of those is format 1.
 pub(super) const NEWEST_FORMAT: u32 = 2;
 
 /// A value in RON, which can only be read once its type is known.
@@ -27,7 +27,7 @@ macro_rules! stored {
     };
 }
 
-stored!(#[serde(rename = "Schema")] File { format: u32, list: String, components: Vec<Type>; values: Vec<Type>, removed: Vec<String>, accepted_breaks: Vec<String> });
+stored!(#[serde(rename = "Schema")] File { format: u32, list: String, components: Vec<Type>; resources: Vec<Type>, values: Vec<Type>, removed: Vec<String>, accepted_breaks: Vec<String> });
 stored!(Type {
     name: String;
     aliases: Vec<String>, version: Option<u32>, label: Option<String>, category: Option<String>, tooltip: Option<String>,
@@ -115,15 +115,24 @@ pub(super) fn labels(
 impl File {
     pub fn new(schema: &Schema, accepted_breaks: Vec<String>) -> Self {
         let types = |component: bool| {
-            schema.types().iter().filter(|ty| ty.component == component).map(Type::new).collect()
+            schema
+                .types()
+                .iter()
+                .filter(|ty| ty.component == component && !ty.resource)
+                .map(Type::new)
+                .collect()
         };
         let is_beyond_1 = |ty: &TypeSchema| {
-            !ty.requires.is_empty() || !ty.rules.is_empty() || ty.component && ty.default.is_none()
+            ty.resource
+                || !ty.requires.is_empty()
+                || !ty.rules.is_empty()
+                || ty.component && ty.default.is_none()
         };
         Self {
             format: if schema.types().iter().any(is_beyond_1) { NEWEST_FORMAT } else { 1 },
             list: schema.list().into(),
             components: types(true),
+            resources: schema.resources().map(Type::new).collect(),
             values: types(false),
             removed: schema.removed().into(),
             accepted_breaks,
@@ -164,6 +173,7 @@ impl Type {
             label: ty.labels.display_name.clone(),
             category: ty.labels.category.clone(),
             tooltip: ty.labels.tooltip.clone(),
+
             no_default: is_struct && ty.default.is_none(),
             default: ty.default.as_ref().filter(|_| !is_struct).and_then(raw),
             bases: ty.bases.clone(),

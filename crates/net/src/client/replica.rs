@@ -260,15 +260,36 @@ impl<A: Adapter> Replica<A> {
         let _ = factory.despawn(world, living.entity);
     }
 
+    /// The entity on which the client has a resource that is among these components. The server's takes its place,
+    /// as a world has each resource once.
+    fn take_holder(
+        &mut self,
+        world: &mut A::World,
+        components: impl Iterator<Item = usize>,
+    ) -> Option<A::Entity> {
+        let resources = components
+            .map(|id| self.protocol.catalogue.components[id].info)
+            .filter(|info| info.is_resource());
+        let holder = resources.filter_map(|info| A::resource_holder(world, info.id())).next()?;
+        // The server has moved it, and the record that says so of the old entity comes later.
+        if let Some(id) = self.ids.remove(&holder) {
+            let living = self.living.get_mut(&id.index())?;
+            living.entity = self.protocol.factory.spawn_empty(world);
+            self.ids.insert(living.entity, id);
+        }
+        Some(holder)
+    }
+
     /// Nothing here can fail, unless the game has despawned the entity; then there is nothing to do.
     fn commit(
         &mut self,
         world: &mut A::World,
         Staged { record, is_new, values, references, .. }: Staged<'_>,
     ) {
+        let holder = is_new.then(|| self.take_holder(world, values.keys().copied())).flatten();
         let (Protocol { factory, catalogue, .. }, slot) = (&self.protocol, record.slot);
         if let (&Kind::Spawn(generation, ref origin), true) = (&record.kind, is_new) {
-            let entity = factory.spawn_empty(world);
+            let entity = holder.unwrap_or_else(|| factory.spawn_empty(world));
             if let Some(origin) = origin.as_ref().map(|origin| &catalogue.origins[origin.0]) {
                 Instance::attach::<A>(world, entity, &origin.archetype, origin.index);
             }

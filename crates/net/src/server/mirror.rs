@@ -28,6 +28,8 @@ pub struct Mirror<A: Adapter> {
     pub heads: Vec<Head<A>>,
     /// The slots whose head changed in this tick.
     pub touched: SlotSet,
+    /// The entities that hold resources, which every client sees.
+    pub holders: Vec<A::Entity>,
     slot_of: HashMap<A::Entity, u32>,
     free: Vec<u32>,
     /// The entities that fields refer to, or did. Only if one of these gains or loses its slot can a
@@ -69,6 +71,7 @@ impl<A: Adapter> Mirror<A> {
             slots,
             heads,
             touched: SlotSet::default(),
+            holders: Vec::new(),
             slot_of,
             free,
             referred: HashSet::default(),
@@ -88,8 +91,13 @@ impl<A: Adapter> Mirror<A> {
 
     pub fn update(&mut self, world: &A::World) -> Result<(), Error> {
         self.tick += 1;
+        self.holders =
+            self.protocol.factory.resources(world).into_iter().map(|held| held.1).collect();
         self.touched.clear();
-        let (tables, catalogue) = (A::tables(world), Arc::clone(&self.protocol.catalogue));
+        let (tables, catalogue) = (
+            self.protocol.factory.tables_with_resources(world),
+            Arc::clone(&self.protocol.catalogue),
+        );
         let (mut shadows, mut left) = (Vec::new(), Vec::new());
         let since = std::mem::replace(&mut self.mark, A::mark(world));
         for (table, annexes) in tables.iter().zip(Annex::columns::<A>(world, &tables)) {

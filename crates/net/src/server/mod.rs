@@ -76,13 +76,15 @@ impl<A: Adapter> Server<A> {
     }
 
     /// The same, for a client that sees only some entities. One that goes out of sight is despawned
-    /// there. A child whose parent is out of sight is a root, and a reference to one is nobody.
+    /// there. A child whose parent is out of sight is a root, and a reference to one is nobody. Resources are
+    /// always shown.
     pub fn packets_showing(
         &self,
         client: &mut Connection,
         mut shown: impl FnMut(A::Entity) -> bool,
     ) -> Vec<Vec<u8>> {
-        let Mirror { tick, slots, heads, .. } = &self.mirror;
+        let Mirror { tick, slots, heads, holders, .. } = &self.mirror;
+        let mut shown = |entity| holders.contains(&entity) || shown(entity);
         client.packets(*tick, slots, None, |slot| {
             let head = &heads[slot];
             (head.entity.is_some_and(&mut shown).then_some(head.generation), head.changed)

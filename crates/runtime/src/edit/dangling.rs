@@ -8,7 +8,7 @@ use muster_data::__private::{KeptIds, remap_overrides};
 pub(super) struct Dangling<A: Adapter> {
     /// By the dead entity that they refer to.
     holders: HashMap<EntityId, Vec<A::Entity>>,
-    /// Those of each file whose unknown data is in the world.
+    /// Those of each file that entities of the world came from.
     files: Vec<KeptIds>,
     /// These were alive when the world was looked through, so their holders are not known.
     despawned_since: HashSet<EntityId>,
@@ -22,7 +22,8 @@ impl<A: Adapter> Dangling<A> {
     ) -> Self {
         let (holders, files, despawned_since) = Default::default();
         let mut all = Self { holders, files, despawned_since };
-        A::entities(world)
+        factory
+            .entities_with_resources(world)
             .into_iter()
             .for_each(|entity| all.visit(factory, world, entity, successors));
         all

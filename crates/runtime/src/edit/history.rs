@@ -257,6 +257,9 @@ impl<A: Adapter> History<A> {
             &Edit::Despawn { entity } => {
                 (entity, self.context.run(world, &Reversal::Despawn(entity))?)
             }
+            &Edit::SetName { entity, ref name } => {
+                (entity, self.context.run(world, &Reversal::Name(entity, name.clone()))?)
+            }
             &Edit::Reparent { entity, parent, index } => {
                 let place = parent.map(|parent| (parent, index.unwrap_or(usize::MAX)));
                 (entity, self.context.run(world, &Reversal::Move(entity, place))?)
@@ -266,6 +269,7 @@ impl<A: Adapter> History<A> {
             (Edit::SetEnabled { enabled, .. }, Reversal::Enable { enabled: was, .. }) => {
                 enabled != was
             }
+            (Edit::SetName { name, .. }, Reversal::Name(_, was)) => name != was,
             (_, Reversal::Move(_, was)) => {
                 *was != super::snapshot::place_of(&factory, world, entity)
             }

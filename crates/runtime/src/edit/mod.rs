@@ -36,6 +36,8 @@ pub enum Edit<E> {
     Reparent { entity: E, parent: Option<E>, index: Option<usize> },
     /// Adds a component with some values, as one that has required fields needs.
     AddComponentWith { entity: E, component: String, value: Value },
+    /// Gives an entity the name that scenes and game code know it by, or takes that away.
+    SetName { entity: E, name: Option<String> },
 }
 
 impl<E> Edit<E> {
@@ -65,6 +67,7 @@ impl<E> fmt::Display for Edit<E> {
             Self::Duplicate { .. } => f.write_str("duplicate entity"),
             Self::Despawn { .. } => f.write_str("despawn entity"),
             Self::Reparent { .. } => f.write_str("reparent entity"),
+            Self::SetName { .. } => f.write_str("name entity"),
         }
     }
 }

@@ -6,7 +6,10 @@ use super::{
     snapshot::{Place, Snapshot, Successors, move_to, place_of},
 };
 use muster_core::{Adapter, ComponentFactory, Error, ErrorKind, OwnedValue, TypeInfo};
-use muster_data::__private::{OverrideSnapshot, catch_up};
+use muster_data::{
+    __private::{OverrideSnapshot, catch_up},
+    name_of, set_name,
+};
 
 pub(super) enum Reversal<E> {
     /// Gives a component what differs between `from` and `to`; with no `from`, all of `to`.
@@ -35,6 +38,7 @@ pub(super) enum Reversal<E> {
     Despawn(E),
     Restore(Snapshot<E>),
     Move(E, Place<E>),
+    Name(E, Option<String>),
 }
 
 impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Reversal<E> {
@@ -45,6 +49,7 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Reversal<E> {
             | Self::Insert { entity, .. }
             | Self::Remove { entity, .. }
             | Self::Enable { entity, .. }
+            | Self::Name(entity, _)
             | Self::Despawn(entity) => [Some(entity), None],
             Self::Restore(ref snapshot) => [snapshot.parent(), None],
             Self::Move(entity, place) => [Some(entity), place.map(|(parent, _)| parent)],
@@ -215,6 +220,11 @@ impl<A: Adapter> Context<A> {
                 Reversal::Restore(snapshot)
             }
             Reversal::Restore(snapshot) => Reversal::Despawn(self.restore(world, snapshot)?),
+            Reversal::Name(entity, name) => {
+                let (entity, was) = (current(entity), name_of::<A>(world, current(entity)));
+                set_name::<A>(world, entity, name.as_deref())?;
+                Reversal::Name(entity, was)
+            }
             Reversal::Move(entity, place) => {
                 let (entity, place) = (current(entity), place.map(|(to, at)| (current(&to), at)));
                 let was = place_of(factory, world, entity);

@@ -129,6 +129,13 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
         world: &mut A::World,
         successors: &mut Successors,
     ) -> Result<E, Error> {
+        for component in self.members.iter().flat_map(|member| &member.components) {
+            let info = component.type_info();
+            if info.is_resource() && factory.resource(world, info)?.is_some() {
+                let message = format!("the world has another `{}` now", info.name());
+                return Err(Error::new(ErrorKind::AlreadyPresent, message));
+            }
+        }
         let entities: Vec<E> = self.members.iter().map(|_| factory.spawn_empty(world)).collect();
         for (member, &entity) in self.members.iter().zip(&entities) {
             successors.0.insert(A::id(member.entity), A::id(entity));

@@ -54,9 +54,9 @@ codes! {
     /// A number is outside its field's range, or its type's.
     OutOfRange = "out-of-range",
 /// A value breaks a `rule` of its type, or its `validate` function refuses it.
-BrokenRule = "broken-rule",
-/// A component that another requires is removed, or cannot be made.
-Required = "required",
+    BrokenRule = "broken-rule",
+    /// A component that another requires is removed, or cannot be made.
+    Required = "required",
     /// A key is not one of the format's.
     UnknownKey = "unknown-key",
     /// No component has the name.
@@ -83,6 +83,8 @@ Required = "required",
     DanglingReference = "dangling-reference",
     /// Something that is written changes nothing.
     NoEffect = "no-effect",
+    /// The element that an override is for is not in the inherited collection.
+    LostElement = "lost-element",
     /// Something is not saved, converted or kept.
     LostData = "lost-data",
     /// The engine, or a check of the result, refuses a value or an edit.

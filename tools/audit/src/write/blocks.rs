@@ -171,6 +171,9 @@ impl Planner {
             doubts: Vec::new(),
         };
         block.attributes.extend((!is_component).then(|| "value".into()));
+        let is_resource =
+            is_component && definition.derives.iter().any(|(name, _)| name == "Resource");
+        block.attributes.extend(is_resource.then(|| "resource".into()));
         match &definition.kind {
             Kind::Flags(_) if is_component => {
                 return Err(

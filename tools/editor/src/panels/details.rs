@@ -55,11 +55,36 @@ fn entity_details(session: &mut Session, inspector: &mut Inspector, ui: &mut Ui,
             session.select(Selection::Archetype(name.into()));
         }
     });
+    id_field(session, ui, entity);
     ui.separator();
     let (world, history) = (&mut session.level.world, &mut session.level.history);
     let area = ScrollArea::vertical().id_salt(entity).auto_shrink(false);
     if area.show(ui, |ui| inspector.entity(ui, world, history, entity)).inner {
         session.outline.update_below(world, entity);
+    }
+}
+
+/// The name that other scenes and game code know the entity by. It is applied once the field is left.
+fn id_field(session: &mut Session, ui: &mut Ui, entity: Entity) {
+    let (id, name) = (
+        ui.make_persistent_id(("id", entity)),
+        muster::name_of::<Hecs>(&session.level.world, entity),
+    );
+    let mut text = ui.data(|data| data.get_temp::<String>(id)).or(name.clone()).unwrap_or_default();
+    let row = ui.horizontal(|ui| {
+        ui.weak("Id");
+        let field =
+            muster::egui::TextEdit::singleline(&mut text).hint_text("a number, unless you name it");
+        ui.add(field.desired_width(f32::INFINITY)).accessible_name("Id")
+    });
+    let field = row.inner.on_hover_text("Game code and other scenes find an entity by its name.");
+    let typed = Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+    let is_typing = field.has_focus();
+    ui.data_mut(
+        |data| if is_typing { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) },
+    );
+    if field.lost_focus() && typed != name {
+        session.apply(Edit::SetName { entity, name: typed });
     }
 }
 

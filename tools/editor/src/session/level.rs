@@ -99,6 +99,7 @@ impl Level {
 
     /// Takes note that the scene was written to `path`.
     pub fn mark_saved(&mut self, path: &Path, saved: Saved) {
+        saved.keep_ids::<Hecs>(&mut self.world);
         (self.path, self.disk) = (Some(path.into()), Some(saved.bytes));
         self.saved_state = self.history.state();
     }

@@ -1,16 +1,12 @@
 //! One save: which entities, under which ids, with what in them.
 
-use super::tables::Tables;
-use crate::{
-    archetype::instance::Instance,
-    unknown_data::{FileIds, UnknownData},
-};
-use foldhash::HashSet;
-use muster_core::{
-    Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, FieldType, Value, ValueRef,
-};
+use super::{selection::Selection, tables::Tables};
+use crate::{origin::Origin, unknown_data::UnknownData};
+use foldhash::{HashMap, HashSet};
+use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, FieldType, Value, ValueRef};
 use muster_model::{
-    EntityHeader, OptionalKeys, Patch, StoredComponent, component_key, each_entity, put_back, remap,
+    EntityHeader, IdNames, OptionalKeys, Patch, RESOURCES, SceneHead, StoredComponent,
+    component_key, each_entity, entity_label, put_back, remap,
 };
 use muster_syntax::{Code, Diagnostics, Reporter, SourceFile, Span};
 use std::{any::TypeId, cell::OnceCell, sync::Arc};
@@ -18,160 +14,83 @@ use std::{any::TypeId, cell::OnceCell, sync::Arc};
 pub(super) struct SaveContext<'a, A: Adapter> {
     pub factory: &'a ComponentFactory<A>,
     pub world: &'a A::World,
-    /// Roots by their slot in the world, each followed by its descendants; with the place of the parent.
-    pub order: Vec<(A::Entity, Option<usize>)>,
+    pub saved: Selection<A>,
     pub tables: Tables<'a, A>,
+    /// The files that the saved entities came from.
+    pub origins: Vec<Arc<Origin>>,
     /// By the entity's index: its generation, and one more than its place. Made only if something
     /// refers to an entity.
     places: OnceCell<Vec<[u32; 2]>>,
     /// The id of each place, if that is not the place itself.
-    ids: Option<Vec<u64>>,
+    pub ids: Option<Vec<u64>>,
+    pub names: IdNames,
+    /// The entities of other scenes that are referred to by name, with their places in `outside_ids`.
+    pub outside: HashMap<EntityId, usize>,
+    pub outside_ids: Vec<u64>,
     /// For each type that is not registered: on how many entities it is, and the first of them.
     unregistered: Vec<(TypeId, usize, u64)>,
-    reporter: Reporter,
+    pub reporter: Reporter,
 }
 
 impl<'a, A: Adapter> SaveContext<'a, A> {
+    /// The entities have no ids yet but their places.
     pub fn new(
         factory: &'a ComponentFactory<A>,
         world: &'a A::World,
         chosen: Option<&[A::Entity]>,
     ) -> Result<Self, Error> {
         let tables = Tables::<A>::of(chosen.is_none().then_some(world));
-        let mut roots = chosen.map_or_else(|| tables.entities(), <[_]>::to_vec);
-        // An ECS may let a game close a cycle of parents, which has no root to be saved from.
-        let cycle = || {
-            Error::new(
-                ErrorKind::Cycle,
-                "some entities are their own ancestors, so they cannot be saved",
-            )
-        };
-        let wanted = chosen.map(|chosen| chosen.iter().copied().collect::<HashSet<_>>());
-        let mut unvisited = wanted.as_ref().map_or(roots.len(), HashSet::len);
-        match &wanted {
-            None if tables.all.iter().all(|table| table.plain) => {}
-            None => roots
-                .retain(|&entity| tables.is_alone(entity) || A::parent(world, entity).is_none()),
-            Some(chosen) => {
-                if let Some(dead) = roots.iter().find(|&&entity| !A::contains(world, entity)) {
-                    return Err(Error::new(
-                        ErrorKind::NoSuchEntity,
-                        format!("entity {dead:?} is not alive, so it cannot be saved"),
-                    ));
-                }
-                let mut tops = Vec::new();
-                for &entity in &roots {
-                    let mut line = HashSet::from_iter([entity]);
-                    let mut ancestors = std::iter::successors(A::parent(world, entity), |&above| {
-                        A::parent(world, above)
-                    });
-                    match ancestors.find(|&above| !line.insert(above) || chosen.contains(&above)) {
-                        None => tops.push(entity),
-                        Some(above) if above == entity || !chosen.contains(&above) => {
-                            return Err(cycle());
-                        }
-                        Some(_) => {}
-                    }
-                }
-                roots = tops;
-                roots.sort_unstable_by_key(|&entity| A::id(entity));
-                roots.dedup();
-            }
-        }
-
-        let (mut order, mut files) = (Vec::with_capacity(roots.len()), Vec::<Arc<FileIds>>::new());
-        let (mut roots, mut pending, mut left_out) = (roots.into_iter(), Vec::new(), Vec::new());
-        while let Some((entity, parent)) = pending.pop().or_else(|| Some((roots.next()?, None))) {
-            if tables.is_alone(entity) {
-                unvisited = unvisited.saturating_sub(1);
-                order.push((entity, parent));
-                continue;
-            }
-            let (idle, kept) = Annex::read::<A, _>(world, entity, |annex| {
-                (annex.is_idle(), annex.note::<UnknownData>())
-            })
-            .unwrap_or_default();
-            let covered = if idle { factory.subtree(world, entity) } else { Vec::new() };
-            if idle {
-                let is_asked_for = wanted.as_ref().is_some_and(|wanted| wanted.contains(&entity));
-                left_out.extend(is_asked_for.then_some(entity));
-                left_out.extend(Instance::strangers::<A>(world, entity, &covered));
-            }
-            let covered = covered.iter().chain((!idle).then_some(&entity));
-            unvisited = unvisited.saturating_sub(
-                covered
-                    .filter(|entity| wanted.as_ref().is_none_or(|wanted| wanted.contains(*entity)))
-                    .count(),
-            );
-            if idle {
-                continue;
-            }
-            files.extend(
-                kept.map(|kept| Arc::clone(&kept.ids))
-                    .filter(|ids| !files.iter().any(|known| Arc::ptr_eq(known, ids))),
-            );
-            let first = pending.len();
-            A::children(world, entity, &mut |child| pending.push((child, Some(order.len()))));
-            pending[first..].reverse();
-            order.push((entity, parent));
-        }
-        if unvisited > 0 {
-            return Err(cycle());
-        }
         let mut reporter = Reporter::new(&SourceFile::synthetic("the saved scene", String::new()));
-        for entity in left_out {
-            let message =
-                format!("entity {entity:?} is not saved, as it or its parent waits in a pool");
-            reporter
-                .warning(Code::LostData, Span::default(), message)
-                .set_help("acquire the instance, or give the entity another parent");
-        }
-        let mut context = Self {
+        let saved = Selection::new(factory, world, &tables, chosen, &mut reporter)?;
+        let mut origins = tables.origins();
+        let mut seen = HashSet::from_iter(origins.iter().map(Arc::as_ptr));
+        let unseen = saved.order.iter().filter(|_| chosen.is_some()).map(|(entity, _)| entity);
+        let unseen = unseen.chain(saved.resources.iter().map(|(_, holder)| holder));
+        origins.extend(
+            unseen
+                .filter_map(|&entity| Origin::of::<A>(world, entity))
+                .filter(|origin| seen.insert(Arc::as_ptr(origin))),
+        );
+        let (places, names, outside, outside_ids, unregistered) = Default::default();
+        Ok(Self {
             factory,
             world,
-            order,
+            saved,
             tables,
-            places: OnceCell::new(),
+            origins,
+            places,
             ids: None,
-            unregistered: Vec::new(),
+            names,
+            outside,
+            outside_ids,
+            unregistered,
             reporter,
-        };
-        context.keep_ids(&files);
-        Ok(context)
+        })
     }
 
-    /// Gives entities the ids that unknown data may know them by. See [`FileIds`].
-    fn keep_ids(&mut self, files: &[Arc<FileIds>]) {
-        if files.is_empty() {
-            return;
+    /// The head of the scene, with its resources.
+    pub fn head(&mut self, header: Option<Value>) -> Result<SceneHead, Error> {
+        let (mut resources, unknown) = (Vec::new(), self.saved.unknown_resources.clone());
+        for (info, holder) in self.saved.resources.clone() {
+            let Some(index) = self.factory.registry().index_by_id(info.id()) else { continue };
+            let value =
+                self.stored_value(RESOURCES, self.factory.get(self.world, holder, info)?.view())?;
+            let kept = unknown.iter().find(|note| note.1 == holder).map(|(note, _)| &note.0);
+            resources.push(self.with_kept_fields(RESOURCES, index, value, true, kept));
         }
-        let (mut taken, mut ids) = (HashSet::<u64>::default(), vec![None; self.order.len()]);
-        let mut given = HashSet::<u64>::default();
-        for file in files {
-            let of_entity = file.of_entity();
-            let wanted = self
-                .order
-                .iter()
-                .zip(&mut ids)
-                .filter_map(|((entity, _), id)| Some((*of_entity.get(&A::id(*entity))?, id)));
-            wanted.filter(|(old, _)| !taken.contains(old)).for_each(|(old, id)| *id = Some(old));
-            let displaced =
-                of_entity.values().any(|old| taken.contains(old) && file.numbers.contains(old));
-            if displaced || !file.numbers.is_disjoint(&given) {
-                let message = "unknown data from two loads is saved together, and their ids overlap; if a number in it is an entity's id, that now means another entity";
-                self.reporter.once(Code::LostData, false, Span::default(), message.into()).set_help("save each loaded scene to a file of its own, or save with a build that knows the data");
-            }
-            given.extend(of_entity.values());
-            taken.extend(of_entity.values().chain(&file.numbers));
-        }
-        let mut fresh = (0..).filter(|id| !taken.contains(id));
-        self.ids = Some(
-            ids.into_iter().map(|id| id.or_else(|| fresh.next()).unwrap_or_default()).collect(),
-        );
+        unknown.iter().for_each(|(note, _)| {
+            self.add_kept_components(RESOURCES, &mut resources, Some(&note.0))
+        });
+        Ok(SceneHead {
+            names: self.names.clone(),
+            header,
+            resources,
+            is_beyond_1: !self.names.is_empty(),
+        })
     }
 
-    pub fn keeps_ids(&self) -> bool {
-        self.ids.is_some()
+    fn label(&self, id: u64) -> String {
+        entity_label(id, &self.names)
     }
 
     #[inline]
@@ -181,13 +100,25 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
 
     /// The id that an entity is saved under.
     pub fn id_of(&self, entity: EntityId) -> Option<u64> {
-        Some(self.id(self.place_of(entity)?))
+        Some(self.id_at(self.rank_of(entity)?))
+    }
+
+    /// The entity's place; or for one of another scene, a number after all the places.
+    #[inline]
+    fn rank_of(&self, entity: EntityId) -> Option<usize> {
+        self.place_of(entity).or_else(|| Some(self.saved.order.len() + self.outside.get(&entity)?))
+    }
+
+    #[inline]
+    fn id_at(&self, rank: usize) -> u64 {
+        rank.checked_sub(self.saved.order.len())
+            .map_or_else(|| self.id(rank), |other| self.outside_ids[other])
     }
 
     #[inline]
     pub fn place_of(&self, entity: EntityId) -> Option<usize> {
         let all = || {
-            let ids = self.order.iter().map(|(entity, _)| A::id(*entity));
+            let ids = self.saved.order.iter().map(|(entity, _)| A::id(*entity));
             let mut places =
                 vec![[0; 2]; ids.clone().map(|id| id.index() as usize + 1).max().unwrap_or(0)];
             ids.zip(1..)
@@ -201,7 +132,7 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
     /// The places in the registry of an entity's components. `last` remembers the entity before,
     /// which mostly has the same.
     pub fn components(&mut self, place: usize, last: &mut Shape) -> Result<(), Error> {
-        let entity = self.order[place].0;
+        let entity = self.saved.order[place].0;
         last.scratch.clear();
         A::component_types(self.world, entity, &mut |id| last.scratch.push(id));
         Annex::read::<A, _>(self.world, entity, |annex| {
@@ -213,6 +144,7 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
             let components = self.factory.components(self.world, entity)?;
             last.indices = components
                 .into_iter()
+                .filter(|info| !info.is_resource())
                 .filter_map(|info| schema.types().element_offset(schema.find(info.name())?))
                 .collect();
             last.unregistered = self.factory.unregistered(self.world, entity);
@@ -232,8 +164,8 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
     }
 
     pub fn kept(&self, place: usize) -> Option<Arc<UnknownData>> {
-        self.ids.as_ref().and_then(|_| {
-            Annex::read::<A, _>(self.world, self.order[place].0, Annex::note::<UnknownData>)?
+        self.saved.with_unknown_data.first().and_then(|_| {
+            Annex::read::<A, _>(self.world, self.saved.order[place].0, Annex::note::<UnknownData>)?
         })
     }
 
@@ -244,42 +176,43 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         mut optional: OptionalKeys,
         kept: Option<&UnknownData>,
     ) -> EntityHeader {
-        let (entity, parent) = self.order[place];
+        let (entity, parent) = self.saved.order[place];
         optional.disabled = self.factory.is_switched_off(self.world, entity);
         optional.disabled_components.extend(kept.iter().flat_map(|kept| kept.disabled.clone()));
         EntityHeader {
             id: self.id(place),
             parent: parent.map(|parent| self.id(parent)),
-            optional: optional.boxed(),
+            optional: optional.unless_empty(),
         }
     }
 
     /// A component's saved fields, with its references as the file's ids.
-    pub fn stored_value(&mut self, place: usize, component: ValueRef<'_>) -> Result<Value, Error> {
+    pub fn stored_value(&mut self, id: u64, component: ValueRef<'_>) -> Result<Value, Error> {
         if !component.type_info().holds_entities() {
             return Ok(component.to_saved_value());
         }
-        self.report_leaving(place, component.type_info().name(), &component.to_saved_value());
+        self.report_leaving(id, component.type_info().name(), &component.to_saved_value());
         // On a typed copy, so that sets and maps come out in the order of the new ids.
         let mut copy = component.to_owned_value();
-        copy.view_mut().remap_entities(|id| Some(EntityId::new(self.place_of(id)? as u32, 0)))?;
+        copy.view_mut()
+            .remap_entities(|entity| Some(EntityId::new(self.rank_of(entity)? as u32, 0)))?;
         let mut value = copy.view().to_saved_value();
-        remap(&mut value, |place| Some(EntityId::from_bits(self.id(place.index() as usize))));
+        remap(&mut value, |rank| Some(EntityId::from_bits(self.id_at(rank.index() as usize))));
         Ok(value)
     }
 
     /// The same, for overrides that refer to live entities.
-    pub fn stored_overrides(&mut self, place: usize, name: &str, mut overrides: Patch) -> Value {
+    pub fn stored_overrides(&mut self, id: u64, name: &str, mut overrides: Patch) -> Value {
         let (schema, ty) = (self.factory.registry().schema(), FieldType::Named(name.into()));
         overrides.keep_saved(schema, &ty);
-        self.report_leaving(place, name, &overrides.to_value(schema, &ty));
+        self.report_leaving(id, name, &overrides.to_value(schema, &ty));
         overrides.remap(&mut |entity| self.id_of(entity).map(EntityId::from_bits));
         overrides.into_saved_override(schema, &ty)
     }
 
-    fn report_leaving(&mut self, place: usize, name: &str, value: &Value) {
+    fn report_leaving(&mut self, id: u64, name: &str, value: &Value) {
         each_entity(value, &mut |target| {
-            if self.place_of(target).is_none() {
+            if self.rank_of(target).is_none() {
                 let alive = A::entity(target).is_some_and(|target| A::contains(self.world, target));
                 let (why, help) = if alive {
                     ("is not being saved", "save that entity too")
@@ -287,8 +220,8 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
                     ("is dead", "clear a reference when its target is despawned")
                 };
                 let message = format!(
-                    "`{name}` of entity {} refers to {target:?}, which {why}, so the reference is saved as nobody (in a map, one entry with such a key stays)",
-                    self.id(place)
+                    "`{name}` of {} refers to {target:?}, which {why}, so the reference is saved as nobody (in a map, one entry with such a key stays)",
+                    self.label(id)
                 );
                 self.reporter
                     .warning(Code::DanglingReference, Span::default(), message)
@@ -299,13 +232,13 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
 
     pub fn with_kept_fields(
         &mut self,
-        place: usize,
+        id: u64,
         index: usize,
         mut value: Value,
         whole: bool,
         kept: Option<&UnknownData>,
     ) -> StoredComponent {
-        let info = self.factory.registry().components()[index];
+        let info = self.factory.registry().listed()[index];
         let kept =
             kept.and_then(|kept| kept.fields.iter().find(|kept| kept.component == info.name()));
         for (kept, field) in
@@ -313,11 +246,11 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         {
             if !put_back(&mut value, &kept.loaded, &field.path, field) {
                 let message = format!(
-                    "the unknown field `{}` = {} in `{}` of entity {} is not saved, as what held it is gone",
+                    "the unknown field `{}` = {} in `{}` of {} is not saved, as what held it is gone",
                     field.name,
                     field.value,
                     info.name(),
-                    self.id(place)
+                    self.label(id)
                 );
                 self.reporter.warning(Code::LostData, Span::default(), message);
             }
@@ -331,7 +264,7 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
 
     pub fn add_kept_components(
         &mut self,
-        place: usize,
+        id: u64,
         components: &mut Vec<StoredComponent>,
         kept: Option<&UnknownData>,
     ) {
@@ -344,8 +277,8 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
                 .map(|info| component_key(info.name(), info.version()));
             if components.iter().any(|written| Some(&written.key) == known.as_ref()) {
                 let message = format!(
-                    "entity {} has a `{name}` of this build's, which is saved instead of the `{key}` that this build could not read: {value}",
-                    self.id(place)
+                    "{} has a `{name}` of this build's, which is saved instead of the `{key}` that this build could not read: {value}",
+                    self.label(id)
                 );
                 self.reporter.warning(Code::LostData, Span::default(), message);
             } else {
@@ -363,18 +296,17 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         let (factory, registry) = (self.factory, self.factory.registry());
         let schema = registry.schema();
         for opaque in registry.types().iter().filter(|info| info.is_opaque()) {
-            let holders = schema.components().filter(|ty| {
+            let holders = schema.listed().filter(|ty| {
                 schema
                     .types_within(ty, |field| field.flags.serialized)
                     .iter()
                     .any(|inner| inner.name == opaque.name())
             });
             for ty in holders {
-                if self
-                    .order
-                    .iter()
-                    .any(|(entity, _)| factory.has(self.world, *entity, &ty.name) == Ok(true))
-                {
+                let entities = self.saved.order.iter().map(|(entity, _)| entity);
+                let mut entities =
+                    entities.chain(self.saved.resources.iter().map(|(_, holder)| holder));
+                if entities.any(|entity| factory.has(self.world, *entity, &ty.name) == Ok(true)) {
                     let message = format!(
                         "nothing of `{}` is stored, so a load gives `{}` its default",
                         opaque.name(),
@@ -399,7 +331,8 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
                 |name| format!("`{name}`"),
             );
             let message = format!(
-                "a component that is not registered ({name}) is not saved; {count} of the entities have it, the first with id {first}"
+                "a component that is not registered ({name}) is not saved; {count} of the entities have it, the first with id {}",
+                muster_model::spelt_id(first, &self.names)
             );
             self.reporter.warning(Code::LostData, Span::default(), message).set_help(
                 "if it holds state, give it a block and a line in `component_reflection.rs`; if not, say so with `ComponentFactory::ignoring`",

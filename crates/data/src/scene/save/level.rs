@@ -1,121 +1,88 @@
 //! Saving instances as their archetype plus overrides.
 
-use super::context::{SaveContext, Shape};
-use crate::archetype::instance::{Instance, placed_of};
-use muster_codec::instantiate;
-use muster_core::{Adapter, EntityId, Error, TypeInfo, Value};
-use muster_model::{OptionalKeys, Patch, StoredEntity, base_values};
-use std::sync::Arc;
-
-/// An entity that is saved as part of a placed archetype, and the place of that instance's root.
-type Member = (Arc<Instance>, usize);
-
-/// Which entities are where their archetype put them. A child that was moved elsewhere, or a second
-/// copy of one, is a plain entity. For each root, the result also has its entities by their place
-/// in the archetype.
-fn members<A: Adapter>(
-    context: &SaveContext<'_, A>,
-) -> (Vec<Option<Member>>, Vec<Vec<Option<EntityId>>>) {
-    let (mut members, mut instances) =
-        (Vec::<Option<Member>>::new(), vec![Vec::new(); context.order.len()]);
-    for (place, &(entity, parent)) in context.order.iter().enumerate() {
-        let member = Instance::of::<A>(context.world, entity).and_then(|instance| {
-            if instance.index == 0 {
-                instances[place] = vec![None; instance.archetype.entities().len()];
-                return Some((instance, place));
-            }
-            let (above, root) = members[parent?].as_ref()?;
-            let fits = instance.is_child_of(above) && instances[*root][instance.index].is_none();
-            fits.then_some((instance, *root))
-        });
-        member
-            .iter()
-            .for_each(|(instance, root)| instances[*root][instance.index] = Some(A::id(entity)));
-        members.push(member);
-    }
-    (members, instances)
-}
+use super::{
+    context::{SaveContext, Shape},
+    instances::Instances,
+};
+use crate::archetype::{instance::placed_of, reconcile::as_loaded};
+use muster_core::{Adapter, Error, TypeInfo, Value, ValueRef};
+use muster_model::{Patch, Placed, StoredEntity, base_values, saved_only};
 
 pub(super) fn entities<A: Adapter>(
     context: &mut SaveContext<'_, A>,
+    instances: &Instances,
 ) -> Result<Vec<StoredEntity>, Error> {
-    let ((members, instances), registry) = (members(context), context.factory.registry());
-    let (mut entities, mut shape) = (Vec::new(), Shape::default());
-    for (place, member) in members.iter().enumerate() {
+    let (registry, mut entities, mut shape) =
+        (context.factory.registry(), Vec::new(), Shape::default());
+    for place in 0..context.saved.order.len() {
         context.components(place, &mut shape)?;
-        let (entity, kept, mut optional) =
-            (context.order[place].0, context.kept(place), OptionalKeys::default());
-        let placed =
-            member.as_ref().and_then(|_| placed_of::<A>(context.world, entity)).unwrap_or_default();
-        let mut base = Vec::new();
-        if let Some((instance, root)) = member {
-            let (archetype, ids) = (&instance.archetype, &instances[*root]);
-            base = base_values(archetype, instance.index, ids);
-            (optional.archetype, optional.child) = match instance.index {
-                0 => (Some(archetype.name().to_owned()), None),
-                index => (None, Some(archetype.entities()[index].name().to_owned())),
-            };
-            let gone = archetype
-                .entities()
-                .iter()
-                .zip(ids)
-                .filter(|(child, id)| child.parent == Some(instance.index) && id.is_none());
-            optional.remove_children = gone
-                .map(|(child, _)| child.name().to_owned())
-                .chain(placed.remove_children.iter().cloned())
-                .collect();
-            let has = |name: &String| context.factory.has(context.world, entity, name) == Ok(true);
-            optional
-                .disabled_components
-                .extend(placed.disabled.iter().filter(|name| !has(name)).cloned());
-            let lacking = base.iter().map(|component| &component.0).filter(|name| !has(name));
-            optional.remove = lacking.chain(&placed.remove).cloned().collect();
-            optional.remove.sort();
-            optional.remove.dedup();
-            base.retain(|component| !optional.remove.contains(&component.0));
-        }
+        let (entity, id, kept) =
+            (context.saved.order[place].0, context.id(place), context.kept(place));
+        let (mut keys, is_placed) = (instances.keys(context, place), instances.is_placed(place));
+        let placed = placed_of::<A>(context.world, entity).unwrap_or_default();
+        let member = instances.member(place);
+        let mut base = member
+            .map(|(instance, family)| base_values(&instance.archetype, instance.index, family))
+            .unwrap_or_default();
+        base.retain(|component| !keys.remove.contains(&component.0));
+        let held = Vec::from_iter(shape.indices.iter().map(|&index| registry.listed()[index]));
         let mut components = Vec::new();
-        for &index in &shape.indices {
-            let (guard, name) = (
-                context.factory.get_at(context.world, entity, index)?,
-                registry.components()[index].name(),
-            );
-            optional.disabled_components.extend((!guard.is_enabled()).then(|| name.to_owned()));
-            let inherited =
-                base.iter().find(|component| component.0 == name).map(|component| &component.1);
-            let has_kept =
-                kept.iter().flat_map(|kept| &kept.fields).any(|kept| kept.component == name);
-            let value = if member.is_none() {
-                context.stored_value(place, guard.view())?
-            } else {
-                let overrides = placed.to_save(
-                    registry.schema(),
-                    name,
-                    &guard.view().to_saved_value(),
-                    inherited,
-                    |value| as_loaded(registry.components()[index], value),
-                );
+        for (&index, &info) in shape.indices.iter().zip(&held) {
+            let (guard, name) =
+                (context.factory.get_at(context.world, entity, index)?, info.name());
+            keys.disabled_components.extend((!guard.is_enabled()).then(|| name.to_owned()));
+            let value = if is_placed {
+                let inherited =
+                    base.iter().find(|component| component.0 == name).map(|component| &component.1);
+                let has_kept =
+                    kept.iter().flat_map(|kept| &kept.fields).any(|kept| kept.component == name);
+                let comes_anyway = inherited.is_none()
+                    && !keys.remove.iter().any(|gone| gone == name)
+                    && is_required_default(guard.view(), &held);
+                let overrides = overrides(&placed, guard.view(), inherited)
+                    .filter(|_| !comes_anyway || placed.given(name).is_some());
                 let Some(overrides) = overrides.or(has_kept.then_some(Patch::EMPTY)) else {
                     continue;
                 };
-                context.stored_overrides(place, name, overrides)
+                context.stored_overrides(id, name, overrides)
+            } else {
+                let mut value = context.stored_value(id, guard.view())?;
+                // Sets and maps go by the ids, which stay, and not by the order of the world.
+                if info.holds_entities() {
+                    saved_only(registry.schema(), info.field_type(), &mut value);
+                }
+                value
             };
             components.push(context.with_kept_fields(
-                place,
+                id,
                 index,
                 value,
-                member.is_none(),
+                !is_placed,
                 kept.as_deref(),
             ));
         }
-        context.add_kept_components(place, &mut components, kept.as_deref());
-        entities.push((context.header(place, optional, kept.as_deref()), components));
+        context.add_kept_components(id, &mut components, kept.as_deref());
+        entities.push((context.header(place, keys, kept.as_deref()), components));
     }
     Ok(entities)
 }
 
-/// A value after its conversions, which may give `[READ, WRITE]` for `[ALL]`. That is no override.
-fn as_loaded(info: &'static TypeInfo, value: Value) -> Value {
-    let converted = info.plan().has_conversions.then(|| instantiate(info, &value).ok()).flatten();
-    converted.map_or(value, |component| component.view().to_value())
+fn overrides(placed: &Placed, component: ValueRef<'_>, inherited: Option<&Value>) -> Option<Patch> {
+    let info = component.type_info();
+    placed.to_save(info.schema(), info.name(), &component.to_saved_value(), inherited, |value| {
+        as_loaded(info, value)
+    })
+}
+
+/// Whether a load adds just this value by itself, as another of the entity's components requires it.
+fn is_required_default(component: ValueRef<'_>, held: &[&'static TypeInfo]) -> bool {
+    let info = component.type_info();
+    let requires =
+        |one: &TypeInfo, other: &TypeInfo| one.requires().any(|required| required == other);
+    // Of two that require each other, one must be written.
+    held.iter().any(|&other| requires(other, info))
+        && info.requires().all(|required| required.requires().next().is_none())
+        && info
+            .create()
+            .is_ok_and(|default| default.view().to_saved_value() == component.to_saved_value())
 }

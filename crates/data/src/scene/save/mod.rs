@@ -1,19 +1,26 @@
 //! [`SceneSaver`]: from a world to a file.
 
-mod comments;
 mod context;
+mod ids;
+mod instances;
 mod level;
+mod row_order;
+mod selection;
 mod tables;
+mod update;
 mod whole;
 
 use super::write_scene;
-use crate::storage::write::Replaces;
+use crate::{origin::Origin, storage::write::Replaces};
 use context::SaveContext;
+use foldhash::HashSet;
+use instances::Instances;
 use muster_codec::{finish_scene, scene_writer, write_stored};
-use muster_core::{Adapter, ComponentFactory};
-use muster_model::{Format, prune_children};
+use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Reflect, Value, ValueRef};
+use muster_model::{Format, StoredScene, needs_format_2, prune_children};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Document, Location, SourceFile};
 use std::{path::Path, sync::Arc};
+use update::{Original, Updated, updated};
 
 /// Saves a world, or chosen entities, as a scene. The same world always gives the same bytes.
 ///
@@ -34,8 +41,16 @@ pub struct SceneSaver<'a, A: Adapter> {
     factory: &'a ComponentFactory<A>,
     roots: Option<Vec<A::Entity>>,
     compact: bool,
-    level: bool,
+    way: Way,
+    header: Option<Value>,
     original: Option<(Arc<SourceFile>, Vec<A::Entity>)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Way {
+    Whole,
+    Level,
+    Game,
 }
 
 /// A saved scene.
@@ -47,9 +62,23 @@ pub struct Saved {
     /// What could not be saved: components that are not registered, and references that leave the
     /// saved entities.
     pub warnings: Diagnostics,
+    /// For a level whose entities came from no file: the id of each.
+    new_ids: Vec<(EntityId, u64)>,
 }
 
 impl Saved {
+    /// Makes the entities of a level that was saved for the first time keep their ids, as if they had been loaded.
+    #[doc(hidden)]
+    pub fn keep_ids<A: Adapter>(&self, world: &mut A::World) {
+        let origin = Arc::new(Origin::default());
+        origin.links().given.extend(self.new_ids.iter().copied());
+        for entity in self.new_ids.iter().filter_map(|(entity, _)| A::entity(*entity)) {
+            if A::contains(world, entity) {
+                Annex::change::<A>(world, entity, |annex| annex.share_note(Arc::clone(&origin)));
+            }
+        }
+    }
+
     /// Writes the bytes to a file, as [`SceneSaver::save_file`] does: for a caller that looks at the
     /// warnings first.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostics> {
@@ -60,7 +89,7 @@ impl Saved {
 impl<'a, A: Adapter> SceneSaver<'a, A> {
     /// A saver of the whole world, with every serialized field of every entity.
     pub fn new(factory: &'a ComponentFactory<A>) -> Self {
-        Self { factory, roots: None, compact: false, level: false, original: None }
+        Self { factory, roots: None, compact: false, way: Way::Whole, header: None, original: None }
     }
 
     /// Saves only these entities, with their descendants.
@@ -76,15 +105,34 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
     }
 
     /// Writes an entity that came from an archetype as that archetype plus its overrides, so that a
-    /// later change to the archetype reaches the file. For levels; a saved game should not use it.
+    /// later change to the archetype reaches the file. For levels; a saved game takes [`as_game`](Self::as_game).
+    ///
+    /// Entities that were loaded keep their ids. In the format that they were loaded from, the file's text changes
+    /// only where they differ from it.
     #[must_use]
     pub fn as_level(self) -> Self {
-        Self { level: true, ..self }
+        Self { way: Way::Level, ..self }
     }
 
-    /// Keeps the comments of the file that the world was loaded from: `bytes` is what that held, and
-    /// `entities` is [`Loaded::entities`](crate::Loaded::entities). They go from RON to RON; each
-    /// that cannot be kept is a warning.
+    /// Writes every serialized field, and the archetype that each instance came from. A load with today's archetypes
+    /// keeps the state, and takes from those the `archetype_only` and unsaved fields, new components and new
+    /// children. What the game has removed stays removed.
+    #[must_use]
+    pub fn as_game(self) -> Self {
+        Self { way: Way::Game, ..self }
+    }
+
+    /// Gives the save a header of the game's own, such as a slot's name and the time played, which
+    /// [`read_header`](crate::read_header) reads without the rest. It is any reflected value that holds no entity.
+    #[must_use]
+    pub fn header<T: Reflect<M>, M>(self, header: &T) -> Self {
+        Self { header: Some(ValueRef::new(header).to_saved_value()), ..self }
+    }
+
+    /// Saves into the text of the file that the world was loaded from, which keeps its comments and layout: `bytes`
+    /// is what that held, and `entities` is [`Loaded::entities`](crate::Loaded::entities). Each comment that cannot
+    /// be kept, as in another format, is a warning. [`as_level`](Self::as_level) needs this only for that warning,
+    /// and for a file none of whose entities is left.
     #[must_use]
     pub fn keeping_comments(self, path: &Path, bytes: &[u8], entities: Vec<A::Entity>) -> Self {
         Self {
@@ -93,57 +141,117 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
         }
     }
 
-    fn with_comments(
-        &self,
-        context: &SaveContext<'_, A>,
-        saved: &mut Vec<u8>,
-        format: Format,
-    ) -> Vec<Diagnostic> {
-        let Some((file, entities)) = &self.original else { return Vec::new() };
-        let from = Format::of_path(&file.path);
-        let document = file
-            .text
-            .contains(['/', '#'])
-            .then(|| Document::of(file, from.and_then(Format::dialect).unwrap_or(Dialect::Ron)));
-        let Some((old, first)) =
-            document.and_then(|old| old.first_comment.map(|first| (old, first)))
-        else {
-            return Vec::new();
-        };
-        if (from, format, self.compact) != (Some(Format::Ron), Format::Ron, false) {
-            return vec![
-                Diagnostic::new(Code::LostData, "the comments of this scene are not saved")
-                    .into_warning()
-                    .at(Location::new(file, first))
-                    .with_help("comments are kept from .ron to .ron"),
-            ];
-        }
-        let ids: Vec<_> = entities.iter().map(|&entity| context.id_of(A::id(entity))).collect();
-        let (text, lost) = comments::carry(file, &old, &ids, String::from_utf8_lossy(saved).into());
-        *saved = text.into();
-        let lost = lost.iter().map(|comment| {
-            format!("this comment goes with the entity that it is about, which is gone: {comment}")
-        });
-        lost.map(|message| Diagnostic::new(Code::LostData, message).into_warning()).collect()
-    }
-
     /// Saves to memory. It fails if a chosen entity is dead, or a value cannot be stored.
     pub fn save(&self, world: &A::World, format: Format) -> Result<Saved, Diagnostics> {
-        let schema = self.factory.registry().schema();
         let mut context = SaveContext::new(self.factory, world, self.roots.as_deref())?;
-        let mut writer = scene_writer(format, schema, self.compact);
-        if self.level {
-            let mut entities = level::entities(&mut context)?;
-            // Unknown data may refer to any of the children.
-            prune_children(&mut entities, context.keeps_ids());
-            write_stored(&mut *writer, entities)?;
-        } else {
-            whole::write(&mut context, &mut *writer)?;
+        let main = (self.way == Way::Level).then(|| context.main_origin()).flatten();
+        let instances =
+            (self.way != Way::Whole).then(|| Instances::of(&context, self.way == Way::Game));
+        match instances
+            .as_ref()
+            .filter(|_| self.way == Way::Level && (main.is_some() || self.original.is_some()))
+        {
+            Some(instances) => context.keep_ids(main.as_ref(), instances),
+            None => context.count_off(),
+        }
+        context.name_outsiders(main.as_ref());
+        let mut scene =
+            StoredScene { head: context.head(self.header.clone())?, entities: Vec::new() };
+        let (original, mut partly_listed) =
+            (self.original(&context, main.as_ref()), HashSet::default());
+        match &instances {
+            Some(instances) if self.way == Way::Level => {
+                scene.entities = level::entities(&mut context, instances)?;
+                partly_listed = prune(&mut scene, &context, main.as_ref());
+                scene.head.is_beyond_1 |= scene.entities.iter().any(needs_format_2);
+            }
+            Some(game) => {
+                scene.head.is_beyond_1 |=
+                    (0..context.saved.order.len()).any(|place| game.is_placed(place))
+            }
+            None => {}
+        }
+
+        let mut writer =
+            scene_writer(format, self.factory.registry().schema(), &scene.head, self.compact)?;
+        match self.way {
+            Way::Level => write_stored(&mut *writer, &scene.entities)?,
+            Way::Whole | Way::Game => whole::write(&mut context, instances.as_ref(), &mut *writer)?,
         }
         let (mut bytes, too_large) = finish_scene(writer);
-        let mut lost = self.with_comments(&context, &mut bytes, format);
-        lost.extend(too_large.map(Diagnostic::into_warning));
-        Ok(Saved { bytes, warnings: context.finish().into_iter().chain(lost).collect() })
+        let mut lost = Vec::from_iter(too_large.map(Diagnostic::into_warning));
+        if let Some(original) = original {
+            let scene = (self.way == Way::Level).then_some(scene);
+            lost.extend(self.update(&original, scene, &partly_listed, (&mut bytes, format)));
+        }
+        let places = context
+            .saved
+            .order
+            .iter()
+            .enumerate()
+            .filter(|_| self.way == Way::Level && main.is_none());
+        let new_ids =
+            places.map(|(place, (entity, _))| (A::id(*entity), context.id(place))).collect();
+        Ok(Saved { bytes, warnings: context.finish().into_iter().chain(lost).collect(), new_ids })
+    }
+
+    /// The text that was given; or else that of the `main` origin, unless only a part of that is being saved.
+    fn original(
+        &self,
+        context: &SaveContext<'_, A>,
+        main: Option<&Arc<Origin>>,
+    ) -> Option<Original> {
+        let id_of = |entity: EntityId| Some(context.id(context.place_of(entity)?));
+        if let Some((file, entities)) = &self.original {
+            let dialect =
+                Format::of_path(&file.path).map_or(Some(Dialect::Ron), Format::dialect)?;
+            let ids = entities.iter().map(|&entity| id_of(A::id(entity))).collect();
+            return Some(Original { file: Arc::clone(file), dialect, ids });
+        }
+        let (origin, (file, dialect)) = (main?, main?.text.clone()?);
+        let mut ids = vec![None; origin.ids.len()];
+        for (&entity, &row) in origin.links().rows().iter() {
+            ids[row] = id_of(entity);
+            let is_alive =
+                || A::entity(entity).is_some_and(|entity| A::contains(context.world, entity));
+            (ids[row].is_some() || self.roots.is_none() || !is_alive()).then_some(())?;
+        }
+        Some(Original { file, dialect, ids })
+    }
+
+    /// Replaces what a save has written by the original text, brought up to date. Returns what is lost of that.
+    fn update(
+        &self,
+        original: &Original,
+        level: Option<StoredScene>,
+        partly_listed: &HashSet<u64>,
+        (bytes, format): (&mut Vec<u8>, Format),
+    ) -> Vec<Diagnostic> {
+        let (registry, file) = (self.factory.registry(), &original.file);
+        let is_same_form = format.dialect() == Some(original.dialect) && !self.compact;
+        let scene = is_same_form
+            .then(|| level.or_else(|| update::read_back(bytes, original.dialect, registry)))
+            .flatten();
+        if let Some(Updated { text, lost }) =
+            scene.and_then(|scene| updated(original, format, scene, partly_listed, registry))
+        {
+            *bytes = file.encode(&text);
+            let lost = lost.iter().map(|comment| {
+                format!("this comment goes with what it is about, which is gone: {comment}")
+            });
+            return lost
+                .map(|message| Diagnostic::new(Code::LostData, message).into_warning())
+                .collect();
+        }
+        // A save in another form leaves the original file as it is.
+        let may_lose = (is_same_form || self.original.is_some()) && file.text.contains(['/', '#']);
+        let first = may_lose.then(|| Document::of(file, original.dialect).first_comment).flatten();
+        Vec::from_iter(first.map(|first| {
+            Diagnostic::new(Code::LostData, "the comments of this scene are not saved")
+                .into_warning()
+                .at(Location::new(file, first))
+                .with_help("comments are kept within one format, unless it is compact; in TOML, with `[[entities]]`")
+        }))
     }
 
     /// Saves to a file in the format of its extension. A crash or a full disk leaves the old file.
@@ -155,4 +263,30 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
         let saved = self.save(world, Format::required(path.as_ref())?)?;
         saved.write(path).map(|()| saved)
     }
+}
+
+/// Leaves out the children that a level need not list, and returns the ids of their parents. Those that its file has
+/// listed stay, with their ids.
+fn prune<A: Adapter>(
+    scene: &mut StoredScene,
+    context: &SaveContext<'_, A>,
+    main: Option<&Arc<Origin>>,
+) -> HashSet<u64> {
+    let mut needed = HashSet::from_iter(scene.head.names.keys().copied());
+    for origin in main.into_iter().chain(&context.saved.with_unknown_data) {
+        needed.extend(
+            origin
+                .links()
+                .rows()
+                .keys()
+                .filter_map(|&entity| Some(context.id(context.place_of(entity)?))),
+        );
+    }
+    let all = Vec::from_iter(scene.entities.iter().map(|(header, _)| (header.id, header.parent)));
+    prune_children(scene, needed);
+    let listed = HashSet::from_iter(scene.entities.iter().map(|(header, _)| header.id));
+    all.into_iter()
+        .filter(|(id, _)| !listed.contains(id))
+        .filter_map(|(_, parent)| parent)
+        .collect()
 }

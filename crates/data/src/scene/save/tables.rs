@@ -1,7 +1,11 @@
 //! Where each entity of a world is, so that a save reads rows and looks nothing up.
 
-use crate::unknown_data::UnknownData;
+use crate::{
+    origin::Origin,
+    unknown_data::{UnknownData, UnknownResource},
+};
 use muster_core::{Adapter, Annex, Rows, Table};
+use std::sync::Arc;
 
 /// An entity's table and row.
 pub(super) type Spot = (u32, u32);
@@ -41,6 +45,14 @@ impl<'w, A: Adapter> Tables<'w, A> {
         all
     }
 
+    /// The files that the entities were loaded from.
+    pub fn origins(&self) -> Vec<Arc<Origin>> {
+        let columns = self.annexes.iter().zip(&self.all);
+        Origin::all_in(
+            columns.filter_map(|(rows, table)| Some((rows.as_ref()?, table.entities.len()))),
+        )
+    }
+
     /// Where an entity is, if it has nothing in its annex that a save must know of; and whether it
     /// also has no parent, no children and no marker.
     #[inline]
@@ -49,7 +61,12 @@ impl<'w, A: Adapter> Tables<'w, A> {
         let annex = self.annexes.get(table as usize)?.as_ref();
         let annex = annex.and_then(|rows| rows.any(row as usize).downcast_ref::<Annex>());
         let special = |annex: &Annex| {
-            annex.is_idle() || !annex.parked().is_empty() || annex.has_note::<UnknownData>()
+            !annex.is_plain()
+                && (annex.is_idle()
+                    || !annex.parked().is_empty()
+                    || annex.name().is_some()
+                    || annex.has_note::<UnknownData>()
+                    || annex.has_note::<UnknownResource>())
         };
         (!annex.is_some_and(special)).then(|| (spot, self.all[table as usize].plain))
     }

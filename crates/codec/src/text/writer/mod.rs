@@ -1,5 +1,7 @@
 //! The layout of a text scene: a line for each field, so that diffs stay small.
 
+mod heads;
+
 use super::encoder::TextEncoder;
 use crate::{
     live::write::{Entries, Ids, sorted},
@@ -9,11 +11,12 @@ use muster_core::{
     __private::{Form, Medium, Peek, Plan, RecordPlan, Spelling, is_identifier},
     TypeInfo, Value, ValueRef,
 };
-use muster_model::{EntityHeader, SCENE_VERSION, StoredComponent, component_key};
+use muster_model::{EntityHeader, IdNames, SceneHead, StoredComponent, component_key};
 use muster_syntax::{
     Dialect, Limit, TOML_END, TOML_START, TokenKind, tokens, write_inline, write_key, write_name,
     write_text,
 };
+use std::sync::Arc;
 
 pub struct TextWriter {
     out: String,
@@ -26,14 +29,16 @@ pub struct TextWriter {
     keys: Vec<Vec<Box<str>>>,
     /// The first entity that has more values than a load takes.
     oversized: Option<u64>,
+    names: Arc<IdNames>,
 }
 
 impl TextWriter {
-    pub fn new(dialect: Dialect, compact: bool) -> Self {
+    pub fn new(dialect: Dialect, head: &SceneHead, compact: bool) -> Self {
         let mut writer = Self::fragment(dialect, compact && dialect != Dialect::Toml);
+        writer.names = Arc::new(head.names.clone());
         writer.out.extend((dialect == Dialect::Toml).then_some(TOML_START));
         writer.open(if dialect == Dialect::Ron { "Scene(" } else { "{" });
-        writer.plain("version", &SCENE_VERSION.into());
+        writer.scene_head(head);
         if dialect != Dialect::Toml {
             writer.key("entities");
             writer.open("[");
@@ -51,12 +56,13 @@ impl TextWriter {
             empty: true,
             keys: Vec::new(),
             oversized: None,
+            names: Arc::default(),
         }
     }
 
     /// Writes one entity as compact RON, for a binary file.
-    pub fn of_one_entity() -> Self {
-        Self::fragment(Dialect::Ron, true)
+    pub fn of_one_entity(names: &Arc<IdNames>) -> Self {
+        Self { names: Arc::clone(names), ..Self::fragment(Dialect::Ron, true) }
     }
 
     pub fn text(&self) -> &str {
@@ -223,42 +229,6 @@ impl TextWriter {
         self.encoder(ids).put_any(plan, any)
     }
 
-    fn header(&mut self, header: &EntityHeader) {
-        self.plain_key("id");
-        self.out.push_str(itoa::Buffer::new().format(header.id));
-        match (header.parent, self.dialect) {
-            (None, Dialect::Toml) => {}
-            (None, dialect) => {
-                self.plain_key("parent");
-                self.out.push_str(if dialect == Dialect::Ron { "None" } else { "null" });
-            }
-            (Some(parent), Dialect::Ron) => {
-                self.plain_key("parent");
-                self.out.extend(["Some(", itoa::Buffer::new().format(parent), ")"]);
-            }
-            (Some(parent), _) => self.plain("parent", &parent.into()),
-        }
-        let Some(optional) = &header.optional else { return };
-        for (key, name) in [("archetype", &optional.archetype), ("child", &optional.child)] {
-            name.iter().for_each(|name| self.plain(key, &name.as_str().into()));
-        }
-        if optional.disabled {
-            self.plain("disabled", &true.into());
-        }
-        for (key, names) in [
-            ("remove", &optional.remove),
-            ("remove_children", &optional.remove_children),
-            ("disabled_components", &optional.disabled_components),
-        ] {
-            if !names.is_empty() {
-                self.plain(
-                    key,
-                    &Value::List(names.iter().map(|name| name.as_str().into()).collect()),
-                );
-            }
-        }
-    }
-
     /// What comes after the comma.
     fn open_component(&mut self, key: &str) {
         if self.dialect == Dialect::Toml {
@@ -333,6 +303,7 @@ impl TextWriter {
     }
 
     fn stored_component(&mut self, component: &StoredComponent) {
+        let component = &*self.with_names(component);
         let Some(fields) = self.lines_of(&component.value) else {
             self.item();
             self.component_key(&component.key);
@@ -356,7 +327,7 @@ impl TextWriter {
         let start = self.out.len();
         if self.dialect == Dialect::Toml {
             self.out.push_str("\n\n[[entities]]");
-            self.header(header);
+            self.entity_head(header);
             // What is not a table must come before the first one.
             for tables in [false, true] {
                 for component in components {
@@ -368,7 +339,7 @@ impl TextWriter {
         } else {
             self.item();
             self.open_struct();
-            self.header(header);
+            self.entity_head(header);
             self.plain_key("components");
             self.open("{");
             components.iter().try_for_each(|component| write(self, component))?;

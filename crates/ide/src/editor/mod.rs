@@ -1,11 +1,15 @@
 //! [`ArchetypeEditor`]: one archetype's text, as it is being changed. Each edit splices the text, and
 //! reads the result to see that it means what was asked for.
 
+mod elements;
+
 use crate::text_edit::{
     Writing, append_under, appended_entries, find_component, find_entry, item_of, opened,
 };
 use muster_core::{FieldType, Schema, Segment, Value};
-use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph, Notes, Patch, Setting, Target};
+use muster_model::{
+    Archetype, ArchetypeFile, ArchetypeGraph, Change, Notes, Patch, Setting, Target,
+};
 use muster_syntax::{
     Bracket, Code, Diagnostic, Diagnostics, Dialect, Document, Edits, FileKind, Item, Node,
     SourceFile, Span, append_item, delete_item, edited, extension,
@@ -108,17 +112,18 @@ impl<'a> ArchetypeEditor<'a> {
 
     pub fn set(&mut self, setting: &Setting) -> Result<(), Diagnostics> {
         let (expected, patch) = self.rehearse(setting)?;
-        self.write(setting, &expected, patch)
+        self.write(setting, &expected, patch, false)
     }
 
-    /// The same, unless the archetype has that value anyway; then it is `false`.
+    /// The same, unless the archetype has that value anyway; then it is `false`. Of a whole collection, only the
+    /// elements that differ are overridden.
     pub fn set_if_different(&mut self, setting: &Setting) -> Result<bool, Diagnostics> {
         let (expected, patch) = self.rehearse(setting)?;
         if expected.entities() == self.now.resolve()?.entities() {
             return Ok(false);
         }
         check_editable(self.source())?;
-        self.write(setting, &expected, patch).map(|()| true)
+        self.write(setting, &expected, patch, true).map(|()| true)
     }
 
     /// The archetype as a setting makes it, and the setting's patch.
@@ -135,11 +140,15 @@ impl<'a> ArchetypeEditor<'a> {
         setting: &Setting,
         expected: &Archetype,
         patch: Option<Patch>,
+        by_difference: bool,
     ) -> Result<(), Diagnostics> {
         let target = setting.target().and_then(|target| Target::parse(self.schema, target));
         target.iter().for_each(|target| self.upgrade(target));
-        let written =
-            target.zip(patch).and_then(|(target, patch)| self.written(&target, &patch, expected));
+        let written = target.zip(patch).and_then(|(target, patch)| {
+            let is_edit = by_difference || matches!(patch.change, Change::Edit(_));
+            self.with_elements_set(&target, expected, is_edit)
+                .or_else(|| self.written(&target, &patch, expected))
+        });
         self.now = written.ok_or_else(|| {
             let message = format!("`{setting}` cannot be written into this file as it is laid out");
             Diagnostic::of_file(Code::Refused, &self.source().path, message)
@@ -229,6 +238,10 @@ impl<'a> ArchetypeEditor<'a> {
         if !target.path.is_empty() {
             self.upgrade(&target);
         } else if target.whole(&archetype).is_none() && self.unremove(&target) {
+            return Ok(());
+        }
+        if let Some(version) = self.with_element_unset(&target, &archetype) {
+            self.now = version;
             return Ok(());
         }
         let (named, tree) = (FieldType::Named(target.component.name.clone()), self.tree());

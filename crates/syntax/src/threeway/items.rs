@@ -1,0 +1,164 @@
+//! Telling which items of three groups are the same, by what Muster's files make of a group.
+
+use super::{
+    layout::{Form, Layout, Piece},
+    order::{Pairing, pair_by, pair_by_place},
+    words::essence,
+};
+use crate::tree::{Bracket, Dialect};
+
+/// The keys under which each side adds to what is there, so that a missing one counts as empty.
+const GATHERING: [&str; 10] = [
+    "components",
+    "resources",
+    "children",
+    "extends",
+    "remove",
+    "remove_children",
+    "disabled_components",
+    "append",
+    "change",
+    "overrides",
+];
+
+pub(super) fn gathers(name: &str) -> bool {
+    GATHERING.contains(&name) || matches!(name, "Append" | "Remove")
+}
+
+/// A key without the `@2` of a component, and that number.
+pub(super) fn split_version(piece: &Piece<'_>, owner: &str, dialect: Dialect) -> (String, String) {
+    let name = piece.name();
+    if dialect == Dialect::Toml && name.starts_with('[')
+        || matches!(owner, "components" | "resources" | "overrides")
+    {
+        let name = name.replace(['"', ' '], "");
+        let Some((name, rest)) = name.split_once('@') else { return (name, String::new()) };
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+        return ([name, &rest[digits..]].concat(), rest[..digits].into());
+    }
+    (if name.starts_with(['(', '[']) { essence(name, dialect) } else { name.into() }, String::new())
+}
+
+/// Whether the items are told apart by their place alone: the parts of a tuple, or the axes of a vector in JSON.
+pub(super) fn is_positional(layouts: &[Layout<'_>; 3]) -> bool {
+    let is_number =
+        |piece: &Piece<'_>| piece.value.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    !layouts.iter().any(Layout::is_keyed)
+        && (layouts[1].bracket == Some(Bracket::Round)
+            || layouts.iter().all(|layout| {
+                layout.pieces.len() == layouts[0].pieces.len()
+                    && layout.pieces.iter().all(is_number)
+            }))
+}
+
+/// What names an element of a list, whatever else in it changes.
+fn label(element: &str, dialect: Dialect) -> Option<String> {
+    let layout = Layout::of(element, Form::Value, dialect)?;
+    let part = |name: &str| Some(essence(&layout.piece(name)?.value, dialect));
+    let text = || {
+        layout
+            .pieces
+            .iter()
+            .find(|piece| piece.value.starts_with('"'))
+            .map(|piece| piece.value.to_string())
+    };
+    let change = || Some(part("where")? + &part("nth").unwrap_or_default());
+    change().or_else(|| ["id", "key", "name"].into_iter().find_map(part)).or_else(text)
+}
+
+/// `owner` is the key that the groups are under.
+pub(super) fn pairing(
+    layouts: &[Layout<'_>; 3],
+    form: Form,
+    owner: &str,
+    dialect: Dialect,
+) -> Pairing {
+    let count = layouts[0].pieces.len();
+    let mut origins = [1, 2].map(|side| vec![None; layouts[side].pieces.len()]);
+    let keys = |key: &dyn Fn(&Piece<'_>) -> Option<String>| {
+        layouts.each_ref().map(|layout| Vec::from_iter(layout.pieces.iter().map(key)))
+    };
+    let mut pair = |keys: &[Vec<Option<String>>; 3]| {
+        for (origins, side) in origins.iter_mut().zip(&keys[1..]) {
+            pair_by(origins, keys[0].iter().map(Option::as_ref), |index| side[index].as_ref());
+        }
+    };
+    if form != Form::Value || layouts.iter().any(Layout::is_keyed) {
+        let names = keys(&|piece| Some(split_version(piece, owner, dialect).0));
+        pair(&names);
+        return Pairing::new(count, origins, |side, index| names[side + 1][index].as_ref());
+    }
+    let (wholes, labels) = (
+        keys(&|piece| Some(essence(&piece.value, dialect))),
+        keys(&|piece| label(&piece.value, dialect)),
+    );
+    pair(&wholes);
+    pair(&labels);
+    for (origins, side) in origins.iter_mut().zip(&labels[1..]) {
+        pair_by_place(origins, count, |old, new| labels[0][old].is_none() && side[new].is_none());
+    }
+    Pairing::new(count, origins, |side, index| {
+        labels[side + 1][index].as_ref().or(wholes[side + 1][index].as_ref())
+    })
+}
+
+/// `Append(…)`, `Remove(…)` or `Edit(…)` as the last of those, in which the three can be merged.
+pub(super) fn as_edit(text: &str, dialect: Dialect) -> Option<(String, String)> {
+    let layout = Layout::of(text, Form::Value, dialect)?;
+    let first = layout.pieces.first()?;
+    let name =
+        if layout.name.is_empty() && layout.pieces.len() == 1 { first.name() } else { layout.name };
+    let key = match name {
+        "Edit" => return Some((name.into(), text.into())),
+        "Append" | "Remove" => name.to_lowercase(),
+        _ => return None,
+    };
+    let value = &first.value;
+    let edit = match dialect {
+        Dialect::Ron => format!(
+            "Edit({}{key}: {}",
+            layout.after_opener,
+            text[layout.opener.len() + layout.after_opener.len()..].trim_start()
+        ),
+        Dialect::Json => format!("{{\"Edit\": {{\"{key}\": {value}}}}}"),
+        Dialect::Toml => format!("{{Edit = {{{key} = {value}}}}}"),
+    };
+    (dialect != Dialect::Ron || !layout.name.is_empty()).then(|| (name.into(), edit))
+}
+
+/// Whether one side newly removes an inherited component or child that the other newly overrides. Together they
+/// would mean something that neither side wrote: one that starts afresh.
+pub(super) fn removes_what_is_overridden(
+    [base, ours, theirs]: &[Layout<'_>; 3],
+    dialect: Dialect,
+) -> bool {
+    let names = |layout: &Layout<'_>, key: &str| -> Vec<String> {
+        let inner =
+            layout.piece(key).and_then(|piece| Layout::of(&piece.value, Form::Value, dialect));
+        let name = |piece: &Piece<'_>| {
+            if piece.key.is_empty() {
+                piece.value.trim_matches('"').into()
+            } else {
+                split_version(piece, key, dialect).0
+            }
+        };
+        inner.iter().flat_map(|inner| &inner.pieces).map(name).collect()
+    };
+    let added = |side: &Layout<'_>, key: &str| {
+        let (before, mut after) = (names(base, key), names(side, key));
+        after.retain(|name| !before.contains(name));
+        after
+    };
+    [("remove", "components"), ("remove_children", "children")].into_iter().any(
+        |(removal, overrides)| {
+            [(ours, theirs), (theirs, ours)].into_iter().any(|(one, other)| {
+                let is_lone = |name: &String| {
+                    !names(other, removal).contains(name) && !names(one, overrides).contains(name)
+                };
+                added(one, removal)
+                    .iter()
+                    .any(|name| is_lone(name) && added(other, overrides).contains(name))
+            })
+        },
+    )
+}

@@ -1,0 +1,154 @@
+//! `muster merge`: a git merge driver, and setting it up.
+
+use crate::{
+    Failure, Outcome,
+    args::{Common, Merge},
+    assets::Assets,
+    git, output,
+};
+use muster::{
+    __private::{Code, Merged, Replaces, Storage, merge},
+    Diagnostic, Library, Schema,
+};
+use std::{ffi::OsStr, fs, path::Path, process::Stdio};
+
+pub fn run(args: &Merge, common: &Common, linked: &'static Schema) -> Outcome {
+    let [base, ours, theirs] = &args.files[..] else {
+        return Err(Failure::Usage("give BASE, OURS and THEIRS".into()));
+    };
+    let (files, path) =
+        ([base, ours, theirs].map(|file| &**file), args.path.as_deref().unwrap_or(ours));
+    let Merged { bytes, problems } = match by_meaning(files, path, args.marker_size, common, linked)
+    {
+        Some(merged) => merged,
+        None => by_lines(files, path, args.marker_size)?,
+    };
+    Storage::Disk.write(ours, &bytes, Replaces::Anything)?;
+    output::diagnostics(&problems);
+    if problems.iter().any(Diagnostic::is_error) { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn by_meaning(
+    files: [&Path; 3],
+    path: &Path,
+    marker_size: u8,
+    common: &Common,
+    linked: &'static Schema,
+) -> Option<Merged> {
+    let [base, ours, theirs] = files.map(|file| Storage::Disk.read_text(file).ok());
+    // One repository may have several games.
+    let own = path
+        .ancestors()
+        .skip(1)
+        .find(|folder| folder.join("schema.ron").is_file() && *folder != Path::new(""));
+    let common = Common { assets: own.unwrap_or(&common.assets).into(), ..common.clone() };
+    // A schema that cannot be read, as when it has a conflict itself, makes every component an unknown one.
+    let schema = Assets::open(&common, linked).map(|assets| assets.schema).unwrap_or_default();
+    merge(
+        [&base?, &ours?, &theirs?],
+        path,
+        &Library::open(&common.assets, &schema),
+        marker_size.into(),
+    )
+}
+
+/// Git's own merge.
+fn by_lines(
+    [base, ours, theirs]: [&Path; 3],
+    path: &Path,
+    marker_size: u8,
+) -> Result<Merged, Diagnostic> {
+    let size = format!("--marker-size={marker_size}");
+    let options =
+        ["merge-file", "--stdout", &size, "-L", "ours", "-L", "base", "-L", "theirs", "--"]
+            .map(OsStr::new);
+    let output = git::run(
+        Path::new("."),
+        options.into_iter().chain([ours, base, theirs].map(Path::as_os_str)),
+        Stdio::null(),
+    )?;
+    let conflicts = output
+        .status
+        .code()
+        .filter(|count| (0..128).contains(count))
+        .ok_or_else(|| git::complaint(&output))?;
+    let message = "this was merged by lines, as it is no archetype or level that can be parsed, and it has conflicts";
+    let problems = Vec::from_iter(
+        (conflicts > 0).then(|| Diagnostic::of_file(Code::MergeConflict, path, message)),
+    );
+    Ok(Merged { bytes: output.stdout, problems })
+}
+
+pub fn install(common: &Common) -> Outcome {
+    let here = Path::new(".");
+    let root = git::ask(here, ["rev-parse", "--show-toplevel"])
+        .map_err(|why| why.with_help("run this inside the game's git repository"))?;
+    let root =
+        fs::canonicalize(&root).map_err(|why| Diagnostic::io(Path::new(&root), "find", &why))?;
+    // Git runs the driver at the top of the repository.
+    let from_root = |path: &Path| {
+        let path = fs::canonicalize(path).ok()?;
+        Some(
+            path.strip_prefix(&root)
+                .unwrap_or(&path)
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/"),
+        )
+    };
+    let program =
+        std::env::current_exe().map_err(|why| Diagnostic::io(Path::new("muster"), "find", &why))?;
+    let assets =
+        from_root(&common.assets).map(|assets| if assets.is_empty() { ".".into() } else { assets });
+    let mut driver =
+        format!("{} merge %O %A %B --path %P --marker-size %L", quoted(&program.to_string_lossy()));
+    for (option, path) in
+        [("--assets", assets.clone()), ("--schema", common.schema.as_deref().and_then(from_root))]
+    {
+        driver.extend(path.map(|path| format!(" {option} {}", quoted(&path))));
+    }
+    git::ask(
+        here,
+        ["config", "merge.muster.name", "Muster's archetypes and levels, by their meaning"],
+    )?;
+    git::ask(here, ["config", "merge.muster.driver", &driver])?;
+
+    // Most JSON and TOML files are no levels, so those are taken only from the assets folder.
+    let folder = assets.filter(|assets| assets != "." && Path::new(assets).is_relative());
+    let folder = folder.map_or(String::new(), |assets| format!("/{}/**/", pattern(&assets)));
+    let path = root.join(".gitattributes");
+    let old = if path.exists() { Storage::Disk.read(&path)?.into_owned() } else { Vec::new() };
+    let text = String::from_utf8_lossy(&old);
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let lines = [String::from("*.ron"), format!("{folder}*.json"), format!("{folder}*.toml")]
+        .map(|files| files + " merge=muster");
+    let new: String = lines
+        .iter()
+        .filter(|line| !text.lines().any(|known| known.trim() == *line))
+        .flat_map(|line| [line, line_end])
+        .collect();
+    if !new.is_empty() {
+        // A later line wins, so the repository's own rules go on holding.
+        let (mark, rules) =
+            old.split_at(if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 });
+        Storage::Disk.write(&path, &[mark, new.as_bytes(), rules].concat(), Replaces::Anything)?;
+    }
+    output::status(
+        "git now merges archetypes and levels with muster; commit .gitattributes, and run this once in each clone",
+    );
+    Ok(())
+}
+
+/// One word for the shell that git runs a driver with, after git has filled in its `%` placeholders.
+fn quoted(word: &str) -> String {
+    format!("'{}'", word.replace('\'', "'\\''").replace('%', "%%"))
+}
+
+/// A pattern of `.gitattributes` that matches just this path.
+fn pattern(path: &str) -> String {
+    let literal = |c: char| match c {
+        ' ' => "[[:space:]]".into(),
+        '*' | '?' | '[' | '\\' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    path.chars().map(literal).collect()
+}
