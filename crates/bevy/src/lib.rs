@@ -98,6 +98,11 @@ impl Adapter for Bevy {
     }
 
     fn despawn(world: &mut World, entity: Entity) {
+        // The hook of `IsResource` queues a command for its entity, which panics if that is gone by then.
+        if world.get::<IsResource>(entity).is_some() {
+            world.entity_mut(entity).remove::<IsResource>();
+            world.flush();
+        }
         let _ = world.try_despawn(entity);
     }
 

@@ -64,7 +64,9 @@ pub fn is_scene_text(path: &Path, text: &str) -> bool {
     };
     let has = |wanted| keys.iter().any(|key| is_among(key, &[wanted]));
     // Many other files have a `header` or `resources`, so those do not count.
-    let telling = keys.iter().filter(|key| !(has("entities") && SCENE_KEYS[1..3].contains(key)));
+    let telling = keys
+        .iter()
+        .filter(|key| !(has("version") && has("entities") && SCENE_KEYS[1..3].contains(key)));
     let of_scene = telling.map(|key| is_among(key, &["version", "entities"]));
     let of_entity = entity_keys.iter().flatten().map(|key| is_among(key, &ENTITY_KEYS));
     let (ours, others): (Vec<bool>, Vec<bool>) = of_scene.chain(of_entity).partition(|&ours| ours);

@@ -86,7 +86,12 @@ fn choose(ui: &mut Ui, schema: &Schema, has: impl Fn(&str) -> bool) -> Option<St
             ..Choice::new(ty.name.clone(), title(ty))
                 .note(ty.labels.category.clone().unwrap_or_default())
         };
-        let mut all: Vec<_> = schema.listed().filter(|ty| !has(&ty.name)).map(choice).collect();
+        let mut all: Vec<_> = schema
+            .components()
+            .chain(schema.resources())
+            .filter(|ty| !has(&ty.name))
+            .map(choice)
+            .collect();
         all.sort_by(|a, b| (&a.note, &a.label).cmp(&(&b.note, &b.label)));
         all
     })

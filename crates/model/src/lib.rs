@@ -17,6 +17,7 @@ mod migrate;
 mod names;
 mod patch;
 mod requirements;
+mod revise;
 mod scene;
 mod schema_file;
 mod values;
@@ -47,7 +48,8 @@ pub use {
     merge::{Layer, Merger, merged},
     migrate::names::below,
     names::{component_called, component_key, field_position, is_called},
-    patch::{Change, Edit, Entry, Patch, entry_types, is_collection, revise::Reviser},
+    patch::{Change, Edit, Entry, Patch, entry_types, is_collection},
+    revise::Reviser,
     scene::{
         EntityHeader, OptionalKeys, SCENE_VERSION, SceneHead, StoredComponent, StoredEntity,
         game::{follow, has_following_fields},

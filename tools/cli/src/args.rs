@@ -60,7 +60,7 @@ pub enum Command {
     },
     /// List the places that use an archetype, a component, a field or an asset path
     Usages(Usages),
-    /// Compare two levels, or the archetypes and levels of two assets folders
+    /// Compare two levels, or the resolved archetypes of two assets folders
     Diff(Diff),
     /// Merge two edits of an archetype or a level by their meaning, as a git merge driver
     Merge(Merge),
@@ -144,6 +144,9 @@ pub struct Diff {
     pub new: PathBuf,
     /// The level or folder to compare, if both are revisions [default: the assets folder]
     pub path: Option<PathBuf>,
+    /// Compare two folders' scenes too, as is always done with a revision
+    #[arg(long)]
+    pub scenes: bool,
 }
 
 #[derive(clap::Args)]

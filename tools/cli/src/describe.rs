@@ -30,13 +30,11 @@ fn list(schema: &Schema) -> String {
         vec![
             key(ty),
             labels.category.unwrap_or_default(),
-            count(ty.fields.len(), "field"),
+            count(ty.fields.len(), "field") + if ty.resource { ", resource" } else { "" },
             labels.tooltip.unwrap_or_default(),
         ]
     };
-    let resources = table(&schema.resources().map(row).collect::<Vec<_>>(), "  ");
-    let heading = if resources.is_empty() { "" } else { "\nresources, which a world has once:\n" };
-    table(&schema.components().map(row).collect::<Vec<_>>(), "") + heading + &resources
+    table(&schema.components().chain(schema.resources()).map(row).collect::<Vec<_>>(), "")
 }
 
 fn describe(ty: &TypeSchema) -> String {

@@ -70,7 +70,11 @@ pub fn run(args: &Diff, common: &Common, linked: &'static Schema) -> Outcome {
         .into());
     }
     match (old.is_dir(), new.is_dir()) {
-        (true, true) => folders([&old, &new], common, linked),
+        (true, true) => {
+            let with_scenes =
+                args.scenes || sources.iter().any(|source| matches!(source, Source::Git(..)));
+            folders([&old, &new], with_scenes, common, linked)
+        }
         (false, false) => {
             let assets = Assets::open(common, linked)?;
             let found =
@@ -107,7 +111,12 @@ fn block(heading: &str, lines: &[String], indent: &str) -> String {
         .fold(format!("{indent}{heading}\n"), |out, line| format!("{out}{indent}  {line}\n"))
 }
 
-fn folders(folders: [&Path; 2], common: &Common, linked: &'static Schema) -> Outcome {
+fn folders(
+    folders: [&Path; 2],
+    with_scenes: bool,
+    common: &Common,
+    linked: &'static Schema,
+) -> Outcome {
     // Each side is read by its own schema, so a changed default shows too.
     let load = |assets: &Path| {
         let assets = Assets::open(&Common { assets: assets.into(), ..common.clone() }, linked)?;
@@ -116,7 +125,7 @@ fn folders(folders: [&Path; 2], common: &Common, linked: &'static Schema) -> Out
     let (old, new) = (load(folders[0])?, load(folders[1])?);
     let (names, differences): (BTreeSet<_>, _) =
         (old.names().chain(new.names()).collect(), differences(&old, &new));
-    let levels = levels(folders, &new);
+    let levels = if with_scenes { levels(folders, &new) } else { Vec::new() };
     let archetypes = differences.iter().map(|(name, lines)| block(name, lines, ""));
     output::text(&archetypes.chain(levels.iter().cloned()).collect::<String>())?;
     let levels = if levels.is_empty() {

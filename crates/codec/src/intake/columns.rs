@@ -37,7 +37,8 @@ struct Slot {
 
 impl<'a> Columns<'a> {
     pub(super) fn new(registry: &'static TypeRegistry, new_column: NewColumn<'a>) -> Self {
-        let slots = registry.listed().iter().map(|_| None).collect();
+        // Resources come after the components, and so have no slot.
+        let slots = registry.components().iter().map(|_| None).collect();
         let (shapes, shape_ids, records, rows, current) = Default::default();
         Self {
             registry,
@@ -135,7 +136,7 @@ impl<'a> Columns<'a> {
     }
 
     pub(super) fn has_index(&self, index: usize) -> bool {
-        self.slots[index].as_ref().is_some_and(|slot| slot.is_current)
+        self.slots.get(index).and_then(Option::as_ref).is_some_and(|slot| slot.is_current)
     }
 
     /// Whether the current record has the component that is called exactly this.

@@ -17,28 +17,31 @@ struct Inherited<'a> {
 
 impl ArchetypeEditor<'_> {
     /// The text that gives `expected` by an edit of the inherited collection, if the target is inside one, or if it
-    /// is one and the setting `is_edit`.
+    /// is one and the setting `is_edit`, or `is_whole` and to be taken by its differences.
     pub(super) fn with_elements_set(
         &self,
         target: &Target<'_>,
         expected: &Archetype,
-        is_edit: bool,
+        [is_edit, is_whole]: [bool; 2],
     ) -> Option<Version> {
         let (named, whole) =
             (FieldType::Named(target.component.name.clone()), target.whole(expected)?);
         let steps = target.steps(self.schema, &named, whole)?;
         let collection = self
             .inherited(target, expected, &steps)
-            .filter(|found| is_edit || found.steps.len() < steps.len())?;
+            .filter(|found| is_edit || is_whole || found.steps.len() < steps.len())?;
         let (paths, now) = (paths_of(expected), collection.steps.last()?.value);
-        let patch = self.reviser(&paths).revise_to(
-            collection.ty,
-            Some(&collection.base),
-            collection.given,
-            now,
-        );
+        let reviser = self.reviser(&paths);
+        let mut reviser = if is_whole && collection.steps.len() == steps.len() {
+            reviser
+        } else {
+            reviser.by_elements()
+        };
+        let patch = reviser.revise_to(collection.ty, Some(&collection.base), collection.given, now);
         // A key that is set to the value that it inherits is still set.
-        let patch = patch.filter(|patch| Some(patch) != collection.given || is_edit)?;
+        let patch = patch.filter(|patch| {
+            Some(patch) != collection.given || collection.steps.len() == steps.len()
+        })?;
         let is_expected = |version: &Version| {
             version.resolve().is_ok_and(|result| result.entities() == expected.entities())
         };

@@ -145,8 +145,8 @@ impl<'a> ArchetypeEditor<'a> {
         let target = setting.target().and_then(|target| Target::parse(self.schema, target));
         target.iter().for_each(|target| self.upgrade(target));
         let written = target.zip(patch).and_then(|(target, patch)| {
-            let is_edit = by_difference || matches!(patch.change, Change::Edit(_));
-            self.with_elements_set(&target, expected, is_edit)
+            let is_edit = matches!(patch.change, Change::Edit(_));
+            self.with_elements_set(&target, expected, [is_edit, by_difference && !is_edit])
                 .or_else(|| self.written(&target, &patch, expected))
         });
         self.now = written.ok_or_else(|| {

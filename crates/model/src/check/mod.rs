@@ -74,6 +74,8 @@ pub struct Checker<'s, 'k> {
     pub has_extensions: bool,
     /// The components being read are an archetype's, or a placed entity's overrides.
     pub may_inherit: bool,
+    /// The components being read are a saved game's overrides, which keep unsaved fields too.
+    pub keeps_unsaved: bool,
     /// A scene's unknown fields, innermost path segment first until the component is done.
     unknown_fields: Vec<UnknownField>,
     /// A scene's value had a variant that this build does not know.
@@ -100,6 +102,7 @@ impl<'s, 'k> Checker<'s, 'k> {
             notes: Notes::default(),
             has_extensions: false,
             may_inherit: mode == Mode::Archetype,
+            keeps_unsaved: false,
             unknown_fields: Vec::new(),
             unknown_variant: false,
             in_key: false,

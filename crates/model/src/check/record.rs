@@ -251,7 +251,8 @@ impl<'s> Checker<'s, '_> {
                 }
                 (Some(index), declared) => {
                     self.notes.mention(key.span, || Subject::Field(owner.to_string(), name.into()));
-                    if self.is_scene() && declared.is_some_and(|field| !field.flags.serialized) {
+                    let unsaved = declared.is_some_and(|field| !field.flags.serialized);
+                    if self.is_scene() && unsaved && !self.keeps_unsaved {
                         self.reporter.once(Code::LostData, false, key.span, format!("scenes do not save `{name}` of {owner}, so it will not be written again"));
                     }
                     given.extend(

@@ -1,8 +1,7 @@
 //! [`Patch`]: what one file, override, edit or diff says about one value.
 
 mod compose;
-pub(crate) mod elements;
-pub(crate) mod revise;
+
 pub(crate) mod spelling;
 
 use crate::values::remap;

@@ -1,6 +1,9 @@
 //! What a saved game leaves to the archetype: the fields that are `archetype_only`, or are not saved.
 
-use crate::patch::{Change, Patch, elements::key_field, entry_types, variant_of};
+use crate::{
+    patch::{Change, Patch, entry_types, variant_of},
+    revise::elements::key_field,
+};
 use muster_core::{FieldSchema, FieldType, Fields, Schema, Structure, Value};
 use std::collections::BTreeMap;
 

@@ -6,11 +6,7 @@ use super::{
     reader::SceneReader,
 };
 use crate::check::notes::Notes;
-use crate::{
-    merge::merged,
-    patch::{Patch, revise::Reviser},
-    values::saved_only,
-};
+use crate::{merge::merged, patch::Patch, revise::Reviser, values::saved_only};
 use muster_core::{EntityId, FieldType, Schema, Segment, Value};
 use muster_syntax::{Dialect, Reporter, SourceFile};
 use std::sync::{Arc, OnceLock};

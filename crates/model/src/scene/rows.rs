@@ -158,7 +158,7 @@ impl SceneReader<'_> {
         // A saved state is whole, so a migration gives it new fields as it does in any other save.
         checker.may_inherit = optional.is_placed() && !optional.state;
         let components = checker.components(components);
-        checker.may_inherit = true;
+        (checker.may_inherit, checker.keeps_unsaved) = (true, true);
         let overrides = checker.components(overrides);
         self.notes = checker.notes;
         let mut parts = self.parts(components, optional.is_placed(), reporter);

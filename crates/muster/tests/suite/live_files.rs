@@ -90,7 +90,8 @@ fn a_toml_comment_is_noticed_whatever_quotes_it_has() {
             scene.as_bytes(),
             loaded.entities,
         );
-        assert_eq!(saver.save(&world, Format::Toml).unwrap().warnings.len(), warnings, "{line}");
+        assert_eq!(saver.save(&world, Format::Json).unwrap().warnings.len(), warnings, "{line}");
+        assert_eq!(text(saver.save(&world, Format::Toml).unwrap().bytes), scene);
     }
 }
 

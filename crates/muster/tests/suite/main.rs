@@ -9,6 +9,7 @@ mod declarations;
 #[rustfmt::skip] // It would spread each line of a block over five.
 mod fixture;
 mod ecs_quirks;
+mod elements;
 mod field_types;
 mod frozen;
 mod grammar;
@@ -17,6 +18,8 @@ mod guard_rule;
 #[cfg(feature = "egui")]
 mod inspector;
 mod layers;
+mod level_ids;
+mod level_text;
 mod levels;
 mod live_files;
 mod migration_paths;
@@ -29,6 +32,7 @@ mod objects;
 mod plans;
 mod project;
 mod round_trips;
+mod saved_games;
 mod scenes;
 mod strategies;
 mod support;

@@ -130,8 +130,8 @@ fn a_bad_scene_says_where_and_spawns_nothing() {
         ),
         (second(r#"{"archetype": "Goblin"}"#), "error 2: without any"),
         (
-            second("{\"what\": 1}").replace("\"version\": 1", "\"version\": 2"),
-            "error 1: format version 2",
+            second("{\"what\": 1}").replace("\"version\": 1", "\"version\": 3"),
+            "error 1: format version 3",
         ),
         (r#"{"version": 1}"#.into(), "error 1: no `entities`"),
         (String::new(), "error 1: empty"),

@@ -221,12 +221,14 @@ fn items(tokens: impl Iterator<Item = Token>, text: &str, by_lines: bool) -> Vec
 fn tables(text: &str, lines: &[Place]) -> Vec<Place> {
     let mut tables = Vec::<Place>::new();
     for line in lines {
+        // With the comment on the rest of the line.
+        let end = line.end + text[line.end..].lines().next().unwrap_or_default().trim_end().len();
         match tables.last_mut() {
             _ if text[line.start..].starts_with('[') => {
-                tables.push(Place { value: line.end, ..*line })
+                tables.push(Place { value: line.end, end, ..*line })
             }
-            Some(table) => table.end = line.end,
-            None => tables.push(Place { value: line.start, ..*line }),
+            Some(table) => table.end = end,
+            None => tables.push(Place { value: line.start, end, ..*line }),
         }
     }
     tables

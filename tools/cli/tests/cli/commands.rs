@@ -60,9 +60,10 @@ fn bad_data_is_1_and_bad_usage_is_2_and_neither_prints_a_result() {
 
 #[test]
 fn describe_and_show_say_what_a_designer_needs() {
+    let registry = muster_components::Components::registry();
     assert_eq!(
         here("describe").out.lines().count(),
-        muster_components::Components::registry().components().len()
+        registry.components().len() + registry.resources().len()
     );
     let line = |text: &str, start: &str| {
         text.lines()

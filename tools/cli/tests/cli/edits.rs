@@ -48,7 +48,7 @@ fn set_reaches_any_path_and_overrides_as_little_as_it_can() {
         (
             r#""Look": ()"#,
             r#"Look.spells["zap"].reach=9"#,
-            r#""Look": (spells: Append({"zap": (reach: 9.0)}))"#,
+            r#""Look": (spells: Edit(change: [(where: "zap", set: (reach: 9.0))]))"#,
         ),
         (
             r#""Look": (spells: Append({ "zap": (cost: 1) }))"#,
@@ -59,7 +59,7 @@ fn set_reaches_any_path_and_overrides_as_little_as_it_can() {
         (
             r#""Look": (tags: Append(["x"]))"#,
             "Look.tags[0]=c",
-            r#""Look": (tags: ["c", "b", "x"])"#,
+            r#""Look": (tags: Edit(change: [(where: "a", set: "c")], append: ["x"]))"#,
         ),
         (
             r#""Look": (tags: Append(["x"]))"#,
@@ -81,7 +81,11 @@ fn set_reaches_any_path_and_overrides_as_little_as_it_can() {
             "Stats.flies=true",
             "\"Stats\": (\n gold: 1 /* c */ ,\n flies: true,\n)",
         ),
-        (r#""Look": ()"#, "Look.tags[1]=c", r#""Look": (tags: ["a", "c"])"#),
+        (
+            r#""Look": ()"#,
+            "Look.tags[1]=c",
+            r#""Look": (tags: Edit(change: [(where: "b", set: "c")]))"#,
+        ),
         (r#""Look": (tags: ["x", "y"])"#, "Look.tags[0]=c", r#""Look": (tags: ["c", "y"])"#),
         (r#""Look": ()"#, r#"Look.tags=Append(["c"])"#, r#""Look": (tags: Append(["c"]))"#),
         (
@@ -233,6 +237,44 @@ fn usages_finds_archetypes_components_fields_and_assets() {
         ["Base.ron:4:98", "Base.ron:4:46", ""]
     );
     project.run("usages Stats.glod").expect(1, &["`gold`"]);
+}
+
+#[test]
+fn set_and_unset_reach_one_inherited_element() {
+    let base = r#"Archetype(components: { "Inventory@2": (items: [(id: "key"), (id: "rope", count: 2)]), "TagComponent": (tags: ["there"]) })"#;
+    let project = Project::new(&[
+        ("assets/Base.ron", base),
+        ("assets/Orc.ron", r#"Archetype(extends: ["Base"])"#),
+    ]);
+    let orc = |line: &str| {
+        project.run(line).expect(0, &[]);
+        project.read("assets/Orc.ron").unwrap()
+    };
+    assert!(
+        orc(r#"set Orc TagComponent.tags=Append(["there","new"])"#)
+            .contains(r#"(tags: Append(["new"]))"#)
+    );
+    assert!(
+        orc("set Orc Inventory.items[1].count=5")
+            .contains(r#"(items: Edit(change: [(where: (id: "rope"), set: (count: 5))]))"#)
+    );
+    let both = r#"Edit(change: [(where: (id: "rope"), set: (count: 5))], append: [(id: "gem", count: 3)])"#;
+    assert!(
+        orc(r#"set Orc Inventory.items=Append([(id:"gem")]) Inventory.items[2].count=3"#)
+            .contains(both)
+    );
+    assert!(!orc("unset Orc Inventory.items[1].count").contains("rope"));
+
+    project.write(
+        "sheet.csv",
+        project.run("export Orc --field TagComponent.tags").out.replace("new", "newer"),
+    );
+    assert!(orc("import sheet.csv").contains(r#"(tags: Append(["newer"]))"#));
+    orc("set Orc Inventory.items[0].count=9");
+    project.write("assets/Base.ron", base.replace("key", "lockpick"));
+    project
+        .run("check")
+        .expect(0, &["Orc.ron", "nothing inherited matches `(id: \"key\")`", "lost-element"]);
 }
 
 #[test]

@@ -3,9 +3,12 @@
 mod commands;
 mod edits;
 mod folders;
+mod git;
 mod inputs;
 mod limits;
 mod lsp;
+mod merge;
+mod merge_property;
 mod released;
 mod schema_only;
 mod sheets;
@@ -49,9 +52,13 @@ impl Project {
 }
 
 fn run_in(folder: PathBuf, line: &str) -> Run {
+    run_with(folder, line.split_whitespace())
+}
+
+fn run_with<'a>(folder: PathBuf, args: impl Iterator<Item = &'a str>) -> Run {
     let output = Command::new(env!("CARGO_BIN_EXE_muster"))
         .current_dir(folder)
-        .args(line.split_whitespace())
+        .args(args)
         .env("NO_COLOR", "1")
         .output()
         .unwrap();

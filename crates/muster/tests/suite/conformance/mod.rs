@@ -3,13 +3,16 @@
 mod components;
 mod edits;
 mod entities;
+mod games;
 mod mixes;
+mod names;
 mod panics;
 mod pools;
 mod reload;
 #[cfg(feature = "net")]
 mod replication;
 mod requirements;
+mod resources;
 
 use muster::{Adapter, ComponentFactory, EntityId, Library, ListFor, Prefab, prelude::*};
 use std::cell::RefCell;
@@ -20,6 +23,9 @@ pub trait TestWorld: Adapter<World: Default> {
     fn add_unregistered(world: &mut Self::World, entity: Self::Entity);
     /// The health of each entity that the game's typed query sees, sorted.
     fn query_health(world: &mut Self::World) -> Vec<u32>;
+    /// Sets the resource, and reads it, as a game of this ECS does.
+    fn set_score(world: &mut Self::World, score: Score);
+    fn score(world: &mut Self::World) -> Vec<Score>;
     /// The upkeep that a game does once a frame.
     fn end_frame(_world: &mut Self::World) {}
 }
@@ -55,6 +61,7 @@ components! {
     pub struct Turbo { engine: Engine }
     pub struct Aim { target: Option<EntityId> }
     pub struct Squad { ranks: std::collections::BTreeMap<String, Vec<EntityId>>, banners: Vec<String> }
+    pub struct Look { mesh: String, glow: u8, wear: u8 }
     pub struct Unregistered;
 }
 
@@ -65,6 +72,23 @@ pub struct Chase {
     speed: u8,
 }
 
+#[derive(Debug, Clone, PartialEq, Default)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::resource::Resource))]
+pub struct Score {
+    points: u32,
+    leader: Option<EntityId>,
+}
+
+reflect_type!(Score, resource, version = 2, {
+    reflect_field!(points, replicated);
+    reflect_field!(leader, replicated);
+    reflect_migration!(from = 1, rename("kills", "points"), scale("points", 10.0));
+});
+reflect_type!(Look, {
+    reflect_field!(mesh, archetype_only);
+    reflect_field!(glow, serialized = false);
+    reflect_field!(wear);
+});
 reflect_type!(
     Health,
     on_acquire = |_| log("health+"),
@@ -97,7 +121,7 @@ reflect_type!(Chase, no_default, requires(Health), {
     reflect_field!(prey, replicated);
     reflect_field!(speed, default = 2);
 });
-register_components! { pub struct Parts { all: [Turbo, Health, Engine, Aim, Squad, Chase] } }
+register_components! { pub struct Parts { all: [Score, Turbo, Health, Engine, Aim, Squad, Chase, Look] } }
 
 struct Game<A: TestWorld> {
     factory: ComponentFactory<A>,
@@ -134,6 +158,32 @@ impl<A: TestWorld> Game<A> {
         A::query_health(&mut self.world)
     }
 
+    /// Another world of the same game.
+    fn other(&self) -> Self {
+        Self { factory: self.factory.clone(), world: Default::default() }
+    }
+
+    fn library(&self, ship: &str) -> Library {
+        Library::from_texts([("Ship.ron", ship)], self.factory.registry().schema())
+    }
+
+    #[track_caller]
+    fn open(
+        &mut self,
+        library: &Library,
+        bytes: impl AsRef<[u8]>,
+        format: muster::Format,
+    ) -> muster::Loaded<A> {
+        muster::SceneLoader::new(&self.factory)
+            .archetypes(library)
+            .load(&mut self.world, bytes.as_ref(), format)
+            .unwrap()
+    }
+
+    fn saver(&self) -> muster::SceneSaver<'_, A> {
+        muster::SceneSaver::new(&self.factory)
+    }
+
     /// A ship that aims at its gun, which aims back. It has no heap field.
     fn ship(&self) -> Prefab<A> {
         let text = r#"(components: { "Health": (points: 9), "Turbo": (), "Aim": (target: Some(Child("gun"))) },
@@ -155,6 +205,14 @@ fn sorted(points: impl Iterator<Item = u32>) -> Vec<u32> {
 }
 
 impl TestWorld for muster::Hecs {
+    fn set_score(world: &mut Self::World, score: Score) {
+        world.spawn((score,));
+    }
+
+    fn score(world: &mut Self::World) -> Vec<Score> {
+        world.query_mut::<&Score>().into_iter().cloned().collect()
+    }
+
     fn spawn_empty(world: &mut Self::World) -> Self::Entity {
         world.spawn(())
     }
@@ -175,6 +233,14 @@ impl TestWorld for muster::Hecs {
 
 #[cfg(feature = "bevy")]
 impl TestWorld for muster::Bevy {
+    fn set_score(world: &mut Self::World, score: Score) {
+        world.insert_resource(score);
+    }
+
+    fn score(world: &mut Self::World) -> Vec<Score> {
+        world.get_resource().cloned().into_iter().collect()
+    }
+
     fn spawn_empty(world: &mut Self::World) -> Self::Entity {
         world.spawn_empty().id()
     }
@@ -216,9 +282,13 @@ suite! {
     reload: changes_only_what_changed many_times_equals_one_load keeps_the_last_good_version reaches_pools
         keeps_components_that_an_edit_added reaches_a_component_that_undo_brings_back;
     #[cfg(feature = "net")] replication: converges_through_a_bad_channel brings_archetypes_and_keeps_secrets
-        maps_references_that_arrive_later never_moves_backwards follows_pools makes_a_component_that_has_no_default;
+        maps_references_that_arrive_later never_moves_backwards follows_pools makes_a_component_that_has_no_default
+        brings_a_resource_to_every_client treats_a_loaded_game_as_a_spawned_one;
     mixes: equal_a_fresh_load_with_the_surviving_edits keep_what_a_level_says_of_a_dropped_child do_not_reach_the_next_user_of_a_pool report_what_is_under_an_idle_instance undo_despawns_without_a_scan_for_each;
     requirements: come_with_an_add_and_stay are_undone_with_the_add follow_a_reload_a_clone_and_a_pool;
+    games: keep_their_state_and_follow_a_patch load_without_their_archetype_and_find_it_again are_reloaded_live;
+    names: find_an_entity_after_any_save join_scenes_that_come_and_go are_undone_and_not_cloned;
+    resources: are_saved_with_their_references are_migrated_or_kept are_edited_and_undone exist_once hold_entities_against_a_sweep;
     panics: in_hooks_leave_the_world_whole;
     pools: reset_what_they_reuse run_hooks_in_order refuse_or_grow_and_catch_bad_leases replace_what_the_game_rebuilt allocate_nothing_when_steady;
 }

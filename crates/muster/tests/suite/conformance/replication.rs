@@ -347,3 +347,41 @@ pub fn makes_a_component_that_has_no_default<A: TestWorld>(game: Game<A>) {
     host.tick(&mut guest, |_| true);
     assert_eq!(guest.game.factory.components(&guest.game.world, twin), Ok(Vec::new()));
 }
+
+pub fn brings_a_resource_to_every_client<A: TestWorld>(game: Game<A>) {
+    let mut host = Host::new(&game.factory, 1200, 8);
+    let (mut guest, leader) = (host.guest(), host.game.spawn(3, None));
+    A::set_score(&mut guest.game.world, Score { points: 1, leader: None });
+    A::set_score(&mut host.game.world, Score { points: 7, leader: Some(A::id(leader)) });
+    host.tick(&mut guest, |entity| entity == leader);
+    let twin = host.twin(&guest, leader).map(A::id);
+    assert_eq!(
+        (A::score(&mut guest.game.world), twin.is_some()),
+        (vec![Score { points: 7, leader: twin }], true)
+    );
+
+    let holder = game.factory.resource(&host.game.world, "Score").unwrap().unwrap();
+    host.game.put(holder, Score { points: 8, leader: None });
+    host.tick(&mut guest, |_| false);
+    assert_eq!(A::score(&mut guest.game.world), [Score { points: 8, leader: None }]);
+
+    game.factory.remove(&mut host.game.world, holder, "Score").unwrap();
+    host.tick(&mut guest, |_| true);
+    assert_eq!(A::score(&mut guest.game.world), []);
+    A::set_score(&mut host.game.world, Score { points: 9, leader: None });
+    host.tick(&mut guest, |_| true);
+    assert_eq!(A::score(&mut guest.game.world), [Score { points: 9, leader: None }]);
+}
+
+pub fn treats_a_loaded_game_as_a_spawned_one<A: TestWorld>(mut game: Game<A>) {
+    let (mut host, format) = (Host::new(&game.factory, 1200, 8), muster::Format::Binary);
+    let ship = host.ship.spawn(&mut game.world).unwrap();
+    game.factory.get_mut(&mut game.world, ship, "Health").unwrap().set("points", 4_u32).unwrap();
+    let saved = game.saver().as_game().save(&game.world, format).unwrap();
+    let (ship, mut guest) =
+        (host.game.open(&game.library(SHIP), saved.bytes, format).entities[0], host.guest());
+    host.tick(&mut guest, |_| true);
+    // `locked` is not replicated, so it can only have come from the archetype.
+    let health: Health = guest.game.read(host.twin(&guest, ship).unwrap());
+    assert_eq!((health.points, health.locked), (4, true));
+}

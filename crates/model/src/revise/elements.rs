@@ -1,7 +1,11 @@
 //! Overriding single elements of a collection, so that the rest goes on following its base.
 
-use super::{Change, Edit, ElementChange, Entry, Patch, entry_types, revise::Reviser};
-use crate::{merge::Layer, values::saved_only};
+use super::Reviser;
+use crate::{
+    merge::Layer,
+    patch::{Change, Edit, ElementChange, Entry, Patch, entry_types},
+    values::saved_only,
+};
 use muster_core::{FieldSchema, FieldType, Fields, Leaf, Schema, Structure, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,9 +33,7 @@ impl Reviser<'_> {
             (FieldType::Set(element), Some(Value::List(base)), Value::List(now)) => {
                 self.set(element, base, earlier, now)
             }
-            (_, Some(Value::List(base)), Value::List(now)) => {
-                self.list(entry_types(ty).0, base, earlier, now)
-            }
+            (_, Some(Value::List(base)), Value::List(now)) => self.list(ty, base, earlier, now),
             (_, Some(Value::Map(base)), Value::Map(now)) => self.map(ty, base, earlier, now),
             _ => None,
         };
@@ -91,6 +93,12 @@ impl Reviser<'_> {
         Some(Change::Edit(edit).into())
     }
 
+    /// Whether a collection has been given other content, as opposed to an edit of what it inherits. The numbers are
+    /// of the inherited elements that are `gone` and `kept`, and of the `new` ones.
+    fn is_replacement(&self, earlier: &Edit, [gone, kept, new]: [usize; 3]) -> bool {
+        self.may_replace && *earlier == Edit::default() && kept == 0 && gone > 0 && gone + new > 1
+    }
+
     /// All of a collection. An element that is as it was keeps its spelling, which may leave fields out.
     fn whole(&mut self, ty: &FieldType, earlier: &[Entry], now: &Value) -> Patch {
         let mut patch = Patch::from_value(self.schema, ty, now);
@@ -124,11 +132,11 @@ impl Reviser<'_> {
         &mut self,
         ty: &FieldType,
         mut base: Vec<&Value>,
-        earlier: &[Patch],
+        earlier: &Edit,
         stay: &BTreeSet<&Value>,
     ) -> Option<(Vec<Patch>, BTreeSet<Value>)> {
-        let (mut remove, size) = (Vec::new(), base.len());
-        for gone in earlier {
+        let mut remove = Vec::new();
+        for gone in &earlier.remove {
             let (taken, rest): (Vec<&Value>, Vec<&Value>) = base
                 .iter()
                 .copied()
@@ -141,7 +149,8 @@ impl Reviser<'_> {
         let keys = base.into_iter().map(|key| self.comparable(ty, key));
         let (left, gone): (BTreeSet<_>, BTreeSet<_>) = keys.partition(|key| stay.contains(key));
         remove.extend(gone.iter().map(|key| Patch::from_value(self.schema, ty, key)));
-        (!is_replacement(gone.len(), left.len(), size + stay.len())).then_some((remove, left))
+        (!self.is_replacement(earlier, [gone.len(), left.len(), stay.len()]))
+            .then_some((remove, left))
     }
 
     fn set(
@@ -152,7 +161,7 @@ impl Reviser<'_> {
         now: &[Value],
     ) -> Option<Edit> {
         let (remove, inherited) =
-            self.removals(element, base.iter().collect(), &earlier.remove, &now.iter().collect())?;
+            self.removals(element, base.iter().collect(), earlier, &now.iter().collect())?;
         let spellings = self.spellings(element, &earlier.append);
         let own = now.iter().filter_map(|member| match spellings.get(member) {
             Some(&spelt) => Some(spelt.clone()),
@@ -172,8 +181,7 @@ impl Reviser<'_> {
     ) -> Option<Edit> {
         let (key_type, value_type) = entry_types(ty);
         let (keys, stay) = (base.iter().map(|entry| &entry.0), now.iter().map(|entry| &entry.0));
-        let (remove, _) =
-            self.removals(key_type, keys.collect(), &earlier.remove, &stay.collect())?;
+        let (remove, _) = self.removals(key_type, keys.collect(), earlier, &stay.collect())?;
         let base: BTreeMap<_, _> =
             base.iter().map(|(key, value)| (self.comparable(key_type, key), value)).collect();
         let mut edit = Edit { remove, ..Edit::default() };
@@ -213,11 +221,12 @@ impl Reviser<'_> {
 
     fn list(
         &mut self,
-        element: &FieldType,
+        ty: &FieldType,
         base: &[Value],
         earlier: &Edit,
         now: &[Value],
     ) -> Option<Edit> {
+        let element = entry_types(ty).0;
         let mut edit = Edit { remove: earlier.remove.clone(), ..Edit::default() };
         let mut changed = BTreeMap::new();
         for one in &earlier.change {
@@ -251,14 +260,18 @@ impl Reviser<'_> {
             .map(|entry| self.result(element, None, Some(&entry.value)))
             .collect::<Option<_>>()?;
         let own = Vec::from_iter(own.iter().map(|item| self.identity(element, key, item)));
-        let successors = successors(&old, &own, &new)?;
+        let successors = match ty {
+            FieldType::Array(..) => (0..old.len()).map(Some).collect(),
+            _ => successors(&old, &own, &new)?,
+        };
 
         let kept = old
             .iter()
             .zip(&successors)
             .filter(|(old, at)| at.is_some_and(|at| new[at] == **old))
             .count();
-        if is_replacement(old.len() - kept, kept, base.len() + now.len()) {
+        let is_one_struct = matches!((&loaded[..], now), ([_], [Value::Struct(_)]));
+        if !is_one_struct && self.is_replacement(earlier, [old.len() - kept, kept, now.len()]) {
             return None;
         }
         let mut removed = BTreeMap::<&Value, usize>::new();
@@ -347,12 +360,6 @@ fn take_field(patch: &mut Patch, fields: &[usize]) -> Option<bool> {
         }
         _ => None,
     }
-}
-
-/// Whether a collection has been given other content, as opposed to an edit of what it inherits.
-/// `size` counts the elements before and after.
-fn is_replacement(gone: usize, kept: usize, size: usize) -> bool {
-    gone > 0 && kept == 0 && size > 2
 }
 
 /// Where each `inherited` element of a list is in `new`, unless it is gone. `own` came after those. `None` if

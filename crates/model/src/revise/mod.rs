@@ -1,8 +1,11 @@
 //! [`Reviser`]: the least change to an override that makes it give a new value.
 
-use super::{Change, Patch, is_collection};
+pub(crate) mod elements;
+mod write;
+
 use crate::{
     merge::{Layer, Merger},
+    patch::{Change, Patch, is_collection},
     values::saved_only,
 };
 use muster_core::{FieldType, Fields, Schema, Structure, Value};
@@ -10,25 +13,33 @@ use muster_core::{FieldType, Fields, Schema, Structure, Value};
 /// Three values meet in each step: the inherited `base`; `loaded`, which is that with the `given` override;
 /// and `now`.
 pub struct Reviser<'a> {
-    pub(super) merger: Merger<'a>,
-    pub(super) schema: &'a Schema,
+    merger: Merger<'a>,
+    schema: &'a Schema,
     /// Fields that are not saved make no difference.
     only_saved: bool,
+    /// A collection of which nothing inherited is left may be overridden whole.
+    may_replace: bool,
 }
 
 impl<'a> Reviser<'a> {
     /// One that compares every field that a file can set.
     pub fn of_all(merger: Merger<'a>) -> Self {
-        Self { schema: merger.schema(), merger, only_saved: false }
+        Self { schema: merger.schema(), merger, only_saved: false, may_replace: true }
     }
 
     /// One that compares the saved fields.
     pub fn of_saved(schema: &'a Schema) -> Self {
-        Self { schema, merger: Merger::new(schema), only_saved: true }
+        Self { schema, merger: Merger::new(schema), only_saved: true, may_replace: true }
+    }
+
+    /// For a write that names an element, and so never means to replace the collection.
+    #[must_use]
+    pub fn by_elements(self) -> Self {
+        Self { may_replace: false, ..self }
     }
 
     /// A value with only the fields that are compared.
-    pub(super) fn comparable(&self, ty: &FieldType, value: &Value) -> Value {
+    fn comparable(&self, ty: &FieldType, value: &Value) -> Value {
         if !self.only_saved {
             return Patch::from_value(self.schema, ty, value).to_value(self.schema, ty);
         }
@@ -38,7 +49,7 @@ impl<'a> Reviser<'a> {
     }
 
     /// The comparable value that a patch gives over a base.
-    pub(super) fn result(
+    fn result(
         &mut self,
         ty: &FieldType,
         base: Option<&Value>,
@@ -149,12 +160,12 @@ impl<'a> Reviser<'a> {
 }
 
 /// What an option holds.
-pub(crate) fn content_of(option: Option<&Value>) -> Option<&Value> {
+fn content_of(option: Option<&Value>) -> Option<&Value> {
     if let Value::Option(inner) = option? { inner.as_deref() } else { None }
 }
 
 /// The fields of an enum's value, if it is this variant.
-pub(crate) fn variant_fields<'v>(value: Option<&'v Value>, variant: &str) -> Option<&'v Value> {
+fn variant_fields<'v>(value: Option<&'v Value>, variant: &str) -> Option<&'v Value> {
     match value? {
         Value::Variant(name, fields) if name == variant => Some(fields),
         _ => None,

@@ -1,0 +1,156 @@
+//! `muster merge` and `muster diff` in a real git repository.
+
+use crate::{
+    merge::{GUARD, YARD, changed},
+    *,
+};
+
+const LEVEL: &str = "my assets/scenes/the yard.ron";
+
+impl Project {
+    /// Whether git succeeds.
+    fn git(&self, line: &str) -> bool {
+        let mut git = Command::new("git");
+        git.current_dir(self.0.path()).args([
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+        ]);
+        git.env("GIT_CONFIG_GLOBAL", self.0.path().join("none")).env("GIT_CONFIG_NOSYSTEM", "1");
+        git.args(line.split_whitespace()).output().unwrap().status.success()
+    }
+
+    fn muster(&self, args: &[&str]) -> Run {
+        run_with(self.0.path().into(), args.iter().copied().chain(["--assets", "my assets"]))
+    }
+
+    fn commit(&self, change: (&str, &str)) {
+        self.write(LEVEL, changed(&self.read(LEVEL).unwrap(), change));
+        assert!(self.git("commit -qam edit"));
+    }
+}
+
+/// It is on the branch `side`, which starts where `main` is.
+fn repository_with_driver() -> Project {
+    let project = Project::new(&[
+        (LEVEL, YARD),
+        ("my assets/archetypes/Guard.ron", GUARD),
+        (".gitattributes", "*.png binary\n"),
+    ]);
+    assert!(project.git("init -q -b main"));
+    (0..2).for_each(|_| _ = project.muster(&["merge", "--install"]).expect(0, &[".gitattributes"]));
+    assert_eq!(project.read(".gitattributes").unwrap().lines().count(), 4);
+    assert!(
+        project.git("add .") && project.git("commit -qm start") && project.git("checkout -qb side")
+    );
+    project
+}
+
+#[test]
+fn git_merges_neighbouring_lines_and_the_switch_aims_at_the_gate() {
+    let (project, aim) = (repository_with_driver(), ("entity: None", "entity: Some(2)"));
+    let delete_rock = ("    (id: 1, components: { \"NameComponent\": (name: \"rock\") }),\n", "");
+    project.commit(aim);
+    assert!(project.git("checkout -q main"));
+    project.commit(delete_rock);
+    assert!(project.git("merge side -m merge"));
+    assert_eq!(project.read(LEVEL).unwrap(), changed(&changed(YARD, aim), delete_rock));
+
+    project.commit(("gate", "door"));
+    assert!(project.git("checkout -q side"));
+    project.commit(("gate", "portal"));
+    assert!(!project.git("merge main -m merge"));
+    project.muster(&["check"]).expect(1, &["unresolved merge conflict"]);
+}
+
+#[test]
+fn a_rebase_follows_an_entity_whose_id_was_taken() {
+    let project = repository_with_driver();
+    let add = |name: &str| {
+        format!(
+            "    (id: 4, components: {{ \"NameComponent\": (name: \"{name}\"), \"Transform\": () }}),\n])"
+        )
+    };
+    project.commit(("])", &add("chest")));
+    project.commit(("\"Transform\": ()", "\"Transform\": (position: (x: 5.0))"));
+    project.commit(("entity: None", "entity: Some(4)"));
+    assert!(project.git("checkout -q main"));
+    project.commit(("])", &add("trap")));
+    assert!(project.git("checkout -q side") && project.git("rebase main"));
+
+    project.muster(&["convert", LEVEL, "out.json", "--strict"]).expect(0, &[]);
+    let [switch, .., trap, chest] = &entities(&project.read("out.json").unwrap())[..] else {
+        panic!()
+    };
+    let facts = |one: &Value| {
+        format!(
+            "{} {}",
+            one["components"]["NameComponent"]["name"],
+            one["components"]["Transform"]["position"][0]
+        )
+    };
+    assert_eq!([trap, chest].map(facts), ["\"trap\" 0.0", "\"chest\" 5.0"]);
+    assert_eq!(
+        (&switch["components"]["Target"]["entity"], trap["id"].as_u64()),
+        (&chest["id"], Some(4))
+    );
+}
+
+#[test]
+fn install_needs_a_repository() {
+    Project::new(&[(".git", "not one")])
+        .run("merge --install")
+        .expect(1, &["inside the game's git repository"]);
+}
+
+#[test]
+fn diff_compares_levels_by_entity_and_field_at_any_revision() {
+    let project = repository_with_driver();
+    project.commit(("entity: None", "entity: Some(\"boss\")"));
+    project.commit((
+        "(id: 1, components: { \"NameComponent\": (name: \"rock\") })",
+        "(id: \"boss\", archetype: \"Guard\")",
+    ));
+    let rope = r#"(id: 3, archetype: "Guard", components: { "Inventory@2": (items: Edit(change: [(where: (id: "rope"), set: (count: 5))])) }),
+        (parent: Some(3), child: "torch", disabled: true)"#;
+    project.commit(("(id: 3, archetype: \"Guard\")", rope));
+    project.write("before.ron", YARD);
+    let expected = "entity 0\n  Target.entity: None -> Some(\"boss\")\nentity \"boss\" (Guard)\n  added\nentity 3 (Guard)\n  Inventory.items[1].count: 2 -> 5\n\
+                    entity 3/torch\n  disabled: false -> true\nentity 1\n  removed\n";
+    let at_main = format!("main:{LEVEL}");
+    for args in [
+        &["before.ron", LEVEL][..],
+        &["main", LEVEL],
+        &[&at_main, LEVEL],
+        &[&at_main, "HEAD"],
+        &["HEAD~3", "side", LEVEL],
+    ] {
+        assert_eq!(
+            project
+                .muster(&[&["diff"], args].concat())
+                .expect(0, &["5 of the entities differ"])
+                .out,
+            expected,
+            "{args:?}"
+        );
+    }
+    assert_eq!(project.muster(&["diff", LEVEL, "HEAD"]).expect(0, &["0 of"]).out, "");
+
+    project.write("my assets/archetypes/Guard.ron", changed(GUARD, ("50.0", "60.0")));
+    let all = project
+        .muster(&["diff", "main", "my assets"])
+        .expect(0, &["1 of 1 archetype differ, and 1 scene"])
+        .out;
+    assert!(
+        all.starts_with(
+            "Guard\n  HealthComponent.max_health: 50.0 -> 60.0\nscenes/the yard.ron\n  entity 0\n"
+        ),
+        "{all}"
+    );
+    project
+        .muster(&["diff", "nowhere", LEVEL])
+        .expect(1, &["no such file, folder or git revision"]);
+    project.muster(&["diff", "main", "before.ron"]).expect(1, &["has no `./before.ron`"]);
+    project.muster(&["diff", "my assets", LEVEL]).expect(2, &["two levels"]);
+}
