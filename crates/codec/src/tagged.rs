@@ -124,10 +124,10 @@ impl TaggedSeed<'_> {
         let node = Node::from_portable(&portable(tagged, Lacks::JSON), Span::default());
         let components =
             Checker::new(schema, &mut reporter, Dialect::Json, Mode::Scene { strict: true })
-                .components(Some(&node));
+                .components_or_resources(&node);
         let mut made = None;
         if let [CheckedComponent::Known { index, patch, .. }] = &components[..] {
-            let info = self.0.components()[*index];
+            let info = self.0.listed()[*index];
             let whole =
                 merged(schema, &schema.types()[*index], None, patch, Some((&file, &mut reporter)));
             made = whole.map(|whole| instantiate(info, &whole).map_err(|error| error.to_string()));

@@ -124,6 +124,7 @@ mod manual {
         values "../../../docs/values.md"
         projects "../../../docs/projects.md"
         scenes "../../../docs/scenes.md"
+        levels "../../../docs/levels.md"
         evolution "../../../docs/evolution.md"
     }
 

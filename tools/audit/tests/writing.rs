@@ -330,3 +330,11 @@ fn a_component_that_nobody_reflected_is_reported() {
     has(&game.text(), &["reflect_type!(crate::parts::Derived, no_default);"]);
     assert_eq!(game.findings(), [""; 0]);
 }
+
+#[test]
+fn a_type_that_derives_resource_is_written_as_one() {
+    let game = Crate::new("#[derive(Resource, Clone, Default)]\npub struct Score(pub u32);", "");
+    assert_eq!(game.run(&["--add", "Score"]).0, 0);
+    has(&game.text(), &["reflect_type!(crate::parts::Score, resource, {"]);
+    assert!(game.findings().is_empty());
+}

@@ -283,3 +283,21 @@ fn the_panels_keep_their_widths_whatever_is_selected() {
         assert_eq!(user.at("Top-down view"), view, "{label}");
     }
 }
+
+#[test]
+fn an_entity_is_named_and_a_resource_edited_in_the_lines_that_hold_them() {
+    let mut user = Designer::new();
+    let before = user
+        .read(CAMP)
+        .replace("version: 1,", "version: 2,\n    resources: { \"WorldClock\": (speed: 60) },");
+    user.write(CAMP, &before);
+    user.window.state_mut().open(user.assets.path().join(CAMP)).unwrap();
+    user.window.run();
+    user.click(&["Entity Goblin Chief"]);
+    user.enter("Id", "boss");
+    user.click(&["Entity WorldClock"]);
+    user.enter("Speed", "2.5");
+    user.ctrl(Key::S);
+    let named = before.replace("id: 3,", "id: \"boss\",").replace("Some(3)", "Some(\"boss\")");
+    assert_eq!(user.read(CAMP), named.replace("speed: 60", "speed: 2.5"));
+}

@@ -22,12 +22,17 @@ pub enum CheckedComponent {
 
 impl<'s> Checker<'s, '_> {
     pub fn components(&mut self, node: Option<&Node<'_>>) -> Vec<CheckedComponent> {
-        self.keyed_by_type(node, "components")
+        self.keyed_by_type(node, Some("components"))
     }
 
     /// The same for a scene's `resources`.
     pub fn resources(&mut self, node: Option<&Node<'_>>) -> Vec<CheckedComponent> {
-        self.keyed_by_type(node, "resources")
+        self.keyed_by_type(node, Some("resources"))
+    }
+
+    /// The same outside any file, where both may stand.
+    pub fn components_or_resources(&mut self, node: &Node<'_>) -> Vec<CheckedComponent> {
+        self.keyed_by_type(Some(node), None)
     }
 
     /// Reports a resource that is written as a component, or the reverse.
@@ -48,10 +53,14 @@ impl<'s> Checker<'s, '_> {
         true
     }
 
-    fn keyed_by_type(&mut self, node: Option<&Node<'_>>, section: &str) -> Vec<CheckedComponent> {
-        let Some(group) =
-            node.and_then(|node| self.section(node, section, "{ \"Name\": (field: value) }"))
-        else {
+    fn keyed_by_type(
+        &mut self,
+        node: Option<&Node<'_>>,
+        section: Option<&str>,
+    ) -> Vec<CheckedComponent> {
+        let Some(group) = node.and_then(|node| {
+            self.section(node, section.unwrap_or("components"), "{ \"Name\": (field: value) }")
+        }) else {
             return Vec::new();
         };
         let (mut components, mut seen) =
@@ -71,7 +80,9 @@ impl<'s> Checker<'s, '_> {
             }
             components.extend(match index {
                 Some(index)
-                    if self.is_misplaced(&self.schema.types()[index], section, key.span) =>
+                    if section.is_some_and(|section| {
+                        self.is_misplaced(&self.schema.types()[index], section, key.span)
+                    }) =>
                 {
                     None
                 }

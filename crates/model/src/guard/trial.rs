@@ -70,7 +70,7 @@ fn load(
     let components = Node { span: Span::default(), kind: Kind::Group(components) };
     let mut reporter = Reporter::new(&file);
     let patch = match Checker::new(schema, &mut reporter, dialect, mode)
-        .components(Some(&components))
+        .components_or_resources(&components)
         .pop()
     {
         Some(CheckedComponent::Known { index, patch, if_first, .. }) if reporter.errors == 0 => {

@@ -369,3 +369,20 @@ fn a_damaged_schema_file_is_a_located_error() {
         says(&read_schema(&path).unwrap_err(), &[expected]);
     }
 }
+
+#[test]
+fn a_resource_is_guarded_and_stays_one() {
+    let (component, resource) = (changed("Flat", |_| {}), changed("Flat", |ty| ty.resource = true));
+    let renamed = changed("Flat", |ty| {
+        ty.resource = true;
+        rename_x_to_y(ty);
+    });
+    for (old, new, words) in [
+        (&component, &resource, "resource"),
+        (&resource, &component, "resource"),
+        (&resource, &renamed, "alias = \"x\""),
+    ] {
+        let refusal = update(old, new).unwrap_err().to_string();
+        assert!(refusal.contains(words), "{refusal}");
+    }
+}

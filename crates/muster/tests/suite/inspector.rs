@@ -32,7 +32,15 @@ reflect_type!(Lamp, on_remove = |lamp| if lamp.wired { Err("it is wired in") } e
     reflect_field!(wired, "Wired");
     reflect_method!(fn extend(&mut self, by: f32) -> f32, "Extend");
 });
-register_components! { struct All: Components, crate::conditions::Strict, crate::field_types::types::Brought { more: [Lamp] } }
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Wind {
+    knots: u8,
+}
+
+reflect_type!(Wind, resource, {
+    reflect_field!(knots);
+});
+register_components! { struct All: Components, crate::conditions::Strict, crate::field_types::types::Brought { more: [Lamp, Wind] } }
 
 struct Panel {
     world: World,
@@ -259,4 +267,21 @@ fn a_new_part_whose_blank_is_refused_stays_until_it_is_filled_in_or_discarded() 
     user.click(&["Add to Slice", "Discard"]);
     assert!(!user.sees("Slice 1") && !user.sees("not a valid"));
     assert_eq!((user.undo_all(), user.get()), (3, Standard::default()));
+}
+
+#[test]
+fn resources_are_drawn_with_no_entity_chosen() {
+    let mut world = World::new();
+    world.spawn((Lamp::default(),));
+    let (entity, mut inspector) = (world.spawn((Wind::default(),)), Inspector::new());
+    let draw = move |ui: &mut muster::egui::Ui, panel: &mut Panel| {
+        inspector.resources(ui, &mut panel.world, &mut panel.history);
+    };
+    let mut user = User(
+        Harness::builder()
+            .build_ui_state(draw, Panel { world, history: History::new(&All::factory()), entity }),
+    );
+    user.enter("Knots", "12");
+    assert_eq!((user.get::<Wind>().knots, user.sees("Reach")), (12, false));
+    assert_eq!((user.undo_all(), user.get::<Wind>().knots), (1, 0));
 }

@@ -12,6 +12,7 @@ mod ecs_quirks;
 mod elements;
 mod field_types;
 mod frozen;
+mod frozen_2;
 mod grammar;
 mod guard;
 mod guard_rule;

@@ -104,9 +104,9 @@ fn loader<'a, G: Game>(
     })
 }
 
-/// A level that places 45 archetypes, with each instance's position and owner as overrides; and
-/// the same world saved whole.
-pub fn level<'a, G: Game>(name: &str, actors: &[Actor]) -> [Option<Timer<'a>>; 2] {
+/// A world of instances of 45 archetypes, with each one's position and owner as overrides: as `how`
+/// saves it, and saved whole.
+pub fn instances<'a, G: Game>(name: &str, actors: &[Actor], how: fn(SceneSaver<G>) -> SceneSaver<G>) -> [Option<Timer<'a>>; 2] {
     const KINDS: usize = 45;
     let (factory, format, mut world) = (G::factory(), format(name), G::World::default());
     let files = (0..KINDS).map(|kind| (format!("Kind{kind}.ron"), archetype::<G>(&actors[kind])));
@@ -142,7 +142,7 @@ pub fn level<'a, G: Game>(name: &str, actors: &[Actor]) -> [Option<Timer<'a>>; 2
     let (expected, saver) =
         (Vec::from_iter(actors.iter().enumerate().map(instance)), SceneSaver::new(&factory));
     let saver = if format == Format::Json { saver.compact() } else { saver };
-    let level = saver.as_level().save(&world, format).unwrap().bytes;
+    let level = how(saver).save(&world, format).unwrap().bytes;
     [
         loader::<G>(level, format, Some(library), expected.clone()),
         loader::<G>(save(&factory, &world, format), format, None, expected),

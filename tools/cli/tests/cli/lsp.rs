@@ -192,6 +192,11 @@ fn completion_works_in_a_half_typed_file() {
             "reach",
         ),
         (ORC_FILE, "Archetype(components: { \"Look\": (best: Some((|", "cost reach"),
+        (
+            ORC_FILE,
+            "Archetype(components: { \"Look\": (spells: Edit(change: [(where: \"zap\", set: (|",
+            "cost reach",
+        ),
         (ORC_FILE, "Archetype(components: { // \"Stats\": (|", ""),
         (ORC_FILE, "Archetype(components: { \"Look\": (model: '(', best: Some((|", "cost reach"),
         (

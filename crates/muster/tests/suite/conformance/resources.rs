@@ -85,6 +85,12 @@ pub fn exist_once<A: TestWorld>(mut game: Game<A>) {
         Ok(holder)
     );
     assert_eq!(A::score(&mut game.world), [Score::default()]);
+    let mut json = serde_json::Deserializer::from_str(r#"{"Score": {"kills": 4}}"#);
+    let value =
+        serde::de::DeserializeSeed::deserialize(muster::TaggedSeed(factory.registry()), &mut json)
+            .unwrap();
+    factory.insert_resource(&mut game.world, value).unwrap();
+    assert_eq!(A::score(&mut game.world)[0].points, 40);
     assert!(
         factory.registry().components().iter().all(|info| !info.is_resource())
             && factory.registry().resources().len() == 1
