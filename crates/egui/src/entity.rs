@@ -122,9 +122,11 @@ impl Inspector {
         for (_, holder) in history.factory().resources(world) {
             holders.extend((!holders.contains(&holder)).then_some(holder));
         }
-        holders
-            .into_iter()
-            .fold(false, |changed, holder| self.entity(ui, world, history, holder) || changed)
+        let mut changed = false;
+        for holder in holders {
+            changed |= self.entity(ui, world, history, holder);
+        }
+        changed
     }
 
     fn draw<A: Adapter>(

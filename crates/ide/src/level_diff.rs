@@ -37,6 +37,9 @@ pub fn level_differences(
     let [in_old, in_new]: [HashMap<&str, &Entity>; 2] =
         [&old, &new].map(|all| all.iter().map(|one| (&*one.label, one)).collect());
     let lines = |entity: &Entity| match (in_old.get(&*entity.label), in_new.get(&*entity.label)) {
+        (Some(old), Some(new)) if old.parts == new.parts && old.children == new.children => {
+            Vec::new()
+        }
         (Some(old), Some(new)) => differences(old, new),
         // A child comes and goes with its instance.
         (old, _) => {
@@ -132,8 +135,7 @@ fn entities(
     }
     let label =
         |id: u64| labels.get(&id).cloned().unwrap_or_else(|| spelt_id(id, &head.names).to_string());
-    let part = |StoredComponent { key, value, .. }: &StoredComponent| {
-        let mut value = value.clone();
+    let part = |StoredComponent { key, mut value, .. }: StoredComponent| {
         value.walk_mut(&mut |part| {
             if let Value::Entity(Some(id)) = part {
                 let target = label(id.to_bits());
@@ -142,7 +144,7 @@ fn entities(
                     .map_or_else(|_| target.trim_matches('"').into(), Value::from);
             }
         });
-        (key.split('@').next().unwrap_or(key).to_owned(), value)
+        (key.split('@').next().unwrap_or(&key).to_owned(), value)
     };
     let mut children = HashMap::<u64, Vec<String>>::default();
     for (header, _) in &entities {
@@ -153,23 +155,23 @@ fn entities(
     }
     let scene = head
         .resources
-        .iter()
+        .into_iter()
         .map(part)
-        .chain(head.header.clone().map(|header| ("header".into(), header)));
+        .chain(head.header.map(|header| ("header".into(), header)));
     let mut all =
         vec![Entity { label: "the scene".into(), parts: scene.collect(), ..Entity::default() }];
-    for (header, components) in &entities {
+    for (header, components) in entities {
         let keys = header.optional.as_deref().cloned().unwrap_or_default();
         let names =
             |names: &[String]| Value::List(names.iter().map(|name| name.as_str().into()).collect());
-        let mut parts = BTreeMap::from_iter(components.iter().map(part));
+        let mut parts = BTreeMap::from_iter(components.into_iter().map(part));
         let parent = StoredComponent {
             key: "parent".into(),
             value: Value::Entity(header.parent.map(muster_core::EntityId::from_bits)),
             regular: None,
         };
         parts.extend([
-            part(&parent),
+            part(parent),
             (
                 "archetype".into(),
                 keys.archetype.as_deref().map_or(Value::Option(None), Value::from),

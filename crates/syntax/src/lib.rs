@@ -47,7 +47,10 @@ pub use {
     parser::{Parser, Stream, unescaped},
     portable::{ESCAPE_KEY, Lacks, TOML_DEPTH, portable},
     source::{SourceFile, Span, extension, index_lines, with_line_feeds},
-    spell::{is_bare_key, write_inline, write_key, write_name, write_ron_component, write_text},
+    spell::{
+        is_bare_key, write_colon, write_inline, write_key, write_name, write_plain_key,
+        write_ron_component, write_text,
+    },
     threeway::{
         Place, ThreeWay,
         layout::{Form, Layout, Piece},

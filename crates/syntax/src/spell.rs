@@ -68,13 +68,30 @@ fn write_portable(out: &mut String, value: &Value, dialect: Dialect, compact: bo
 #[inline]
 pub fn write_key(out: &mut String, name: &str, dialect: Dialect, compact: bool) {
     write_name(out, name, dialect);
-    out.push_str(if dialect == Dialect::Toml {
-        " = "
-    } else if compact {
-        ":"
+    write_colon(out, dialect, compact);
+}
+
+/// The same for a name that needs no escape in any format.
+#[inline(always)]
+pub fn write_plain_key(out: &mut String, name: &str, dialect: Dialect, compact: bool) {
+    if dialect == Dialect::Json {
+        out.push('"');
+        out.push_str(name);
+        out.push('"');
     } else {
-        ": "
-    });
+        out.push_str(name);
+    }
+    write_colon(out, dialect, compact);
+}
+
+/// The mark between a key and its value.
+#[inline(always)]
+pub fn write_colon(out: &mut String, dialect: Dialect, compact: bool) {
+    match dialect {
+        Dialect::Toml => out.push_str(" = "),
+        _ if compact => out.push(':'),
+        _ => out.push_str(": "),
+    }
 }
 
 /// Whether any format but JSON takes a name without quotes.

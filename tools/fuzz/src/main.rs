@@ -1,5 +1,5 @@
 //! `just fuzz PARSER` runs one of these. Nothing may panic, hang or swell; what is refused changes
-//! nothing; and what is accepted can be saved and loaded again.
+//! nothing; and what is accepted can be edited, saved, merged and loaded again.
 
 #![no_main]
 
@@ -9,6 +9,7 @@
 mod fixture;
 
 use muster::{hecs::World, net::*, prelude::*, *};
+use muster_syntax::SourceFile;
 use std::{env, fs, path::PathBuf, sync::LazyLock};
 
 #[derive(Clone, Default)]
@@ -56,9 +57,40 @@ fn scene(bytes: &[u8], format: Format) {
             return shown(&problems);
         }
     }
-    if let Ok(saved) = SceneSaver::new(&FACTORY).as_level().save(&world, format) {
-        let again = loader.load(&mut World::new(), &saved.bytes, format).unwrap();
-        assert_eq!(again.entities.len(), world.len() as usize);
+    let mut saves = Vec::new();
+    for step in 0..3 {
+        let saver = || SceneSaver::new(&FACTORY);
+        for saver in [saver().as_game(), saver().as_level()] {
+            let Ok(saved) = saver.save(&world, format) else { return };
+            let mut again = World::new();
+            loader.load(&mut again, &saved.bytes, format).unwrap();
+            assert_eq!(again.len(), world.len());
+            saves.push(saved.bytes);
+        }
+        edit(&mut world, step);
+    }
+    merged([bytes, &saves[3], &saves[5]], format);
+    merged([&saves[3], bytes, &saves[5]], format);
+}
+
+fn edit(world: &mut World, step: usize) {
+    let entities = Vec::from_iter(world.iter().map(|entity| entity.entity()));
+    let links = fixture::Links { squad: entities.clone(), ..Default::default() };
+    for place in world.query_mut::<&mut muster_components::Transform>() {
+        place.position[step] += 1.0;
+    }
+    match (step, entities.last()) {
+        (1, Some(&last)) => FACTORY.despawn(world, last).unwrap(),
+        _ => _ = world.spawn((links,)),
+    }
+}
+
+fn merged(texts: [&[u8]; 3], format: Format) {
+    let path = PathBuf::from("level").with_extension(format.extension());
+    let [base, ours, theirs] = texts.map(|text| SourceFile::decode(&path, text.into()));
+    if let (Ok(base), Ok(ours), Ok(theirs)) = (base, ours, theirs) {
+        let merged = __private::merge([&base, &ours, &theirs], &path, &LIBRARY, 7);
+        merged.into_iter().for_each(|merged| shown(&merged.problems.into_iter().collect()));
     }
 }
 
@@ -139,6 +171,8 @@ fn seeds() -> Vec<Vec<u8>> {
         links: fixture::Links { squad: vec![chief; 400], ..Default::default() },
         ..Cargo::default()
     },));
+    world.spawn((muster_components::WorldClock::default(),));
+    set_name::<Hecs>(&mut world, chief, Some("boss")).unwrap();
     let saves = |format| {
         let saver = |level| {
             if level { SceneSaver::new(&FACTORY).as_level() } else { SceneSaver::new(&FACTORY) }
@@ -150,6 +184,7 @@ fn seeds() -> Vec<Vec<u8>> {
     match &**PARSER {
         "ron" => [
             saves(Format::Ron),
+            vec![fs::read("assets/scenes/goblin_camp.ron").unwrap()],
             LIBRARY.names().map(|name| fs::read(LIBRARY.path_of(name).unwrap()).unwrap()).collect(),
         ]
         .concat(),
@@ -194,7 +229,8 @@ libfuzzer_sys::fuzz_target!(
         let text = String::from_utf8_lossy(bytes);
         match &**PARSER {
             "ron" if text.contains("entities") => scene(bytes, Format::Ron),
-            "ron" => archetype(&text),
+            "ron" => {archetype(&text);
+merged([include_bytes!("../../../assets/archetypes/enemies/Goblin.ron"), bytes, include_bytes!("../../../assets/archetypes/enemies/GoblinChief.ron")], Format::Ron);}
             "json" => scene(bytes, Format::Json),
             "toml" => scene(bytes, Format::Toml),
             "binary" => scene(&sealed(bytes), Format::Binary),

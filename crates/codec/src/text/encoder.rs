@@ -12,7 +12,8 @@ use muster_core::{
     Leaf, TypeInfo, Value,
 };
 use muster_syntax::{
-    Dialect, ESCAPE_KEY, TOML_DEPTH, is_bare_key, write_inline, write_key, write_text,
+    Dialect, ESCAPE_KEY, TOML_DEPTH, is_bare_key, write_colon, write_inline, write_key,
+    write_plain_key, write_text,
 };
 use std::any::Any;
 
@@ -53,11 +54,7 @@ impl<'a> TextEncoder<'a> {
 
     #[inline(always)]
     fn colon(&mut self) {
-        match self.dialect {
-            Dialect::Toml => self.out.push_str(" = "),
-            _ if self.is_tight => self.out.push(':'),
-            _ => self.out.push_str(": "),
-        }
+        write_colon(self.out, self.dialect, self.is_tight);
     }
 
     fn plain(&mut self, value: &Value) {
@@ -209,14 +206,7 @@ impl<'a> TextEncoder<'a> {
     /// A name that needs no escape in any format.
     #[inline(always)]
     fn plain_key(&mut self, name: &str) {
-        if self.dialect == Dialect::Json {
-            self.out.push('"');
-            self.out.push_str(name);
-            self.out.push('"');
-        } else {
-            self.out.push_str(name);
-        }
-        self.colon();
+        write_plain_key(self.out, name, self.dialect, self.is_tight);
     }
 
     fn quoted_key(&mut self, name: &str) {

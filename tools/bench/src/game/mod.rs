@@ -44,7 +44,7 @@ pub fn timers<'a>(row: &'static str, actors: &'a [Actor]) -> [Option<Timer<'a>>;
 fn on<'a, G: Game>(row: &'static str, actors: &'a [Actor]) -> [Option<Timer<'a>>; 4] {
     let [ours, limit] = match row.split_once('_') {
         Some(("level", format)) => ours::instances::<G>(format, actors, |saver| saver.as_level()),
-Some(("saved", format)) => ours::instances::<G>(format, actors, |saver| saver.as_game()),
+        Some(("saved", format)) => ours::instances::<G>(format, actors, |saver| saver.as_game()),
         Some(("edited", format)) => ours::edited::<G>(format, actors),
         _ => {
             return [

@@ -106,7 +106,11 @@ fn loader<'a, G: Game>(
 
 /// A world of instances of 45 archetypes, with each one's position and owner as overrides: as `how`
 /// saves it, and saved whole.
-pub fn instances<'a, G: Game>(name: &str, actors: &[Actor], how: fn(SceneSaver<G>) -> SceneSaver<G>) -> [Option<Timer<'a>>; 2] {
+pub fn instances<'a, G: Game>(
+    name: &str,
+    actors: &[Actor],
+    how: fn(SceneSaver<G>) -> SceneSaver<G>,
+) -> [Option<Timer<'a>>; 2] {
     const KINDS: usize = 45;
     let (factory, format, mut world) = (G::factory(), format(name), G::World::default());
     let files = (0..KINDS).map(|kind| (format!("Kind{kind}.ron"), archetype::<G>(&actors[kind])));

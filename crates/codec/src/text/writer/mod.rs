@@ -14,7 +14,7 @@ use muster_core::{
 use muster_model::{EntityHeader, IdNames, SceneHead, StoredComponent, component_key};
 use muster_syntax::{
     Dialect, Limit, TOML_END, TOML_START, TokenKind, tokens, write_inline, write_key, write_name,
-    write_text,
+    write_plain_key, write_text,
 };
 use std::sync::Arc;
 
@@ -131,18 +131,7 @@ impl TextWriter {
     #[inline(always)]
     fn plain_key(&mut self, name: &str) {
         self.item();
-        if self.dialect == Dialect::Json {
-            self.out.push('"');
-            self.out.push_str(name);
-            self.out.push('"');
-        } else {
-            self.out.push_str(name);
-        }
-        match self.dialect {
-            Dialect::Toml => self.out.push_str(" = "),
-            _ if self.compact => self.out.push(':'),
-            _ => self.out.push_str(": "),
-        }
+        write_plain_key(&mut self.out, name, self.dialect, self.compact);
     }
 
     fn plain(&mut self, name: &str, value: &Value) {

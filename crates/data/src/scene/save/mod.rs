@@ -250,7 +250,7 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
             Diagnostic::new(Code::LostData, "the comments of this scene are not saved")
                 .into_warning()
                 .at(Location::new(file, first))
-                .with_help("comments are kept within one format, unless it is compact; in TOML, with `[[entities]]`")
+                .with_help("comments are kept within one format, unless the save is compact, the file has a NUL or U+0001, or its TOML has no `[[entities]]`")
         }))
     }
 
