@@ -95,8 +95,9 @@ impl Changes {
         }
     }
 
-    /// Refuses the changes if the project would have an error that it does not have now.
-    pub(crate) fn checked(self, project: &Project) -> Result<Self, Diagnostics> {
+    /// Refuses the changes if the project would have an error that it does not have now, and warns of each
+    /// override that they leave without its element.
+    pub(crate) fn checked(mut self, project: &Project) -> Result<Self, Diagnostics> {
         let moved = self
             .texts
             .iter()
@@ -108,21 +109,14 @@ impl Changes {
         after.overlay_all(
             left_out.chain(self.texts.iter().map(|rewrite| (&*rewrite.path, rewrite.to_overlay()))),
         );
-        let mut errors: Vec<_> =
-            after.diagnostics().into_iter().filter(Diagnostic::is_error).collect();
+        let (mut errors, mut lost): (Vec<_>, Vec<_>) = after
+            .diagnostics()
+            .into_iter()
+            .filter(|one| one.is_error() || one.kind() == Code::LostElement)
+            .partition(Diagnostic::is_error);
+        keep_new(&mut lost, project);
         if !errors.is_empty() {
-            // An edit moves the lines, so an old error is known by its file and its words.
-            let identity = |error: &Diagnostic| {
-                (error.location().map(|at| at.path().to_owned()), error.message().to_owned())
-            };
-            let mut old = HashMap::<_, usize>::default();
-            for error in project.diagnostics().iter().filter(|one| one.is_error()) {
-                *old.entry(identity(error)).or_default() += 1;
-            }
-            errors.retain(|error| {
-                let left = old.entry(identity(error)).or_default();
-                left.checked_sub(1).map(|fewer| *left = fewer).is_none()
-            });
+            keep_new(&mut errors, project);
             // An error in an ancestor's file may be an old one for one heir, and a new one for another.
             let (before, after) = (project.library().graph(), after.library().graph());
             let broken: HashSet<&str> = before.broken_files().map(|file| &*file.name).collect();
@@ -136,6 +130,7 @@ impl Changes {
             }
         }
         if errors.is_empty() {
+            self.warnings.extend(lost);
             return Ok(self);
         }
         let refusal = Diagnostic::new(
@@ -179,4 +174,23 @@ impl Changes {
             self.texts.iter().map(Rewrite::to_write).chain(self.binaries.iter().cloned()).collect();
         Ok(self.storage.write_together(&self.assets, &writes, before_step)?)
     }
+}
+
+/// Keeps the problems that the project does not have yet. An edit moves the lines, so an old one is known by its file
+/// and its words.
+fn keep_new(problems: &mut Vec<Diagnostic>, project: &Project) {
+    if problems.is_empty() {
+        return;
+    }
+    let identity = |one: &Diagnostic| {
+        (one.location().map(|at| at.path().to_owned()), one.message().to_owned(), one.is_error())
+    };
+    let mut old = HashMap::<_, usize>::default();
+    for one in project.diagnostics().iter() {
+        *old.entry(identity(one)).or_default() += 1;
+    }
+    problems.retain(|one| {
+        let left = old.entry(identity(one)).or_default();
+        left.checked_sub(1).map(|fewer| *left = fewer).is_none()
+    });
 }

@@ -6,7 +6,10 @@ use crate::{
 };
 use muster_core::{EntityId, FieldType, Fields, Schema, TypeSchema, Value, VariantSchema};
 use muster_syntax::{Code, Diagnostic, Location, Reporter, SourceFile, hint};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// A patch, and where it comes from.
 #[derive(Clone, Copy)]
@@ -399,13 +402,36 @@ impl<'a> Merger<'a> {
                     // Both look at the elements as they are inherited.
                     let inherited = Vec::from_iter(list.iter().chain(map.keys()));
                     let stays = self.survivors(key_type, &inherited, &edit.remove, *layer);
+                    let mut changed = BTreeSet::new();
                     let changes = edit.change.iter().filter_map(|one| {
+                        let clash = |code, message, help| {
+                            layer.with(&one.target).blame(
+                                Diagnostic::new(code, message).into_warning().with_help(help),
+                            )
+                        };
                         let found = self.find_element(
                             key_type,
                             inherited.iter().copied(),
                             one,
                             layer.with(&one.target),
                         );
+                        let found =
+                            found.and_then(|index| match (stays[index], changed.insert(index)) {
+                                (true, true) => Ok(index),
+                                (false, _) => Err(clash(
+                                    Code::LostElement,
+                                    "this element is removed here too, so the change to it is lost",
+                                    "delete the removal or the change",
+                                )),
+                                (_, false) => {
+                                    self.problems.push(clash(
+                                        Code::Duplicate,
+                                        "this element is changed twice, and the later change wins",
+                                        "put both under one `set`",
+                                    ));
+                                    Ok(index)
+                                }
+                            });
                         Some((found.map_err(|lost| self.problems.push(lost)).ok()?, &one.value))
                     });
                     let changes = Vec::from_iter(changes);

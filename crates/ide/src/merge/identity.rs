@@ -3,7 +3,7 @@
 use super::side::{Row, Side};
 use foldhash::{HashMap, HashSet};
 use muster_model::{IdNames, StableHash, id_of_name};
-use muster_syntax::{Origins, Pairing, pair_by};
+use muster_syntax::{Origins, Pairing, pair_by, pair_by_place};
 
 /// Entities with no id are compared with so many of the base's.
 const MOST_CANDIDATES: usize = 32;
@@ -37,6 +37,7 @@ fn origins(base: &Side, side: &Side, names: &mut IdNames) -> Origins {
             next = moved(next, names);
         }
     }
+    follow_displaced(&mut origins, base, side);
     // One that has gained or lost a name, or has no id, is known by its content.
     let is_number = |row: &Row| row.id.is_some_and(|id| !names.contains_key(&id));
     for numbered_is_old in [true, false] {
@@ -49,8 +50,35 @@ fn origins(base: &Side, side: &Side, names: &mut IdNames) -> Origins {
             (!numbered_is_old || !is_number(row)).then_some(&row.content)
         });
     }
+    // One that has been edited too is known by its place in the file.
+    pair_by_place(&mut origins, base.rows.len(), |old, new| {
+        let (old, new) = (&base.rows[old], &side.rows[new]);
+        let is_named = |row: &Row| row.id.is_some() && !is_number(row);
+        (is_named(old) || is_named(new))
+            && old.archetype == new.archetype
+            && old.likeness(new) >= 0.75
+    });
     pair_by_likeness(&mut origins, base, side);
     origins
+}
+
+/// An id that is on another archetype now has gone to another entity, if its old one is still there under a new id.
+fn follow_displaced(origins: &mut Origins, base: &Side, side: &Side) {
+    let mut found = origins.clone();
+    let unsure = found.iter_mut().zip(&side.rows).filter_map(|(origin, row)| {
+        origin.take_if(|old| base.rows[*old].archetype != row.archetype)
+    });
+    let displaced = HashSet::from_iter(unsure);
+    let old = base
+        .rows
+        .iter()
+        .enumerate()
+        .map(|(index, row)| displaced.contains(&index).then_some(&row.content));
+    pair_by(&mut found, old, |index| Some(&side.rows[index].content));
+    let taken = HashSet::from_iter(found.iter().flatten().copied());
+    for (origin, found) in origins.iter_mut().zip(found) {
+        *origin = found.or(origin.filter(|old| !taken.contains(old)));
+    }
 }
 
 /// An entity with no id that has been edited is the most similar one of the same archetype.
@@ -169,58 +197,4 @@ pub(super) fn new_ids(
         }
     }
     changes
-}
-
-/// The base's entities that one side has deleted, and that the other newly refers to; with their deleted ancestors.
-pub(super) fn contested(all @ [base, ..]: &[Side; 3], pairing: &Pairing) -> HashSet<usize> {
-    let mut contested = HashSet::default();
-    for (one, other) in [(0, 1), (1, 0)] {
-        let (side, numbers, kept) = (
-            &all[one + 1],
-            &pairing.sides[one],
-            HashSet::from_iter(pairing.sides[other].iter().copied()),
-        );
-        let mut needed = Vec::from_iter(
-            side.of_resources.iter().filter(|id| !base.of_resources.contains(id)).copied(),
-        );
-        for (row, &number) in side.rows.iter().zip(numbers) {
-            let old = base.rows.get(number);
-            let is_edited = old
-                .is_some_and(|old| old.content != row.content || old.references != row.references);
-            let before = HashSet::from_iter(
-                old.iter().flat_map(|old| old.references.iter().chain(&old.doubtful)),
-            );
-            needed.extend(
-                row.references.iter().chain(&row.doubtful).filter(|id| !before.contains(id)),
-            );
-            needed.extend(row.parent.filter(|_| is_edited));
-        }
-        while let Some(id) = needed.pop() {
-            let Some(&row) = side.row_of.get(&id) else { continue };
-            if numbers[row] < pairing.base
-                && !kept.contains(&numbers[row])
-                && contested.insert(numbers[row])
-            {
-                needed.extend(side.rows[row].parent);
-            }
-        }
-    }
-    contested
-}
-
-/// Whether a side seems to have been saved whole, or by the first release: its ids count off from 0, and several
-/// entities have the id that another had.
-pub(super) fn seems_counted_off(base: &Side, side: &Side) -> bool {
-    if side.rows.len() == base.rows.len()
-        || !side.rows.iter().zip(0..).all(|(row, id)| row.id == Some(id))
-    {
-        return false;
-    }
-    let mut counts = HashMap::<&str, usize>::default();
-    base.rows.iter().for_each(|row| *counts.entry(&row.content).or_default() += 1);
-    let has_moved = |row: &&Row| {
-        let old = row.id.and_then(|id| base.row_of.get(&id)).map(|&old| &base.rows[old]);
-        old.is_some_and(|old| old.content != row.content) && counts.get(&*row.content) == Some(&1)
-    };
-    side.rows.iter().filter(has_moved).count() >= 2
 }

@@ -1,13 +1,14 @@
 //! Merging levels: first the ids are made to agree, and then the texts are merged entity by entity.
 
 use super::{
-    identity::{contested, new_ids, pairing, seems_counted_off},
+    doubts::{Recast, contested, recast, seems_counted_off},
+    identity::{new_ids, pairing},
     side::Side,
 };
 use muster_core::Schema;
 use muster_model::{IdNames, spelt_id};
 use muster_syntax::{Code, Diagnostic, Dialect, Place, SceneText, SourceFile, ThreeWay};
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 /// The merged text, and ours and theirs under its ids. `None` if a text cannot be parsed.
 pub(super) fn merge(
@@ -30,6 +31,17 @@ pub(super) fn merge(
             );
             problems.push(Diagnostic::of_file(Code::MergeConflict, &path, message).with_help("compare the result with `muster diff`; save levels with `as_level`, which keeps their ids"));
         }
+        for Recast { archetypes, ids, seems_replaced } in recast(&sides, &pairing, index - 1) {
+            let [old, new] = archetypes
+                .map(|name| name.map_or("no archetype".into(), |name| format!("`{name}`")));
+            let ids =
+                Vec::from_iter(ids.iter().map(|id| spelt_id(*id, &names).to_string())).join(", ");
+            let message = format!(
+                "{label} has {new} for {old} in entity {ids}, which the other side has edited or newly refers to"
+            );
+            let doubt = Diagnostic::of_file(Code::MergeConflict, &path, message).with_help("the file has both; if that is a new entity under an old id, take the other side's edits and references off it");
+            problems.push(if seems_replaced { doubt } else { doubt.into_warning() });
+        }
         let mut changes = Vec::from_iter(&ids[index]);
         changes.sort_unstable();
         for (old, new) in changes {
@@ -51,7 +63,18 @@ pub(super) fn merge(
         texts.each_ref().map(|text| text.rows.clone()),
         Place { form: texts[1].row_form(), owner: "entities" },
     );
-    let rows = merger.pieces(&layouts, &pairing, &contested(&sides, &pairing), place);
+    let contested = contested(&sides, &pairing);
+    for id in BTreeSet::from_iter(contested.iter().filter_map(|&row| sides[0].rows[row].id)) {
+        let message = format!(
+            "one side has deleted entity {}, which the other newly refers to or has edited a child of",
+            spelt_id(id, &names)
+        );
+        problems.push(
+            Diagnostic::of_file(Code::MergeConflict, &path, message)
+                .with_help("if you keep it deleted, `muster check` shows what refers to it"),
+        );
+    }
+    let rows = merger.pieces(&layouts, &pairing, &contested, place);
     if merger.has_order_clash {
         let message = "both sides have moved an entity in the file, to different places; it is where ours has it";
         problems.push(

@@ -1,5 +1,6 @@
 //! Merging two edits of an archetype's file or of a level, by what they mean.
 
+mod doubts;
 mod identity;
 mod level;
 mod side;

@@ -5,6 +5,8 @@ use crate::patch::{Change, Edit, ElementChange, Entry, Patch, entry_types};
 use muster_core::{FieldType, Segment, Value};
 use muster_syntax::{Bracket, Code, Item, Node};
 
+const NTH_OF: &str = "`nth: 2, of: 3` means the second of three elements that match";
+
 impl<'s> Checker<'s, '_> {
     pub(super) fn collection(
         &mut self,
@@ -60,7 +62,12 @@ impl<'s> Checker<'s, '_> {
                 .set_help("put the old member under `remove`, and the new one under `append`");
             return None;
         }
-        let items = self.elements(node, within)?.iter().enumerate();
+        let Some(group) = node.group().filter(|group| group.name.is_none() && !group.is_keyed())
+        else {
+            let help = Some("put `[` and `]` round the changes, even if there is only one".into());
+            return self.expected_with(node, Within { name: "change", ..within }, "a list", help);
+        };
+        let items = group.items.iter().enumerate();
         let changes = Vec::from_iter(items.map(|(index, item)| {
             self.inside(
                 || Segment::Name("change".into()),
@@ -92,6 +99,12 @@ impl<'s> Checker<'s, '_> {
                 .set_help(format!("write, for example, `{example}`"));
             return None;
         };
+        if let (Some(nth), None) = (nth, of) {
+            self.reporter
+                .error(Code::Missing, nth.span, "`nth` needs an `of` beside it")
+                .set_help(NTH_OF);
+            return None;
+        }
         let [nth, of] = [(nth, "nth"), (of, "of")].map(|(node, name)| {
             node.map_or(Some(1), |node| {
                 self.whole_number(node, Within { name, ..Within::default() })?.try_into().ok()
@@ -99,7 +112,9 @@ impl<'s> Checker<'s, '_> {
         });
         let target = self.inside(
             || Segment::Name("where".into()),
-            |checker| checker.value(target, key_type, Within { range: None, ..within }),
+            |checker| {
+                checker.value(target, key_type, Within { name: "where", range: None, ..within })
+            },
         );
         let value = self.inside(
             || Segment::Name("set".into()),
@@ -108,7 +123,7 @@ impl<'s> Checker<'s, '_> {
         if !(1..=of?).contains(&nth?) {
             self.reporter
                 .error(Code::OutOfRange, node.span, "`nth` must be from 1 to `of`")
-                .set_help("`nth: 2, of: 3` means the second of three elements that match");
+                .set_help(NTH_OF);
             return None;
         }
         Some(ElementChange { target: target?, nth: (nth?, of?), value: value? })

@@ -248,8 +248,10 @@ impl Placer<'_> {
             RowBody::Parts(_) => None,
         };
         let (entities, placed) = (one.archetype.entities(), unread.as_ref().unwrap_or(&one.placed));
-        let inherited =
-            entities[one.index].components.iter().filter(|(name, _)| placed.given(name).is_none());
+        let removed = self.scene.rows[one.row].keys().map_or(&[][..], |keys| &keys.remove);
+        let inherited = entities[one.index].components.iter().filter(|(name, _)| {
+            placed.given(name).is_none() && !removed.iter().any(|gone| **gone == **name)
+        });
         for (name, value) in inherited {
             each_entity(value, &mut |place| {
                 let place = place.index() as usize;
@@ -294,7 +296,11 @@ impl Placer<'_> {
                     .entities()
                     .iter()
                     .filter(|entity| entity.parent == Some(parent.index));
-                hint(&name, &children.map(|entity| entity.name()).collect::<Vec<_>>())
+                let names = Vec::from_iter(children.map(|entity| entity.name()));
+                let is_removed = names
+                    .contains(&&*name)
+                    .then(|| "the parent's `remove_children` drops it".into());
+                is_removed.or_else(|| hint(&name, &names))
             });
             let message = format!(
                 "its parent places no child `{name}`, so this is loaded as a plain entity with only the components given here"

@@ -167,6 +167,17 @@ fn an_archetype_changes_an_element_of_its_parents() {
             "error 1: from 1 to `of`",
         ),
         (r#"tags: Edit(change: [(where: "a", set: "c")])"#, "error 1: is a set"),
+        (r#"items: Edit(change: (where: (), set: ()))"#, "error 1: `change` needs a list"),
+        (r#"items: Edit(change: [(where: "rope", set: ())])"#, "error 1: `where` needs"),
+        (r#"items: Edit(change: [(where: (), nth: 2, set: ())])"#, "error 1: needs an `of`"),
+        (
+            r#"stats: Edit(change: [(where: "wit", set: 1), (where: "wit", set: 2)])"#,
+            "warning 1: changed twice",
+        ),
+        (
+            r#"stats: Edit(change: [(where: "wit", set: 1)], remove: ["wit"])"#,
+            "warning 1: removed here too",
+        ),
     ] {
         says(&captain(bag).diagnostics(), &[expected]);
     }

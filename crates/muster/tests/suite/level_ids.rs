@@ -177,3 +177,18 @@ fn check_knows_the_names_of_every_scene() {
         );
     }
 }
+
+#[test]
+fn a_removed_component_does_not_refer_to_a_removed_child() {
+    let turret = library(
+        r#"(components: { "Links": (target: Some(Child("gun"))) }, children: { "gun": () })"#,
+    );
+    let scene = r#"(version: 1, entities: [(archetype: "Guard", remove_children: ["gun"], remove: ["Links"])])"#;
+    let factory = Components::factory::<Hecs>();
+    let loaded = muster::SceneLoader::new(&factory).archetypes(&turret).load(
+        &mut World::new(),
+        scene.as_bytes(),
+        Format::Ron,
+    );
+    says(&loaded.unwrap().warnings, &[]);
+}

@@ -17,7 +17,7 @@ impl Conflicts {
     }
 
     /// The text with one side of each conflict.
-    fn resolved(&self, text: &str, side: usize) -> String {
+    pub fn resolved(&self, text: &str, side: usize) -> String {
         let parts = text.split(SLOT).enumerate();
         parts
             .map(|(index, part)| if index % 2 == 0 { part } else { &self.sides(part)[side] })

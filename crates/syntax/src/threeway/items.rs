@@ -1,11 +1,13 @@
 //! Telling which items of three groups are the same, by what Muster's files make of a group.
 
 use super::{
+    Place,
     layout::{Form, Layout, Piece},
     order::{Pairing, pair_by, pair_by_place},
     words::essence,
 };
 use crate::tree::{Bracket, Dialect};
+use foldhash::HashSet;
 
 /// The keys under which each side adds to what is there, so that a missing one counts as empty.
 const GATHERING: [&str; 10] = [
@@ -52,7 +54,7 @@ pub(super) fn is_positional(layouts: &[Layout<'_>; 3]) -> bool {
 }
 
 /// What names an element of a list, whatever else in it changes.
-fn label(element: &str, dialect: Dialect) -> Option<String> {
+pub(super) fn label(element: &str, dialect: Dialect) -> Option<String> {
     let layout = Layout::of(element, Form::Value, dialect)?;
     let part = |name: &str| Some(essence(&layout.piece(name)?.value, dialect));
     let text = || {
@@ -66,12 +68,11 @@ fn label(element: &str, dialect: Dialect) -> Option<String> {
     change().or_else(|| ["id", "key", "name"].into_iter().find_map(part)).or_else(text)
 }
 
-/// `owner` is the key that the groups are under.
 pub(super) fn pairing(
     layouts: &[Layout<'_>; 3],
-    form: Form,
-    owner: &str,
+    Place { form, owner }: Place<'_>,
     dialect: Dialect,
+    is_update: bool,
 ) -> Pairing {
     let count = layouts[0].pieces.len();
     let mut origins = [1, 2].map(|side| vec![None; layouts[side].pieces.len()]);
@@ -94,8 +95,16 @@ pub(super) fn pairing(
     );
     pair(&wholes);
     pair(&labels);
-    for (origins, side) in origins.iter_mut().zip(&labels[1..]) {
-        pair_by_place(origins, count, |old, new| labels[0][old].is_none() && side[new].is_none());
+    // One that has another name now is taken for the old one if the other side has edited that, so as to conflict with it.
+    let edited = [0, 1].map(|side| {
+        let pairs = origins[side].iter().zip(&wholes[side + 1]).filter(|_| !is_update);
+        HashSet::from_iter(pairs.filter_map(|(old, now)| old.filter(|&old| wholes[0][old] != *now)))
+    });
+    for (side, origins) in origins.iter_mut().enumerate() {
+        pair_by_place(origins, count, |old, new| {
+            labels[0][old].is_none() && labels[side + 1][new].is_none()
+                || edited[1 - side].contains(&old)
+        });
     }
     Pairing::new(count, origins, |side, index| {
         labels[side + 1][index].as_ref().or(wholes[side + 1][index].as_ref())
@@ -124,41 +133,4 @@ pub(super) fn as_edit(text: &str, dialect: Dialect) -> Option<(String, String)> 
         Dialect::Toml => format!("{{Edit = {{{key} = {value}}}}}"),
     };
     (dialect != Dialect::Ron || !layout.name.is_empty()).then(|| (name.into(), edit))
-}
-
-/// Whether one side newly removes an inherited component or child that the other newly overrides. Together they
-/// would mean something that neither side wrote: one that starts afresh.
-pub(super) fn removes_what_is_overridden(
-    [base, ours, theirs]: &[Layout<'_>; 3],
-    dialect: Dialect,
-) -> bool {
-    let names = |layout: &Layout<'_>, key: &str| -> Vec<String> {
-        let inner =
-            layout.piece(key).and_then(|piece| Layout::of(&piece.value, Form::Value, dialect));
-        let name = |piece: &Piece<'_>| {
-            if piece.key.is_empty() {
-                piece.value.trim_matches('"').into()
-            } else {
-                split_version(piece, key, dialect).0
-            }
-        };
-        inner.iter().flat_map(|inner| &inner.pieces).map(name).collect()
-    };
-    let added = |side: &Layout<'_>, key: &str| {
-        let (before, mut after) = (names(base, key), names(side, key));
-        after.retain(|name| !before.contains(name));
-        after
-    };
-    [("remove", "components"), ("remove_children", "children")].into_iter().any(
-        |(removal, overrides)| {
-            [(ours, theirs), (theirs, ours)].into_iter().any(|(one, other)| {
-                let is_lone = |name: &String| {
-                    !names(other, removal).contains(name) && !names(one, overrides).contains(name)
-                };
-                added(one, removal)
-                    .iter()
-                    .any(|name| is_lone(name) && added(other, overrides).contains(name))
-            })
-        },
-    )
 }

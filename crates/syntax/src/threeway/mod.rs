@@ -8,13 +8,15 @@ mod gaps;
 mod items;
 pub(crate) mod layout;
 pub(crate) mod order;
+mod removals;
 pub(crate) mod scene;
+mod tables;
 pub(crate) mod words;
 
 use crate::tree::{Bracket, Dialect};
 use conflicts::{Conflicts, SLOT};
 use foldhash::{HashMap, HashSet};
-use items::{as_edit, gathers, is_positional, removes_what_is_overridden, split_version};
+use items::{as_edit, gathers, is_positional, label, split_version};
 use layout::{Form, Layout, Piece};
 use order::Pairing;
 use std::borrow::Cow;
@@ -98,11 +100,37 @@ impl ThreeWay {
             return Some(theirs.into());
         }
         let is_base = |this: &Self, side: &str| base.is_some_and(|base| this.are_alike(base, side));
-        match self.by_parts(base, [ours, theirs], place) {
+        let merged = match place.form == Form::Tables && !self.is_update {
+            true => self.by_tables(base, [ours, theirs], place),
+            false => self.by_parts(base, [ours, theirs], place),
+        };
+        match merged {
             Some(merged) => Some(merged),
             None if is_base(self, theirs) || self.are_alike(ours, theirs) => Some(ours.into()),
             None => (self.is_update || is_base(self, ours)).then(|| theirs.into()),
         }
+    }
+
+    /// Where the sides' spellings cannot stand together, all three are spelt alike first.
+    fn by_tables(
+        &mut self,
+        base: Option<&str>,
+        sides: [&str; 2],
+        place: Place<'_>,
+    ) -> Option<String> {
+        let line_end = self.line_end;
+        let mut valid = |base: Option<&str>, sides: [&str; 2]| {
+            let merged = self.by_parts(base, sides, place)?;
+            [0, 1]
+                .into_iter()
+                .all(|side| tables::is_valid(&self.conflicts.resolved(&merged, side)))
+                .then_some(merged)
+        };
+        valid(base, sides).or_else(|| {
+            let respelt = |text| tables::as_tables(text, line_end);
+            let base = base.map_or(Some(None), |base| respelt(base).map(Some))?;
+            valid(base.as_deref(), [&respelt(sides[0])?, &respelt(sides[1])?])
+        })
     }
 
     fn by_parts(
@@ -140,12 +168,10 @@ impl ThreeWay {
             return self.by_place(base.is_some(), layouts, place);
         }
         let is_list = layouts[1].bracket == Some(Bracket::Square);
-        if is_list && base.is_none() && !gathers(place.owner)
-            || !self.is_update && removes_what_is_overridden(&layouts, dialect)
-        {
+        if is_list && base.is_none() && !gathers(place.owner) {
             return None;
         }
-        let pairing = items::pairing(&layouts, place.form, place.owner, dialect);
+        let pairing = items::pairing(&layouts, place, dialect, self.is_update);
         let inner = match place.form {
             Form::Tables => Form::Lines,
             Form::Document | Form::Value | Form::Lines => Form::Value,
@@ -155,7 +181,8 @@ impl ThreeWay {
         let merged =
             self.pieces(&layouts, &pairing, &HashSet::default(), Place { form: inner, owner });
         let has_clash = std::mem::replace(&mut self.has_order_clash, earlier_clash);
-        (!is_list || !has_clash).then_some(merged)
+        (!is_list || !has_clash).then_some(())?;
+        self.with_removals_marked(merged, &layouts, place.form)
     }
 
     /// A conflict in one part is a conflict of the whole.
@@ -241,7 +268,17 @@ impl ThreeWay {
             }
             merged.pieces.push(piece.unwrap_or_else(|lead| lead));
         }
-        for &(index, sides) in &disputes {
+        self.has_order_clash |= has_clash;
+        self.with_disputes(merged, &disputes)
+    }
+
+    /// A group's text, with a conflict in place of some items. Those are given in order, as each side has them.
+    fn with_disputes(
+        &mut self,
+        mut merged: Layout<'_>,
+        disputes: &[(usize, [Option<&Piece<'_>>; 2])],
+    ) -> String {
+        for &(index, sides) in disputes {
             let is_deletion = sides.iter().any(Option::is_none);
             let text = |piece: &Piece<'_>| {
                 let lead = if is_deletion { &*piece.lead } else { "" };
@@ -250,7 +287,6 @@ impl ThreeWay {
             merged.pieces[index].value =
                 self.conflicts.add(sides.map(|side| side.map(text).unwrap_or_default())).into();
         }
-        self.has_order_clash |= has_clash;
         // A conflict has its commas inside.
         let is_disputed =
             |index| disputes.binary_search_by_key(&index, |dispute| dispute.0).is_ok();
@@ -274,8 +310,15 @@ impl ThreeWay {
                 version(base) == version(side) && self.are_alike(&base.value, &side.value)
             })
         };
+        // An element that has another name may be another thing, which an edit of the old one is not meant for.
+        let is_element = ours.key.is_empty()
+            && place.form == Form::Value
+            && ![ROOT, "entities"].contains(&place.owner);
+        let is_replaced = is_element
+            && !self.is_update
+            && label(&ours.value, self.dialect) != label(&theirs.value, self.dialect);
         // A value that was written for one version of a component may mean something else in another.
-        let value = if version(ours) == version(theirs) {
+        let value = if version(ours) == version(theirs) && !is_replaced {
             let owner = if place.owner == ROOT && ours.key.is_empty() { ROOT } else { ours.name() };
             let base = base.filter(|base| version(base) == version(ours)).map(|base| &*base.value);
             self.merged(base, [&ours.value, &theirs.value], Place { owner, ..place })

@@ -271,7 +271,7 @@ fn set_and_unset_reach_one_inherited_element() {
     );
     assert!(orc("import sheet.csv").contains(r#"(tags: Append(["newer"]))"#));
     orc("set Orc Inventory.items[0].count=9");
-    project.write("assets/Base.ron", base.replace("key", "lockpick"));
+    project.run("set Base Inventory.items[0].id=lockpick").expect(0, &["Orc.ron", "lost-element"]);
     project
         .run("check")
         .expect(0, &["Orc.ron", "nothing inherited matches `(id: \"key\")`", "lost-element"]);

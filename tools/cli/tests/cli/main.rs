@@ -8,6 +8,7 @@ mod inputs;
 mod limits;
 mod lsp;
 mod merge;
+mod merge_by_hand;
 mod merge_property;
 mod released;
 mod schema_only;

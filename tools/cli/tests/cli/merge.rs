@@ -39,7 +39,7 @@ pub const YARD: &str = r#"Scene(version: 1, entities: [
 ])
 "#;
 
-type Change<'a> = (&'a str, &'a str);
+pub type Change<'a> = (&'a str, &'a str);
 
 #[track_caller]
 pub fn changed(text: &str, (old, new): Change<'_>) -> String {
@@ -48,20 +48,20 @@ pub fn changed(text: &str, (old, new): Change<'_>) -> String {
 }
 
 #[track_caller]
-fn sides(base: &str, ours: Change<'_>, theirs: Change<'_>) -> (i32, String, String) {
+pub fn sides(base: &str, ours: Change<'_>, theirs: Change<'_>) -> (i32, String, String) {
     merged([base, &changed(base, ours), &changed(base, theirs)])
 }
 
 /// Both ways round, the result has both changes.
 #[track_caller]
-fn assert_merges(base: &str, one: Change<'_>, other: Change<'_>) {
+pub fn assert_merges(base: &str, one: Change<'_>, other: Change<'_>) {
     let expected = (0, changed(&changed(base, one), other), String::new());
     assert_eq!([sides(base, one, other), sides(base, other, one)], [expected.clone(), expected]);
 }
 
 /// What the markers have round them, on each side.
 #[track_caller]
-fn conflict((status, text, said): (i32, String, String)) -> [String; 2] {
+pub fn conflict((status, text, said): (i32, String, String)) -> [String; 2] {
     assert!(
         status == 1 && said.contains("disagree") && text.matches("<<<<<<< ours\n").count() == 1,
         "{said}\n{text}"
@@ -260,13 +260,6 @@ fn edits_that_do_not_go_together_are_no_clean_merge() {
     let (status, _, said) =
         sides(YARD, ("id: 1,", "id: 1, parent: Some(2),"), ("id: 2,", "id: 2, parent: Some(1),"));
     assert!(status == 1 && said.contains("its own ancestor"), "{said}");
-    let [ours, theirs] = conflict(sides(
-        YARD,
-        ("\"Guard\"", "\"Guard\", remove: [\"Transform\"]"),
-        ("\"Guard\"", "\"Guard\", components: { \"Transform\": () }"),
-    ));
-    assert!(ours.contains("remove") && theirs.contains("components"));
-
     let counted_off = YARD
         .replace("    (id: 1, components: { \"NameComponent\": (name: \"rock\") }),\n", "")
         .replace("id: 2", "id: 1")
