@@ -228,13 +228,17 @@ fn any_edits_saved_into_the_text_mean_what_a_fresh_save_does() {
                 [seed as usize % 3];
         let (mut dice, mut bytes) = (Dice(seed), scene.as_bytes().to_vec());
         for _ in 0..3 {
-            let (mut world, mut history) =
-                (open(&library(GUARD), &bytes, format).0, History::new(&factory));
+            let ((mut world, entities), mut history) =
+                (open(&library(GUARD), &bytes, format), History::new(&factory));
             for _ in 0..6 {
                 if !world.is_empty() {
                     let edit = any_edit(&mut dice, &world);
                     let _ = history.apply(&mut world, edit);
                 }
+            }
+            // With none of its entities left, the text takes `keeping_comments`.
+            if !entities.iter().any(|&one| world.contains(history.current(one))) {
+                break;
             }
             let saved = SceneSaver::new(&factory).as_level().save(&world, format).unwrap();
             let (old, new) = (text(bytes), text(saved.bytes.clone()));
@@ -266,4 +270,13 @@ fn any_edits_saved_into_the_text_mean_what_a_fresh_save_does() {
             bytes = saved.bytes;
         }
     }
+}
+
+#[test]
+fn replacing_a_level_none_of_whose_entities_is_left_warns_of_its_comments() {
+    let (factory, folder) = (Components::factory::<Hecs>(), tempfile::tempdir().unwrap());
+    let (path, saver) = (folder.path().join("yard.ron"), SceneSaver::new(&factory).as_level());
+    std::fs::write(&path, RON).unwrap();
+    says(&saver.save_file(&World::new(), &path).unwrap().warnings, &["warning 1: comments"]);
+    says(&saver.save_file(&World::new(), &path).unwrap().warnings, &[]);
 }

@@ -11,7 +11,10 @@ mod update;
 mod whole;
 
 use super::write_scene;
-use crate::{origin::Origin, storage::write::Replaces};
+use crate::{
+    origin::Origin,
+    storage::{Storage, write::Replaces},
+};
 use context::SaveContext;
 use foldhash::HashSet;
 use instances::Instances;
@@ -64,6 +67,8 @@ pub struct Saved {
     pub warnings: Diagnostics,
     /// For a level whose entities came from no file: the id of each.
     new_ids: Vec<(EntityId, u64)>,
+    /// It is a level that has been saved into no text.
+    is_new_level: bool,
 }
 
 impl Saved {
@@ -192,7 +197,13 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
             .filter(|_| self.way == Way::Level && main.is_none());
         let new_ids =
             places.map(|(place, (entity, _))| (A::id(*entity), context.id(place))).collect();
-        Ok(Saved { bytes, warnings: context.finish().into_iter().chain(lost).collect(), new_ids })
+        let is_new_level = self.way == Way::Level && main.is_none() && self.original.is_none();
+        Ok(Saved {
+            bytes,
+            warnings: context.finish().into_iter().chain(lost).collect(),
+            new_ids,
+            is_new_level,
+        })
     }
 
     /// The text that was given; or else that of the `main` origin, unless only a part of that is being saved.
@@ -244,14 +255,9 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
                 .collect();
         }
         // A save in another form leaves the original file as it is.
-        let may_lose = (is_same_form || self.original.is_some()) && file.text.contains(['/', '#']);
-        let first = may_lose.then(|| Document::of(file, original.dialect).first_comment).flatten();
-        Vec::from_iter(first.map(|first| {
-            Diagnostic::new(Code::LostData, "the comments of this scene are not saved")
-                .into_warning()
-                .at(Location::new(file, first))
-                .with_help("comments are kept within one format, unless the save is compact, the file has a NUL or U+0001, or its TOML has no `[[entities]]`")
-        }))
+        let may_lose = is_same_form || self.original.is_some();
+        let help = "comments are kept within one format, unless the save is compact, the file has a NUL or U+0001, or its TOML has no `[[entities]]`";
+        Vec::from_iter(may_lose.then(|| lost_comments(file, original.dialect, help)).flatten())
     }
 
     /// Saves to a file in the format of its extension. A crash or a full disk leaves the old file.
@@ -260,9 +266,29 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
         world: &A::World,
         path: impl AsRef<Path>,
     ) -> Result<Saved, Diagnostics> {
-        let saved = self.save(world, Format::required(path.as_ref())?)?;
+        let (path, format) = (path.as_ref(), Format::required(path.as_ref())?);
+        let mut saved = self.save(world, format)?;
+        if let Some(dialect) = format.dialect().filter(|_| saved.is_new_level)
+            && let Ok(old) = Storage::Disk.read_text(path)
+        {
+            let lost = lost_comments(
+                &old,
+                dialect,
+                "no entity of this file is left; `keeping_comments` saves into its text even so",
+            );
+            saved.warnings = saved.warnings.into_iter().chain(lost).collect();
+        }
         saved.write(path).map(|()| saved)
     }
+}
+
+/// The warning for a text whose comments a save does not have, if it has any.
+fn lost_comments(file: &Arc<SourceFile>, dialect: Dialect, help: &str) -> Option<Diagnostic> {
+    let first =
+        file.text.contains(['/', '#']).then(|| Document::of(file, dialect).first_comment)??;
+    let warning =
+        Diagnostic::new(Code::LostData, "the comments of this scene are not saved").into_warning();
+    Some(warning.at(Location::new(file, first)).with_help(help))
 }
 
 /// Leaves out the children that a level need not list, and returns the ids of their parents. Those that its file has
