@@ -24,19 +24,17 @@ pub fn spelt_id(id: u64, names: &IdNames) -> Value {
     names.get(&id).map_or(id.into(), |name| name.as_str().into())
 }
 
-/// Puts its name in place of each reference that has one, and says whether there was any.
-pub fn spell_names(value: &mut Value, names: &IdNames) -> bool {
-    let mut has_any = false;
+/// Puts its name in place of each reference that has one.
+pub fn spell_names(value: &mut Value, names: &IdNames) {
     if !names.is_empty() {
         value.walk_mut(&mut |part| {
             if let Value::Entity(Some(id)) = part
                 && let Some(name) = names.get(&id.to_bits())
             {
-                (*part, has_any) = (name.as_str().into(), true);
+                *part = name.as_str().into();
             }
         });
     }
-    has_any
 }
 
 /// A hash that is the same on every machine and in every release, as ids in files are made of it: FNV-1a,

@@ -60,9 +60,9 @@ pub use {
         placed::{LiveIds, Placed, UnreadOverrides},
         placement::{AddUnchanged, FindArchetype, PlacedRow, base_values, place_archetypes},
         reader::{ENTITY_KEYS, QuickEntity, SCENE_KEYS, SceneReader},
-        stored::{StoredScene, needs_format_2, prune_children, stored_instances},
+        stored::{StoredScene, prune_children, stored_instances},
         unknown::put_back,
     },
     schema_file::{parse_schema, schema_text},
-    values::{check_storable, each_entity, linked, possible_ids, remap, saved_only},
+    values::{check_storable, each_entity, linked, remap, saved_only},
 };

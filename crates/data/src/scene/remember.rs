@@ -7,7 +7,7 @@ use crate::{
     unknown_data::{UnknownData, UnknownFields, UnknownResource},
 };
 use muster_core::{Adapter, Annex, ComponentFactory, OwnedValue, Schema};
-use muster_model::{ParsedScene, RowBody, SceneRow, possible_ids};
+use muster_model::{ParsedScene, RowBody, SceneRow};
 use std::sync::Arc;
 
 /// For a scene whose archetypes are not placed yet, so that its rows are those of the file.
@@ -22,9 +22,7 @@ pub(super) fn origin_of(scene: &ParsedScene, input: SceneInput<'_>) -> Origin {
         origin.text = (!scene.rows.iter().any(SceneRow::has_state)).then_some((file, dialect));
     }
     for row in scene.rows.iter().chain(&scene.resources) {
-        if let RowBody::Parts(parts) = &row.body {
-            parts.unknown_values().for_each(|value| possible_ids(value, &mut origin.reserved));
-        }
+        row.add_unknown_numbers(&mut origin.reserved);
     }
     origin
 }

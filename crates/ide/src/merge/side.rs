@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use muster_core::Schema;
-use muster_model::{IdNames, Notes, RowBody, SceneReader, SceneRow, possible_ids};
+use muster_model::{IdNames, Notes, SceneReader, SceneRow};
 use muster_syntax::{
     Code, Dialect, Reporter, SceneText, SourceFile, Span, edited, essence, write_text,
 };
@@ -63,7 +63,7 @@ impl Side {
         places.sort_unstable();
         places.dedup();
         let mut doubtful = HashSet::from_iter(unplaced.into_iter().map(|(_, id)| id));
-        doubtful.extend(scene.rows.iter().chain(&scene.resources).flat_map(unknown_numbers));
+        scene.resources.iter().for_each(|row| row.add_unknown_numbers(&mut doubtful));
         let spans = Vec::from_iter(text.rows.pieces.iter().map(|piece| file.span_of(&piece.value)));
         let row = |(index, (row, &span)): (usize, (&SceneRow, &Span))| {
             let inside = &places[places.partition_point(|place| place.0.start < span.start)
@@ -71,6 +71,8 @@ impl Side {
             let blanks = inside.iter().map(|(at, _)| {
                 (Span { start: at.start - span.start, end: at.end - span.start }, "0".into())
             });
+            let mut doubtful = HashSet::default();
+            row.add_unknown_numbers(&mut doubtful);
             let id = scene.without_id.binary_search(&index).is_err().then_some(row.header.id);
             Row {
                 id,
@@ -83,10 +85,11 @@ impl Side {
                     .filter(|place| place.0 != row.span)
                     .map(|place| place.1)
                     .collect(),
-                doubtful: unknown_numbers(row),
+                doubtful,
             }
         };
         let rows = Vec::from_iter(scene.rows.iter().zip(&spans).enumerate().map(row));
+        doubtful.extend(rows.iter().flat_map(|row| &row.doubtful));
         let row_of: HashMap<_, _> =
             rows.iter().enumerate().filter_map(|(index, row)| Some((row.id?, index))).collect();
         let all_rows = spans
@@ -130,14 +133,6 @@ impl Side {
             edited(&self.file.text, self.places.iter().filter_map(edit).collect()),
         )
     }
-}
-
-fn unknown_numbers(row: &SceneRow) -> HashSet<u64> {
-    let mut numbers = HashSet::default();
-    if let RowBody::Parts(parts) = &row.body {
-        parts.unknown_values().for_each(|value| possible_ids(value, &mut numbers));
-    }
-    numbers
 }
 
 impl Row {

@@ -1,7 +1,6 @@
 //! [`Patch`]: what one file, override, edit or diff says about one value.
 
 mod compose;
-
 pub(crate) mod spelling;
 
 use crate::values::remap;

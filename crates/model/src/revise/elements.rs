@@ -59,20 +59,12 @@ impl Reviser<'_> {
                 entries.iter().map(|entry| &entry.0).collect(),
                 entries.iter().position(|entry| entry.0 == *key)?,
             ),
-            (Value::List(items), Value::Int(index)) => {
-                let mut stays = |item: &Value| {
-                    !edit
-                        .remove
-                        .iter()
-                        .any(|gone| self.merger.matches(key_type, item, Layer::new(gone, None)))
-                };
-                (
-                    items.iter().collect(),
-                    (0..items.len())
-                        .filter(|&at| stays(&items[at]))
-                        .nth(usize::try_from(*index).ok()?)?,
-                )
-            }
+            (Value::List(items), Value::Int(index)) => (
+                items.iter().collect(),
+                (0..items.len())
+                    .filter(|&at| !self.is_removed(key_type, &items[at], edit))
+                    .nth(usize::try_from(*index).ok()?)?,
+            ),
             _ => return None,
         };
         let is_it = |one: &ElementChange| {
@@ -91,6 +83,10 @@ impl Reviser<'_> {
             edit.change.remove(at);
         }
         Some(Change::Edit(edit).into())
+    }
+
+    fn is_removed(&mut self, element: &FieldType, item: &Value, edit: &Edit) -> bool {
+        edit.remove.iter().any(|gone| self.merger.matches(element, item, Layer::new(gone, None)))
     }
 
     /// Whether a collection has been given other content, as opposed to an edit of what it inherits. The numbers are
@@ -239,11 +235,7 @@ impl Reviser<'_> {
         }
         let mut loaded = Vec::new();
         for (index, item) in base.iter().enumerate() {
-            if !earlier
-                .remove
-                .iter()
-                .any(|gone| self.merger.matches(element, item, Layer::new(gone, None)))
-            {
+            if !self.is_removed(element, item, earlier) {
                 let given = changed.get(&index).map(|one| &one.value);
                 loaded.push((index, self.result(element, Some(item), given)?));
             }

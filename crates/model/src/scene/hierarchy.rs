@@ -9,15 +9,15 @@ use muster_syntax::{Code, Reporter};
 
 impl ParsedScene {
     /// Checks the ids and the hierarchy, and numbers the entities that have no id.
-    pub(super) fn link(&mut self, schema: &Schema, without_id: &[usize], reporter: &mut Reporter) {
-        let is_in_order =
-            without_id.is_empty() && (0..).zip(&self.rows).all(|(id, row)| row.header.id == id);
+    pub(super) fn link(&mut self, schema: &Schema, reporter: &mut Reporter) {
+        let is_in_order = self.without_id.is_empty()
+            && (0..).zip(&self.rows).all(|(id, row)| row.header.id == id);
         let unordered = if is_in_order { &[] } else { &self.rows[..] };
         self.by_id.reserve(unordered.len());
         for (index, row) in unordered
             .iter()
             .enumerate()
-            .filter(|(index, _)| without_id.binary_search(index).is_err())
+            .filter(|(index, _)| self.without_id.binary_search(index).is_err())
         {
             if let Some(first) = self.by_id.insert(row.header.id, index) {
                 reporter.twice(
@@ -28,10 +28,13 @@ impl ParsedScene {
             }
         }
         // Ids that something refers to, even in vain, must not be handed out.
-        let used =
-            if without_id.is_empty() { HashSet::default() } else { self.mentioned_ids(schema) };
+        let used = if self.without_id.is_empty() {
+            HashSet::default()
+        } else {
+            self.mentioned_ids(schema)
+        };
         let mut fresh = (0..).filter(|id| !used.contains(id));
-        for &index in without_id {
+        for &index in &self.without_id {
             self.rows[index].header.id =
                 fresh.find(|id| !self.by_id.contains_key(id)).unwrap_or_default();
             self.by_id.insert(self.rows[index].header.id, index);

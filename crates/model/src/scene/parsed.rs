@@ -108,6 +108,14 @@ impl SceneRow {
         self.keys().is_some_and(|keys| keys.state)
     }
 
+    /// Adds every number in its unknown data that could be an entity's id.
+    #[inline]
+    pub fn add_unknown_numbers(&self, numbers: &mut HashSet<u64>) {
+        if let RowBody::Parts(parts) = &self.body {
+            parts.unknown_values().for_each(|value| possible_ids(value, numbers));
+        }
+    }
+
     pub(super) fn is_placed(&self) -> bool {
         self.keys().is_some_and(OptionalKeys::is_placed)
     }
@@ -207,11 +215,7 @@ impl ParsedScene {
     pub fn mentioned_ids(&self, schema: &Schema) -> HashSet<u64> {
         let mut ids: HashSet<u64> = self.rows.iter().flat_map(|row| row.header.parent).collect();
         self.each_reference(schema, &mut |_, mention| _ = ids.insert(mention.id));
-        for row in self.rows.iter().chain(&self.resources) {
-            if let RowBody::Parts(parts) = &row.body {
-                parts.unknown_values().for_each(|value| possible_ids(value, &mut ids));
-            }
-        }
+        self.rows.iter().chain(&self.resources).for_each(|row| row.add_unknown_numbers(&mut ids));
         ids
     }
 

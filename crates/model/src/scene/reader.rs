@@ -35,8 +35,6 @@ pub struct SceneReader<'s> {
     pub dialect: Dialect,
     pub(super) notes: Notes,
     pub(super) scene: ParsedScene,
-    /// The rows that the file gives no id.
-    pub(super) without_id: Vec<usize>,
 }
 
 /// What a scene says of an entity whose components went straight into typed columns.
@@ -72,20 +70,19 @@ impl Stream for EntityStream<'_, '_, '_> {
 impl<'s> SceneReader<'s> {
     pub fn new(schema: &'s Schema, strict: bool, notes: Notes) -> Self {
         let scene = ParsedScene { strict, ..ParsedScene::default() };
-        Self { schema, dialect: Dialect::Ron, notes, scene, without_id: Vec::new() }
+        Self { schema, dialect: Dialect::Ron, notes, scene }
     }
 
     /// Checks the entities against each other.
     pub fn finish(self, reporter: &mut Reporter) -> (ParsedScene, Notes) {
         let (schema, (mut scene, notes)) = (self.schema, self.unlinked());
-        scene.link(schema, &scene.without_id.clone(), reporter);
+        scene.link(schema, reporter);
         (scene, notes)
     }
 
     /// What has been read, without that check. An entity with no id has the id 0.
     pub fn unlinked(mut self) -> (ParsedScene, Notes) {
-        (self.scene.names, self.scene.without_id) =
-            (std::mem::take(&mut self.notes.names), self.without_id);
+        self.scene.names = std::mem::take(&mut self.notes.names);
         (self.scene, self.notes)
     }
 
@@ -103,7 +100,7 @@ impl<'s> SceneReader<'s> {
             mentions.sort_by_key(|mention| mention.component);
             self.scene.mentions.extend(mentions.drain(..).map(|mention| (row, mention)));
         }
-        self.without_id.extend(id.is_none().then_some(row));
+        self.scene.without_id.extend(id.is_none().then_some(row));
         let header = EntityHeader { id: id.unwrap_or(0), parent, optional };
         self.scene.rows.push(SceneRow { header, span, body: RowBody::Columns(record, overrides) });
     }
@@ -148,7 +145,7 @@ impl<'s> SceneReader<'s> {
             *reporter = Reporter::new(&file);
             self.scene.rows.clear();
             self.scene.mentions.clear();
-            self.without_id.clear();
+            self.scene.without_id.clear();
             reporter.error(Code::NewerVersion, *span, format!("this scene is in format version {digits}, but this build reads up to version {SCENE_VERSION}")).set_help("it needs a newer build");
             return;
         }

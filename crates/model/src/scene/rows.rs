@@ -188,7 +188,7 @@ impl SceneReader<'_> {
         }
         parts.known.sort_by_key(|known| known.index);
         parts.unknown.sort();
-        self.without_id.extend(id.is_none().then_some(self.scene.rows.len()));
+        self.scene.without_id.extend(id.is_none().then_some(self.scene.rows.len()));
         self.scene.rows.push(SceneRow {
             header: EntityHeader { id: id.unwrap_or(0), parent, optional: optional.unless_empty() },
             span,

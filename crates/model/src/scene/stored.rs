@@ -22,8 +22,16 @@ pub struct StoredScene {
     pub entities: Vec<StoredEntity>,
 }
 
+impl StoredScene {
+    /// Notes in the head whether format 1 can say all of the entities.
+    pub fn settle_format(&mut self) {
+        self.head.is_beyond_1 =
+            !self.head.names.is_empty() || self.entities.iter().any(needs_format_2);
+    }
+}
+
 /// Whether an entity has a key, or changes an element, as only format 2 can.
-pub fn needs_format_2((header, components): &StoredEntity) -> bool {
+fn needs_format_2((header, components): &StoredEntity) -> bool {
     let Some(keys) = &header.optional else { return false };
     let mut changes_element = false;
     for component in components.iter().filter(|_| keys.is_placed()) {
@@ -97,12 +105,14 @@ impl ParsedScene {
         };
         let entities = Vec::from_iter(self.rows.into_iter().map(&mut entity));
         let head = SceneHead {
-            is_beyond_1: !self.names.is_empty() || entities.iter().any(needs_format_2),
+            is_beyond_1: false,
             names: self.names,
             header: self.header,
             resources: self.resources.into_iter().flat_map(|row| entity(row).1).collect(),
         };
-        StoredScene { head, entities }
+        let mut scene = StoredScene { head, entities };
+        scene.settle_format();
+        scene
     }
 }
 

@@ -132,7 +132,6 @@ impl Builder<'_> {
         let mut ty = TypeSchema::default();
         (ty.name, ty.aliases, ty.component, ty.version) =
             (stored.name.clone(), stored.aliases.clone(), component, stored.version.unwrap_or(1));
-
         (ty.labels, ty.bases, ty.removed) = (
             stored::labels(&stored.label, &stored.category, &stored.tooltip),
             stored.bases.clone(),

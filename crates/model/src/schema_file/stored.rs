@@ -173,7 +173,6 @@ impl Type {
             label: ty.labels.display_name.clone(),
             category: ty.labels.category.clone(),
             tooltip: ty.labels.tooltip.clone(),
-
             no_default: is_struct && ty.default.is_none(),
             default: ty.default.as_ref().filter(|_| !is_struct).and_then(raw),
             bases: ty.bases.clone(),

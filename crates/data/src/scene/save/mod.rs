@@ -20,7 +20,7 @@ use foldhash::HashSet;
 use instances::Instances;
 use muster_codec::{finish_scene, scene_writer, write_stored};
 use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Reflect, Value, ValueRef};
-use muster_model::{Format, StoredScene, needs_format_2, prune_children};
+use muster_model::{Format, StoredScene, prune_children};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Document, Location, SourceFile};
 use std::{path::Path, sync::Arc};
 use update::{Original, Updated, updated};
@@ -168,7 +168,7 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
             Some(instances) if self.way == Way::Level => {
                 scene.entities = level::entities(&mut context, instances)?;
                 partly_listed = prune(&mut scene, &context, main.as_ref());
-                scene.head.is_beyond_1 |= scene.entities.iter().any(needs_format_2);
+                scene.settle_format();
             }
             Some(game) => {
                 scene.head.is_beyond_1 |=

@@ -191,8 +191,7 @@ fn tidy(scene: &mut StoredScene) {
             .for_each(|names| names.sort());
     }
     scene.head.resources.sort_by(|a, b| a.key.cmp(&b.key));
-    scene.head.is_beyond_1 =
-        !scene.head.names.is_empty() || scene.entities.iter().any(muster_model::needs_format_2);
+    scene.settle_format();
 }
 
 impl Update<'_> {
