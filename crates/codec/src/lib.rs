@@ -38,6 +38,6 @@ pub use {
     },
     scene::{encode_scene, finish_scene, scene_writer, write_stored},
     text::entity::read_text_entity,
-    value_bytes::put_value,
+    value_bytes::{put_settable, put_value},
     writer::{LiveComponent, SceneWriter},
 };

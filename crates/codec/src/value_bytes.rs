@@ -6,38 +6,68 @@ use muster_core::{
     __private::{Form, Medium, Plan, RecordPlan},
     TypeInfo,
 };
-use muster_core::{FieldType, Fields, Leaf, Schema, Structure, Value};
+use muster_core::{FieldSchema, FieldType, Fields, Leaf, Schema, Structure, Value};
 use muster_syntax::Limit;
 
 /// `None` if the value is not a whole value of the type.
 pub fn put_value(out: &mut Vec<u8>, schema: &Schema, ty: &FieldType, value: &Value) -> Option<()> {
-    match ty.structure(schema)? {
+    put_part(out, Types { schema, with_unsaved: false }, ty, value)
+}
+
+/// The same with every field that a file can set, as an archetype has them.
+pub fn put_settable(
+    out: &mut Vec<u8>,
+    schema: &Schema,
+    ty: &FieldType,
+    value: &Value,
+) -> Option<()> {
+    put_part(out, Types { schema, with_unsaved: true }, ty, value)
+}
+
+/// The types, and which of their fields the bytes hold.
+#[derive(Clone, Copy)]
+struct Types<'s> {
+    schema: &'s Schema,
+    with_unsaved: bool,
+}
+
+impl Types<'_> {
+    fn held(self, fields: Fields<'_>) -> impl Iterator<Item = usize> {
+        let is_held = move |field: &FieldSchema| {
+            field.flags.serialized || self.with_unsaved && !field.computed
+        };
+        (0..fields.count()).filter(move |&index| fields.declared(index).is_none_or(is_held))
+    }
+}
+
+fn put_part(out: &mut Vec<u8>, types: Types<'_>, ty: &FieldType, value: &Value) -> Option<()> {
+    match ty.structure(types.schema)? {
         Structure::Leaf(leaf) => put_leaf(out, leaf, value),
         Structure::Option(inner) => {
             let Value::Option(value) = value else { return None };
             out.push(u8::from(value.is_some()));
-            value.iter().try_for_each(|value| put_value(out, schema, inner, value))
+            value.iter().try_for_each(|value| put_part(out, types, inner, value))
         }
         Structure::List(element) | Structure::Array(element, _) | Structure::Set(element) => {
             let Value::List(items) = value else { return None };
             put_number(out, items.len() as u128);
-            items.iter().try_for_each(|item| put_value(out, schema, element, item))
+            items.iter().try_for_each(|item| put_part(out, types, element, item))
         }
         Structure::Map(key_type, value_type) => {
             let Value::Map(entries) = value else { return None };
             put_number(out, entries.len() as u128);
             entries.iter().try_for_each(|(key, value)| {
-                put_value(out, schema, key_type, key)?;
-                put_value(out, schema, value_type, value)
+                put_part(out, types, key_type, key)?;
+                put_part(out, types, value_type, value)
             })
         }
-        Structure::Tuple(fields) => put_struct(out, schema, fields, value),
-        Structure::Struct(ty) => put_struct(out, schema, Fields::of_struct(ty), value),
+        Structure::Tuple(fields) => put_struct(out, types, fields, value),
+        Structure::Struct(ty) => put_struct(out, types, Fields::of_struct(ty), value),
         Structure::Enum(ty) => {
             let Value::Variant(name, fields) = value else { return None };
             let index = ty.variants.iter().position(|variant| variant.name == *name)?;
             put_number(out, index as u128);
-            put_fields(out, schema, Fields::of_variant(&ty.variants[index]), fields)
+            put_fields(out, types, Fields::of_variant(&ty.variants[index]), fields)
         }
     }
 }
@@ -82,27 +112,37 @@ pub(crate) fn put_leaf(out: &mut Vec<u8>, leaf: Leaf, value: &Value) -> Option<(
 }
 
 /// A struct with no saved field is one byte.
-fn put_struct(out: &mut Vec<u8>, schema: &Schema, fields: Fields<'_>, value: &Value) -> Option<()> {
-    out.extend(saved(fields).next().is_none().then_some(0));
-    put_fields(out, schema, fields, value)
+fn put_struct(
+    out: &mut Vec<u8>,
+    types: Types<'_>,
+    fields: Fields<'_>,
+    value: &Value,
+) -> Option<()> {
+    out.extend(types.held(fields).next().is_none().then_some(0));
+    put_fields(out, types, fields, value)
 }
 
-/// The fields that a binary file holds.
-fn saved(fields: Fields<'_>) -> impl Iterator<Item = usize> {
-    (0..fields.count())
-        .filter(move |&index| fields.declared(index).is_none_or(|field| field.flags.serialized))
-}
-
-fn put_fields(out: &mut Vec<u8>, schema: &Schema, fields: Fields<'_>, value: &Value) -> Option<()> {
-    saved(fields)
-        .try_for_each(|index| put_value(out, schema, fields.ty(index), fields.part(value, index)?))
+fn put_fields(
+    out: &mut Vec<u8>,
+    types: Types<'_>,
+    fields: Fields<'_>,
+    value: &Value,
+) -> Option<()> {
+    types
+        .held(fields)
+        .try_for_each(|index| put_part(out, types, fields.ty(index), fields.part(value, index)?))
 }
 
 const CODE_UNIT: Leaf = Leaf::Integer { min: 0, max: u16::MAX as u128 };
 
 impl<'a> Input<'a> {
     pub fn value(&mut self, schema: &Schema, ty: &FieldType) -> Option<Value> {
-        self.nested(schema, ty, Limit::Nesting.get())
+        self.nested(Types { schema, with_unsaved: false }, ty, Limit::Nesting.get())
+    }
+
+    /// What [`put_settable`] wrote. An archetype's value may nest twice as deeply as its brackets.
+    pub fn settable(&mut self, schema: &Schema, ty: &FieldType) -> Option<Value> {
+        self.nested(Types { schema, with_unsaved: true }, ty, 2 * Limit::Nesting.get() + 2)
     }
 
     /// Passes over a value that a packet has, and gives its bytes.
@@ -145,38 +185,39 @@ impl<'a> Input<'a> {
         }
     }
 
-    fn fields(&mut self, schema: &Schema, fields: Fields<'_>, room: usize) -> Option<Value> {
-        let values: Vec<_> = saved(fields)
-            .map(|index| self.nested(schema, fields.ty(index), room))
+    fn fields(&mut self, types: Types<'_>, fields: Fields<'_>, room: usize) -> Option<Value> {
+        let values: Vec<_> = types
+            .held(fields)
+            .map(|index| self.nested(types, fields.ty(index), room))
             .collect::<Option<_>>()?;
         Some(match fields.is_positional() && values.len() == fields.count() {
             true => Value::Tuple(values),
-            false => {
-                Value::fields(saved(fields).map(|index| fields.name(index).to_owned()).zip(values))
-            }
+            false => Value::fields(
+                types.held(fields).map(|index| fields.name(index).to_owned()).zip(values),
+            ),
         })
     }
 
     /// `room` is how much deeper the value may nest.
-    fn nested(&mut self, schema: &Schema, ty: &FieldType, room: usize) -> Option<Value> {
+    fn nested(&mut self, types: Types<'_>, ty: &FieldType, room: usize) -> Option<Value> {
         let room = room.checked_sub(1)?;
-        Some(match ty.structure(schema)? {
+        Some(match ty.structure(types.schema)? {
             Structure::Leaf(leaf) => self.leaf(leaf)?,
             Structure::Option(inner) if self.flag()? => {
-                Value::Option(Some(Box::new(self.nested(schema, inner, room)?)))
+                Value::Option(Some(Box::new(self.nested(types, inner, room)?)))
             }
             Structure::Option(_) => Value::Option(None),
             Structure::List(element) | Structure::Array(element, _) | Structure::Set(element) => {
-                Value::List(self.many(|input| input.nested(schema, element, room))?)
+                Value::List(self.many(|input| input.nested(types, element, room))?)
             }
             Structure::Map(key, value) => Value::Map(self.many(|input| {
-                Some((input.nested(schema, key, room)?, input.nested(schema, value, room)?))
+                Some((input.nested(types, key, room)?, input.nested(types, value, room)?))
             })?),
-            Structure::Tuple(fields) => self.whole_struct(schema, fields, room)?,
-            Structure::Struct(ty) => self.whole_struct(schema, Fields::of_struct(ty), room)?,
+            Structure::Tuple(fields) => self.whole_struct(types, fields, room)?,
+            Structure::Struct(ty) => self.whole_struct(types, Fields::of_struct(ty), room)?,
             Structure::Enum(ty) => {
                 let variant = ty.variants.get(self.index()?)?;
-                let fields = self.fields(schema, Fields::of_variant(variant), room)?;
+                let fields = self.fields(types, Fields::of_variant(variant), room)?;
                 Value::Variant(variant.name.clone().into(), Box::new(fields))
             }
         })
@@ -202,10 +243,10 @@ impl<'a> Input<'a> {
         })
     }
 
-    fn whole_struct(&mut self, schema: &Schema, fields: Fields<'_>, room: usize) -> Option<Value> {
-        if saved(fields).next().is_none() {
+    fn whole_struct(&mut self, types: Types<'_>, fields: Fields<'_>, room: usize) -> Option<Value> {
+        if types.held(fields).next().is_none() {
             self.array::<1>()?;
         }
-        self.fields(schema, fields, room)
+        self.fields(types, fields, room)
     }
 }

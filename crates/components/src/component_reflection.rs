@@ -236,6 +236,20 @@ reflect_type!(Target, category = "Gameplay", tooltip = "Another entity that this
     reflect_field!(offset, "Offset", tooltip = "The point to aim at, relative to the target");
 });
 
+reflect_type!(Loot, category = "Gameplay", tooltip = "What appears when the entity is destroyed.", {
+    reflect_field!(drops, "Drops", archetype, tooltip = "The archetypes that are spawned");
+});
+
+reflect_type!(CraftingStation, category = "Gameplay", tooltip = "A place where things are made.", {
+    reflect_field!(recipes, "Recipes", refers_to(CraftingRecipe), tooltip = "What can be made here");
+});
+
+reflect_type!(CraftingRecipe, record, category = "Gameplay", tooltip = "How one thing is made of others.", {
+    reflect_field!(makes, "Makes", archetype, tooltip = "The archetype that is spawned");
+    reflect_field!(ingredients, "Ingredients", archetype, min = 1, tooltip = "How many of each archetype it uses up");
+    reflect_field!(seconds, "Seconds", min = 0.0, tooltip = "How long it takes");
+});
+
 reflect_type!(WorldClock, resource, category = "Gameplay", tooltip = "The game's time.", {
     reflect_field!(elapsed, "Elapsed", replicated, tooltip = "Game time since the start");
     reflect_field!(speed, "Speed", min = 0.0, replicated, tooltip = "Game seconds for each real second");
@@ -940,6 +954,9 @@ register_components! {
             QuestTrackerTag,
             Inventory,
             Target,
+            Loot,
+            CraftingStation,
+            CraftingRecipe,
             WorldClock,
         ],
         fps: [

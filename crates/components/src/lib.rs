@@ -16,6 +16,7 @@ mod audio;
 mod basics;
 mod clock;
 mod collision_mask;
+mod crafting;
 #[rustfmt::skip] // rustfmt would spread each line of a block over five.
 mod component_reflection;
 mod fps;
@@ -41,6 +42,7 @@ pub use basics::*;
 pub use clock::*;
 pub use collision_mask::*;
 pub use component_reflection::*;
+pub use crafting::*;
 pub use fps::*;
 pub use gameplay::*;
 pub use inventory::*;

@@ -10,6 +10,7 @@ mod info;
 mod macros;
 mod name_table;
 mod names;
+mod reference;
 mod registry;
 mod ron_text;
 mod schema;
@@ -32,10 +33,10 @@ pub use info::{
     apply::Rules,
     owned::{OwnedValue, Partial},
     path::{FieldKey, FieldPath, Segment},
-    references::Reference,
     value_mut::ValueMut,
     value_ref::ValueRef,
 };
+pub use reference::{Reference, ReferenceKind};
 pub use registry::TypeRegistry;
 pub use schema::{
     FieldSchema, Labels, Schema, TypeSchema, VariantSchema,

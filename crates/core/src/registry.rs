@@ -28,8 +28,10 @@ pub struct TypeRegistry {
     groups: Vec<String>,
     removed: Vec<&'static str>,
     with_hooks: Vec<usize>,
-    /// How many of the listed types are no resources. Those come after the others.
+    /// How many of the types are components. The resources come after those.
     components: usize,
+    /// How many are components or resources. The records come after those.
+    listed: usize,
     /// Each component that requires another, with that.
     requirements: Vec<[&'static TypeInfo; 2]>,
     by_name: NameTable<usize>,
@@ -40,10 +42,11 @@ pub struct TypeRegistry {
 impl TypeRegistry {
     pub(crate) fn build(
         list: &'static str,
-        listed: Vec<(&'static TypeInfo, String)>,
+        lines: Vec<(&'static TypeInfo, String)>,
         removed: Vec<&'static str>,
     ) -> Result<Self, Error> {
-        let (components, groups): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
+        let listed = lines.iter().filter(|(info, _)| !info.is_record()).count();
+        let (components, groups): (Vec<_>, Vec<_>) = lines.into_iter().unzip();
         let types = reachable(components);
         let by_id = types.iter().enumerate().map(|(index, info)| (info.id(), index)).collect();
         let (mut by_name, mut problems) = (HashMap::default(), Vec::new());
@@ -62,7 +65,7 @@ impl TypeRegistry {
                     ));
                 }
             }
-            if info.is_component() && index >= groups.len() {
+            if (info.is_component() || info.is_record()) && index >= groups.len() {
                 problems.push(format!(
                     "{} is a component that a field or method uses, but its list is not included; write `struct YourList: ItsList`",
                     origin(info)
@@ -70,7 +73,8 @@ impl TypeRegistry {
             }
             let mut report = |problem| problems.push(format!("{}: {problem}", origin(info)));
             check_type(info, &mut report);
-            check_conditions(info, &types[..groups.len()], &mut report);
+            check_conditions(info, &types[..listed], &mut report);
+            check_references(info, &types[listed..groups.len()], &mut report);
         }
         for info in types
             .iter()
@@ -81,7 +85,7 @@ impl TypeRegistry {
         for (index, info) in types.iter().enumerate() {
             by_name.entry(info.name).or_insert(index);
         }
-        let with_hooks = (0..groups.len()).filter(|&index| has_hooks(types[index])).collect();
+        let with_hooks = (0..listed).filter(|&index| has_hooks(types[index])).collect();
         let requirements = types
             .iter()
             .flat_map(|&info| info.requires().map(move |required| [info, required]))
@@ -89,7 +93,8 @@ impl TypeRegistry {
         match problems.is_empty() {
             true => Ok(Self {
                 list,
-                components: types[..groups.len()].iter().filter(|info| !info.is_resource()).count(),
+                listed,
+                components: types[..listed].iter().filter(|info| !info.is_resource()).count(),
                 types,
                 groups,
                 removed,
@@ -114,17 +119,22 @@ impl TypeRegistry {
     /// The resources, in the same order.
     #[inline]
     pub fn resources(&self) -> &[&'static TypeInfo] {
-        &self.types[self.components..self.groups.len()]
+        &self.types[self.components..self.listed]
+    }
+
+    /// The kinds of record, in the same order.
+    pub fn records(&self) -> &[&'static TypeInfo] {
+        &self.types[self.listed..self.groups.len()]
     }
 
     /// The components, and then the resources.
     #[doc(hidden)]
     #[inline]
     pub fn listed(&self) -> &[&'static TypeInfo] {
-        &self.types[..self.groups.len()]
+        &self.types[..self.listed]
     }
 
-    /// The components and the resources, then every type that their fields and methods use.
+    /// The components, resources and records, then every type that their fields and methods use.
     #[inline]
     pub fn types(&self) -> &[&'static TypeInfo] {
         &self.types
@@ -144,7 +154,7 @@ impl TypeRegistry {
 
     /// The group that a component is listed in; `gameplay/combat` for a nested one.
     pub fn group_of(&self, component: &TypeInfo) -> Option<&str> {
-        self.groups.get(self.index_by_id(component.id())?).map(String::as_str)
+        self.groups.get(*self.by_id.get(&component.id())?).map(String::as_str)
     }
 
     /// The types that have `base` as a base, at any depth.
@@ -183,13 +193,13 @@ impl TypeRegistry {
     #[inline]
     #[doc(hidden)]
     pub fn index_by_name(&self, name: &str) -> Option<usize> {
-        self.by_name.get(name).copied().filter(|&index| index < self.groups.len())
+        self.by_name.get(name).copied().filter(|&index| index < self.listed)
     }
 
     #[inline]
     #[doc(hidden)]
     pub fn index_by_id(&self, id: TypeId) -> Option<usize> {
-        self.by_id.get(&id).copied().filter(|&index| index < self.groups.len())
+        self.by_id.get(&id).copied().filter(|&index| index < self.listed)
     }
 }
 
@@ -219,7 +229,9 @@ fn check_type(info: &'static TypeInfo, report: &mut dyn FnMut(String)) {
     if FieldType::builtin(info.name).is_some() {
         report("a built-in type has this name; choose another with `NewName as path::Type`".into());
     }
-    if !info.is_component() && (info.version() > 1 || !info.declared.migrations.is_empty()) {
+    if !(info.is_component() || info.is_record())
+        && (info.version() > 1 || !info.declared.migrations.is_empty())
+    {
         report("files do not record the version of a `value` type; put the version and the migration on the components that hold it".into());
     }
     let migrations = &info.declared.migrations;
@@ -267,7 +279,7 @@ fn check_conditions(
     report: &mut dyn FnMut(String),
 ) {
     if info.is_resource() && !info.is_component() {
-        report("a type is a `value` or a `resource`, not both".into());
+        report("a type is a `value`, a `record` or a `resource`, and only one of those".into());
     }
     for required in info.requires() {
         if info.is_resource() || required.is_resource() {
@@ -276,7 +288,7 @@ fn check_conditions(
             );
         } else if !info.is_component() {
             report(
-                "a `value` type is on no entity by itself, so it cannot require a component".into(),
+                "a record or a `value` type is on no entity by itself, so it cannot require a component".into(),
             );
         } else if !components.contains(&required) {
             report(format!(
@@ -289,6 +301,37 @@ fn check_conditions(
         let schema = info.schema();
         if let Some(Err(why)) = schema.find(info.name).map(|ty| rule.typed(schema, ty)) {
             report(format!("`rule({rule})` is wrong: {why}"));
+        }
+    }
+}
+
+fn check_references(
+    info: &'static TypeInfo,
+    records: &[&TypeInfo],
+    report: &mut dyn FnMut(String),
+) {
+    if info.is_record() && info.holds_entities() {
+        report("a record is in no world, so it cannot hold an entity; name an archetype instead, or skip that field".into());
+    }
+    for field in
+        info.all_fields().filter(|field| field.flags.archetype || field.refers_to.is_some())
+    {
+        let (name, part) = (field.name, field.type_info());
+        if field.flags.asset_path || field.flags.archetype && field.refers_to.is_some() {
+            report(format!(
+                "`{name}` can have only one of `asset_path`, `archetype` and `refers_to`"
+            ));
+        }
+        if let Some(kind) =
+            field.refers_to.map(|kind| kind()).filter(|kind| !records.contains(kind))
+        {
+            report(format!(
+                "`{name}` refers to `{}`, which is not a `record` of this list",
+                kind.name
+            ));
+        }
+        if !part.field_type.holds_plain_text(part.schema()) {
+            report(format!("`{name}` is marked as naming something, but holds no text"));
         }
     }
 }

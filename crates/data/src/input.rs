@@ -7,7 +7,7 @@ use crate::{
 use muster_codec::{Intake, read_binary_scene, read_text_entity};
 use muster_core::Schema;
 use muster_model::{
-    ArchetypeFile, FindArchetype, Format, Notes, ParsedScene, PlacedRow, SceneReader,
+    ContentFile, Definition, FindArchetype, Format, Notes, ParsedScene, PlacedRow, SceneReader,
     place_archetypes,
 };
 use muster_syntax::{Diagnostic, Dialect, Limit, Reporter, SourceFile, extension, too_large};
@@ -17,14 +17,16 @@ use std::{
     sync::Arc,
 };
 
-pub(crate) fn read_archetype(
+pub(crate) fn read_content(
     source: &Arc<SourceFile>,
     schema: &Schema,
     mut notes: Notes,
-) -> ArchetypeFile {
+) -> ContentFile {
     match &*extension(&source.path) {
-        "archetype" => read_spark_archetype(source, schema),
-        _ => ArchetypeFile::read(source, schema, &mut notes),
+        "archetype" => {
+            Definition { from_mod: notes.from_mod, ..read_spark_archetype(source, schema) }.into()
+        }
+        _ => ContentFile::read(source, schema, &mut notes),
     }
 }
 

@@ -1,58 +1,89 @@
 //! Which files of an assets folder are Muster's, and of what kind.
 
-use crate::{ownership::own_folder, storage::Storage};
+use crate::{
+    ownership::{START, own_folder},
+    storage::{
+        Storage,
+        listing::{Bounds, Listing},
+    },
+};
 use muster_model::Format;
-use muster_syntax::{Code, Diagnostic, FileKind, SourceFile, extension};
+use muster_syntax::{Code, Diagnostic, FileKind, SourceFile, extension, lossy_text};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-/// An assets folder has other things in it too. If it has `archetypes/`, only those files are archetypes.
-/// A scene may be anywhere, and is known by its content.
+/// An assets folder has other things in it too. If it has `archetypes/`, every `.ron` file in that is Muster's.
+/// Scenes, records and patches may be anywhere but in `mods/`, and are known by their content.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Layout {
     pub assets: PathBuf,
     archetypes: Option<PathBuf>,
     scenes: Option<PathBuf>,
+    /// In a mod, an archetype may be anywhere too.
+    is_mod: bool,
 }
 
 impl Layout {
-    pub fn of(storage: &Storage, assets: &Path) -> Self {
+    pub fn of(storage: &Storage, assets: &Path, is_mod: bool) -> Self {
         let folder = |name| Some(assets.join(name)).filter(|path| storage.is_folder(path));
-        Self { assets: assets.into(), archetypes: folder("archetypes"), scenes: folder("scenes") }
+        Self {
+            assets: assets.into(),
+            archetypes: folder("archetypes"),
+            scenes: folder("scenes"),
+            is_mod,
+        }
     }
 
     /// The folders to list.
-    pub fn roots(&self, with_scenes: bool) -> Vec<&Path> {
-        match &self.archetypes {
-            Some(archetypes) if !with_scenes => vec![archetypes],
-            Some(archetypes) => [archetypes]
-                .into_iter()
-                .chain(&self.scenes)
-                .chain([&self.assets])
-                .map(|root| &**root)
-                .collect(),
-            None => vec![&self.assets],
-        }
+    pub fn roots(&self) -> Vec<&Path> {
+        let own = self
+            .archetypes
+            .iter()
+            .chain(&self.scenes)
+            .filter(|_| self.archetypes.is_some() && !self.is_mod);
+        own.chain([&self.assets]).map(|root| &**root).collect()
+    }
+
+    /// The folder that the game's own files are not looked for in.
+    pub fn mods_folder(&self) -> Option<PathBuf> {
+        (self.archetypes.is_some() && !self.is_mod).then(|| self.assets.join("mods"))
+    }
+
+    pub fn list(&self, storage: &Storage) -> Listing {
+        let mods = self.mods_folder();
+        storage.list_within(
+            &self.roots(),
+            Bounds { without: mods.as_deref(), is_confined: self.is_mod },
+        )
     }
 
     fn is_among_archetypes(&self, path: &Path) -> bool {
         path.starts_with(self.archetypes.as_ref().unwrap_or(&self.assets))
     }
 
-    /// Whether the path leaves it to [`is_archetype`](Self::is_archetype).
-    pub fn may_be_archetype(&self, path: &Path) -> bool {
-        matches!(&*extension(path), "ron" | "archetype") && self.is_among_archetypes(path)
-    }
-
-    /// `text` is asked for only if it matters, and is `None` if the file cannot be read.
-    pub fn is_archetype(
+    /// Whether a file holds archetypes, records or patches. `text` is asked for only if it matters, and is `None` if
+    /// the file cannot be read.
+    pub fn is_content(
         &self,
+        storage: &Storage,
         path: &Path,
         text: impl FnOnce() -> Option<Arc<SourceFile>>,
     ) -> bool {
-        self.archetypes.is_some() || kind_of(path, text) == Some(FileKind::Archetype)
+        let by_its_start = || {
+            let start = storage.read_start(path, START).unwrap_or_default();
+            let start = lossy_text(&start);
+            FileKind::is_record_or_list(&start)
+                || self.is_mod && FileKind::named_by(&start) == Some(FileKind::Archetype)
+        };
+        match &*extension(path) {
+            "ron" | "archetype" if self.is_among_archetypes(path) => {
+                self.archetypes.is_some() || kind_of(path, text) == Some(FileKind::Archetype)
+            }
+            "ron" => by_its_start(),
+            _ => false,
+        }
     }
 
     /// Whether the path leaves it to `is_scene`. A `.sparkscene` outside `scenes/` is more likely the

@@ -8,12 +8,14 @@
 mod archetype;
 mod check;
 mod input;
+mod known_names;
 mod layout;
 mod library;
 mod meaning;
 mod names;
 mod origin;
 mod ownership;
+mod pack;
 mod parallel;
 mod project;
 mod refusal;
@@ -25,15 +27,11 @@ mod storage;
 mod unknown_data;
 mod upgrade;
 
-pub use archetype::{
-    instance::Instance,
-    overrides::Overrides,
-    prefab::{Prefab, Prefabs},
-};
+pub use archetype::{instance::Instance, overrides::Overrides, prefab::Prefab, prefabs::Prefabs};
 pub use check::{Checked, assert_schema_is_current, check_files};
 pub use library::Library;
 pub use muster_codec::{GetText, SetText, Tagged, TaggedSeed};
-pub use muster_model::{Archetype, ArchetypeEntity, Format, Provenance};
+pub use muster_model::{Archetype, ArchetypeEntity, Format, Provenance, RelativeStep};
 pub use muster_syntax::{Diagnostic, Diagnostics, Limit, Location};
 pub use names::{find_named, name_of, set_name};
 pub use project::Project;
@@ -57,9 +55,9 @@ pub mod __private {
             notes::{OverrideSnapshot, remap_overrides},
             refresh::catch_up,
         },
-        check::check_linked,
+        check::Check,
         layout::kind_of,
-        library::Succession,
+        library::{Listed, Succession},
         meaning::Meaning,
         origin::KeptIds,
         ownership::is_scene_text,

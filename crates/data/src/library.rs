@@ -1,16 +1,19 @@
-//! [`Library`]: archetypes, checked together.
+//! [`Library`]: archetypes and records, checked together.
 
+use crate::pack::PackedContent;
 use foldhash::{HashMap, HashSet};
-use muster_core::Schema;
-use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph, Notes, Provenance};
-use muster_syntax::{Diagnostic, Diagnostics, SourceFile};
+use muster_core::{ReferenceKind, Schema};
+use muster_model::{Archetype, ArchetypeGraph, ContentFile, Notes, Provenance};
+use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-/// The archetypes of a project, checked against a [`Schema`]. It needs no linked component.
+/// The archetypes and records of a project, checked against a [`Schema`]. It needs no linked component.
+///
+/// An archetype is asked for by its name or an alias. A record has its kind before that: `Recipe:Bread`.
 ///
 /// ```
 /// # use muster::{Library, Hecs, hecs::World};
@@ -29,6 +32,20 @@ pub struct Library {
     last_good: HashMap<String, (Arc<Archetype>, PathBuf)>,
     /// What is wrong with the folder rather than with a file.
     problems: Vec<Diagnostic>,
+    /// The resolved content of a pack. The graph is empty then.
+    packed: Option<Arc<PackedContent>>,
+}
+
+/// What a library knows of an archetype or a record without resolving it.
+#[derive(Debug, Clone, Copy)]
+#[allow(missing_docs, reason = "public only for the tools")]
+pub struct Listed<'l> {
+    /// `Goblin`, or `Recipe:Bread`.
+    pub key: &'l str,
+    /// `Goblin`, or `Bread`.
+    pub name: &'l str,
+    pub kind: Option<&'l str>,
+    pub is_abstract: bool,
 }
 
 /// The names of the archetypes in which a library differs from the one before it.
@@ -36,7 +53,7 @@ pub struct Library {
 pub struct Succession {
     /// New or changed, by their own file or an ancestor's.
     pub changed: Vec<String>,
-    /// Those that no file has now.
+    /// Those that no file has now, but for an alias.
     pub gone: Vec<String>,
 }
 
@@ -47,20 +64,30 @@ impl Library {
         schema: &Schema,
     ) -> Self {
         let read = |(path, text)| {
-            Arc::new(ArchetypeFile::read(
-                &SourceFile::new(path, text),
-                schema,
-                &mut Notes::default(),
-            ))
+            ContentFile::read(&SourceFile::new(path, text), schema, &mut Notes::default())
+                .definitions
         };
         Self::new(
-            ArchetypeGraph::new(Arc::new(schema.clone()), texts.into_iter().map(read).collect()),
+            ArchetypeGraph::new(
+                Arc::new(schema.clone()),
+                texts.into_iter().flat_map(read).collect(),
+            ),
             Vec::new(),
         )
     }
 
     pub(crate) fn new(graph: ArchetypeGraph, problems: Vec<Diagnostic>) -> Self {
-        Self { graph, last_good: HashMap::default(), problems }
+        Self { graph, last_good: HashMap::default(), problems, packed: None }
+    }
+
+    pub(crate) fn of_pack(packed: PackedContent) -> Self {
+        let graph = ArchetypeGraph::new(Arc::clone(packed.schema()), Vec::new());
+        Self { packed: Some(Arc::new(packed)), ..Self::new(graph, Vec::new()) }
+    }
+
+    #[doc(hidden)]
+    pub fn is_packed(&self) -> bool {
+        self.packed.is_some()
     }
 
     #[doc(hidden)]
@@ -70,7 +97,7 @@ impl Library {
 
     /// Every error and warning of every file.
     pub fn diagnostics(&self) -> Diagnostics {
-        self.graph.diagnostics().chain(&self.problems).cloned().collect()
+        self.graph.diagnostics().chain(self.problems.iter().cloned()).collect()
     }
 
     /// Those of one archetype's file, and of the files that it extends.
@@ -78,66 +105,138 @@ impl Library {
         self.graph.diagnostics_of(name)
     }
 
-    /// The names of the archetypes, in the order of their files' paths.
+    /// The names of the archetypes that are not abstract, in the order of their files' paths.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.graph.files().iter().map(|file| &*file.name)
+        self.names_of(ReferenceKind::Archetype)
     }
 
-    /// Those, and the ones that are only kept from before a reload.
-    pub(crate) fn all_names(&self) -> impl Iterator<Item = &str> {
-        self.names().chain(self.last_good.keys().map(String::as_str))
+    /// The names that a field may have which refers to archetypes, or to records of a kind.
+    pub fn names_of<'l>(&'l self, kind: ReferenceKind<'l>) -> impl Iterator<Item = &'l str> {
+        let is_of_kind = move |one: &Listed<'_>| {
+            kind == one.kind.map_or(ReferenceKind::Archetype, ReferenceKind::Record)
+        };
+        self.listed().filter(move |one| is_of_kind(one) && !one.is_abstract).map(|one| one.name)
     }
 
-    /// The file of an archetype.
+    /// Every archetype and record, the abstract ones too.
+    #[doc(hidden)]
+    pub fn listed(&self) -> impl Iterator<Item = Listed<'_>> {
+        let read = self.graph.named().map(|one| Listed {
+            key: &one.key,
+            name: &one.name,
+            kind: one.kind.as_deref(),
+            is_abstract: one.is_abstract,
+        });
+        read.chain(self.packed.iter().flat_map(|packed| packed.listed()))
+    }
+
+    /// What [`get`](Self::get) takes for each of those, and for the ones that are only kept from before a reload.
+    #[doc(hidden)]
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let kept = self.last_good.keys().filter(|key| self.graph.definition(key).is_none());
+        self.listed().map(|one| one.key).chain(kept.map(String::as_str))
+    }
+
+    /// Each alias, with today's name.
+    pub(crate) fn aliases(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.graph.aliases().chain(self.packed.iter().flat_map(|packed| packed.aliases()))
+    }
+
+    /// The key of what a person means by a name: a record needs no kind, unless several kinds have the name.
+    #[doc(hidden)]
+    pub fn key_called(&self, name: &str) -> Result<&str, Diagnostics> {
+        let of_kinds =
+            self.graph.schema().records().filter_map(|ty| {
+                self.graph.definition(&muster_model::key_of(Some(&ty.name), name))
+            });
+        match (self.graph.definition(name), &Vec::from_iter(of_kinds.map(|one| &*one.key))[..]) {
+            (Some(one), _) => Ok(&one.key),
+            (None, [only]) => Ok(only),
+            (None, []) => Err(self.explained(name, self.graph.unknown_of_any_kind(name).into())),
+            (None, several) => {
+                let problem = Diagnostic::new(
+                    Code::Usage,
+                    format!("records of several kinds are called `{name}`"),
+                );
+                Err(problem.with_help(format!("write `{}`", several.join("` or `"))).into())
+            }
+        }
+    }
+
+    /// The file of an archetype or a record.
     pub fn path_of(&self, name: &str) -> Option<&Path> {
-        Some(&self.graph.file(name)?.source.path)
+        match &self.packed {
+            Some(packed) => packed.path_of(name),
+            None => Some(&self.graph.definition(name)?.source.path),
+        }
     }
 
-    /// The archetype with its inheritance resolved, which is done once.
+    /// The archetype or record with its inheritance resolved, which is done once.
     pub fn get(&self, name: &str) -> Result<Arc<Archetype>, Diagnostics> {
-        self.find(name)
-            .map_or_else(|| self.graph.get(name).map_err(|why| self.explained(name, why)), Ok)
+        match (self.find(name), &self.packed) {
+            (Some(found), _) => Ok(found),
+            (None, Some(packed)) => Err(packed.why_not(name).into()),
+            (None, None) => self.graph.get(name).map_err(|why| self.explained(name, why)),
+        }
     }
 
-    /// The same, with no account of why there is none.
+    /// The same, for a level: an abstract archetype or a record is refused.
+    #[doc(hidden)]
+    pub fn placeable(&self, name: &str) -> Result<Arc<Archetype>, Diagnostics> {
+        let found = self.get(name)?;
+        found
+            .why_not_spawnable()
+            .map_or(Ok(found), |why| Err(Diagnostic::new(Code::Abstract, why).into()))
+    }
+
+    /// [`get`](Self::get), with no account of why there is none.
     #[doc(hidden)]
     pub fn find(&self, name: &str) -> Option<Arc<Archetype>> {
-        self.last_good
-            .get(name)
-            .map(|(archetype, _)| Arc::clone(archetype))
+        if let Some(packed) = &self.packed {
+            return packed.find(name);
+        }
+        let kept =
+            |name: &str| self.last_good.get(name).map(|(archetype, _)| Arc::clone(archetype));
+        kept(name)
             .or_else(|| self.graph.find(name))
+            .or_else(|| kept(&self.graph.definition(name)?.key))
     }
 
     /// Every value of the resolved archetype, with the file and line that it came from.
     pub fn provenance(&self, name: &str) -> Result<Vec<Provenance>, Diagnostics> {
+        if self.is_packed() {
+            let problem = Diagnostic::new(
+                Code::Usage,
+                "a pack's values are resolved already, so it is not known where they came from",
+            );
+            return Err(problem
+                .with_help("call `Project::rescan` first, which reads the pack's texts")
+                .into());
+        }
         self.graph.provenance(name).map_err(|why| self.explained(name, why))
     }
 
     /// If no file has the name, a problem of the folder may be why.
     fn explained(&self, name: &str, why: Diagnostics) -> Diagnostics {
-        let of_folder = self.problems.iter().filter(|_| self.graph.file(name).is_none());
+        let of_folder = self.problems.iter().filter(|_| self.graph.definition(name).is_none());
         of_folder.cloned().chain(why).collect()
     }
 
     /// The names of the archetypes whose file or ancestors are not the same in the two libraries.
     #[doc(hidden)]
     pub fn differs_from(&self, other: &Self) -> BTreeSet<String> {
-        let files = self
-            .graph
-            .files_not_as_in(&other.graph)
-            .chain(other.graph.files_not_as_in(&self.graph));
-        files.map(|file| file.name.clone()).collect()
+        let files = self.graph.not_as_in(&other.graph).chain(other.graph.not_as_in(&self.graph));
+        files.map(|file| file.key.clone()).collect()
     }
 
     /// Takes over from `earlier` each archetype that is unchanged, and each that is broken here.
     #[doc(hidden)]
     pub fn succeed(&mut self, earlier: &Self) -> Succession {
         // A file that is cut off may have lost its `name` too.
-        let broken: HashSet<&Path> =
-            self.graph.broken_files().map(|file| &*file.source.path).collect();
+        let broken: HashSet<&Path> = self.graph.broken().map(|file| &*file.source.path).collect();
         let is_unreadable = self.problems.iter().any(Diagnostic::is_error);
         let touched =
-            earlier.graph.files_not_as_in(&self.graph).map(|file| (&file.name, &file.source.path));
+            earlier.graph.not_as_in(&self.graph).map(|file| (&file.key, &file.source.path));
         let kept = earlier.last_good.iter().map(|(name, (_, path))| (name, path));
         let (mut unchanged, mut last_good, mut gone) =
             (HashMap::default(), HashMap::default(), Vec::new());
@@ -145,8 +244,9 @@ impl Library {
             let Some(old) = earlier.find(name) else { continue };
             match self.graph.find(name) {
                 Some(new) if new.means_the_same(&old) => _ = unchanged.insert(name.clone(), old),
+                Some(new) if new.name() != name => gone.push(name.clone()),
                 Some(_) => {}
-                None if self.graph.file(name).is_some()
+                None if self.graph.definition(name).is_some()
                     || is_unreadable
                     || broken.contains(&**path) =>
                 {
@@ -155,7 +255,7 @@ impl Library {
                 None => gone.push(name.clone()),
             }
         }
-        let touched = self.graph.files_not_as_in(&earlier.graph).map(|file| &file.name);
+        let touched = self.graph.not_as_in(&earlier.graph).map(|file| &file.key);
         let changed = touched
             .filter(|name| !unchanged.contains_key(*name) && self.graph.find(name).is_some())
             .cloned()

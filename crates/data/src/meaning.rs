@@ -1,14 +1,14 @@
 //! What a text means, so that an edit of its spelling can be checked to have changed nothing else.
 
 use muster_core::Schema;
-use muster_model::{ArchetypeFile, Notes, SceneReader, SpecMeaning, StoredScene};
+use muster_model::{ContentFile, Notes, SceneReader, SpecMeaning, StoredScene};
 use muster_syntax::{Dialect, FileKind, Reporter};
 
 /// A file's content with no trace of how it was spelt.
 #[derive(Debug, PartialEq)]
 pub enum Meaning {
-    /// An archetype's patches.
-    Archetype(SpecMeaning),
+    /// The patches of each archetype or record.
+    Archetype(Vec<SpecMeaning>),
     /// A scene's entities and resources.
     Scene(StoredScene),
     /// A schema file, which is not edited.
@@ -26,7 +26,10 @@ impl Meaning {
     ) -> Self {
         match kind {
             FileKind::Archetype => Self::Archetype(
-                ArchetypeFile::read_into(schema, notes, reporter).spec.meaning(schema),
+                ContentFile::read_into(schema, notes, reporter)
+                    .iter()
+                    .map(|one| one.spec.meaning(schema))
+                    .collect(),
             ),
             FileKind::Scene => {
                 let mut reader = SceneReader::new(schema, false, std::mem::take(notes));

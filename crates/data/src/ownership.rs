@@ -9,7 +9,7 @@ use muster_syntax::{
 use std::path::Path;
 
 /// Another tool's file may be large, so only so many bytes are read if they settle it.
-const START: usize = 1 << 14;
+pub(crate) const START: usize = 1 << 14;
 
 /// The nearest of `scenes/` and `archetypes/` that the path is in.
 pub(crate) fn own_folder(path: &Path) -> Option<FileKind> {

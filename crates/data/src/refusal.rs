@@ -30,7 +30,9 @@ impl Library {
         archetype: &Archetype,
     ) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        for (index, entity) in archetype.entities().iter().enumerate() {
+        for (index, entity) in
+            archetype.entities().iter().enumerate().filter(|_| !archetype.is_abstract())
+        {
             for (name, value) in &entity.components {
                 let info = registry.by_name(name).filter(|info| info.plan().may_refuse());
                 let error = info.and_then(|info| instantiate_checked(info, value).err());

@@ -1,6 +1,7 @@
 //! `schema.ron` on disk, and the [`SchemaGuard`] that keeps it equal to the linked components.
 
 use crate::{
+    known_names::{gone_names, names_of, names_text},
     library::Library,
     storage::{Storage, write::Replaces},
 };
@@ -10,7 +11,8 @@ use muster_syntax::{Code, Diagnostic, Diagnostics, Location, Span};
 use std::path::{Path, PathBuf};
 
 /// Keeps a `schema.ron` equal to the linked components, and refuses a change that would break
-/// stored data.
+/// stored data. Beside it, `schema.names` has the names of the archetypes, children and records, so that the guard
+/// can tell when one has gone.
 #[derive(Debug, Clone)]
 pub struct SchemaGuard<'a> {
     schema: &'a Schema,
@@ -29,6 +31,8 @@ pub struct SchemaUpdate {
     /// that it changes.
     pub notes: Vec<String>,
 }
+
+type NamesWrite = (String, Replaces);
 
 impl<'a> SchemaGuard<'a> {
     /// Guards `schema.ron` in the assets folder.
@@ -49,9 +53,12 @@ impl<'a> SchemaGuard<'a> {
         Self { accept_breaking, ..self }
     }
 
-    /// Only compares. Any difference is an error.
+    /// Only compares. Any difference in the components is an error, and so is a name that has gone.
     pub fn check(&self) -> Result<(), Diagnostics> {
         let (update, ..) = self.compare()?;
+        if Storage::Disk.exists(&self.names_file()) {
+            self.compare_names()?;
+        }
         let stale = match Storage::Disk.exists(&self.file) {
             true => Diagnostic::of_file(Code::StaleSchema, &self.file, "the schema file is out of date").with_help("run `muster schema`, and commit the result"),
             false => Diagnostic::of_file(Code::StaleSchema, &std::path::absolute(&self.file).unwrap_or_default(), "the schema file is missing")
@@ -66,11 +73,47 @@ impl<'a> SchemaGuard<'a> {
 
     /// Writes the linked components to the file, unless that would break stored data.
     pub fn update(&self) -> Result<SchemaUpdate, Diagnostics> {
-        let (update, text, replaces) = self.compare()?;
+        let (mut update, text, replaces) = self.compare()?;
+        let (notes, names) = self.compare_names()?;
+        update.notes.extend(notes);
         if update.changed {
             Storage::Disk.write(&self.file, text.as_bytes(), replaces)?;
         }
+        if let Some((text, replaces)) = names {
+            Storage::Disk.write(&self.names_file(), text.as_bytes(), replaces)?;
+        }
         Ok(update)
+    }
+
+    fn names_file(&self) -> PathBuf {
+        self.file.with_extension("names")
+    }
+
+    /// What is to be said of the names; and if their file is out of date, the text that it should have and what it has now.
+    fn compare_names(&self) -> Result<(Vec<String>, Option<NamesWrite>), Diagnostics> {
+        let (library, path) = (Library::open(&self.assets, self.schema), self.names_file());
+        let old =
+            Storage::Disk.exists(&path).then(|| Storage::Disk.read_text(&path)).transpose()?;
+        // An error can hide a name.
+        if library.diagnostics().has_errors() {
+            let note = "the names of archetypes and records were not compared, as some have errors that `muster check` lists";
+            return Ok((old.iter().map(|_| note.into()).collect(), None));
+        }
+        let names = names_of(&library);
+        let (text, gone) = (
+            names_text(&names),
+            old.as_ref().map_or(Vec::new(), |old| gone_names(old, &names, self.schema)),
+        );
+        if !self.accept_breaking {
+            Diagnostics::from_iter(gone.iter().cloned()).into_result()?;
+        }
+        let write = match &old {
+            Some(old) => {
+                (old.text.replace("\r\n", "\n") != text).then(|| (text, Replaces::text(old)))
+            }
+            None => (!names.is_empty()).then_some((text, Replaces::Nothing)),
+        };
+        Ok((gone.iter().map(|one| format!("accepted: {}", one.message())).collect(), write))
     }
 
     /// The difference, the text that the file should have, and what it has now.

@@ -1,15 +1,16 @@
 //! The files that a command's paths name.
 
 use crate::{
-    input::read_archetype,
+    input::read_content,
     layout::{Layout, kind_of},
     library::Library,
     ownership::is_scene,
+    project::Project,
     storage::{Storage, listing::Listing},
 };
 use foldhash::HashSet;
-use muster_core::Schema;
-use muster_model::{ArchetypeFile, ArchetypeGraph, Notes};
+
+use muster_model::{ContentFile, Notes};
 use muster_syntax::{Code, Diagnostic, Diagnostics, FileKind, extension};
 use std::{
     path::{Path, PathBuf},
@@ -24,12 +25,12 @@ pub fn select_files(
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<(PathBuf, FileKind)> {
     if paths.is_empty() {
-        return files_of(storage, assets, true, problems);
+        return files_of(storage, assets, problems);
     }
     let mut files = Vec::new();
     for path in paths {
         match kind_of(path, || storage.read_text(path).ok()) {
-            _ if storage.is_folder(path) => files.extend(files_of(storage, path, true, problems)),
+            _ if storage.is_folder(path) => files.extend(files_of(storage, path, problems)),
             Some(kind) => files.push((path.clone(), kind)),
             None if storage.exists(path) => problems.push(
                 Diagnostic::of_file(
@@ -54,20 +55,18 @@ pub fn select_files(
 fn files_of(
     storage: &Storage,
     folder: &Path,
-    with_scenes: bool,
+
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<(PathBuf, FileKind)> {
-    let layout = Layout::of(storage, folder);
-    let listing = storage.list(&layout.roots(with_scenes));
+    let layout = Layout::of(storage, folder, false);
+    let listing = layout.list(storage);
     problems.extend(listing.problems);
     problems.extend(listing.files.iter().filter_map(|path| layout.misnamed(path)));
     let with_kind = |path: PathBuf| {
-        if layout.may_be_archetype(&path)
-            && layout.is_archetype(&path, || storage.read_text(&path).ok())
-        {
+        if layout.is_content(storage, &path, || storage.read_text(&path).ok()) {
             return Some((path, FileKind::Archetype));
         }
-        let is_wanted = with_scenes && layout.may_be_scene(&path) && is_scene(storage, &path);
+        let is_wanted = layout.may_be_scene(&path) && is_scene(storage, &path);
         is_wanted.then_some((path, FileKind::Scene))
     };
     listing.files.into_iter().filter_map(with_kind).collect()
@@ -77,30 +76,43 @@ pub(crate) fn paths_of_kind(files: &[(PathBuf, FileKind)], wanted: FileKind) -> 
     files.iter().filter(|(_, kind)| *kind == wanted).map(|(path, _)| &**path).collect()
 }
 
-/// A library of the `chosen` files and of the assets folder's others; and the former's names.
+/// A library of the `chosen` files and of the project's others; and the names of what the former define or patch.
 pub(crate) fn library_with(
-    assets: &Path,
+    project: &Project,
     chosen: &[&Path],
-    schema: &Schema,
     assume_old: bool,
 ) -> (Library, HashSet<String>) {
     let disk = Storage::Disk;
-    let read = |path: &Path| {
-        Arc::new(match disk.read_text(path) {
-            Ok(source) => read_archetype(&source, schema, Notes::assuming_old(assume_old)),
-            Err(problem) => ArchetypeFile::unreadable(path, problem),
-        })
+    let read = |path: &&Path| {
+        let notes = Notes::assuming_old(assume_old).in_mod(project.mod_at(path));
+        disk.read_text(path).map_or_else(
+            |problem| ContentFile::unreadable(path, problem),
+            |source| read_content(&source, project.schema(), notes),
+        )
     };
-    let mut files: Vec<_> = chosen.iter().map(|path| read(path)).collect();
-    let names: HashSet<String> = files.iter().map(|file| file.name.clone()).collect();
-    let identities: HashSet<_> = chosen.iter().map(|path| disk.identity(path)).collect();
-    let (repeats, others): (Vec<_>, Vec<_>) = files_of(&disk, assets, false, &mut Vec::new())
-        .into_iter()
-        .partition(|(path, _)| identities.contains(&disk.identity(path)));
+    let mut definitions = Vec::from_iter(chosen.iter().map(read).flat_map(|file| file.definitions));
+    let names: HashSet<String> = definitions.iter().map(|one| one.key.clone()).collect();
+    let defined: HashSet<String> =
+        definitions.iter().filter(|one| !one.is_patch).map(|one| one.key.clone()).collect();
+    let repeats: HashSet<_> = chosen
+        .iter()
+        .filter_map(|path| project.content_file(path))
+        .map(|file| Arc::as_ptr(&file.source))
+        .collect();
+    let others = project
+        .library()
+        .graph()
+        .definitions()
+        .iter()
+        .filter(|one| !repeats.contains(&Arc::as_ptr(&one.source)));
     // A file from elsewhere stands in for the asset of its name; two assets with one name clash.
-    let others = others.iter().map(|(path, _)| read(path));
-    files.extend(others.filter(|file| !repeats.is_empty() || !names.contains(&file.name)));
-    (Library::new(ArchetypeGraph::new(Arc::new(schema.clone()), files), Vec::new()), names)
+    definitions.extend(
+        others
+            .filter(|one| !repeats.is_empty() || one.is_patch || !defined.contains(&one.key))
+            .cloned(),
+    );
+    definitions.sort_by_key(|one| one.from_mod.as_ref().map(|from| from.order));
+    (Library::new(project.library().graph().updated(definitions), Vec::new()), names)
 }
 
 /// The scenes, and SparkEngine's archetypes, anywhere under a folder.

@@ -3,6 +3,7 @@
 use crate::{
     input::SceneInput,
     meaning::Meaning,
+    project::{Project, entry::Reading},
     scene::document::Scene,
     selection::{library_with, paths_of_kind, select_files},
     storage::{Storage, write::FileWrite},
@@ -51,12 +52,20 @@ impl Upgrade {
         let found = select_files(&Storage::Disk, assets, paths, &mut problems);
         let archetypes = paths_of_kind(&found, FileKind::Archetype);
         let has_set = schema
-            .listed()
+            .versioned()
             .flat_map(|ty| &ty.migrations)
             .flat_map(|migration| &migration.steps)
             .any(|step| matches!(step, MigrationStep::Set { .. }));
         // A `set` step is written into a file only where the component is not inherited.
-        let library = has_set.then(|| library_with(assets, &archetypes, schema, assume_old).0);
+        let project = || {
+            Project::read(
+                Storage::Disk,
+                assets,
+                schema,
+                Reading { assume_old, ..Reading::ARCHETYPES },
+            )
+        };
+        let library = has_set.then(|| library_with(&project(), &archetypes, assume_old).0);
         let mut uses = HashMap::<PathBuf, Vec<_>>::default();
         for one in library.iter().flat_map(|library| library.graph().inherited_uses()) {
             uses.entry(one.0.path().into()).or_default().push(one);
@@ -74,7 +83,7 @@ impl Upgrade {
                 && let Ok(input) = SceneInput::stored(&Storage::Disk, &path)
             {
                 let mut read = input.read(SceneReader::new(schema, false, Notes::default()), None);
-                read.place(schema, Some(&|name| library.get(name)));
+                read.place(schema, Some(&|name| library.placeable(name)));
                 inherits = read.notes.inherits;
             }
             let planned = match (kind, Format::of_path(&path).map(Format::dialect)) {

@@ -63,7 +63,7 @@ fn required_rows(form: &Form<'_>, ui: &mut Ui, ty: &TypeSchema, whole: &mut Valu
         let slot = FormField {
             field: Some(field),
             range: field.range.as_ref(),
-            asset: field.flags.asset_path,
+            names: field.reference_kind(),
             ..FormField::new(&field.ty, label)
         };
         form.detached(ui, &slot, part, &mut |_| None);

@@ -40,25 +40,23 @@ impl Entities for Archetype {
 }
 
 /// `None` inside a value that has one origin as a whole.
-fn origin(values: &[&Provenance], path: &str, file: &Path) -> Option<Origin> {
+fn origin(values: &[&Provenance], path: &str, (name, file): (&str, &Path)) -> Option<Origin> {
     let is_within = |value: &&&Provenance| {
         value.path.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     };
     let mut within = values.iter().filter(is_within).peekable();
     within.peek()?;
-    let places: Vec<_> = within.flat_map(|value| &value.set_at).collect();
+    let places: Vec<_> = within.flat_map(|value| value.set_at.iter().zip(&value.set_by)).collect();
     let joined = |mut texts: Vec<String>, between: &str, or: &str| {
         texts.sort();
         texts.dedup();
         if texts.is_empty() { or.into() } else { texts.join(between) }
     };
-    let stems =
-        places.iter().filter_map(|at| Some(at.path().file_stem()?.to_string_lossy().into()));
     Some(Origin {
-        own: places.iter().any(|at| at.path() == file),
-        files: joined(stems.collect(), ", ", "default"),
+        own: places.iter().any(|(at, by)| at.path() == file && *by == name),
+        files: joined(places.iter().map(|(_, by)| (*by).clone()).collect(), ", ", "default"),
         places: joined(
-            places.iter().map(|at| format!("Set at {at}")).collect(),
+            places.iter().map(|(at, _)| format!("Set at {at}")).collect(),
             "\n",
             "The component's default.",
         ),
@@ -66,7 +64,7 @@ fn origin(values: &[&Provenance], path: &str, file: &Path) -> Option<Origin> {
 }
 
 impl Inspector {
-    /// Draws an archetype, with its `Library::provenance`; `file` is its own. It changes nothing.
+    /// Draws an archetype or a record, with its `Library::provenance`; `file` is its own. It changes nothing.
     pub fn archetype(
         &mut self,
         ui: &mut Ui,
@@ -102,8 +100,10 @@ impl Inspector {
                     .iter()
                     .filter(|one| one.entity == index && one.component == *name)
                     .collect();
-                let (origins, named) =
-                    (|path: &str| origin(&values, path, file), FieldType::Named(name.clone()));
+                let (origins, named) = (
+                    |path: &str| origin(&values, path, (archetype.name(), file)),
+                    FieldType::Named(name.clone()),
+                );
                 let form = Form {
                     inspector: self,
                     schema,
@@ -133,6 +133,9 @@ impl Inspector {
                     }
                     None => ArchetypeEdit::Unset(target),
                 });
+            }
+            if archetype.record_kind().is_some() {
+                return;
             }
             let form = Form {
                 inspector: self,

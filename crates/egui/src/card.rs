@@ -39,7 +39,8 @@ pub fn card(
                 state.toggle(ui);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let remove = ui.add(Button::new("×").frame_when_inactive(false));
+                let remove =
+                    ui.add_visible(!ty.record, Button::new("×").frame_when_inactive(false));
                 ty.labels
                     .category
                     .iter()

@@ -17,6 +17,7 @@ pub use entity::entity_name;
 
 use egui::{Id, Ui};
 use muster_core::{FieldType, Reflect, Rules, Value};
+use muster_data::Project;
 use std::{fmt, path::PathBuf};
 
 /// Draws a value, and returns the new one if the user changed it.
@@ -39,6 +40,8 @@ type Custom = Box<dyn Fn(&mut Ui, &Value) -> Option<Value> + Send + Sync>;
 #[derive(Default)]
 pub struct Inspector {
     assets: Option<PathBuf>,
+    /// What the pickers of archetypes and records list, and the mods whose files that of an asset does.
+    project: Option<Project>,
     custom: Vec<(FieldType, Custom)>,
     /// What is being dragged or typed in, and the text field if it is one.
     gesture: Option<(Id, Option<Id>)>,
@@ -58,6 +61,12 @@ impl Inspector {
     #[must_use]
     pub fn assets(self, folder: impl Into<PathBuf>) -> Self {
         Self { assets: Some(folder.into()), ..self }
+    }
+
+    /// Gives each `archetype` and `refers_to` field a picker of this project's archetypes or records, and has that of an
+    /// `asset_path` list its mods' files too. Call it again when the project has changed.
+    pub fn set_project(&mut self, project: &Project) {
+        self.project = Some(project.clone());
     }
 
     /// Draws every `T`, wherever it is, with a widget of yours. Whatever that leaves in the value is

@@ -7,8 +7,8 @@ use crate::{
 use muster_core::{FieldSchema, FieldType, Fields, Value};
 use muster_data::__private::kind_of;
 use muster_model::{
-    ArchetypeFile, ArchetypeGraph, Notes, Provenance, below, component_called, component_key,
-    field_position,
+    ArchetypeGraph, ContentFile, DEFINITION_WORDS, Definition, Notes, Provenance, below,
+    component_called, component_key, field_position, key_of,
 };
 use muster_syntax::{FileKind, Location, SourceFile, extension};
 use std::{fmt::Write, ops::Range, path::Path, sync::Arc};
@@ -37,15 +37,37 @@ pub struct Completions {
 
 const MOST_COMPLETIONS: usize = 200;
 
-/// The first archetypes whose name has `typed` in it; those that start with it go first.
-fn narrowed<'f>(files: &'f [Arc<ArchetypeFile>], typed: &str) -> Vec<&'f Arc<ArchetypeFile>> {
+/// The first of these whose name has `typed` in it; those that start with it go first.
+fn narrowed<'d>(all: Vec<&'d Arc<Definition>>, typed: &str) -> Vec<&'d Arc<Definition>> {
     let typed = typed.trim_matches('"').to_lowercase();
-    let mut found: Vec<_> = files
-        .iter()
-        .filter_map(|file| Some((file.name.to_lowercase().find(&typed)? > 0, file)))
+    let mut found: Vec<_> = all
+        .into_iter()
+        .filter_map(|one| Some((one.name.to_lowercase().find(&typed)? > 0, one)))
         .collect();
     found.sort_by_key(|(is_inside, _)| *is_inside);
-    found.into_iter().take(MOST_COMPLETIONS).map(|(_, file)| file).collect()
+    found.into_iter().take(MOST_COMPLETIONS).map(|(_, one)| one).collect()
+}
+
+/// The hover of an archetype's or a record's name: its components, or its fields.
+fn about_definition(graph: &ArchetypeGraph, one: &Definition) -> Hover {
+    let content =
+        graph.get(&one.key).map(|found| {
+            let components = found.entities()[0].components.iter();
+            let parts = components.map(|(name, value)| {
+                if one.kind.is_some() { code(&value.to_string()) } else { code(name) }
+            });
+            Vec::from_iter(parts).join(", ")
+        });
+    let (what, modifier) = (
+        one.kind.as_deref().unwrap_or("archetype"),
+        if one.is_abstract { "abstract " } else { "" },
+    );
+    let text = format!(
+        "{modifier}{what} {}\n\n{}",
+        code(&one.name),
+        content.unwrap_or("It has errors.".into())
+    );
+    Hover { text, definition: Some(one.locate(one.name_span)) }
 }
 
 /// What is known about the name at a cursor.
@@ -54,7 +76,7 @@ fn narrowed<'f>(files: &'f [Arc<ArchetypeFile>], typed: &str) -> Vec<&'f Arc<Arc
 pub struct Hover {
     /// Markdown.
     pub text: String,
-    /// The archetype that it names, or the place that sets the value which it overrides.
+    /// The archetype or record that it names, or the place that sets the value which it overrides.
     pub definition: Option<Location>,
 }
 
@@ -132,14 +154,33 @@ impl Workspace<'_> {
                         ],
                     );
                 }),
-            Wanted::Value(Expected::ArchetypeName) => {
+            Wanted::Value(Expected::Definition) => {
+                DEFINITION_WORDS.iter().for_each(|word| offer(word, false, [None, None]))
+            }
+            Wanted::Value(Expected::KindName) => self.schema.records().for_each(|ty| {
+                offer(
+                    &component_key(&ty.name, ty.version),
+                    true,
+                    [ty.labels.category.clone(), ty.labels.tooltip.clone()],
+                )
+            }),
+            Wanted::Value(Expected::Name(kind, with_abstract)) => {
                 let project = self.project();
-                let all = project.library().graph().files();
+                let is_here = |one: &Definition| {
+                    one.source.path.as_os_str() == path.as_os_str()
+                        && one.in_list.is_none_or(|span| span.range().contains(&offset))
+                };
+                let fits = |one: &&Arc<Definition>| {
+                    one.kind.as_deref() == kind
+                        && if with_abstract { !is_here(one) } else { !one.is_abstract }
+                };
+                let all = Vec::from_iter(project.library().graph().named().filter(fits));
                 is_narrowed = all.len() > MOST_COMPLETIONS;
                 let typed = file.text.get(cursor.token.start..offset).unwrap_or_default();
-                let others = if is_narrowed { narrowed(all, typed) } else { all.iter().collect() };
-                let others = others.into_iter().filter(|other| other.source.path != path);
-                others.for_each(|other| offer(&other.name, true, [other.category.clone(), None]));
+                let others = if is_narrowed { narrowed(all, typed) } else { all };
+                others
+                    .into_iter()
+                    .for_each(|other| offer(&other.name, true, [other.category.clone(), None]));
             }
             Wanted::Value(Expected::Value(ty)) => {
                 let words: &[&str] = match ty {
@@ -149,6 +190,12 @@ impl Workspace<'_> {
                     FieldType::Entity => &["Root", "Child"],
                     FieldType::List(_) | FieldType::Set(_) | FieldType::Map(..) => {
                         &["Append", "Remove", "Edit"]
+                    }
+                    FieldType::Vector(..) => &["Add", "Multiply", "Replace"],
+                    _ if ty.integer_bounds().is_some()
+                        || matches!(ty, FieldType::F32 | FieldType::F64 | FieldType::Duration) =>
+                    {
+                        &["Add", "Multiply"]
                     }
                     _ => &[],
                 };
@@ -167,27 +214,11 @@ impl Workspace<'_> {
         let graph = project.library().graph();
         let word = file.text[cursor.token.clone()].trim_matches('"');
         match cursor.wanted {
-            Wanted::Value(Expected::ArchetypeName) => {
-                let other = graph.file(word)?;
-                let components = graph.get(word).map(|archetype| {
-                    archetype.entities()[0]
-                        .components
-                        .iter()
-                        .map(|one| code(&one.0))
-                        .collect::<Vec<_>>()
-                });
-                let text = format!(
-                    "archetype {}\n\n{}",
-                    code(word),
-                    components.map_or("It has errors.".into(), |names| names.join(", "))
-                );
-                return Some(Hover {
-                    text,
-                    definition: Some(Location::new(&other.source, other.name_span)),
-                });
+            Wanted::Value(Expected::Name(kind, _)) => {
+                return Some(about_definition(graph, graph.definition(&key_of(kind, word))?));
             }
             Wanted::KeyOf(Expected::Components | Expected::Resources)
-            | Wanted::Value(Expected::ComponentName) => {
+            | Wanted::Value(Expected::ComponentName | Expected::KindName) => {
                 cursor.component = component_called(self.schema, word)
             }
             Wanted::FieldOf(fields) => cursor.path.extend(
@@ -206,7 +237,11 @@ impl Workspace<'_> {
                 code(&format!("{}.{names}", ty.name)),
                 code(&field_type.to_string())
             ),
-            None => format!("component {}", code(&component_key(&ty.name, ty.version))),
+            None => format!(
+                "{} {}",
+                if ty.record { "record" } else { "component" },
+                code(&component_key(&ty.name, ty.version))
+            ),
         };
         let field: Option<&FieldSchema> = cursor.path.iter().rev().find_map(|step| step.2);
         field
@@ -234,7 +269,7 @@ impl Workspace<'_> {
         // The value at the path, its parts, or the vector that it is an axis of.
         let related =
             |path: &str| names.is_empty() || below(path, &names).or(below(&names, path)).is_some();
-        let inherited = self.inherited(graph, &file, &cursor.children, &ty.name);
+        let inherited = self.inherited(&project, (&file, offset), &cursor.children, &ty.name);
         let inherited: Vec<_> = inherited
             .iter()
             .filter(|value| related(&value.path))
@@ -258,22 +293,35 @@ impl Workspace<'_> {
         Some(Hover { text, definition: inherited.first().map(|found| found.1.clone()) })
     }
 
-    /// The values that a component would have if this file said nothing about it.
+    /// The values that a component would have if the definition at a byte of a file said nothing about it.
     fn inherited(
         &self,
-        graph: &ArchetypeGraph,
-        source: &Arc<SourceFile>,
+        project: &muster_data::Project,
+        (source, offset): (&Arc<SourceFile>, usize),
         children: &[&str],
         component: &str,
     ) -> Vec<Provenance> {
-        let mut file = ArchetypeFile::read(source, self.schema, &mut Notes::default());
+        let mut notes = Notes::default().in_mod(project.mod_at(&source.path));
+        let read = || Arc::new(ContentFile::read(source, self.schema, &mut notes));
+        let all = project
+            .content_file(&source.path)
+            .filter(|known| Arc::ptr_eq(&known.source, source))
+            .cloned()
+            .unwrap_or_else(read);
+        let here = all
+            .definitions
+            .iter()
+            .rfind(|one| one.in_list.is_none_or(|span| span.start as usize <= offset));
+        let Some(mut file) = here.map(|one| Definition::clone(one)) else { return Vec::new() };
+        // Without its own values it may lack a required one.
+        (file.is_abstract, file.in_list) = (!file.is_patch, None);
         let spec = children.iter().try_fold(&mut file.spec, |spec, name| {
             spec.children.iter_mut().find(|child| child.0 == *name).map(|child| &mut child.1)
         });
         spec.into_iter().for_each(|spec| spec.components.clear());
         file.problems.clear();
-        let name = file.name.clone();
-        let graph = graph.with_only(Arc::new(file));
+        let name = file.key.clone();
+        let graph = project.library().graph().with_only(Arc::new(file));
         let entity = graph.get(&name).ok().and_then(|archetype| {
             archetype.entities().iter().position(|entity| entity.path == children.join("/"))
         });

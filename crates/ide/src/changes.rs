@@ -5,9 +5,10 @@ use muster_data::{
     __private::{BeforeStep, FileWrite, Overlay, Replaces, Storage, scene_write},
     Project,
 };
-use muster_model::ArchetypeFile;
-use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
+use muster_model::{ContentFile, Definition};
+use muster_syntax::{Code, Diagnostic, Diagnostics, Edits, SourceFile, edited};
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -22,6 +23,10 @@ pub struct Changes {
     /// A line for each thing that was done.
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Files of other tools that are moved as they are.
+    pub(crate) moved: Vec<FileWrite>,
+    /// The folders that those leave.
+    pub(crate) emptied: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -34,7 +39,7 @@ pub(crate) struct Rewrite {
     /// The file does not exist yet.
     pub is_new: bool,
     /// What the text was read as, if it has been read.
-    pub read: Option<Arc<ArchetypeFile>>,
+    pub read: Option<Arc<ContentFile>>,
 }
 
 impl Rewrite {
@@ -45,7 +50,7 @@ impl Rewrite {
     fn to_overlay(&self) -> Overlay {
         self.read.clone().map_or_else(
             || Overlay::Text(SourceFile::new(&self.path, &*self.text)),
-            Overlay::Archetype,
+            Overlay::Content,
         )
     }
 
@@ -79,14 +84,34 @@ impl Changes {
         scene_write(path, bytes).map(|write| self.binaries.push(write))
     }
 
-    /// The same as [`rewrite`](Self::rewrite), with a text that has been read already.
-    pub(crate) fn rewrite_archetype(&mut self, old: &Arc<SourceFile>, new: &Arc<ArchetypeFile>) {
-        if new.source.text != old.text {
-            self.texts.push(Rewrite {
-                read: Some(Arc::clone(new)),
-                ..Rewrite::new(old, new.source.text.clone())
-            });
+    /// Gives each definition the text of its edited version, and leaves its neighbours as they are.
+    pub(crate) fn rewrite_definitions(
+        &mut self,
+        pairs: impl IntoIterator<Item = [Arc<Definition>; 2]>,
+    ) {
+        let mut in_lists = BTreeMap::<PathBuf, (Arc<SourceFile>, Edits)>::new();
+        for [old, new] in pairs.into_iter().filter(|[old, new]| old.text() != new.text()) {
+            match old.in_list {
+                Some(span) => {
+                    let file = in_lists
+                        .entry(old.source.path.clone())
+                        .or_insert_with(|| (Arc::clone(&old.source), Vec::new()));
+                    file.1.push((span, new.text().into()));
+                }
+                None => {
+                    let rewrite = Rewrite::new(&old.source, new.text().into());
+                    let read = ContentFile {
+                        source: Arc::clone(&new.source),
+                        definitions: vec![new],
+                        mentions: Vec::new(),
+                    };
+                    self.texts.push(Rewrite { read: Some(Arc::new(read)), ..rewrite });
+                }
+            }
         }
+        in_lists
+            .into_values()
+            .for_each(|(source, edits)| self.rewrite(&source, edited(&source.text, edits)));
     }
 
     pub(crate) fn rewrite(&mut self, old: &Arc<SourceFile>, text: String) {
@@ -96,7 +121,7 @@ impl Changes {
     }
 
     /// Refuses the changes if the project would have an error that it does not have now, and warns of each
-    /// override that they leave without its element.
+    /// override that they leave without its element or its child.
     pub(crate) fn checked(mut self, project: &Project) -> Result<Self, Diagnostics> {
         let moved = self
             .texts
@@ -112,20 +137,22 @@ impl Changes {
         let (mut errors, mut lost): (Vec<_>, Vec<_>) = after
             .diagnostics()
             .into_iter()
-            .filter(|one| one.is_error() || one.kind() == Code::LostElement)
+            .filter(|one| {
+                one.is_error() || matches!(one.kind(), Code::LostElement | Code::TwinChild)
+            })
             .partition(Diagnostic::is_error);
         keep_new(&mut lost, project);
         if !errors.is_empty() {
             keep_new(&mut errors, project);
             // An error in an ancestor's file may be an old one for one heir, and a new one for another.
             let (before, after) = (project.library().graph(), after.library().graph());
-            let broken: HashSet<&str> = before.broken_files().map(|file| &*file.name).collect();
+            let broken: HashSet<&str> = before.broken().map(|one| &*one.key).collect();
             let newly_broken = after
-                .broken_files()
-                .find(|file| before.file(&file.name).is_some() && !broken.contains(&*file.name));
-            if let Some(file) = newly_broken.filter(|_| errors.is_empty()) {
+                .broken()
+                .find(|one| before.definition(&one.key).is_some() && !broken.contains(&*one.key));
+            if let Some(one) = newly_broken.filter(|_| errors.is_empty()) {
                 errors.extend(
-                    after.diagnostics_of(&file.name).into_iter().filter(Diagnostic::is_error),
+                    after.diagnostics_of(&one.key).into_iter().filter(Diagnostic::is_error),
                 );
             }
         }
@@ -170,9 +197,15 @@ impl Changes {
 
     #[doc(hidden)]
     pub fn apply_in_steps(&self, before_step: BeforeStep<'_>) -> Result<(), Diagnostics> {
-        let writes: Vec<_> =
-            self.texts.iter().map(Rewrite::to_write).chain(self.binaries.iter().cloned()).collect();
-        Ok(self.storage.write_together(&self.assets, &writes, before_step)?)
+        let writes: Vec<_> = self
+            .texts
+            .iter()
+            .map(Rewrite::to_write)
+            .chain(self.binaries.iter().chain(&self.moved).cloned())
+            .collect();
+        self.storage.write_together(&self.assets, &writes, before_step)?;
+        self.emptied.iter().for_each(|folder| self.storage.remove_if_empty(folder));
+        Ok(())
     }
 }
 

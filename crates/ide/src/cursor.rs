@@ -1,9 +1,12 @@
 //! Where a cursor is, in a file that may be half typed. It reads only the text before the cursor,
 //! so nothing after it, and no missing bracket, can mislead it.
 
-use muster_core::{FieldSchema, FieldType, Fields, Schema, TypeSchema};
-use muster_model::{ARCHETYPE_KEYS, ENTITY_KEYS, SCENE_KEYS, component_called, field_position};
-use muster_syntax::{TokenKind, tokens};
+use muster_core::{FieldSchema, FieldType, Fields, ReferenceKind, Schema, TypeSchema};
+use muster_model::{
+    ARCHETYPE_KEYS, CHILD_KEYS, ENTITY_KEYS, PATCH_KEYS, RECORD_KEYS, SCENE_KEYS, component_called,
+    field_position, kind_of_keys,
+};
+use muster_syntax::{Bracket, TokenKind, tokens};
 use std::ops::Range;
 
 /// An open bracket.
@@ -13,6 +16,9 @@ struct Frame<'t> {
     name: Option<&'t str>,
     /// The key of the current item, once its `:` has come.
     key: Option<&'t str>,
+    is_square: bool,
+    /// The value of its key `kind`, once that has come.
+    kind: Option<&'t str>,
     index: usize,
     earlier_keys: Vec<&'t str>,
 }
@@ -22,6 +28,9 @@ struct Frame<'t> {
 pub(crate) enum Expected<'s> {
     /// The body of an archetype, a child, a scene or a scene's entity, with its keys.
     Body(&'static [&'static str]),
+    /// A whole file of definitions, or one in its list.
+    File,
+    Definition,
     Entities,
     Children,
     Components,
@@ -30,7 +39,9 @@ pub(crate) enum Expected<'s> {
     Changes(&'s FieldType),
     Change(&'s FieldType),
     ComponentName,
-    ArchetypeName,
+    KindName,
+    /// The name of an archetype, or of a record of a kind; and whether an abstract one will do.
+    Name(Option<&'s str>, bool),
     Declared(&'s TypeSchema),
     Value(&'s FieldType),
     Nothing,
@@ -52,6 +63,8 @@ pub(crate) struct Cursor<'t, 's> {
     pub children: Vec<&'t str>,
     pub component: Option<&'s TypeSchema>,
     pub path: Vec<(&'s str, &'s FieldType, Option<&'s FieldSchema>)>,
+    /// What a text there names.
+    names: Option<ReferenceKind<'s>>,
 }
 
 /// The open brackets at `offset`, and the token there. `None` in a comment.
@@ -86,13 +99,18 @@ fn frames(text: &str, offset: usize) -> Option<(Vec<Frame<'_>>, Range<usize>)> {
                 && !text[end..].trim_start().starts_with('(')
         };
         match (kind, stack.last_mut()) {
-            (TokenKind::Open(_), _) => stack.push(Frame { name: word.take(), ..Frame::default() }),
+            (TokenKind::Open(bracket), _) => stack.push(Frame {
+                name: word.take(),
+                is_square: bracket == Bracket::Square,
+                ..Frame::default()
+            }),
             (TokenKind::Close(_), _) => {
                 stack.pop();
                 word = None;
             }
             (TokenKind::Colon, Some(top)) => top.key = word.take(),
             (_, Some(top)) if kind == TokenKind::Comma || top.key.is_some() && ends_a_value() => {
+                top.kind = top.kind.or(word.filter(|_| top.key == Some("kind")));
                 top.earlier_keys.extend(top.key.take());
                 (top.index, word) = (top.index + 1, None);
             }
@@ -116,8 +134,9 @@ impl<'t, 's> Cursor<'t, 's> {
             children: Vec::new(),
             component: None,
             path: Vec::new(),
+            names: None,
         };
-        let mut expected = Expected::Body(if is_scene { &SCENE_KEYS } else { &ARCHETYPE_KEYS });
+        let mut expected = if is_scene { Expected::Body(&SCENE_KEYS) } else { Expected::File };
         for frame in frames {
             cursor.wanted = cursor.inside(schema, expected, &frame);
             expected = if let Wanted::Value(expected) = cursor.wanted {
@@ -126,6 +145,17 @@ impl<'t, 's> Cursor<'t, 's> {
                 Expected::Nothing
             };
             cursor.earlier_keys = frame.earlier_keys;
+        }
+        if let Wanted::Value(Expected::Value(FieldType::String)) = cursor.wanted {
+            match cursor.names {
+                Some(ReferenceKind::Archetype) => {
+                    cursor.wanted = Wanted::Value(Expected::Name(None, false))
+                }
+                Some(ReferenceKind::Record(kind)) => {
+                    cursor.wanted = Wanted::Value(Expected::Name(Some(kind), false))
+                }
+                Some(ReferenceKind::Asset | ReferenceKind::Entity) | None => {}
+            }
         }
         Some(cursor)
     }
@@ -137,7 +167,25 @@ impl<'t, 's> Cursor<'t, 's> {
         expected: Expected<'s>,
         frame: &Frame<'t>,
     ) -> Wanted<'s> {
+        let record =
+            frame.kind.and_then(|kind| component_called(schema, kind)).filter(|ty| ty.record);
+        let is_own_variant =
+            |ty: &TypeSchema| frame.name.is_some_and(|name| ty.variant(name).is_some());
         let fields = match (expected, frame.name) {
+            (Expected::File, None) if frame.is_square => {
+                return Wanted::Value(Expected::Definition);
+            }
+            (Expected::File | Expected::Definition, word) => {
+                let keys: &[_] = match word {
+                    Some("Record") => &RECORD_KEYS,
+                    Some("Patch") => &PATCH_KEYS,
+                    _ => &ARCHETYPE_KEYS,
+                };
+                return self.inside(schema, Expected::Body(keys), frame);
+            }
+            (Expected::Declared(ty), Some("Replace")) if !is_own_variant(ty) => {
+                return Wanted::Value(expected);
+            }
             (Expected::Value(FieldType::Option(inner)), Some("Some")) => {
                 return Wanted::Value(Expected::Value(inner));
             }
@@ -151,7 +199,9 @@ impl<'t, 's> Cursor<'t, 's> {
                     frame,
                 );
             }
-            (Expected::Value(_), Some("Append" | "Remove")) => return Wanted::Value(expected),
+            (Expected::Value(_), Some("Append" | "Remove" | "Replace" | "Add" | "Multiply")) => {
+                return Wanted::Value(expected);
+            }
             (Expected::Value(ty), Some("Edit")) => {
                 return match frame.key {
                     Some("change") => Wanted::Value(Expected::Changes(ty)),
@@ -163,7 +213,10 @@ impl<'t, 's> Cursor<'t, 's> {
             (Expected::Change(ty), _) => {
                 let (key, value) = muster_model::entry_types(ty);
                 return match frame.key {
-                    Some("where") => Wanted::Value(Expected::Value(key)),
+                    Some("where") => {
+                        self.names = kind_of_keys(schema, ty, self.names);
+                        Wanted::Value(Expected::Value(key))
+                    }
                     Some("set") => Wanted::Value(Expected::Value(value)),
                     Some(_) => Wanted::Value(Expected::Nothing),
                     None => Wanted::KeyOf(Expected::Body(&["where", "set", "nth", "of"])),
@@ -183,6 +236,8 @@ impl<'t, 's> Cursor<'t, 's> {
             return match frame.key.map_or(by_position, |key| field_position(fields, key)) {
                 Some(at) => {
                     self.path.push((fields.name(at), fields.ty(at), fields.declared(at)));
+                    self.names =
+                        fields.declared(at).and_then(FieldSchema::reference_kind).or(self.names);
                     Wanted::Value(Expected::Value(fields.ty(at)))
                 }
                 None if frame.key.is_none() => Wanted::FieldOf(fields),
@@ -196,8 +251,16 @@ impl<'t, 's> Cursor<'t, 's> {
             ) => {
                 return Wanted::KeyOf(expected);
             }
-            (Expected::Body(_), Some("extends" | "archetype")) | (Expected::ArchetypeName, _) => {
-                Expected::ArchetypeName
+            (Expected::Body(_), Some("extends" | "target")) => {
+                Expected::Name(record.map(|ty| &*ty.name), true)
+            }
+            (Expected::Body(_), Some("archetype")) => Expected::Name(None, false),
+            (Expected::Name(..), _) => expected,
+            (Expected::Body(_), Some("kind")) => Expected::KindName,
+            (Expected::Body(_), Some("abstract")) => Expected::Value(&FieldType::Bool),
+            (Expected::Body(_), Some("fields")) => {
+                self.component = record;
+                record.map_or(Expected::Nothing, Expected::Declared)
             }
             (Expected::Body(_), Some("remove" | "disabled_components"))
             | (Expected::ComponentName, _) => Expected::ComponentName,
@@ -208,13 +271,16 @@ impl<'t, 's> Cursor<'t, 's> {
             (Expected::Entities, _) => Expected::Body(&ENTITY_KEYS),
             (Expected::Children, Some(name)) => {
                 self.children.push(name);
-                Expected::Body(&ARCHETYPE_KEYS[2..])
+                Expected::Body(&CHILD_KEYS)
             }
             (Expected::Components | Expected::Resources, Some(name)) => {
                 self.component = component_called(schema, name);
                 self.component.map_or(Expected::Nothing, Expected::Declared)
             }
-            (Expected::Value(FieldType::Map(key, _)), None) => Expected::Value(key),
+            (Expected::Value(ty @ FieldType::Map(key, _)), None) => {
+                self.names = kind_of_keys(schema, ty, self.names);
+                Expected::Value(key)
+            }
             (Expected::Value(ty), _) => ty.parts().pop().map_or(Expected::Nothing, Expected::Value),
             _ => Expected::Nothing,
         })

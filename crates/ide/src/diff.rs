@@ -3,19 +3,39 @@
 use foldhash::HashSet;
 use muster_core::Value;
 use muster_data::{__private::on_all_cores, Library};
-use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph};
+use muster_model::{Archetype, ArchetypeGraph, Definition};
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
 
-/// Each archetype that differs, by name, with a line for each difference. Neither library has errors.
+/// Each archetype or record that differs, by name, with a line for each difference. Neither library has errors.
 pub fn differences<'l>(old: &'l Library, new: &'l Library) -> BTreeMap<&'l str, Vec<String>> {
     let untouched = untouched(old.graph(), new.graph());
     let names: BTreeSet<_> =
-        old.names().chain(new.names()).filter(|name| !untouched.contains(name)).collect();
-    let lines = |name: &&str| match (old.graph().resolve_once(name), new.graph().resolve_once(name))
-    {
+        old.keys().chain(new.keys()).filter(|name| !untouched.contains(name)).collect();
+    let own = |library: &Library, name: &str| {
+        library.graph().resolve_once(name).filter(|found| found.name() == name)
+    };
+    // What the old side has under an alias that the new one has for this name.
+    let was_called = |name: &str| {
+        let one = new.graph().definition(name)?;
+        one.aliases
+            .iter()
+            .map(|(alias, _)| muster_model::key_of(one.kind.as_deref(), alias))
+            .find_map(|key| own(old, &key).filter(|_| own(new, &key).is_none()))
+    };
+    let lines = |name: &&str| match (own(old, name), own(new, name)) {
+        (None, Some(now)) if let Some(was) = was_called(name) => [
+            vec![format!("renamed from {}", was.name())],
+            changes(&parts(&was, &now), &parts(&now, &was)),
+        ]
+        .concat(),
+        (Some(_), None)
+            if new.graph().definition(name).is_some_and(|now| own(old, &now.key).is_none()) =>
+        {
+            Vec::new()
+        }
         (Some(old), Some(new)) => changes(&parts(&old, &new), &parts(&new, &old)),
         (Some(_), None) => vec!["removed".into()],
         (None, _) => vec!["added".into()],
@@ -31,16 +51,15 @@ fn untouched<'g>(old: &ArchetypeGraph, new: &'g ArchetypeGraph) -> HashSet<&'g s
     if old.schema() != new.schema() {
         return HashSet::default();
     }
-    let twin = |file: &Arc<ArchetypeFile>| {
-        Arc::clone(
-            old.file(&file.name)
-                .filter(|twin| twin.source.text == file.source.text)
-                .unwrap_or(file),
-        )
+    let twin = |one: &Arc<Definition>| {
+        let is_twin = |twin: &&Arc<Definition>| {
+            !one.is_patch && twin.key == one.key && twin.text() == one.text()
+        };
+        Arc::clone(old.definition(&one.key).filter(is_twin).unwrap_or(one))
     };
-    let edited = old.updated(new.files().iter().map(twin).collect());
-    let touched: HashSet<&str> = edited.files_not_as_in(old).map(|file| &*file.name).collect();
-    new.files().iter().map(|file| &*file.name).filter(|name| !touched.contains(name)).collect()
+    let edited = old.updated(new.definitions().iter().map(twin).collect());
+    let touched: HashSet<&str> = edited.not_as_in(old).map(|one| &*one.key).collect();
+    new.named().map(|one| &*one.key).filter(|name| !touched.contains(name)).collect()
 }
 
 /// The category, each child, and each component, by its target; but not the components that `other`
@@ -52,8 +71,10 @@ fn parts(archetype: &Archetype, other: &Archetype) -> BTreeMap<String, Value> {
         .iter()
         .map(|one| &one.path)
         .eq(other.entities().iter().map(|one| &one.path));
-    let mut parts =
-        BTreeMap::from([("category".into(), archetype.category().unwrap_or_default().into())]);
+    let mut parts = BTreeMap::from([
+        ("category".into(), archetype.category().unwrap_or_default().into()),
+        ("abstract".into(), archetype.is_abstract().into()),
+    ]);
     for (index, entity) in archetype.entities().iter().enumerate() {
         let prefix =
             if entity.path.is_empty() { String::new() } else { format!("{}/", entity.path) };

@@ -1,24 +1,21 @@
-//! Creating and renaming archetypes.
+//! Creating archetypes and records.
 
 use crate::{
     changes::{Changes, Rewrite},
-    search::usages,
     workspace::Workspace,
 };
-use muster_core::{Error, Fields, Value};
-use muster_data::{Project, Scene};
-use muster_model::{Format, Subject, component_called, component_key};
-use muster_syntax::{
-    Code, Diagnostic, Diagnostics, Dialect, Document, SourceFile, Span, append_item, edited,
-    extension,
-};
+use muster_core::{Error, Fields, TypeSchema, Value};
+use muster_data::Project;
+use muster_model::{Definition, component_called, component_key, key_of};
+use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
 use std::{
     fmt::Write,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// A name must do as a file's name on any system.
-fn check_name(name: &str) -> Result<(), Diagnostic> {
+pub(crate) fn check_name(name: &str) -> Result<(), Diagnostic> {
     let odd = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_uppercase();
     let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
@@ -37,18 +34,34 @@ fn check_name(name: &str) -> Result<(), Diagnostic> {
 }
 
 /// Refuses a name, or a path for its file, that is taken in any letter case: Windows and macOS cannot
-/// hold both. `own` is the file of the archetype that is to get them.
-fn check_free(
+/// hold both. `own` is the archetype or record that is to get them.
+pub(crate) fn check_free(
     project: &Project,
-    name: &str,
+    (kind, name): (Option<&str>, &str),
     path: Option<&Path>,
-    own: Option<&Path>,
+    own: Option<&Arc<Definition>>,
 ) -> Result<(), Diagnostic> {
-    let (folded, files) = (name.to_lowercase(), project.library().graph().files());
-    let by_name = files
-        .iter()
-        .filter(|file| file.name.to_lowercase() == folded)
-        .map(|file| (file.source.path.clone(), file.name == name));
+    let (folded, graph) = (name.to_lowercase(), project.library().graph());
+    let is_own = |one: &Arc<Definition>| own.is_some_and(|own| Arc::ptr_eq(own, one));
+    if let Some(other) =
+        graph.definition(&key_of(kind, name)).filter(|other| other.name != name && !is_own(other))
+    {
+        let message = format!(
+            "`{name}` is an alias of `{}`, so old files that have it would get another meaning",
+            other.name
+        );
+        return Err(Diagnostic::new(Code::Duplicate, message)
+            .at(other.name_place())
+            .with_help("choose another name, or delete that alias first"));
+    }
+    let by_name = graph
+        .named()
+        .filter(|one| {
+            one.kind.as_deref() == kind
+                && one.name.to_lowercase() == folded
+                && (one.name == name || !is_own(one))
+        })
+        .map(|one| (one.source.path.clone(), one.name == name));
     let file_name = format!("{folded}.ron");
     let by_path = path
         .into_iter()
@@ -59,8 +72,12 @@ fn check_free(
                 .is_some_and(|other| other.to_string_lossy().to_lowercase() == file_name)
         })
         .map(|other| (other.clone(), Some(&*other) == path));
-    let is_other = |(taken, is_exact): &(PathBuf, bool)| *is_exact || Some(&**taken) != own;
-    let Some((taken, is_exact)) = by_name.chain(by_path).find(is_other) else { return Ok(()) };
+    let is_other = |(taken, is_exact): &(PathBuf, bool)| {
+        *is_exact || Some(taken) != own.map(|own| &own.source.path)
+    };
+    let Some((taken, is_exact)) = by_name.chain(by_path.filter(is_other)).next() else {
+        return Ok(());
+    };
     let message = match is_exact {
         true => format!("`{name}` exists already"),
         false => format!(
@@ -80,23 +97,51 @@ impl Workspace<'_> {
         components: &[String],
         category: Option<&str>,
     ) -> Result<Changes, Diagnostics> {
+        self.create_any((None, name), parents, components, category)
+    }
+
+    /// The same for a record of a kind.
+    pub fn create_record(
+        &self,
+        kind: &str,
+        name: &str,
+        parents: &[String],
+    ) -> Result<Changes, Diagnostics> {
+        let ty = component_called(self.schema, kind).filter(|ty| ty.record);
+        let ty = ty.ok_or_else(|| {
+            Error::unknown("kind of record", kind, self.schema.records().map(|ty| &*ty.name))
+        })?;
+        self.create_any((Some(ty), name), parents, &[], None)
+    }
+
+    fn create_any(
+        &self,
+        (record, name): (Option<&TypeSchema>, &str),
+        parents: &[String],
+        components: &[String],
+        category: Option<&str>,
+    ) -> Result<Changes, Diagnostics> {
         check_name(name)?;
-        let project = self.project();
+        let (project, kind) = (self.project(), record.map(|ty| &*ty.name));
         let (library, storage, assets) = (project.library(), self.storage(), self.assets());
-        parents.iter().try_for_each(|parent| library.get(parent).map(drop))?;
-        let usual =
-            if storage.is_folder(&assets.join("archetypes")) || library.names().next().is_none() {
-                assets.join("archetypes")
-            } else {
-                assets.to_owned()
-            };
-        let folder = parents
-            .first()
-            .and_then(|parent| library.path_of(parent)?.parent())
-            .map_or(usual, PathBuf::from);
+        parents.iter().try_for_each(|parent| library.get(&key_of(kind, parent)).map(drop))?;
+        let has_own_folder =
+            storage.is_folder(&assets.join("archetypes")) || library.keys().next().is_none();
+        let usual = if has_own_folder { assets.join("archetypes") } else { assets.to_owned() };
+        // A record goes beside the others of its kind.
+        let of_kind = library
+            .listed()
+            .find(|one| kind.is_some() && one.kind == kind)
+            .map(|one| one.key.to_owned());
+        let neighbour = parents.first().map(|parent| key_of(kind, parent)).or(of_kind);
+        let folder =
+            neighbour.and_then(|key| library.path_of(&key)?.parent()).map_or(usual, PathBuf::from);
         let path = folder.join(format!("{name}.ron"));
-        check_free(&project, name, Some(&path), None)?;
-        let mut text = String::from("Archetype(\n");
+        check_free(&project, (kind, name), Some(&path), None)?;
+
+        let mut text = record.map_or("Archetype(\n".into(), |ty| {
+            format!("Record(\n    kind: {:?},\n", component_key(&ty.name, ty.version))
+        });
         category
             .iter()
             .for_each(|category| _ = writeln!(text, "    category: {},", Value::from(*category)));
@@ -107,120 +152,60 @@ impl Workspace<'_> {
                 Value::List(parents.iter().map(|parent| parent.as_str().into()).collect())
             );
         }
-        text += "    components: {\n";
-        let mut unfinished = Vec::new();
-        for typed in components {
-            let ty = component_called(self.schema, typed).ok_or_else(|| {
-                Error::unknown("component", typed, self.schema.components().map(|ty| &*ty.name))
-            })?;
-            unfinished.extend(
-                (!ty.needs_nothing())
-                    .then(|| format!("fill in the required fields of `{}`", ty.name)),
-            );
-            let (fields, key) = (Fields::of_struct(ty), component_key(&ty.name, ty.version));
-            let hints = ty.fields.iter().enumerate().filter(|(_, field)| {
-                !field.computed && !field.flags.read_only && !fields.is_positional()
-            });
-            let hints: String = hints
-                .map(|(at, field)| {
-                    let default = ty
-                        .default
-                        .as_ref()
-                        .map_or(field.default.as_ref(), |whole| fields.part(whole, at));
-                    let value = default.map_or_else(
-                        || format!("…, // required: {}", field.ty),
-                        |default| format!("{default},"),
-                    );
-                    format!("            // {}: {value}\n", field.name)
-                })
-                .collect();
-            let _ = match &ty.default {
-                Some(default)
-                    if hints.is_empty() && (fields.is_positional() || !ty.variants.is_empty()) =>
-                {
-                    writeln!(text, "        {key:?}: {default},")
-                }
-                _ if hints.is_empty() => writeln!(text, "        {key:?}: (),"),
-                _ => writeln!(text, "        {key:?}: (\n{hints}        ),"),
-            };
+        let known = || self.schema.components().map(|ty| &*ty.name);
+        let types = components.iter().map(|typed| {
+            component_called(self.schema, typed)
+                .ok_or_else(|| Error::unknown("component", typed, known()))
+        });
+        let types: Vec<_> = types.collect::<Result<_, _>>()?;
+        match record {
+            Some(ty) => text += &blank("fields", ty, "    "),
+            None => {
+                let blanks = types.iter().map(|ty| {
+                    blank(&format!("{:?}", component_key(&ty.name, ty.version)), ty, "        ")
+                });
+                let _ = writeln!(text, "    components: {{\n{}    }},", String::from_iter(blanks));
+            }
         }
         let mut changes = self.no_changes();
         changes.notes.push(format!("created {}", path.display()));
         changes.texts.push(Rewrite {
             is_new: true,
-            ..Rewrite::new(&SourceFile::new(path, ""), text + "    },\n)\n")
+            ..Rewrite::new(&SourceFile::new(path, ""), text + ")\n")
         });
         // Until those are filled in, the new file has an error. No other file depends on it yet.
-        if !unfinished.is_empty() {
-            changes.notes.extend(unfinished);
-            return Ok(changes);
-        }
-        changes.checked(&project)
+        let unfinished = types.into_iter().chain(record).filter(|ty| !ty.needs_nothing());
+        changes
+            .notes
+            .extend(unfinished.map(|ty| format!("fill in the required fields of `{}`", ty.name)));
+        if changes.notes.len() > 1 { Ok(changes) } else { changes.checked(&project) }
     }
+}
 
-    /// Renames an archetype in its own file, and in every archetype and level that uses it. With
-    /// `move_file`, a file that is called after it is renamed too.
-    pub fn rename(&self, old: &str, new: &str, move_file: bool) -> Result<Changes, Diagnostics> {
-        check_name(new)?;
-        let (project, storage) = (self.project(), self.storage());
-        let (library, mut changes) = (project.library(), self.no_changes());
-        // A use could hide in a file that has an error.
-        let refusal = Diagnostic::new(
-            Code::Refused,
-            "nothing was renamed: first mend the errors below, as those files may use the name",
-        );
-        let errors: Vec<_> =
-            project.diagnostics().into_iter().filter(Diagnostic::is_error).collect();
-        if !errors.is_empty() {
-            return Err(errors.into_iter().chain([refusal]).collect());
-        }
-        let Some(own) = library.get(old).map(|_| library.graph().file(old))? else {
-            return Ok(changes);
-        };
-        let path = &own.source.path;
-        let moved = Some(path.with_file_name(format!("{new}.ron")))
-            .filter(|_| move_file && path.file_stem().is_some_and(|stem| stem == old));
-        check_free(&project, new, moved.as_deref(), Some(path))?;
-        if extension(path) != "ron" {
-            return Err(Diagnostic::of_file(
-                Code::FileKind,
-                path,
-                "only an archetype's .ron file can be renamed",
-            )
-            .with_help("`muster convert` makes one")
-            .into());
-        }
-        let spelt = Value::from(new).to_string();
-        let edits = match own.name_span {
-            span if span != Span::default() => vec![(span, spelt.clone())],
-            _ if moved.is_some() => Vec::new(),
-            _ => append_item(
-                &own.source,
-                &Document::of(&own.source, Dialect::Ron).root,
-                &format!("name: {spelt}"),
-            ),
-        };
-        changes.texts.push(Rewrite {
-            path: moved.unwrap_or_else(|| path.clone()),
-            ..Rewrite::new(&own.source, edited(&own.source.text, edits))
+/// A key with a value that sets nothing yet, and has the fields as comments.
+fn blank(key: &str, ty: &TypeSchema, indent: &str) -> String {
+    let fields = Fields::of_struct(ty);
+    let hints =
+        ty.fields.iter().enumerate().filter(|(_, field)| {
+            !field.computed && !field.flags.read_only && !fields.is_positional()
         });
-        let uses = usages(&project, &Subject::Archetype(old.into()));
-        for uses in uses.chunk_by(|a, b| a.path() == b.path()) {
-            let file = &uses[0].file;
-            if !file.synthetic {
-                changes.rewrite(
-                    file,
-                    edited(&file.text, uses.iter().map(|at| (at.span, spelt.clone())).collect()),
-                );
-                continue;
-            }
-
-            let (mut scene, _) = Scene::read_stored(storage, &file.path, self.schema, false)?;
-            scene.rename_archetype(old, new);
-            changes.binaries.push(scene.rewrite(&file.path, Format::Binary)?);
+    let hint = |(at, field): (usize, &muster_core::FieldSchema)| {
+        let default =
+            ty.default.as_ref().map_or(field.default.as_ref(), |whole| fields.part(whole, at));
+        let value = default.map_or_else(
+            || format!("…, // required: {}", field.ty),
+            |default| format!("{default},"),
+        );
+        format!("{indent}    // {}: {value}\n", field.name)
+    };
+    let hints = String::from_iter(hints.map(hint));
+    match &ty.default {
+        Some(default)
+            if hints.is_empty() && (fields.is_positional() || !ty.variants.is_empty()) =>
+        {
+            format!("{indent}{key}: {default},\n")
         }
-        let changed = changes.texts.iter().map(|rewrite| &*rewrite.path).chain(changes.binaries());
-        changes.notes = changed.map(|path| format!("changed {}", path.display())).collect();
-        changes.checked(&project)
+        _ if hints.is_empty() => format!("{indent}{key}: (),\n"),
+        _ => format!("{indent}{key}: (\n{hints}{indent}),\n"),
     }
 }

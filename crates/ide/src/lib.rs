@@ -8,6 +8,7 @@
 
 #![allow(missing_docs, reason = "most items are public only for Muster's other crates")]
 
+mod asset_files;
 mod assist;
 mod changes;
 mod cursor;
@@ -17,6 +18,8 @@ mod editor;
 mod files;
 mod level_diff;
 mod merge;
+mod query;
+mod rename;
 mod repair;
 mod search;
 mod sheet;
@@ -34,4 +37,5 @@ pub use {
     diff::differences,
     level_diff::level_differences,
     merge::{Merged, merge},
+    query::{Found, Query},
 };

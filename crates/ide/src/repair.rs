@@ -1,10 +1,14 @@
 //! `check --fix`: making the repairs that are certain.
 
-use crate::{changes::Changes, workspace::Workspace};
+use crate::{changes::Changes, rename::name_edits, workspace::Workspace};
+use foldhash::HashMap;
 use muster_core::Schema;
-use muster_data::__private::{Meaning, select_files};
-use muster_model::{Format, Notes};
-use muster_syntax::{Dialect, Edits, FileKind, Reporter, SourceFile, edited};
+use muster_data::{
+    __private::{Meaning, select_files},
+    Project,
+};
+use muster_model::{Format, Notes, Subject};
+use muster_syntax::{Dialect, Edits, FileKind, Location, Reporter, SourceFile, edited};
 use std::{path::PathBuf, sync::Arc};
 
 /// Repairs inside repairs wait for the next pass, so a file may need several.
@@ -20,14 +24,30 @@ struct RepairPass {
 
 impl Workspace<'_> {
     /// The repairs that are certain, in `paths` or with none anywhere: each spelling that is read
-    /// with a warning, typographic quotes, and a comma missing at the end of a line.
+    /// with a warning, an alias in place of today's name, typographic quotes, and a comma missing at the end of a line.
     pub fn repair(&self, paths: &[PathBuf]) -> Changes {
         let mut changes = self.no_changes();
+        let (project, mut renamed) = (self.project(), HashMap::<PathBuf, Edits>::default());
+        for (at, name) in old_names(&project) {
+            renamed
+                .entry(self.storage().identity(at.path()))
+                .or_default()
+                .extend(name_edits(&at, &name));
+        }
+        let folders = Vec::from_iter(project.folders().map(|(_, folder)| folder.to_owned()));
+        let paths = if paths.is_empty() && folders.len() > 1 { &folders } else { paths };
         for (path, kind) in select_files(self.storage(), self.assets(), paths, &mut Vec::new()) {
             if let Some(dialect) = Format::of_path(&path).and_then(Format::dialect)
                 && let Ok(original) = self.source(&path)
             {
-                let text = repaired(&original, kind, dialect, self.schema).text.clone();
+                let edits = (!renamed.is_empty())
+                    .then(|| renamed.remove(&self.storage().identity(&path)))
+                    .flatten();
+                let with_names = edits.map_or_else(
+                    || Arc::clone(&original),
+                    |edits| SourceFile::new(&path, edited(&original.text, edits)),
+                );
+                let text = repaired(&with_names, kind, dialect, self.schema).text.clone();
                 changes
                     .notes
                     .extend((text != original.text).then(|| format!("fixed {}", path.display())));
@@ -36,6 +56,33 @@ impl Workspace<'_> {
         }
         changes
     }
+}
+
+/// Each place that calls an archetype, a record or a child by an alias, with today's name.
+fn old_names(project: &Project) -> Vec<(Location, String)> {
+    let library = project.library();
+    let today = |subject: &Subject| match subject {
+        Subject::Child(archetype, path) => {
+            let archetype = library.find(archetype)?;
+            let name = archetype.entities()[archetype.place_of(path)?].name();
+            (Some(name) != path.rsplit('/').next()).then(|| name.to_owned())
+        }
+        _ => {
+            let key = subject.key()?;
+            library
+                .graph()
+                .definition(&key)
+                .filter(|found| found.key != key)
+                .map(|found| found.name.clone())
+        }
+    };
+    let mentions = project
+        .mentions(None)
+        .flat_map(|(file, mentions)| mentions.iter().map(move |mention| (file, mention)));
+    mentions
+        .filter_map(|(file, (span, subject))| Some((today(subject)?, file, span)))
+        .map(|(name, file, span)| (Location::new(file, *span), name))
+        .collect()
 }
 
 fn repaired(

@@ -1,23 +1,11 @@
 //! Finding what files refer to.
 
-use crate::workspace::Workspace;
-use foldhash::{HashMap, HashSet};
-use muster_core::{__private::closest, Error, TypeSchema};
-use muster_data::{
-    __private::{Overlay, select_files, stored_asset_paths},
-    Project,
-};
-use muster_model::{ArchetypeFile, Subject};
-use muster_syntax::{Code, Diagnostic, Diagnostics, Help, Location, Span, TokenKind, tokens};
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
-/// `models/orc.glb#Scene0` names a part of the file `models/orc.glb`.
-fn without_label(asset: &str) -> &str {
-    asset.rsplit_once('#').map_or(asset, |(file, _)| file)
-}
+use crate::{asset_files::without_label, workspace::Workspace};
+use muster_core::{Error, TypeSchema};
+use muster_data::Project;
+use muster_model::{ChildUses, Subject};
+use muster_syntax::{Code, Diagnostic, Diagnostics, Location};
+use std::path::Path;
 
 fn is_use_of(mention: &Subject, subject: &Subject) -> bool {
     match (mention, subject) {
@@ -26,33 +14,61 @@ fn is_use_of(mention: &Subject, subject: &Subject) -> bool {
     }
 }
 
-/// Sorted by file and place.
-pub(crate) fn usages(project: &Project, subject: &Subject) -> Vec<Location> {
-    let mut found = Vec::new();
-    for (file, mentions) in project.mentions(None) {
-        let first = found.len();
-        found.extend(
-            mentions
-                .iter()
-                .filter(|(_, other)| is_use_of(other, subject))
-                .map(|(span, _)| Location::new(file, *span)),
-        );
-        found[first..].sort_by_key(|at| at.span);
-    }
-    found
+/// The subject; or for an archetype or a record, it by its name and by each alias that leads to it.
+pub(crate) fn names_of(project: &Project, subject: &Subject) -> Vec<Subject> {
+    let graph = project.library().graph();
+    let Some(own) = subject.key().and_then(|key| graph.definition(&key)) else {
+        return vec![subject.clone()];
+    };
+    let aliases = own.aliases.iter().map(|(alias, _)| Subject::named(own.kind.as_deref(), alias));
+    let leads_to_it = |alias: &Subject| {
+        alias.key().and_then(|key| graph.definition(&key)).is_some_and(|found| found.key == own.key)
+    };
+    [own.subject()].into_iter().chain(aliases.filter(leads_to_it)).collect()
 }
 
-/// Where a file names its archetype. With no `name`, its first word stands for that.
-fn name_place(file: &ArchetypeFile) -> Location {
-    let first_word = || {
-        tokens(&file.source.text, 0)
-            .find(|(kind, _)| !kind.is_gap())
-            .filter(|(kind, _)| *kind == TokenKind::Word)
+fn mentions_where(project: &Project, is_wanted: impl Fn(&Path, &Subject) -> bool) -> Vec<Location> {
+    let all = project
+        .mentions(None)
+        .flat_map(|(file, mentions)| mentions.iter().map(move |mention| (file, mention)));
+    all.filter(|(file, (_, subject))| is_wanted(&file.path, subject))
+        .map(|(file, (span, _))| Location::new(file, *span))
+        .collect()
+}
+
+/// Where levels have the name of a child.
+pub(crate) fn child_in_scenes(project: &Project, uses: &ChildUses) -> Vec<Location> {
+    mentions_where(project, |file, subject| {
+        let Subject::Child(placed, path) = subject else { return false };
+        let is_it = |name: &String| uses.entities.contains(&(name.clone(), path.clone()));
+        project.library().graph().definition(placed).is_some_and(|one| is_it(&one.name))
+            && project.content_file(file).is_none()
+    })
+}
+
+/// Sorted by file and place.
+pub(crate) fn usages(project: &Project, subject: &Subject) -> Vec<Location> {
+    let mut found = match subject {
+        Subject::Child(archetype, path) => {
+            let uses = project.library().graph().child_uses(archetype, path).unwrap_or_default();
+            let in_scenes = child_in_scenes(project, &uses);
+            uses.names
+                .into_iter()
+                .chain(uses.links.into_iter().map(|link| link.at))
+                .chain(in_scenes)
+                .collect()
+        }
+        _ => {
+            let names = names_of(project, subject);
+            mentions_where(project, |_, mention| {
+                names.iter().any(|subject| is_use_of(mention, subject))
+            })
+        }
     };
-    let span = Some(file.name_span)
-        .filter(|span| *span != Span::default())
-        .or_else(|| Some(first_word()?.1));
-    Location::new(&file.source, span.unwrap_or_default())
+    found.sort_by(|a, b| (a.path(), a.span).cmp(&(b.path(), b.span)));
+    // A migrated text may be read twice.
+    found.dedup_by(|a, b| !a.file.synthetic && (a.path(), a.span) == (b.path(), b.span));
+    found
 }
 
 impl Workspace<'_> {
@@ -69,24 +85,37 @@ impl Workspace<'_> {
             mentions.iter().map(|(span, subject)| (Location::new(file, *span), subject.clone()))
         });
         let own = project
-            .archetype_file(path)
-            .map(|file| (name_place(file), Subject::Archetype(file.name.clone())));
+            .content_file(path)
+            .into_iter()
+            .flat_map(|file| &file.definitions)
+            .map(|one| (one.name_place(), one.subject()));
         mentions
             .chain(own)
             .find(|(at, _)| (at.span.start as usize..=at.span.end as usize).contains(&offset))
+            .map(|(at, subject)| (at, names_of(&project, &subject).swap_remove(0)))
     }
 
-    /// What a name that a person typed may stand for: an archetype, a component, `Type.field` or an asset.
+    /// What a name that a person typed may stand for: an archetype, a record, `Archetype/child`, a component,
+    /// `Type.field` or an asset.
     #[doc(hidden)]
     pub fn subjects_called(&self, name: &str) -> Result<Vec<Subject>, Diagnostics> {
         let project = self.project();
         let (schema, library) = (self.schema, project.library());
-        let mut subjects =
-            Vec::from_iter(library.path_of(name).map(|_| Subject::Archetype(name.into())));
+        let keys = [name.to_owned()]
+            .into_iter()
+            .chain(schema.records().map(|ty| muster_model::key_of(Some(&ty.name), name)));
+        let mut subjects = Vec::from_iter(
+            keys.filter_map(|key| library.graph().definition(&key)).map(|one| one.subject()),
+        );
+        if let Some((archetype, path)) = name.split_once('/')
+            && library.graph().child_paths(archetype).concat().iter().any(|known| known == path)
+        {
+            return Ok(vec![Subject::Child(archetype.into(), path.into())]);
+        }
         subjects.extend(
             schema
                 .find(name)
-                .filter(|ty| ty.component)
+                .filter(|ty| ty.is_versioned())
                 .map(|ty| Subject::Component(ty.name.clone())),
         );
         match name.split_once('.').and_then(|(owner, field)| Some((schema.find(owner)?, field))) {
@@ -104,70 +133,15 @@ impl Workspace<'_> {
             }
             None if name.contains(['.', '/']) => subjects.push(Subject::Asset(name.into())),
             None if subjects.is_empty() => {
-                let known = library.names().chain(schema.listed().map(|ty| &*ty.name));
+                let known = library
+                    .listed()
+                    .map(|one| one.name)
+                    .chain(schema.versioned().map(|ty| &*ty.name));
                 return Err(Error::unknown("archetype or component", name, known).into());
             }
             None => {}
         }
         Ok(subjects)
-    }
-
-    /// An error for each asset path, in `paths` or with none anywhere, that is not a file under the
-    /// assets folder in just that letter case: Windows and macOS forgive what a console or Linux will not.
-    pub fn missing_assets(&self, paths: &[PathBuf]) -> Diagnostics {
-        let mut project = self.project();
-        let mut chosen = HashSet::default();
-        if !paths.is_empty() {
-            chosen.extend(
-                select_files(self.storage(), self.assets(), paths, &mut Vec::new())
-                    .into_iter()
-                    .map(|(path, _)| path),
-            );
-            // A file from elsewhere becomes part of the project.
-            let texts: Vec<_> =
-                chosen.iter().filter_map(|path| project.source(path).ok()).collect();
-            project.to_mut().overlay_all(
-                texts.iter().map(|file| (&*file.path, Overlay::Text(Arc::clone(file)))),
-            );
-        }
-        let present = stored_asset_paths(self.storage(), self.assets());
-        let exact: HashSet<&str> = present.iter().map(String::as_str).collect();
-        let by_lower_case: HashMap<_, _> =
-            present.iter().map(|path| (path.to_lowercase(), &**path)).collect();
-        let (mut missing, mut nearest) = (Vec::new(), HashMap::default());
-        for (file, mentions) in project
-            .mentions(None)
-            .filter(|(file, _)| paths.is_empty() || chosen.contains(&file.path))
-        {
-            for (span, subject) in mentions {
-                let Subject::Asset(typed) = subject else { continue };
-                let whole = typed.trim_start_matches("./");
-                let path = without_label(whole);
-                // `embedded://…` is from a source that only the engine knows.
-                if exact.contains(whole) || exact.contains(path) || whole.contains("://") {
-                    continue;
-                }
-                let alike = by_lower_case.get(&path.to_lowercase().replace('\\', "/")).copied();
-                let message = match alike {
-                    Some(_) => format!(
-                        "`{typed}` is not spelt as the file is: its letter case or its slashes differ"
-                    ),
-                    None => format!("there is no file `{typed}` under the assets folder"),
-                };
-                let near = *nearest.entry(typed).or_insert_with(|| {
-                    alike.or_else(|| closest(path, present.iter().map(String::as_str)))
-                });
-                let help = near.map_or("add the file, or correct the path".into(), |near| {
-                    Help::did_you_mean(typed, &format!("{near}{}", &whole[path.len()..]))
-                });
-                missing.push(
-                    Diagnostic::new(Code::UnknownAsset, message)
-                        .at(Location::new(file, *span))
-                        .with_hint(help),
-                );
-            }
-        }
-        missing.into_iter().collect()
     }
 }
 

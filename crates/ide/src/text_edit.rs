@@ -9,6 +9,9 @@ use muster_syntax::{Bracket, Edits, Group, Item, Node, SourceFile, append_item};
 /// The innermost node on the way to the target's component; and its entry, or else the keys that are
 /// missing from there, outermost first.
 pub(crate) fn find_component<'n>(tree: &'n Node<'n>, target: &Target<'_>) -> Found<'n> {
+    if target.component.record {
+        return find_entry(tree, target, &["fields".into()]);
+    }
     let component =
         format!("{:?}", component_key(&target.component.name, target.component.version));
     find_entry(tree, target, &["components".into(), component])
@@ -47,16 +50,29 @@ pub(crate) fn find_entry<'n>(
     (node, Err(Vec::new()))
 }
 
-/// The group that holds a value's parts: inside `Some(…)`, and what an `Append` or `Edit` adds.
-pub(crate) fn opened<'n>(node: &'n Node<'n>) -> Option<(&'n Node<'n>, &'n Group<'n>)> {
-    let edit = node.group().filter(|group| group.name() == Some("Edit"));
+/// The group that holds the parts of the value that a step is taken in: inside `Some(…)` and `Replace(…)`, and what an
+/// `Append` or `Edit` adds.
+pub(crate) fn opened<'n>(
+    node: &'n Node<'n>,
+    owner: Option<&Value>,
+) -> Option<(&'n Node<'n>, &'n Group<'n>)> {
+    let group = node.group()?;
+    let bare = std::iter::successors(owner, |value| {
+        if let Value::Option(inner) = value { inner.as_deref() } else { None }
+    })
+    .last();
+    if matches!(bare, Some(Value::Variant(name, _)) if Some(&**name) == group.name()) {
+        return Some((node, group));
+    }
     let appended =
-        edit.and_then(|edit| edit.items.iter().find(|item| item.name() == Some("append")));
-    let appended = node.wrapped_in("Append").or(appended.map(|item| &item.value));
-    match (node.wrapped_in("Some").or(appended), node.group()?) {
-        (Some(inner), _) => opened(inner),
-        (None, group) if matches!(group.name(), Some("Append" | "Remove" | "Edit")) => None,
-        (None, group) => Some((node, group)),
+        group.item("append").filter(|_| group.name() == Some("Edit")).map(|item| &item.value);
+    let replacement = node.wrapped_in("Replace").filter(|_| group.name.is_some());
+    match node.wrapped_in("Some").or(node.wrapped_in("Append")).or(appended).or(replacement) {
+        Some(inner) => opened(inner, owner),
+        None if matches!(group.name(), Some("Append" | "Remove" | "Edit" | "Add" | "Multiply")) => {
+            None
+        }
+        None => Some((node, group)),
     }
 }
 
@@ -127,7 +143,9 @@ impl Writing<'_> {
         let Some((step, rest)) = steps.split_first() else {
             return self.extend(node).unwrap_or_else(|| replace(&self.leaf));
         };
-        match opened(node).map(|(inner, group)| (inner, group, item_of(group, step))) {
+        match opened(node, Some(step.owner))
+            .map(|(inner, group)| (inner, group, item_of(group, step)))
+        {
             Some((_, _, Some(item))) => self.value(&item.value, step.value, rest),
             Some((inner, group, None))
                 if group.is_keyed()
@@ -176,7 +194,7 @@ impl Writing<'_> {
     /// If the leaf is an `Append`, puts its elements after those that `node` has.
     fn extend(&self, node: &Node<'_>) -> Option<Edits> {
         let entries = &self.appended;
-        let (inner, _) = opened(node)
+        let (inner, _) = opened(node, None)
             .filter(|found| found.1.bracket != Bracket::Round && !entries.is_empty())?;
         Some(append_item(self.file, inner, &entries.join(", ")))
     }

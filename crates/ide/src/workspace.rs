@@ -54,6 +54,9 @@ impl<'s> Workspace<'s> {
             Files::Folder(assets) => Cow::Owned(Project::open(assets, self.schema)),
             Files::Project(project) => Cow::Borrowed(*project),
         };
+        if project.library().is_packed() {
+            project.to_mut().unpack();
+        }
         if !self.overlays.is_empty() {
             let overlays =
                 self.overlays.iter().map(|file| (&*file.path, Overlay::Text(Arc::clone(file))));
@@ -105,7 +108,7 @@ impl<'s> Workspace<'s> {
         changes
     }
 
-    /// The archetypes alone. No scene is checked.
+    /// The archetypes and records alone. No scene is checked.
     pub fn library(&self) -> Library {
         self.project().library().clone()
     }

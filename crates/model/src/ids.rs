@@ -53,7 +53,7 @@ impl StableHash {
         self
     }
 
-    fn finish(self) -> u64 {
+    pub fn finish(self) -> u64 {
         let hash = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         hash ^ hash >> 31

@@ -14,6 +14,7 @@ mod guard;
 mod ids;
 mod merge;
 mod migrate;
+mod mods;
 mod names;
 mod patch;
 mod requirements;
@@ -24,13 +25,19 @@ mod values;
 
 pub use archetype::{Archetype, ArchetypeEntity, Provenance};
 pub use check::notes::Subject;
+pub use merge::RelativeStep;
 pub use scene::format::Format;
 
 // For Muster's other crates.
 #[doc(hidden)]
 pub use {
     archetype::{
-        file::{ARCHETYPE_KEYS, ArchetypeFile, SpecMeaning},
+        children::ChildUses,
+        definition::{Definition, SpecMeaning},
+        file::{
+            ARCHETYPE_KEYS, CHILD_KEYS, ContentFile, DEFINITION_WORDS, PATCH_KEYS, RECORD_KEYS,
+            as_list,
+        },
         graph::ArchetypeGraph,
         setting::Setting,
         target::{Step, Target, split_target},
@@ -47,11 +54,13 @@ pub use {
     ids::{IdNames, StableHash, id_of_name, is_entity_name, spell_names, spelt_id},
     merge::{Layer, Merger, merged},
     migrate::names::below,
-    names::{component_called, component_key, field_position, is_called},
-    patch::{Change, Edit, Entry, Patch, entry_types, is_collection},
+    mods::{Mod, leaves_its_folder},
+    names::{component_called, component_key, field_position, is_called, key_of},
+    patch::{Change, Edit, Entry, Patch, entry_types, is_collection, parts::kind_of_keys},
     revise::Reviser,
     scene::{
         EntityHeader, OptionalKeys, SCENE_VERSION, SceneHead, StoredComponent, StoredEntity,
+        children::{child_subject, placed_paths},
         game::{follow, has_following_fields},
         parsed::{
             ComponentContent, KnownComponent, Mention, ParsedScene, RESOURCES, RowBody, SceneRow,
@@ -64,5 +73,5 @@ pub use {
         unknown::put_back,
     },
     schema_file::{parse_schema, schema_text},
-    values::{check_storable, each_entity, linked, remap, saved_only},
+    values::{check_storable, default_references, each_entity, linked, remap, saved_only},
 };

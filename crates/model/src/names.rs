@@ -8,13 +8,13 @@ pub fn is_called(name: &str, aliases: &[String], typed: &str) -> bool {
     [name].into_iter().chain(aliases.iter().map(String::as_str)).any(|known| fold(known) == typed)
 }
 
-/// The component that the checker would take a key for.
+/// The component, resource or record that the checker would take a key for.
 pub fn component_called<'s>(schema: &'s Schema, typed: &str) -> Option<&'s TypeSchema> {
     let typed = typed.split('@').next()?;
     schema
         .find(typed)
-        .filter(|ty| ty.component)
-        .or_else(|| schema.listed().find(|ty| is_called(&ty.name, &ty.aliases, typed)))
+        .filter(|ty| ty.is_versioned())
+        .or_else(|| schema.versioned().find(|ty| is_called(&ty.name, &ty.aliases, typed)))
 }
 
 /// The field that the checker would take a name for.
@@ -38,4 +38,9 @@ pub fn field_position(fields: Fields<'_>, typed: &str) -> Option<usize> {
 /// The key that tools write: the name, with `@N` above version 1.
 pub fn component_key(name: &str, version: u32) -> String {
     if version > 1 { format!("{name}@{version}") } else { name.into() }
+}
+
+/// What a library calls an archetype, or a record of a kind: `Goblin`, `Recipe:Bread`.
+pub fn key_of(kind: Option<&str>, name: &str) -> String {
+    kind.map_or_else(|| name.into(), |kind| format!("{kind}:{name}"))
 }

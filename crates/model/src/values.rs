@@ -1,6 +1,7 @@
 //! Operations on plain values that scenes and replication need.
 
-use muster_core::{EntityId, FieldType, Fields, Schema, Structure, Value};
+use crate::patch::Patch;
+use muster_core::{EntityId, FieldType, Fields, Reference, Schema, Structure, Value};
 use muster_syntax::{Code, Diagnostic, Limit};
 
 /// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
@@ -153,4 +154,41 @@ pub(crate) fn no_rotation(axes: &[Value]) -> Option<Diagnostic> {
         let message = format!("the quaternion {} is no rotation, as its length is not 1", Value::Tuple(axes.into()));
         Diagnostic::new(Code::OutOfRange, message).into_warning().with_help("these are not angles: a turn by an angle round y is (0, sin(angle / 2), 0, cos(angle / 2)), so 90 degrees is (0.0, 0.7071, 0.0, 0.7071)")
     })
+}
+
+/// The fields of an enum's value, if it is this variant.
+pub(crate) fn variant_fields<'v>(value: Option<&'v Value>, variant: &str) -> Option<&'v Value> {
+    match value? {
+        Value::Variant(name, fields) if name == variant => Some(fields),
+        _ => None,
+    }
+}
+
+/// What the defaults in the engine's code refer to, each with the name of its type.
+pub fn default_references(schema: &Schema) -> Vec<(&str, Reference)> {
+    let mut found = Vec::new();
+    for ty in schema.types() {
+        let of_fields = |fields: &[muster_core::FieldSchema]| {
+            Value::fields(
+                fields
+                    .iter()
+                    .filter_map(|field| Some((field.name.clone(), field.default.clone()?))),
+            )
+        };
+        let of_variants = ty.variants.iter().map(|variant| {
+            Value::Variant(variant.name.clone().into(), Box::new(of_fields(&variant.fields)))
+        });
+        let named = FieldType::Named(ty.name.clone());
+        for default in ty.default.iter().cloned().chain([of_fields(&ty.fields)]).chain(of_variants)
+        {
+            Patch::from_value(schema, &named, &default).each_name(
+                schema,
+                &named,
+                &mut |kind, text| {
+                    found.extend(kind.to(text).map(|reference| (&*ty.name, reference)))
+                },
+            );
+        }
+    }
+    found
 }

@@ -32,8 +32,8 @@
 //! | declare components | [`reflect_type!`], [`reflect_field!`], [`register_components!`] |
 //! | list types and fields | [`TypeRegistry`], [`TypeInfo`], [`Schema`] |
 //! | read, write and call by name | [`ComponentFactory`], [`ValueRef`], [`ValueMut`] |
-//! | read files, from a folder, memory or the binary | [`Project`] |
-//! | spawn archetypes | [`Library`], [`Prefab`], [`Pool`] |
+//! | read files, from a folder, memory, the binary or a pack; add mods | [`Project`] |
+//! | spawn archetypes, and read records | [`Library`], [`Prefabs`], [`Prefab`], [`Pool`] |
 //! | save and load | [`SceneSaver`], [`SceneLoader`], [`find_named`], [`read_header`], [`Tagged`] |
 //! | undo, reload and inspect | [`History`], [`LiveArchetypes`], `Inspector` |
 //! | replicate | `net::Server`, `net::Client` |
@@ -52,10 +52,11 @@ pub use muster_core::{
     Adapter, Comparison, ComponentFactory, ComponentKey, ComponentList, ComponentRef, EntityId,
     Error, ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Fields,
     Labels, Leaf, ListFor, MethodInfo, Migration, MigrationFn, MigrationStep, Name, Operand,
-    OwnedValue, ParamInfo, Partial, Range, Receiver, Reference, Reflect, Rule, Rules, Schema,
-    Segment, Structure, TypeInfo, TypeRegistry, TypeSchema, Value, ValueMut, ValueRef, VariantInfo,
-    VariantSchema, VisibleWhen, glam, reflect_field, reflect_method, reflect_migration,
-    reflect_property, reflect_trait, reflect_type, reflect_variant, register_components,
+    OwnedValue, ParamInfo, Partial, Range, Receiver, Reference, ReferenceKind, Reflect, Rule,
+    Rules, Schema, Segment, Structure, TypeInfo, TypeRegistry, TypeSchema, Value, ValueMut,
+    ValueRef, VariantInfo, VariantSchema, VisibleWhen, glam, reflect_field, reflect_method,
+    reflect_migration, reflect_property, reflect_trait, reflect_type, reflect_variant,
+    register_components,
 };
 pub use muster_data::*;
 #[cfg(feature = "toolbox")]
@@ -94,10 +95,11 @@ pub mod net {
 #[doc(hidden)]
 pub mod __private {
     pub use muster_data::__private::{
-        Replaces, Storage, check_linked, convertible_files, is_scene_text, select_files, stack_size,
+        Check, Reading, Replaces, Storage, convertible_files, is_scene_text, select_files,
+        stack_size,
     };
     #[cfg(feature = "toolbox")]
-    pub use muster_ide::{Completion, Merged, differences, level_differences, merge};
+    pub use muster_ide::{Completion, Found, Merged, Query, differences, level_differences, merge};
     pub use muster_model::{component_key, defaults_out_of_range};
     pub use muster_syntax::{Code, FileKind, index_lines};
 }
@@ -125,6 +127,8 @@ mod manual {
         projects "../../../docs/projects.md"
         scenes "../../../docs/scenes.md"
         levels "../../../docs/levels.md"
+        records "../../../docs/records.md"
+        mods "../../../docs/mods.md"
         evolution "../../../docs/evolution.md"
     }
 

@@ -18,7 +18,6 @@ use std::{
 /// archetype with an error, in its own file or an ancestor's, stays as it last was without one.
 #[derive(Debug)]
 pub struct LiveArchetypes<A: Adapter> {
-    factory: ComponentFactory<A>,
     project: Project,
     /// The project's archetypes, and those that are kept from before an error.
     library: Library,
@@ -32,7 +31,7 @@ pub struct LiveArchetypes<A: Adapter> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Reloaded {
-    /// The archetypes that are new or have changed, by their own file or an ancestor's.
+    /// The archetypes and records that are new or have changed, by their own file or an ancestor's.
     pub changed: Vec<String>,
     /// How many instances were brought up to date.
     pub instances: usize,
@@ -56,11 +55,11 @@ impl<A: Adapter> LiveArchetypes<A> {
 
     /// The same, for a project that has been read by the factory's schema.
     pub fn new(project: Project, factory: &ComponentFactory<A>) -> Self {
-        let (library, mut prefabs) = (project.library().clone(), Prefabs::empty());
-        let refused = prefabs.update(&library, factory, library.names());
+        let (library, mut prefabs) = (project.library().clone(), Prefabs::empty(factory));
+        let refused = prefabs.update(&library, library.keys());
         let diagnostics =
             library.diagnostics().into_iter().chain(refused.values().cloned()).collect();
-        Self { factory: factory.clone(), project, library, prefabs, refused, diagnostics }
+        Self { project, library, prefabs, refused, diagnostics }
     }
 
     /// The archetypes, for a `SceneLoader`.
@@ -68,7 +67,7 @@ impl<A: Adapter> LiveArchetypes<A> {
         &self.library
     }
 
-    /// The archetypes, for spawning.
+    /// The archetypes for spawning, and the records.
     pub fn prefabs(&self) -> &Prefabs<A> {
         &self.prefabs
     }
@@ -101,11 +100,11 @@ impl<A: Adapter> LiveArchetypes<A> {
         let Succession { changed, gone } = library.succeed(&self.library);
         let stale: BTreeSet<&str> =
             changed.iter().chain(&gone).chain(self.refused.keys()).map(String::as_str).collect();
-        self.refused = self.prefabs.update(&library, &self.factory, stale);
+        self.refused = self.prefabs.update(&library, stale);
         self.diagnostics =
             library.diagnostics().into_iter().chain(self.refused.values().cloned()).collect();
         self.library = library;
-        let gone = gone.iter().map(|name| {
+        let gone = gone.iter().filter(|name| self.library.path_of(name).is_none()).map(|name| {
             Diagnostic::new(
                 Code::UnknownArchetype,
                 format!("`{name}` is gone; its instances stay as they are"),

@@ -7,6 +7,7 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
+    /// Archetypes, records and patches.
     Archetype,
     Scene,
     Schema,
@@ -15,13 +16,24 @@ pub enum FileKind {
 impl FileKind {
     /// The kind that the text's first word names.
     pub fn named_by(text: &str) -> Option<Self> {
-        let (_, first) = tokens(text, 0).find(|(kind, _)| !kind.is_gap())?;
-        let names =
-            [("Archetype", Self::Archetype), ("Scene", Self::Scene), ("Schema", Self::Schema)];
-        names
-            .into_iter()
-            .find(|(name, _)| text[first.range()].eq_ignore_ascii_case(name))
-            .map(|(_, kind)| kind)
+        match first_word(text)? {
+            ("Scene", false) => Some(Self::Scene),
+            ("Schema", false) => Some(Self::Schema),
+            ("Scene" | "Schema", true) => None,
+            _ => Some(Self::Archetype),
+        }
+    }
+
+    /// Whether the text is a record, a patch, or a list of those or of archetypes. Other tools may use the same
+    /// words, so it must have one of our keys too.
+    pub fn is_record_or_list(text: &str) -> bool {
+        let has = |key: &str| tokens(text, 0).any(|(_, span)| text[span.range()] == *key);
+        match first_word(text) {
+            Some(("Record", _)) => has("kind") || has("fields"),
+            Some(("Patch", _)) => has("target") || has("components"),
+            Some(("Archetype", is_list)) => is_list,
+            _ => false,
+        }
     }
 
     /// The same; or with no such word, a scene if the text has a scene's `entities`.
@@ -29,6 +41,19 @@ impl FileKind {
         let has_entities = || Outline::of(text, Dialect::Ron).keys.contains(&"entities");
         Self::named_by(text).or_else(|| has_entities().then_some(Self::Scene))
     }
+}
+
+/// Which of Muster's words a text starts with, in any letter case, and whether a `[` is before it.
+fn first_word(text: &str) -> Option<(&'static str, bool)> {
+    let mut words =
+        tokens(text, 0).filter(|(kind, _)| !kind.is_gap()).map(|(_, span)| &text[span.range()]);
+    let first = words.next()?;
+    let word = if first == "[" { words.next()? } else { first };
+    let known = ["Archetype", "Record", "Patch", "Scene", "Schema"]
+        .into_iter()
+        .find(|known| word.eq_ignore_ascii_case(known))?;
+    // TOML's `[patch]` is a table.
+    (first != "[" || words.next() == Some("(")).then_some((known, first == "["))
 }
 
 /// The keys that tell a scene from another tool's file.

@@ -5,7 +5,7 @@ use walkdir::{DirEntry, WalkDir};
 
 const EXTENSIONS: [&str; 6] = ["ron", "archetype", "json", "toml", "bin", "sparkscene"];
 
-/// From a build script, lists the archetypes and scenes of an assets folder for `Project::embedded`:
+/// From a build script, lists the archetypes, records and scenes of an assets folder for `Project::embedded`:
 ///
 /// ```text
 /// let project = Project::embedded(include!(concat!(env!("OUT_DIR"), "/assets.rs")), schema);
@@ -50,7 +50,7 @@ fn listing(assets: &Path) -> io::Result<String> {
         let extension = entry.path().extension().unwrap_or_default();
         if entry.file_type().is_file()
             && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-            && (is_in_own_folder(entry.path()) || may_be_scene(entry.path())?)
+            && (is_in_own_folder(entry.path()) || may_be_ours(entry.path())?)
         {
             let name = as_text(entry.path().strip_prefix(&assets).map_err(io::Error::other)?)?
                 .replace(std::path::MAIN_SEPARATOR, "/");
@@ -64,13 +64,16 @@ fn listing(assets: &Path) -> io::Result<String> {
     Ok(listing + "]\n")
 }
 
-/// Whether a file starts as a binary scene does, or has `entities` near its start.
-fn may_be_scene(path: &Path) -> io::Result<bool> {
+/// Whether a file starts as a binary scene does, or has one of Muster's words near its start.
+fn may_be_ours(path: &Path) -> io::Result<bool> {
     let mut start = Vec::new();
     io::Read::read_to_end(&mut io::Read::take(fs::File::open(path)?, 1 << 16), &mut start)?;
     // UTF-16 has a zero beside each of these letters.
     start.retain(|&byte| byte != 0);
-    Ok(start.starts_with(b"\x89MUS") || start.windows(8).any(|word| word == b"entities"))
+    Ok(start.starts_with(b"\x89MUS")
+        || ["entities", "Record", "Patch", "Archetype"]
+            .iter()
+            .any(|word| start.windows(word.len()).any(|part| part == word.as_bytes())))
 }
 
 fn as_text(path: &Path) -> io::Result<&str> {

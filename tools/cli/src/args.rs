@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 use muster::Limit;
 use std::path::PathBuf;
 
-/// Check, inspect, edit and convert a game's archetypes and scenes.
+/// Check, inspect, edit and convert a game's archetypes, records and scenes.
 #[derive(Parser)]
 #[command(
     name = "muster",
@@ -24,6 +24,9 @@ pub struct Common {
     /// The assets folder
     #[arg(long, global = true, value_name = "DIR", default_value = "assets")]
     pub assets: PathBuf,
+    /// A mod's folder, whose content comes on top of the game's; may be repeated, and they apply in order
+    #[arg(long = "mod", global = true, value_name = "DIR")]
+    pub mods: Vec<PathBuf>,
     /// The components' schema [default: schema.ron in the assets folder, else the linked components]
     #[arg(long, global = true, value_name = "FILE")]
     pub schema: Option<PathBuf>,
@@ -45,26 +48,30 @@ fn limit(text: &str) -> Result<(Limit, usize), String> {
 pub enum Command {
     /// Spawn an archetype into a world, and print that world as a scene
     Spawn(Spawn),
-    /// Report every problem in archetypes and scenes
+    /// Report every problem in archetypes, records and scenes
     Check(Check),
-    /// List the components, or one type's fields
+    /// List the components, resources and kinds of record, or one type's fields
     Describe {
         /// A component, or a type that one uses
         #[arg(value_name = "TYPE")]
         name: Option<String>,
     },
-    /// Print a resolved archetype, with the file and line that each value came from
+    /// Print a resolved archetype or record, with the file and line that each value came from
     Show {
-        /// The archetype
+        /// Such as Goblin, Bread or Recipe:Bread
         name: String,
     },
-    /// List the places that use an archetype, a component, a field or an asset path
+    /// List the archetypes and records
+    List(Filter),
+    /// List the archetypes or records whose values meet some conditions, or that nothing uses
+    Find(Find),
+    /// List the places that use an archetype, a child, a record, a component, a field or an asset path
     Usages(Usages),
     /// Compare two levels, or the resolved archetypes of two assets folders
     Diff(Diff),
     /// Merge two edits of an archetype or a level by their meaning, as a git merge driver
     Merge(Merge),
-    /// Start an archetype, from parents or from components
+    /// Start an archetype, from parents or from components; or a record
     New {
         /// Its name, which is its file's too
         name: String,
@@ -77,32 +84,53 @@ pub enum Command {
         /// Its category
         #[arg(long)]
         category: Option<String>,
+        /// Start a record of this kind
+        #[arg(long, conflicts_with_all = ["components", "category"])]
+        kind: Option<String>,
     },
-    /// Set values in an archetype's file, touching nothing else
+    /// Set values in an archetype or a record, touching nothing else
     Set {
-        /// The file, or the archetype's name
+        /// The file, or the name of the archetype or record
         file: PathBuf,
         /// Such as HealthComponent.max_health=250 or torch/LightComponent.intensity=3
         #[arg(value_name = "Type.path=VALUE", required = true, value_parser = setting)]
         settings: Vec<String>,
     },
-    /// Take values out of an archetype's file, so that they are inherited again
+    /// Take values out of an archetype or a record, so that they are inherited again
     Unset {
-        /// The file, or the archetype's name
+        /// The file, or the name of the archetype or record
         file: PathBuf,
         /// Such as HealthComponent.max_health, or a whole component
         #[arg(value_name = "Type.path", required = true)]
         targets: Vec<String>,
     },
-    /// Rename an archetype, in every file that uses it
+    /// Rename an archetype, a child or a record, in every file that uses it
     Rename {
-        /// Its name now
+        /// Its name now, such as Orc, Guard/torch or Recipe:Bread
         old: String,
         /// Its new name
+        new: String,
+        /// Do not keep the old name as an alias; saves and maps that have it then do not load
+        #[arg(long)]
+        no_alias: bool,
+        /// Say what would change, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Move an asset or a folder of them, and rewrite the paths that name it
+    Move {
+        /// Its path under the assets folder, such as models/orc.glb
+        old: String,
+        /// Its new path, or a folder to put it in
         new: String,
         /// Say what would change, and write nothing
         #[arg(long)]
         dry_run: bool,
+    },
+    /// Check the archetypes, records and scenes, and write them as one file for the game to ship
+    Pack {
+        /// The file to write, such as game.pack
+        file: PathBuf,
     },
     /// Write chosen fields of chosen archetypes as a CSV sheet
     Export(Export),
@@ -166,8 +194,39 @@ pub struct Merge {
 }
 
 #[derive(clap::Args)]
+pub struct Filter {
+    /// Only archetypes, with Archetype; or only the records of a kind
+    #[arg(long)]
+    pub kind: Option<String>,
+    /// Only this archetype or record, and those that extend it
+    #[arg(long, value_name = "NAME")]
+    pub extends: Option<String>,
+    /// Only those of this category
+    #[arg(long)]
+    pub category: Option<String>,
+    /// Only those that nothing extends, places or names in a field
+    #[arg(long)]
+    pub unused: bool,
+    /// With json, they are printed as an array
+    #[arg(long, value_enum, default_value_t = Findings::Text)]
+    pub format: Findings,
+}
+
+#[derive(clap::Args)]
+pub struct Find {
+    /// Such as Camera, '!Camera' or 'HealthComponent.max_health > 100'; the operators are = != < <= > >=, and ~ for "contains"
+    #[arg(value_name = "CONDITION", required_unless_present_any = ["unused", "unused_assets"])]
+    pub conditions: Vec<String>,
+    #[command(flatten)]
+    pub filter: Filter,
+    /// List the files that no asset path names instead
+    #[arg(long, conflicts_with_all = ["conditions", "kind", "extends", "category", "unused"])]
+    pub unused_assets: bool,
+}
+
+#[derive(clap::Args)]
 pub struct Usages {
-    /// Such as Goblin, Camera, Camera.fov or models/goblin.glb
+    /// Such as Goblin, Guard/torch, Bread, Camera, Camera.fov or models/goblin.glb
     pub name: String,
 }
 

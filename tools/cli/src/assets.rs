@@ -1,24 +1,27 @@
 //! The assets folder, and the schema that its files are read by.
 
 use crate::{args::Common, output};
-use muster::__private::{Code, Storage};
+use muster::__private::{Check, Code, Reading, Storage};
 use muster::{
-    Archetype, Diagnostic, Diagnostics, Library, Project, Schema, TypeSchema, Value, Workspace,
+    Archetype, Diagnostic, Diagnostics, Project, Schema, TypeRegistry, TypeSchema, Value,
     read_schema,
 };
 use std::{borrow::Cow, path::PathBuf, sync::Arc};
 
 pub struct Assets {
     pub folder: PathBuf,
+    pub mods: Vec<PathBuf>,
     pub schema: Cow<'static, Schema>,
+    registry: &'static TypeRegistry,
 }
 
 impl Assets {
-    pub fn open(common: &Common, linked: &'static Schema) -> Result<Self, Diagnostics> {
+    pub fn open(common: &Common, registry: &'static TypeRegistry) -> Result<Self, Diagnostics> {
+        let (linked, mods) = (registry.schema(), common.mods.clone());
         output::diagnostics(Storage::Disk.recover(&common.assets).as_slice());
         let (folder, usual) = (common.assets.clone(), common.assets.join("schema.ron"));
         let Some(path) = common.schema.as_ref().or(usual.exists().then_some(&usual)) else {
-            return Ok(Self { folder, schema: Cow::Borrowed(linked) });
+            return Ok(Self { folder, mods, schema: Cow::Borrowed(linked), registry });
         };
         let file = read_schema(path)?;
         // The linked one says the same, and has the migration functions too.
@@ -45,31 +48,41 @@ impl Assets {
         }
         Ok(Self {
             folder,
+            mods,
+            registry,
             schema: if use_linked { Cow::Borrowed(linked) } else { Cow::Owned(file) },
         })
     }
 
-    /// Whether the schema is that of the linked components.
-    pub fn is_linked(&self) -> bool {
-        matches!(self.schema, Cow::Borrowed(_))
+    /// How the files are checked: by the linked components too, if the schema is theirs.
+    pub fn check(&self, strict: bool) -> Check<'_> {
+        let registry = matches!(self.schema, Cow::Borrowed(_)).then_some(self.registry);
+        Check { assets: &self.folder, mods: &self.mods, schema: &self.schema, registry, strict }
     }
 
-    /// Reads the folder.
+    /// Reads the folder and the mods.
     pub fn project(&self) -> Project {
-        Project::open(&self.folder, &self.schema)
+        Project::read_with_mods(&self.folder, &self.mods, &self.schema, Reading::ALL)
     }
 
-    /// For one question, which reads what it needs.
-    pub fn workspace(&self) -> Workspace<'_> {
-        Workspace::new(&self.folder, &self.schema)
+    /// The same without the scenes, and without what each file refers to.
+    pub fn content(&self) -> Project {
+        Project::read_with_mods(&self.folder, &self.mods, &self.schema, Reading::ARCHETYPES)
     }
 
-    /// One archetype, after printing the warnings that concern it. Errors elsewhere do not stop it.
-    pub fn archetype(&self, name: &str) -> Result<(Library, Arc<Archetype>), Diagnostics> {
-        let library = Library::open(&self.folder, &self.schema);
-        let archetype = library.get(name)?;
-        output::diagnostics(&library.diagnostics_of(name));
+    /// One archetype or record, after printing the warnings that concern it. Errors elsewhere do not stop it.
+    pub fn archetype(&self, name: &str) -> Result<(Project, Arc<Archetype>), Diagnostics> {
+        let project = self.content();
+        let (library, with_mods) = (project.library(), |why: Diagnostics| {
+            why.into_iter().chain(self.check(false).broken_mods()).collect::<Diagnostics>()
+        });
+        let archetype =
+            library.key_called(name).and_then(|key| library.get(key)).map_err(with_mods)?;
+        output::diagnostics(&library.diagnostics_of(archetype.name()));
         if library.diagnostics().has_errors() {
+            output::diagnostics(&Vec::from_iter(
+                self.check(false).broken_mods().into_iter().map(Diagnostic::into_warning),
+            ));
             output::diagnostics(&[Diagnostic::new(
                 Code::Other,
                 "other archetype files have errors",
@@ -77,7 +90,7 @@ impl Assets {
             .into_warning()
             .with_help("`muster check` lists them")]);
         }
-        Ok((library, archetype))
+        Ok((project, archetype))
     }
 }
 

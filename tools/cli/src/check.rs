@@ -7,26 +7,28 @@ use crate::{
     output::{self, count},
     watch,
 };
-use muster::{
-    __private::check_linked, Diagnostic, Diagnostics, Location, TypeRegistry, check_files,
-};
+use muster::{Checked, Diagnostic, Diagnostics, Location, Workspace};
 use serde_json::json;
 
 /// Checks now, and again after each change to the assets, the paths or the schema. It never returns.
 pub fn watch(
     args: &Check,
     common: &Common,
-    linked: &TypeRegistry,
     assets: impl Fn() -> Result<Assets, Diagnostics>,
 ) -> Outcome {
     let fingerprint = || {
         watch::fingerprint(
-            args.paths.iter().chain([&common.assets]).chain(&common.schema).map(|path| &**path),
+            args.paths
+                .iter()
+                .chain([&common.assets])
+                .chain(&common.mods)
+                .chain(&common.schema)
+                .map(|path| &**path),
         )
     };
     loop {
         let seen = fingerprint();
-        if let Err(Failure::Data(problems)) = run(args, linked, assets()) {
+        if let Err(Failure::Data(problems)) = run(args, assets()) {
             output::diagnostics(&problems);
         }
         output::status("watching for changes");
@@ -36,33 +38,39 @@ pub fn watch(
     }
 }
 
-/// What is wrong, and how many archetypes and scenes were checked.
-fn check(
-    args: &Check,
-    linked: &TypeRegistry,
-    assets: &Assets,
-) -> Result<(Diagnostics, usize, usize), Diagnostics> {
+/// Such as "3 archetypes, 2 records and 1 scene".
+pub fn counted(checked: &Checked) -> String {
+    let records = if checked.records > 0 {
+        format!(", {}", count(checked.records, "record"))
+    } else {
+        String::new()
+    };
+    format!(
+        "{}{records} and {}",
+        count(checked.archetypes, "archetype"),
+        count(checked.scenes, "scene")
+    )
+}
+
+/// What is wrong, and what was checked.
+fn check(args: &Check, assets: &Assets) -> Result<(Diagnostics, String), Diagnostics> {
     if args.fix {
-        let repairs = assets.workspace().repair(&args.paths);
+        let repairs = Workspace::of(&assets.project()).repair(&args.paths);
         repairs.apply()?;
         repairs.notes().iter().for_each(|note| output::status(note));
     }
-    let checked = match assets.is_linked() {
-        true => check_linked(&assets.folder, &args.paths, linked, args.strict),
-        false => check_files(&assets.folder, &args.paths, &assets.schema, args.strict),
-    };
-    let missing = args.asset_paths.then(|| assets.workspace().missing_assets(&args.paths));
-    Ok((
-        checked.diagnostics.into_iter().chain(missing.into_iter().flatten()).collect(),
-        checked.archetypes,
-        checked.scenes,
-    ))
+    let checked = assets.check(args.strict).run(&args.paths);
+    let (counted, missing) = (
+        counted(&checked),
+        args.asset_paths.then(|| Workspace::of(&assets.project()).missing_assets(&args.paths)),
+    );
+    Ok((checked.diagnostics.into_iter().chain(missing.into_iter().flatten()).collect(), counted))
 }
 
-pub fn run(args: &Check, linked: &TypeRegistry, assets: Result<Assets, Diagnostics>) -> Outcome {
-    let (found, archetypes, scenes) = assets
-        .and_then(|assets| check(args, linked, &assets))
-        .unwrap_or_else(|problems| (problems, 0, 0));
+pub fn run(args: &Check, assets: Result<Assets, Diagnostics>) -> Outcome {
+    let (found, counted) = assets
+        .and_then(|assets| check(args, &assets))
+        .unwrap_or_else(|problems| (problems, "0 archetypes and 0 scenes".into()));
     if args.format == Findings::Json {
         output::bytes(
             format!("{}\n", found.iter().map(to_json).collect::<serde_json::Value>()).as_bytes(),
@@ -74,11 +82,7 @@ pub fn run(args: &Check, linked: &TypeRegistry, assets: Result<Assets, Diagnosti
         let counts: Vec<_> =
             counts.iter().filter(|one| one.0 > 0).map(|one| count(one.0, one.1)).collect();
         let verdict = if counts.is_empty() { "all fine".into() } else { counts.join(", ") };
-        output::status(&format!(
-            "checked {} and {}: {verdict}",
-            count(archetypes, "archetype"),
-            count(scenes, "scene")
-        ));
+        output::status(&format!("checked {counted}: {verdict}"));
     }
     if found.has_errors() { Err(Failure::Reported) } else { Ok(()) }
 }

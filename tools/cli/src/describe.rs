@@ -30,16 +30,21 @@ fn list(schema: &Schema) -> String {
         vec![
             key(ty),
             labels.category.unwrap_or_default(),
-            count(ty.fields.len(), "field") + if ty.resource { ", resource" } else { "" },
+            count(ty.fields.len(), "field")
+                + &if ty.resource || ty.record {
+                    format!(", {}", ty.role())
+                } else {
+                    String::new()
+                },
             labels.tooltip.unwrap_or_default(),
         ]
     };
-    table(&schema.components().chain(schema.resources()).map(row).collect::<Vec<_>>(), "")
+    table(&schema.versioned().map(row).collect::<Vec<_>>(), "")
 }
 
 fn describe(ty: &TypeSchema) -> String {
-    let mut facts = vec![if ty.component {
-        format!("{}, version {}", if ty.resource { "resource" } else { "component" }, ty.version)
+    let mut facts = vec![if ty.is_versioned() {
+        format!("{}, version {}", ty.role(), ty.version)
     } else {
         "value".into()
     }];
@@ -75,6 +80,7 @@ fn fields(fields: &[FieldSchema], whole_default: Option<&Value>, indent: &str) -
             (flags.read_only, "read-only"),
             (flags.archetype_only, "archetype only"),
             (flags.asset_path, "asset path"),
+            (flags.archetype, "names an archetype"),
             (flags.replicated, "replicated"),
             (!flags.serialized, "not saved"),
         ];
@@ -84,6 +90,7 @@ fn fields(fields: &[FieldSchema], whole_default: Option<&Value>, indent: &str) -
             .map(ToString::to_string)
             .chain(flags.iter().filter(|flag| flag.0).map(|flag| flag.1.into()))
             .collect();
+        notes.extend(field.refers_to.iter().map(|kind| format!("names a {kind}")));
         notes.extend(field.aliases.iter().map(|alias| format!("was {alias}")));
         notes.extend(field.visible_when.iter().map(|when| {
             format!(

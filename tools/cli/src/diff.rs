@@ -8,7 +8,7 @@ use crate::{
 };
 use muster::{
     __private::{Code, FileKind, Storage, differences, level_differences, select_files},
-    Diagnostic, Library, Schema,
+    Diagnostic, Library, TypeRegistry,
 };
 use std::{
     collections::BTreeSet,
@@ -35,7 +35,7 @@ impl<'a> Source<'a> {
     }
 }
 
-pub fn run(args: &Diff, common: &Common, linked: &'static Schema) -> Outcome {
+pub fn run(args: &Diff, common: &Common, linked: &'static TypeRegistry) -> Outcome {
     let sources = [&args.old, &args.new].map(|argument| Source::of(argument));
     if args.path.is_some() && !sources.iter().all(|source| matches!(source, Source::Git(_, None))) {
         return Err(Failure::Usage("a third path goes only after two git revisions".into()));
@@ -77,8 +77,7 @@ pub fn run(args: &Diff, common: &Common, linked: &'static Schema) -> Outcome {
         }
         (false, false) => {
             let assets = Assets::open(common, linked)?;
-            let found =
-                level_differences([&old, &new], &Library::open(&assets.folder, &assets.schema))?;
+            let found = level_differences([&old, &new], assets.content().library())?;
             output::text(
                 &found.iter().map(|(entity, lines)| block(entity, lines, "")).collect::<String>(),
             )?;
@@ -115,26 +114,28 @@ fn folders(
     folders: [&Path; 2],
     with_scenes: bool,
     common: &Common,
-    linked: &'static Schema,
+    linked: &'static TypeRegistry,
 ) -> Outcome {
     // Each side is read by its own schema, so a changed default shows too.
     let load = |assets: &Path| {
         let assets = Assets::open(&Common { assets: assets.into(), ..common.clone() }, linked)?;
-        Library::load(&assets.folder, &assets.schema)
+        let library = assets.content().library().clone();
+        library.diagnostics().into_result().map(|()| library)
     };
     let (old, new) = (load(folders[0])?, load(folders[1])?);
     let (names, differences): (BTreeSet<_>, _) =
-        (old.names().chain(new.names()).collect(), differences(&old, &new));
+        (old.keys().chain(new.keys()).collect(), differences(&old, &new));
     let levels = if with_scenes { levels(folders, &new) } else { Vec::new() };
     let archetypes = differences.iter().map(|(name, lines)| block(name, lines, ""));
     output::text(&archetypes.chain(levels.iter().cloned()).collect::<String>())?;
+    let records = if new.listed().any(|one| one.kind.is_some()) { " and records" } else { "" };
     let levels = if levels.is_empty() {
         String::new()
     } else {
         format!(", and {}", output::count(levels.len(), "scene"))
     };
     output::status(&format!(
-        "{} of {} differ{levels}",
+        "{} of {}{records} differ{levels}",
         differences.len(),
         output::count(names.len(), "archetype")
     ));

@@ -4,12 +4,15 @@ use crate::{Outcome, args::Usages, assets::Assets, output};
 use muster::__private::Code;
 use muster::{
     __private::{Replaces, Storage},
-    Changes, Diagnostic, Diagnostics, Project, Workspace,
+    Changes, Diagnostic, Diagnostics, Workspace,
 };
-use std::path::Path;
 
-pub fn apply(changes: Result<Changes, Diagnostics>, dry_run: bool) -> Outcome {
-    let changes = changes?;
+pub fn run(
+    assets: &Assets,
+    dry_run: bool,
+    edit: impl FnOnce(&Workspace<'_>) -> Result<Changes, Diagnostics>,
+) -> Outcome {
+    let changes = edit(&Workspace::of(&assets.project()))?;
     output::diagnostics(changes.warnings());
     if !dry_run {
         changes.apply()?;
@@ -20,15 +23,12 @@ pub fn apply(changes: Result<Changes, Diagnostics>, dry_run: bool) -> Outcome {
     output::text(&(lines.join("\n") + "\n"))
 }
 
-/// The file itself, or else that of the archetype with this name.
-pub fn file_of<'p>(file: &'p Path, project: &'p Project) -> &'p Path {
-    let by_name =
-        file.to_str().filter(|_| !file.exists()).and_then(|name| project.library().path_of(name));
-    by_name.unwrap_or(file)
-}
-
 pub fn export(args: &crate::args::Export, assets: &Assets) -> Outcome {
-    let sheet = assets.workspace().export(&args.names, args.extends.as_deref(), &args.fields)?;
+    let sheet = Workspace::of(&assets.content()).export(
+        &args.names,
+        args.extends.as_deref(),
+        &args.fields,
+    )?;
     let Some(path) = &args.out else { return output::bytes(sheet.as_bytes()) };
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
         let refusal =

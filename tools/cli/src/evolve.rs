@@ -26,7 +26,10 @@ pub fn schema(args: &args::Schema, common: &Common, linked: &Schema) -> Outcome 
 }
 
 pub fn upgrade(args: &args::Upgrade, assets: &Assets) -> Outcome {
-    let upgrade = Upgrade::plan(&assets.folder, &args.paths, &assets.schema, args.assume_old)?;
+    let folders = [std::slice::from_ref(&assets.folder), &assets.mods].concat();
+    let paths =
+        if args.paths.is_empty() && !assets.mods.is_empty() { &folders } else { &args.paths };
+    let upgrade = Upgrade::plan(&assets.folder, paths, &assets.schema, args.assume_old)?;
     if !args.dry_run {
         upgrade.apply()?;
     }

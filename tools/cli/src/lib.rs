@@ -17,10 +17,12 @@ mod describe;
 mod diff;
 mod edit;
 mod evolve;
+mod find;
 mod git;
 mod lsp;
 mod merge;
 mod output;
+mod pack;
 mod show;
 mod spawn;
 mod watch;
@@ -30,7 +32,6 @@ use assets::Assets;
 use clap::{CommandFactory, Parser};
 use muster::{
     __private::Code, ComponentFactory, ComponentList, Diagnostic, Diagnostics, Hecs, ListFor,
-    Workspace,
 };
 use std::{process::ExitCode, thread};
 
@@ -84,40 +85,48 @@ pub fn run<L: ComponentList + ListFor<Hecs>>() -> ExitCode {
 }
 
 fn dispatch(args: Args, factory: &ComponentFactory<Hecs>) -> Outcome {
-    let assets = || Assets::open(&args.common, factory.registry().schema());
+    let assets = || Assets::open(&args.common, factory.registry());
     match &args.command {
         Command::Spawn(spawn) => spawn::run(spawn, &assets()?, factory),
-        Command::Check(check) if check.watch => {
-            check::watch(check, &args.common, factory.registry(), assets)
-        }
-        Command::Check(check) => check::run(check, factory.registry(), assets()),
+        Command::Check(check) if check.watch => check::watch(check, &args.common, assets),
+        Command::Check(check) => check::run(check, assets()),
         Command::Usages(usages) => edit::usages(usages, &assets()?),
-        Command::Diff(diff) => diff::run(diff, &args.common, factory.registry().schema()),
+        Command::Diff(diff) => diff::run(diff, &args.common, factory.registry()),
         Command::Merge(merge) if merge.install => merge::install(&args.common),
-        Command::Merge(merge) => merge::run(merge, &args.common, factory.registry().schema()),
-        Command::New { name, extends, components, category } => edit::apply(
-            assets()?.workspace().create(name, extends, components, category.as_deref()),
-            false,
-        ),
+        Command::Merge(merge) => merge::run(merge, &args.common, factory.registry()),
+        Command::List(filter) => find::list(&[], filter, &assets()?),
+        Command::Find(find) => find::find(find, &assets()?),
+        Command::Pack { file } => pack::run(file, &assets()?),
+        Command::New { name, extends, kind: Some(kind), .. } => {
+            edit::run(&assets()?, false, |workspace| workspace.create_record(kind, name, extends))
+        }
+        Command::New { name, extends, components, category, .. } => {
+            edit::run(&assets()?, false, |workspace| {
+                workspace.create(name, extends, components, category.as_deref())
+            })
+        }
         Command::Set { file, settings } => {
-            let project = assets()?.project();
-            edit::apply(Workspace::of(&project).set(edit::file_of(file, &project), settings), false)
+            edit::run(&assets()?, false, |workspace| workspace.set(file, settings))
         }
         Command::Unset { file, targets } => {
-            let project = assets()?.project();
-            edit::apply(
-                Workspace::of(&project).unset(edit::file_of(file, &project), targets),
-                false,
-            )
+            edit::run(&assets()?, false, |workspace| workspace.unset(file, targets))
         }
-        Command::Rename { old, new, dry_run } => {
-            edit::apply(assets()?.workspace().rename(old, new, true), *dry_run)
+        Command::Rename { old, new, no_alias: true, dry_run } => {
+            edit::run(&assets()?, *dry_run, |workspace| {
+                workspace.rename_without_alias(old, new, true)
+            })
+        }
+        Command::Rename { old, new, dry_run, .. } => {
+            edit::run(&assets()?, *dry_run, |workspace| workspace.rename(old, new, true))
+        }
+        Command::Move { old, new, dry_run } => {
+            edit::run(&assets()?, *dry_run, |workspace| workspace.move_asset(old, new))
         }
         Command::Export(export) => edit::export(export, &assets()?),
         Command::Import { file, dry_run } => {
-            edit::apply(assets()?.workspace().import(file), *dry_run)
+            edit::run(&assets()?, *dry_run, |workspace| workspace.import(file))
         }
-        Command::Lsp { .. } => lsp::run(args.common, factory.registry().schema()),
+        Command::Lsp { .. } => lsp::run(args.common, factory.registry()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Args::command(), "muster", &mut script);

@@ -7,12 +7,13 @@ use crate::{
     git, output,
 };
 use muster::{
+    __private::Reading,
     __private::{Code, Merged, Replaces, Storage, merge},
-    Diagnostic, Library, Schema,
+    Diagnostic, Project, TypeRegistry,
 };
 use std::{ffi::OsStr, fs, path::Path, process::Stdio};
 
-pub fn run(args: &Merge, common: &Common, linked: &'static Schema) -> Outcome {
+pub fn run(args: &Merge, common: &Common, linked: &'static TypeRegistry) -> Outcome {
     let [base, ours, theirs] = &args.files[..] else {
         return Err(Failure::Usage("give BASE, OURS and THEIRS".into()));
     };
@@ -33,7 +34,7 @@ fn by_meaning(
     path: &Path,
     marker_size: u8,
     common: &Common,
-    linked: &'static Schema,
+    linked: &'static TypeRegistry,
 ) -> Option<Merged> {
     let [base, ours, theirs] = files.map(|file| Storage::Disk.read_text(file).ok());
     // One repository may have several games.
@@ -47,7 +48,8 @@ fn by_meaning(
     merge(
         [&base?, &ours?, &theirs?],
         path,
-        &Library::open(&common.assets, &schema),
+        Project::read_with_mods(&common.assets, &common.mods, &schema, Reading::ARCHETYPES)
+            .library(),
         marker_size.into(),
     )
 }

@@ -1,16 +1,26 @@
 //! `muster show`.
 
 use crate::{Outcome, assets::Assets, output};
-use muster::{Archetype, Location, Provenance};
+use muster::{Archetype, Location, Project, Provenance, Value};
 
 pub fn run(name: &str, assets: &Assets) -> Outcome {
-    let (library, archetype) = assets.archetype(name)?;
+    let (project, archetype) = assets.archetype(name)?;
+    let (name, library) = (archetype.name(), project.library());
     let all = library.provenance(name)?;
     let mut rest = &all[..];
-    let mut out = format!(
-        "{name}{}\n",
-        archetype.category().map(|category| format!(" ({category})")).unwrap_or_default()
-    );
+    let from_mod = library
+        .path_of(name)
+        .and_then(|path| project.mod_at(path))
+        .map(|from| format!("mod {}", from.name));
+    let notes = archetype
+        .category()
+        .map(String::from)
+        .into_iter()
+        .chain(archetype.is_abstract().then(|| "abstract".into()))
+        .chain(from_mod);
+    let notes = Some(Vec::from_iter(notes).join(", ")).filter(|notes| !notes.is_empty());
+    let mut out =
+        format!("{name}{}\n", notes.map(|notes| format!(" ({notes})")).unwrap_or_default());
     for (index, entity) in archetype.entities().iter().enumerate() {
         out.extend((index > 0).then(|| format!("\nchild {}\n", entity.path)));
         let mut rows = Vec::new();
@@ -26,7 +36,7 @@ pub fn run(name: &str, assets: &Assets) -> Outcome {
                 None => vec![component.clone()],
             });
             let values = values.iter().filter(|value| value.required_by.is_none());
-            rows.extend(values.map(|value| row(value, &archetype)));
+            rows.extend(values.flat_map(|value| rows_of(value, &archetype, &project)));
             rest = after;
         }
         out += &output::table(&rows, "  ");
@@ -34,15 +44,36 @@ pub fn run(name: &str, assets: &Assets) -> Outcome {
     output::text(&out)
 }
 
-fn row(found: &Provenance, archetype: &Archetype) -> Vec<String> {
-    let value = archetype.spelt(&found.value);
+/// The value's own row, and one for each step that has led to it.
+fn rows_of(found: &Provenance, archetype: &Archetype, project: &Project) -> Vec<Vec<String>> {
     let line = |at: &Location| {
-        format!("{}:{}", at.path().display(), at.position().map_or(1, |(line, _)| line))
+        let from_mod = project.mod_at(at.path()).map(|from| format!(" (mod {})", from.name));
+        format!(
+            "{}:{}{}",
+            at.path().display(),
+            at.position().map_or(1, |(line, _)| line),
+            from_mod.unwrap_or_default()
+        )
     };
-    let origin = if found.set_at.is_empty() {
-        "default".into()
-    } else {
-        found.set_at.iter().map(line).collect::<Vec<_>>().join(", ")
+    let (value, origin) = match (&found.value, &found.set_at[..]) {
+        (Value::Unreflected, []) => ("left open".into(), String::new()),
+        (Value::Unreflected, places) => {
+            ("left open".into(), Vec::from_iter(places.iter().map(line)).join(", "))
+        }
+        (value, _) if !found.steps.is_empty() => {
+            (archetype.spelt(value).to_string(), String::new())
+        }
+        (value, []) => (archetype.spelt(value).to_string(), "default".into()),
+        (value, places) => {
+            (archetype.spelt(value).to_string(), Vec::from_iter(places.iter().map(line)).join(", "))
+        }
     };
-    vec![format!("  {}", found.path), value.to_string(), origin]
+    let steps = found.steps.iter().map(|step| {
+        let result = step.operation.as_ref().map_or_else(
+            || format!("  from {}", step.result),
+            |operation| format!("  {operation} = {}", step.result),
+        );
+        vec![String::new(), result, step.at.as_ref().map_or("default".into(), line)]
+    });
+    [vec![format!("  {}", found.path), value, origin]].into_iter().chain(steps).collect()
 }

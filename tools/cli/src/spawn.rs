@@ -13,7 +13,15 @@ use muster::{
 use std::collections::BTreeSet;
 
 pub fn run(args: &Spawn, assets: &Assets, factory: &ComponentFactory<Hecs>) -> Outcome {
-    let (archetype, warnings) = assets.archetype(&args.name)?.1.with_settings(&args.settings)?;
+    let (project, archetype) = assets.archetype(&args.name)?;
+    let (archetype, warnings) =
+        project.library().placeable(archetype.name())?.with_settings(&args.settings)?;
+    let wrong_names =
+        (!args.settings.is_empty()).then(|| project.library().graph().wrong_names(&archetype));
+    let ((), warnings) = muster::Diagnostics::from_iter(
+        warnings.into_iter().chain(wrong_names.into_iter().flatten()),
+    )
+    .unless_errors(())?;
     output::diagnostics(&warnings);
     // The scene is built in memory before it is printed.
     let most = Limit::Entities.get().saturating_mul(10);

@@ -36,8 +36,10 @@ pub struct Editor {
     view: View,
     /// The [`Session::scenes_shown`] that the tree and the view are of.
     scene: u64,
-    /// `None` if the folder cannot be watched.
-    watcher: Option<Watcher>,
+    /// The [`Archetypes::version`](crate::session::archetypes::Archetypes::version) that the inspector's pickers are of.
+    content: Option<u64>,
+    /// One for each folder that can be watched.
+    watchers: Vec<Watcher>,
     /// What the watcher wakes, from the first frame on.
     context: Arc<OnceLock<egui::Context>>,
     title: String,
@@ -50,19 +52,40 @@ impl Editor {
         factory: &ComponentFactory<Hecs>,
         inspector: Inspector,
     ) -> Result<Self, Diagnostics> {
+        Self::with_mods(assets, &[], factory, inspector)
+    }
+
+    /// The same with mods, which apply in this order.
+    pub fn with_mods(
+        assets: impl Into<PathBuf>,
+        mods: &[PathBuf],
+        factory: &ComponentFactory<Hecs>,
+        inspector: Inspector,
+    ) -> Result<Self, Diagnostics> {
         let assets = assets.into();
-        if !assets.is_dir() {
-            let missing = Diagnostic::of_file(Code::Io, &assets, "there is no such folder");
-            return Err(missing.with_help("name the assets folder with `--assets DIR`").into());
+        let folders = || [&assets].into_iter().chain(mods);
+        if let Some(folder) = folders().find(|folder| !folder.is_dir()) {
+            let missing = Diagnostic::of_file(Code::Io, folder, "there is no such folder");
+            return Err(missing
+                .with_help(
+                    "name the assets folder with `--assets DIR`, and a mod's with `--mod DIR`",
+                )
+                .into());
         }
         // Watching starts before reading, so that no change falls between the two.
         let context = Arc::new(OnceLock::<egui::Context>::new());
-        let woken = Arc::clone(&context);
-        let watcher = Watcher::new(&assets, move || {
-            woken.get().into_iter().for_each(|ctx| ctx.request_repaint())
-        });
-        let (inspector, mut session) = (inspector.assets(&assets), Session::new(assets, factory));
-        session.failure.extend(watcher.as_ref().err().cloned());
+        let watch = |folder| {
+            let woken = Arc::clone(&context);
+            Watcher::new(folder, move || {
+                woken.get().into_iter().for_each(|ctx| ctx.request_repaint())
+            })
+        };
+        let watchers = Vec::from_iter(folders().map(watch));
+        let (inspector, mut session) =
+            (inspector.assets(&assets), Session::new(assets, mods, factory));
+        session
+            .failure
+            .extend(watchers.iter().filter_map(|watcher| watcher.as_ref().err().cloned()));
         Ok(Self {
             inspector,
             session,
@@ -70,7 +93,8 @@ impl Editor {
             tree: Tree::default(),
             view: View::default(),
             scene: 0,
-            watcher: watcher.ok(),
+            content: None,
+            watchers: watchers.into_iter().flatten().collect(),
             context,
             title: String::new(),
         })
@@ -99,6 +123,10 @@ impl Editor {
         Panel::top("menu").show(ui, |ui| menu(&mut self.session, ui));
         if std::mem::replace(&mut self.scene, self.session.scenes_shown) != self.scene {
             (self.tree, self.view) = (Tree::default(), View::default());
+        }
+        let archetypes = &self.session.archetypes;
+        if self.content.replace(archetypes.version) != Some(archetypes.version) {
+            self.inspector.set_project(archetypes.project());
         }
         let side = Panel::right("inspector").default_size(450.0).min_size(320.0);
         side.show(ui, |ui| details(&mut self.session, &mut self.inspector, self.view.centre, ui));
@@ -133,7 +161,7 @@ impl Editor {
         if self.context.set(ctx.clone()).is_ok() {
             style(ctx);
         }
-        let changed = self.watcher.as_ref().map(Watcher::take_changes).unwrap_or_default();
+        let changed = Vec::from_iter(self.watchers.iter().flat_map(Watcher::take_changes));
         if !changed.is_empty() {
             self.session.reload(&changed);
         }

@@ -20,7 +20,7 @@ use muster::__private::Code;
 use muster::{ComponentFactory, ComponentList, Diagnostics, Hecs, Inspector, ListFor, egui};
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
-/// Edits the archetypes and scenes of an assets folder.
+/// Edits the archetypes, records and scenes of an assets folder.
 #[derive(Parser)]
 #[command(version)]
 struct Args {
@@ -29,6 +29,9 @@ struct Args {
     /// The folder with `archetypes` and `scenes` in it
     #[arg(long, value_name = "DIR", default_value = "assets")]
     assets: PathBuf,
+    /// A mod's folder; may be repeated, and they apply in order
+    #[arg(long = "mod", value_name = "DIR")]
+    mods: Vec<PathBuf>,
 }
 
 /// Opens the editor's window as the process's arguments say, and returns when it is closed.
@@ -51,7 +54,7 @@ fn show(
     factory: &ComponentFactory<Hecs>,
     inspector: Inspector,
 ) -> Result<(), Diagnostics> {
-    let mut editor = Editor::new(args.assets, factory, inspector)?;
+    let mut editor = Editor::with_mods(args.assets, &args.mods, factory, inspector)?;
     args.scene.into_iter().try_for_each(|scene| editor.open(scene))?;
     let viewport = egui::ViewportBuilder::default()
         .with_inner_size([1440.0, 900.0])

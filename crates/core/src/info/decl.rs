@@ -107,6 +107,7 @@ pub enum Attr {
     Data(fn() -> AnyBox),
     Default(fn() -> AnyBox),
     Version(u32),
+    Record(bool),
     Resource(bool),
     Traits(fn() -> Vec<(&'static str, AnyBox)>),
     Hook(Hook, HookFn),
@@ -117,6 +118,8 @@ pub enum Attr {
     Range(Option<Number>, Option<Number>),
     ReadOnly(bool),
     ArchetypeOnly(bool),
+    Archetype(bool),
+    RefersTo(TypeFn),
     AssetPath(bool),
     Replicated(bool),
     /// Replicated, with a typed way to find changes.
@@ -175,6 +178,7 @@ impl Attributes<OnType> {
         serde(_flag: ValueFlag) => Attr::Omitted;
         flags(_flag: ValueFlag) => Attr::Omitted;
         resource(on: bool) => Attr::Resource(on);
+        record(on: bool) => Attr::Record(on);
         requires(components: &'static [TypeFn]) => Attr::Requires(components);
         rule(make: fn() -> Rule) => Attr::Rule(make);
         validate(run: ValidateFn) => Attr::Validate(run);
@@ -206,6 +210,8 @@ impl<Scalar> Attributes<OnField<Scalar>> {
         read_only(on: bool) => Attr::ReadOnly(on);
         archetype_only(on: bool) => Attr::ArchetypeOnly(on);
         asset_path(on: bool) => Attr::AssetPath(on);
+        archetype(on: bool) => Attr::Archetype(on);
+        refers_to(record: TypeFn) => Attr::RefersTo(record);
         replicated(on: bool) => Attr::Replicated(on);
         // A scanner that no attribute holds is never compiled.
         scanned(make: fn() -> Scanner) => if cfg!(feature = "net") { Attr::Scanned(make) } else { Attr::Replicated(true) };

@@ -6,7 +6,7 @@ use super::{
     shape::{PeekAt, PlaceAt, Record, TypeFn},
     type_info::TypeInfo,
 };
-use crate::{FieldFlags, FieldType, Range, Value, ValueRef, VisibleWhen};
+use crate::{FieldFlags, FieldType, Range, ReferenceKind, Value, ValueRef, VisibleWhen};
 use once_cell::race::OnceRef;
 use std::{any::Any, fmt};
 
@@ -37,6 +37,7 @@ pub struct FieldInfo {
     pub(crate) ty: (TypeFn, &'static OnceRef<'static, TypeInfo>),
     pub(crate) offset: Option<usize>,
     pub(crate) flags: FieldFlags,
+    pub(crate) refers_to: Option<TypeFn>,
     pub(crate) range: Option<Range>,
     pub(crate) visible_when: Option<(&'static str, MakeValues)>,
     pub(crate) default: Option<fn() -> AnyBox>,
@@ -55,6 +56,7 @@ impl FieldInfo {
             ty: (ty, Box::leak(Box::default())),
             offset: None,
             flags: FieldFlags::default(),
+            refers_to: None,
             range: None,
             visible_when: None,
             default: None,
@@ -94,6 +96,11 @@ impl FieldInfo {
     #[inline]
     pub fn flags(&self) -> FieldFlags {
         self.flags
+    }
+
+    /// What each text in the field names, at any depth. A field inside it may declare another kind.
+    pub fn reference_kind(&self) -> Option<ReferenceKind<'static>> {
+        self.flags.reference_kind(self.refers_to.map(|record| record().name))
     }
 
     /// The declared limits of a number.

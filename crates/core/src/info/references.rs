@@ -2,56 +2,49 @@
 
 use super::apply::{change_field, unsuited};
 use crate::{
-    EntityId, Error, FieldInfo, FieldType, TypeInfo, Value, ValueMut, ValueRef,
+    EntityId, Error, FieldInfo, FieldType, Reference, ReferenceKind, TypeInfo, Value, ValueMut,
+    ValueRef,
     info::{AnyBox, field::Access, shape::Shape},
 };
 use std::{any::Any, fmt::Write};
-
-/// Something outside a value that the value refers to.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reference {
-    /// An entity, alive or not.
-    Entity(EntityId),
-    /// The text of an `asset_path` field.
-    Asset(String),
-}
 
 pub(super) fn current_fields(value: ValueRef<'_>) -> &'static [FieldInfo] {
     value.variant().map_or(value.info.fields(), |variant| variant.fields())
 }
 
 impl ValueRef<'_> {
-    /// Every entity and asset path in the value, each with the path of the field that holds it.
-    /// References to nobody and empty asset paths are left out.
+    /// Every entity, asset path, archetype and record that the value refers to, each with the path of the
+    /// field that holds it. References to nobody and empty texts are left out.
     pub fn references(self) -> Vec<(String, Reference)> {
         let mut found = Vec::new();
-        collect(self, false, &mut String::new(), &mut found);
+        collect(self, None, &mut String::new(), &mut found);
         found
     }
 }
 
 fn collect(
     value: ValueRef<'_>,
-    asset: bool,
+    kind: Option<ReferenceKind<'static>>,
     path: &mut String,
     found: &mut Vec<(String, Reference)>,
 ) {
     let holds = value.info.holds();
-    if !(asset || holds.entities || holds.asset_paths) {
+    if !(kind.is_some() || holds.entities || holds.names) {
         return;
     }
-    let mut enter = |step: std::fmt::Arguments<'_>, part: ValueRef<'_>, asset: bool| {
+    let mut enter = |step: std::fmt::Arguments<'_>, part: ValueRef<'_>, kind| {
         let length = path.len();
         let _ = path.write_fmt(step);
-        collect(part, asset, path, found);
+        collect(part, kind, path, found);
         path.truncate(length);
     };
     match &value.info.shape {
         Shape::Leaf(_) => {
             let reference = match value.to_value() {
                 Value::Entity(Some(id)) => Reference::Entity(id),
-                Value::String(text) if asset && !text.is_empty() => Reference::Asset(text),
+                Value::String(text) if let Some(named) = kind.and_then(|kind| kind.to(&text)) => {
+                    named
+                }
                 _ => return,
             };
             found.push((path.trim_start_matches('.').to_owned(), reference));
@@ -59,24 +52,24 @@ fn collect(
         Shape::Record(_) | Shape::Enum(_) => {
             for field in current_fields(value) {
                 field.with(value.any, |part| {
-                    enter(format_args!(".{}", field.name), part, asset || field.flags.asset_path)
+                    enter(format_args!(".{}", field.name), part, field.reference_kind().or(kind))
                 });
             }
         }
         Shape::Option(inner) | Shape::Boxed(inner) => {
             inner.iter(value.any).for_each(|any| {
-                enter(format_args!(""), ValueRef { any, info: inner.element }, asset)
+                enter(format_args!(""), ValueRef { any, info: inner.element }, kind)
             });
         }
         Shape::Stored(proxy) => {
             proxy
                 .to_stored(value.any)
                 .iter()
-                .for_each(|stored| enter(format_args!(""), stored.view(), asset));
+                .for_each(|stored| enter(format_args!(""), stored.view(), kind));
         }
         Shape::List(list) => {
             for (index, any) in list.iter(value.any).enumerate() {
-                enter(format_args!("[{index}]"), ValueRef { any, info: list.element }, asset);
+                enter(format_args!("[{index}]"), ValueRef { any, info: list.element }, kind);
             }
         }
         Shape::Keyed(keyed) => {
@@ -84,11 +77,14 @@ fn collect(
             let mut entries: Vec<_> =
                 entries.map(|(any, value)| (ValueRef { any, info: keyed.key }, value)).collect();
             entries.sort_by_cached_key(|entry| entry.0.to_value());
+            let has_text =
+                |info: &'static TypeInfo| info.field_type.holds_plain_text(info.schema());
+            let of_keys = kind.filter(|_| !keyed.value.is_some_and(has_text));
             for (key, any) in entries {
                 let name = key.to_value();
-                enter(format_args!("[{name}]"), key, asset && keyed.value.is_none());
+                enter(format_args!("[{name}]"), key, of_keys);
                 if let Some(info) = keyed.value {
-                    enter(format_args!("[{name}]"), ValueRef { any, info }, asset);
+                    enter(format_args!("[{name}]"), ValueRef { any, info }, kind);
                 }
             }
         }

@@ -2,11 +2,11 @@
 
 use super::{
     field::FieldInfo,
-    references::{Reference, current_fields, rewrite},
+    references::{current_fields, rewrite},
     shape::{Sequence, Shape},
     type_info::TypeInfo,
 };
-use crate::{EntityId, Error, FieldType, ValueMut, ValueRef};
+use crate::{EntityId, Error, FieldType, Reference, ValueMut, ValueRef};
 
 /// The ways to the references of a value. A way ends early at a set, a map, a property or a converted
 /// value, as a reference inside those cannot be changed where it is.

@@ -50,6 +50,7 @@ pub type WriteDefault = fn(&mut dyn Any);
 pub(crate) struct Declared {
     pub component: bool,
     pub resource: bool,
+    pub record: bool,
     pub version: Option<u32>,
     pub module: &'static str,
     pub methods: Vec<MethodInfo>,
@@ -72,7 +73,8 @@ pub(crate) struct Declared {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Holds {
     pub entities: bool,
-    pub asset_paths: bool,
+    /// Text that names an asset, an archetype or a record.
+    pub names: bool,
     /// A range, `read_only` or `archetype_only`.
     pub rules: bool,
     /// A `rule`, or a `validate` function.
@@ -159,7 +161,7 @@ impl TypeInfo {
         self.declared.version.unwrap_or(1)
     }
 
-    /// Whether this is a component or a resource, as opposed to a `value` or built-in type.
+    /// Whether this is a component or a resource, as opposed to a record, a `value` or a built-in type.
     pub fn is_component(&self) -> bool {
         self.declared.component
     }
@@ -168,6 +170,12 @@ impl TypeInfo {
     #[inline]
     pub fn is_resource(&self) -> bool {
         self.declared.resource
+    }
+
+    /// Whether this is a kind of record: data that designers write, and that is on no entity.
+    #[inline]
+    pub fn is_record(&self) -> bool {
+        self.declared.record
     }
 
     /// What a field of this type holds.
@@ -271,7 +279,7 @@ impl TypeInfo {
     pub fn create(&'static self) -> Result<OwnedValue, Error> {
         match self.make_default() {
             Some(any) => Ok(OwnedValue { any, info: self }),
-            None if self.is_component() && self.variants().is_empty() => {
+            None if (self.is_component() || self.is_record()) && self.variants().is_empty() => {
                 self.create_from(&Value::EMPTY, Rules::Stored)
             }
             None => Err(Error::new(
@@ -356,7 +364,7 @@ impl TypeInfo {
                 holds.conditions |=
                     !info.declared.rules.is_empty() || !info.declared.validate.is_empty();
                 for field in info.all_fields() {
-                    holds.asset_paths |= field.flags.asset_path;
+                    holds.names |= field.reference_kind().is_some();
                     holds.rules |= field.range.is_some()
                         || field.flags.read_only
                         || field.flags.archetype_only;

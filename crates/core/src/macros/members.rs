@@ -41,6 +41,7 @@ macro_rules! __record {
         let _ = || ::core::option::Option::Some(__This { $($($meta)* $field: __muster::placeholder()?,)* });
         ::core::option::Option::None
     }};
+    (@construct record $($rest:tt)*) => { $crate::__record!(@construct component $($rest)*) };
     (@construct value $at:tt $fields:tt) => { $crate::__record!(@literal $at $at $fields) };
     (@construct no_default $at:tt $fields:tt) => { $crate::__record!(@literal [no_default] $at $fields) };
     (@literal $at:tt [$($variant:ident)?] [$([$($meta:tt)*] $field:tt $rest:tt)*]) => {{
@@ -99,6 +100,12 @@ macro_rules! __field {
     };
     (@attr $on:ident $at:tt $field:tt default = $value:expr) => {
         $on.default(|| __muster::boxed_like($crate::__field!(@typed $at $field), $value))
+    };
+    (@attr $on:ident $at:tt $field:tt refers_to($record:ty)) => {
+        $on.refers_to(<$record as $crate::Reflect<_>>::type_info)
+    };
+    (@attr $on:ident $at:tt $field:tt refers_to $($other:tt)*) => {
+        ::core::compile_error!("write `refers_to(Kind)`, with the type of a `record` block")
     };
     (@attr $on:ident [] [$property:ident] replicated) => { $on.replicated(true) };
     (@attr $on:ident [] $field:tt replicated) => {

@@ -18,6 +18,7 @@
 /// |---|---|
 /// | `value` | lives inside components: needs no line in the list, and no `Default` |
 /// | `resource` | state that a world has once, such as a clock |
+/// | `record` | designers' data that is on no entity, such as a recipe |
 /// | `no_default` | a component with no `Default`: each field that has no `default` is required |
 /// | `derive(Clone)` | implements `Clone`, for a type of this crate that lacks it |
 /// | `requires(A, B)` | components that an entity gets with this one, and then cannot lose |
@@ -80,15 +81,17 @@ macro_rules! reflect_type {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __reflect_type {
-    // The kind is `component` or `value`, and then how one is made: `default`, `no_default`, or the
+    // The kind is `component`, `record` or `value`, and then how one is made: `default`, `no_default`, or the
     // attribute that converts it, in braces.
     (@kind [$kind:ident $made:tt] [{ value } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [value $made] [$($keys)*] $rest } };
+    (@kind [component $made:tt] [{ record } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [record $made] [$($keys)*] $rest } };
     (@kind [$kind:ident default] [{ no_default } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind no_default] [$($keys)*] $rest } };
     (@kind [$kind:ident $made:ident] [{ stored_as $args:tt } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind { stored_as $args }] [$($keys)*] $rest } };
     (@kind [$kind:ident $made:ident] [{ serde } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind { serde }] [$($keys)*] $rest } };
     (@kind [$kind:ident $made:ident] [{ flags } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind { flags }] [$($keys)*] $rest } };
     (@kind [$kind:ident $made:ident] [{ mint } $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind [$kind { mint }] [$($keys)*] $rest } };
     (@kind $kind:tt [$key:tt $($keys:tt)*] $rest:tt) => { $crate::__reflect_type! { @kind $kind [$($keys)*] $rest } };
+    (@kind [record { $($how:tt)* }] [] $rest:tt) => { $crate::__reflect_type! { @kind [component { $($how)* }] [] $rest } };
     (@kind [component { $($how:tt)* }] [] $rest:tt) => {
         ::core::compile_error!("only a type that lives inside components is stored as another; add `value` after its name");
     };
@@ -155,9 +158,9 @@ macro_rules! __reflect_type {
         $crate::__reflect_type! { @reflect $marker, $ty, __muster::NotANumber, $lines }
     };
     // A component is compared field by field, by its scanners.
-    (@impl [component $made:ident] $marker:ty, $ty:ty, $lines:tt) => {
+    (@impl [$kind:ident $made:ident] $marker:ty, $ty:ty, $lines:tt) => {
         $crate::__reflect_type! { @reflect $marker, $ty, __muster::NotANumber }
-        impl __muster::Component<$marker> for $ty {}
+        impl __muster::Component<$marker> for $ty { $crate::__reflect_type! { @is_record $kind } }
         // In two lists, the list cannot be inferred. It then falls back to the type of a diverging
         // expression, and so the error is ours.
         #[allow(unreachable_code, clippy::empty_loop)]
@@ -181,7 +184,9 @@ macro_rules! __reflect_type {
     (@require no_default $ty:ty) => {};
 
     (@is_component [component $made:tt]) => { true };
-    (@is_component [value $made:tt]) => { false };
+    (@is_component [$other:ident $made:tt]) => { false };
+    (@is_record record) => { const IS_RECORD: bool = true; };
+    (@is_record component) => {};
     (@default [$kind:ident no_default]) => { ::core::option::Option::None };
     (@default $kind:tt) => { __muster::IfDefault::<__This>::MAKE };
     (@write_default [component default]) => { __muster::IfDefault::<__This>::WRITE };

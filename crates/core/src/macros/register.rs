@@ -1,6 +1,6 @@
 //! `register_components!`.
 
-/// Lists the components, which makes them spawnable by name on any adapter.
+/// Lists the components, which makes them spawnable by name on any adapter. Resources and records have a line too.
 ///
 /// ```
 /// # use muster_core::*;
@@ -139,7 +139,7 @@ macro_rules! __group {
     };
     (@names [$($name:ident)*]) => { &[$(::core::stringify!($name)),*] };
 
-    (@line $list:ident [] $ty:ty) => { __muster::Line<$ty> };
+    (@line $list:ident [] $ty:ty) => { __muster::Line<$ty, { <$ty as __muster::Component<_>>::IS_RECORD }> };
     (@line $list:ident $cfgs:tt $ty:ty) => { <$list as __muster::Gate<{ $crate::__group!(@key $cfgs $ty) }>>::Line };
 
     (@register $list:ident [] $ty:ty) => { impl __muster::Registered<$list> for $ty {} };
@@ -148,7 +148,7 @@ macro_rules! __group {
         impl __muster::Registered<$list> for $ty {}
         impl __muster::Gate<{ $crate::__group!(@key [$($cfg),+] $ty) }> for $list {
             #[cfg(all($($cfg),+))]
-            type Line = __muster::Line<$ty>;
+            type Line = $crate::__group!(@line $list [] $ty);
             #[cfg(not(all($($cfg),+)))]
             type Line = __muster::Absent;
         }

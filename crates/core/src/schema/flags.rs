@@ -1,6 +1,6 @@
 //! What a field declares about who may change it, store it and see it.
 
-use crate::Value;
+use crate::{ReferenceKind, Value};
 
 /// The flags of a field. They are there with or without the `editor` feature.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,10 +12,23 @@ pub struct FieldFlags {
     pub archetype_only: bool,
     /// Its text is the path of a file under the assets folder.
     pub asset_path: bool,
+    /// Its text is the name of an archetype.
+    pub archetype: bool,
     /// A server sends it to its clients.
     pub replicated: bool,
     /// Scenes hold it. True unless declared otherwise.
     pub serialized: bool,
+}
+
+impl FieldFlags {
+    /// `record` is what the field's `refers_to` names.
+    pub(crate) fn reference_kind(self, record: Option<&str>) -> Option<ReferenceKind<'_>> {
+        let of_flags =
+            [(self.archetype, ReferenceKind::Archetype), (self.asset_path, ReferenceKind::Asset)];
+        record
+            .map(ReferenceKind::Record)
+            .or(of_flags.into_iter().find_map(|(is_set, kind)| is_set.then_some(kind)))
+    }
 }
 
 impl Default for FieldFlags {
@@ -24,6 +37,7 @@ impl Default for FieldFlags {
             read_only: false,
             archetype_only: false,
             asset_path: false,
+            archetype: false,
             replicated: false,
             serialized: true,
         }

@@ -37,7 +37,7 @@ impl Schema {
         &self.list
     }
 
-    /// The components and the resources in registration order, then the types that they use.
+    /// The components, resources and records in registration order, then the types that they use.
     pub fn types(&self) -> &[TypeSchema] {
         &self.types
     }
@@ -52,7 +52,18 @@ impl Schema {
         self.listed().filter(|ty| ty.resource)
     }
 
-    /// Both.
+    /// The kinds of record in registration order.
+    pub fn records(&self) -> impl Iterator<Item = &TypeSchema> {
+        self.types.iter().filter(|ty| ty.record)
+    }
+
+    /// The components, the resources and the records: the types that have versions.
+    #[doc(hidden)]
+    pub fn versioned(&self) -> impl Iterator<Item = &TypeSchema> {
+        self.types.iter().filter(|ty| ty.is_versioned())
+    }
+
+    /// The components and the resources.
     #[doc(hidden)]
     pub fn listed(&self) -> impl Iterator<Item = &TypeSchema> {
         self.types.iter().filter(|ty| ty.component)
@@ -108,7 +119,7 @@ pub struct TypeSchema {
     pub name: String,
     /// Earlier names.
     pub aliases: Vec<String>,
-    /// Whether it is a component or a resource, as opposed to a `value` type.
+    /// Whether it is a component or a resource, as opposed to a record or a `value` type.
     pub component: bool,
     /// The version of its stored data, from 1.
     pub version: u32,
@@ -132,9 +143,28 @@ pub struct TypeSchema {
     pub rules: Vec<Rule>,
     /// Whether it is a component that a world has only once.
     pub resource: bool,
+    /// Whether it is a kind of record: data that designers write, and that is on no entity.
+    pub record: bool,
 }
 
 impl TypeSchema {
+    /// Whether it has a line in the list, and so files record its version.
+    #[doc(hidden)]
+    pub fn is_versioned(&self) -> bool {
+        self.component || self.record
+    }
+
+    /// What messages call it: `component`, `resource`, `record` or `value`.
+    #[doc(hidden)]
+    pub fn role(&self) -> &'static str {
+        match self {
+            Self { record: true, .. } => "record",
+            Self { resource: true, .. } => "resource",
+            Self { component: true, .. } => "component",
+            _ => "value",
+        }
+    }
+
     /// The fields of a struct that a new value must be given, as it has no default for them.
     pub fn required_fields(&self) -> impl Iterator<Item = &FieldSchema> {
         self.fields
@@ -199,6 +229,8 @@ pub struct FieldSchema {
     pub visible_when: Option<VisibleWhen>,
     /// Its value when it is left out and its owner has no default.
     pub default: Option<Value>,
+    /// The kind of record that its text names.
+    pub refers_to: Option<String>,
 }
 
 impl FieldSchema {
@@ -214,6 +246,7 @@ impl FieldSchema {
             range: None,
             visible_when: None,
             default: None,
+            refers_to: None,
         }
     }
 }

@@ -50,7 +50,7 @@ impl Target for NoWorld {
 
 /// A line of a list. `where` clauses cannot carry `#[cfg]`, so a line that has one names its type
 /// through [`Gate`], which gives [`Absent`] when it is switched off.
-pub struct Line<T>(PhantomData<T>);
+pub struct Line<T, const IS_RECORD: bool>(PhantomData<T>);
 pub struct Absent;
 
 pub trait Gate<const LINE: u64> {
@@ -61,15 +61,22 @@ pub trait Stored<A: Target> {
     fn storage() -> Option<A::Storage>;
 }
 
-impl<A: Store<T>, T> Stored<A> for Line<T> {
+impl<A: Store<T>, T> Stored<A> for Line<T, false> {
     fn storage() -> Option<A::Storage> {
         Some(A::storage())
     }
 }
 
-impl<T> Stored<NoWorld> for Line<T> {
+impl<T> Stored<NoWorld> for Line<T, false> {
     fn storage() -> Option<()> {
         Some(())
+    }
+}
+
+/// No ECS stores a record, so it needs none of an ECS's traits.
+impl<A: Target, T> Stored<A> for Line<T, true> {
+    fn storage() -> Option<A::Storage> {
+        None
     }
 }
 
@@ -99,7 +106,9 @@ pub const fn key(text: &str) -> u64 {
     label = "this line needs a block",
     note = "add `reflect_type!({Self}, {{ … }});`, without `value`, or remove this line"
 )]
-pub trait Component<M>: Reflect<M> {}
+pub trait Component<M>: Reflect<M> {
+    const IS_RECORD: bool = false;
+}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is reflected, but is missing from `register_components!`, or is in two such lists",
@@ -125,13 +134,19 @@ pub fn require_default<T: HasDefault>() {}
 
 pub struct Collector<A: Target> {
     pub(crate) entries: Vec<(&'static TypeInfo, &'static [&'static str], A::Storage)>,
+    records: Vec<(&'static TypeInfo, &'static [&'static str])>,
     removed: Vec<&'static str>,
     lists: Vec<std::any::TypeId>,
 }
 
 impl<A: Target> Collector<A> {
     pub(crate) fn run<L: ListFor<A>>() -> Self {
-        let mut out = Self { entries: Vec::new(), removed: Vec::new(), lists: Vec::new() };
+        let mut out = Self {
+            entries: Vec::new(),
+            records: Vec::new(),
+            removed: Vec::new(),
+            lists: Vec::new(),
+        };
         L::collect(&mut out);
         out.entries.sort_by_key(|entry| entry.0.is_resource());
         out
@@ -157,6 +172,8 @@ impl<A: Target> Collector<A> {
             && self.entries.iter().all(|entry| entry.0 != info)
         {
             self.entries.push((info, group, storage));
+        } else if info.is_record() && self.records.iter().all(|entry| entry.0 != info) {
+            self.records.push((info, group));
         }
     }
 }
@@ -173,9 +190,9 @@ pub fn registry_of<L: ListFor<NoWorld>>(
 ) -> Result<&'static TypeRegistry, Error> {
     let build = || {
         let list = Collector::<NoWorld>::run::<L>();
-        let listed =
-            list.entries.iter().map(|(info, group, ())| (*info, group.join("/").replace("r#", "")));
-        TypeRegistry::build(name, listed.collect(), list.removed)
+        let lines = list.entries.iter().map(|&(info, group, ())| (info, group)).chain(list.records);
+        let lines = lines.map(|(info, group)| (info, group.join("/").replace("r#", "")));
+        TypeRegistry::build(name, lines.collect(), list.removed)
     };
     cell.get_or_init(build).as_ref().map_err(Error::clone)
 }

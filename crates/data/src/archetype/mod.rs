@@ -4,5 +4,6 @@ pub(crate) mod instance;
 pub(crate) mod notes;
 pub(crate) mod overrides;
 pub(crate) mod prefab;
+pub(crate) mod prefabs;
 pub(crate) mod reconcile;
 pub(crate) mod refresh;

@@ -1,17 +1,16 @@
 //! [`Prefab`]: an archetype compiled for one adapter, ready to spawn.
 
 use super::{instance::Instance, notes::OverrideSnapshot, overrides::Overrides};
-use crate::{library::Library, refusal::instantiate_checked};
-use foldhash::HashMap;
+use crate::refusal::instantiate_checked;
 
 use muster_core::__private::Sites;
 use muster_core::{
-    __private::Part, Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Source,
-    TypeInfo, Value, ValueRef,
+    __private::Part, Adapter, Annex, ComponentFactory, EntityId, Error, ErrorKind, OwnedValue,
+    Source, TypeInfo, Value, ValueRef,
 };
 use muster_model::{Archetype, ArchetypeEntity};
-use muster_syntax::{Diagnostic, Diagnostics};
-use std::{collections::BTreeMap, fmt, sync::Arc};
+
+use std::{fmt, sync::Arc};
 
 struct Member<A: Adapter> {
     /// A reference in these is the place of a member, until a spawn remaps it.
@@ -53,13 +52,16 @@ pub struct Prefab<A: Adapter> {
 }
 
 impl<A: Adapter> Prefab<A> {
-    /// Compiles an archetype. It fails if the factory lacks one of its components, or the engine's
+    /// Compiles an archetype. It fails if that is abstract, if the factory lacks one of its components, or if the engine's
     /// own code refuses a value.
     pub fn new(
         factory: &ComponentFactory<A>,
         archetype: impl Into<Arc<Archetype>>,
     ) -> Result<Self, Error> {
         let archetype: Arc<Archetype> = archetype.into();
+        if let Some(why) = archetype.why_not_spawnable() {
+            return Err(Error::new(ErrorKind::Refused, why));
+        }
         let member = |(index, entity): (usize, &ArchetypeEntity)| {
             let component = |(name, value): &(String, Value)| {
                 let (info, storage) = factory.find(name.into())?;
@@ -240,109 +242,5 @@ impl<A: Adapter> Clone for Prefab<A> {
 impl<A: Adapter> fmt::Debug for Prefab<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Prefab").field(&self.archetype.name()).finish()
-    }
-}
-
-/// Every archetype of a [`Library`], compiled.
-pub struct Prefabs<A: Adapter>(pub(super) HashMap<String, Prefab<A>>);
-
-impl Library {
-    /// Compiles each archetype once. It fails if any of them has an error.
-    pub fn compile<A: Adapter>(
-        &self,
-        factory: &ComponentFactory<A>,
-    ) -> Result<Prefabs<A>, Diagnostics> {
-        let mut prefabs = Prefabs::empty();
-        let refused = prefabs.update(self, factory, self.all_names());
-        let broken =
-            self.graph().broken_files().filter_map(|file| self.get(&file.name).err()).flatten();
-        Diagnostics::from_iter(broken.chain(refused.into_values())).into_result().map(|()| prefabs)
-    }
-}
-
-impl<A: Adapter> Prefabs<A> {
-    /// Short for [`Library::load`] and [`Library::compile`], for a game that needs no library: one that
-    /// loads no levels and does not replicate.
-    pub fn load(
-        assets: impl AsRef<std::path::Path>,
-        factory: &ComponentFactory<A>,
-    ) -> Result<Self, Diagnostics> {
-        Library::load(assets, factory.registry().schema())?.compile(factory)
-    }
-
-    /// No prefabs, for [`update`](Self::update) to fill.
-    #[doc(hidden)]
-    pub fn empty() -> Self {
-        Self(HashMap::default())
-    }
-
-    /// Compiles these archetypes of the library again, and drops those that it does not have. One
-    /// that the engine refuses keeps its prefab; the result says why.
-    #[doc(hidden)]
-    pub fn update<'n>(
-        &mut self,
-        library: &Library,
-        factory: &ComponentFactory<A>,
-        names: impl IntoIterator<Item = &'n str>,
-    ) -> BTreeMap<String, Diagnostic> {
-        let mut refused = BTreeMap::new();
-        for name in names {
-            match library.find(name).map(|archetype| Prefab::new(factory, archetype)) {
-                Some(Ok(prefab)) => {
-                    let newer = Arc::clone(&prefab.archetype);
-                    self.0
-                        .insert(name.into(), prefab)
-                        .inspect(|old| old.archetype.replace_by(&newer));
-                }
-                Some(Err(error)) => {
-                    let first = library.find(name).and_then(|archetype| {
-                        library.refusals(factory.registry(), &archetype).into_iter().next()
-                    });
-                    refused.insert(
-                        name.into(),
-                        first.unwrap_or_else(|| library.refused(name, 0, &error)),
-                    );
-                }
-                None => _ = self.0.remove(name),
-            }
-        }
-        refused
-    }
-
-    /// The archetypes' names, sorted.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        std::collections::BTreeSet::from_iter(self.0.keys().map(String::as_str)).into_iter()
-    }
-
-    /// The prefab of an archetype. Keep it to spawn without looking up the name.
-    pub fn get(&self, name: &str) -> Result<&Prefab<A>, Error> {
-        self.0.get(name).ok_or_else(|| Error::unknown("archetype", name, self.names()))
-    }
-
-    /// Spawns an archetype by name, and returns its root.
-    pub fn spawn(&self, world: &mut A::World, name: &str) -> Result<A::Entity, Error> {
-        self.get(name)?.spawn(world)
-    }
-
-    /// The same, with some values replaced.
-    pub fn spawn_with(
-        &self,
-        world: &mut A::World,
-        name: &str,
-        overrides: &Overrides,
-    ) -> Result<A::Entity, Error> {
-        self.get(name)?.spawn_with(world, overrides)
-    }
-}
-
-impl<A: Adapter> Clone for Prefabs<A> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<A: Adapter> fmt::Debug for Prefabs<A> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Prefabs({})", self.0.len())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     instance::{Instance, change_placed, placed_of},
-    prefab::Prefabs,
+    prefabs::Prefabs,
     reconcile::{Base, reconcile, set_listed},
 };
 use crate::unknown_data::UnknownData;
@@ -25,7 +25,7 @@ impl<A: Adapter> Prefabs<A> {
     pub fn refresh(&self, world: &mut A::World) -> (usize, Vec<Diagnostic>) {
         let stale = |world: &A::World, entity| {
             let instance = Instance::of::<A>(world, entity)?;
-            let prefab = self.0.get(instance.archetype.name())?;
+            let prefab = self.find(instance.archetype.name())?.ok()?;
             (!Arc::ptr_eq(&prefab.archetype, &instance.archetype)).then_some((instance, prefab))
         };
         // Parents first: they take their children along. A child that is left was moved or copied.
@@ -60,8 +60,22 @@ pub fn catch_up<A: Adapter>(factory: &ComponentFactory<A>, world: &mut A::World,
     }
 }
 
-fn places(archetype: &Archetype) -> HashMap<&str, usize> {
-    archetype.entities().iter().map(|entity| &*entity.path).zip(0..).collect()
+/// The place of each entity in the two versions, by its path. One that was renamed is in each by both its paths.
+fn places<'a>(old: &'a Archetype, new: &'a Archetype) -> [HashMap<&'a str, usize>; 2] {
+    let [mut before, mut after] = [old, new].map(|archetype| {
+        HashMap::from_iter(archetype.entities().iter().map(|entity| &*entity.path).zip(0..))
+    });
+    for (place, entity) in new.entities().iter().enumerate() {
+        let was_it =
+            |path: &&String| before.contains_key(&***path) && !after.contains_key(&***path);
+        if let Some(old_path) =
+            entity.old_paths.iter().find(was_it).filter(|_| !before.contains_key(&*entity.path))
+        {
+            before.insert(&entity.path, before[&**old_path]);
+            after.insert(old_path, place);
+        }
+    }
+    [before, after]
 }
 
 impl<A: Adapter> Refresh<'_, A> {
@@ -69,8 +83,9 @@ impl<A: Adapter> Refresh<'_, A> {
     /// that has no such entity.
     fn family(&mut self, top: A::Entity, was: &Arc<Instance>, new: &Arc<Archetype>) -> Option<()> {
         let old = &was.archetype;
-        let (old_places, new_places) = (places(old), places(new));
-        let (before, mut after) = (was.family::<A>(self.world, top), vec![None; new_places.len()]);
+        let [old_places, new_places] = places(old, new);
+        let (before, mut after) =
+            (was.family::<A>(self.world, top), vec![None; new.entities().len()]);
         let Some(&first) = new_places.get(&*old.entities()[was.index].path) else {
             self.retire_returned(top, was, &before);
             return None;

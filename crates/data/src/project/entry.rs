@@ -8,8 +8,10 @@ use crate::{
 };
 use foldhash::HashSet;
 use muster_core::Schema;
-use muster_model::{Archetype, ArchetypeFile, Notes, SceneReader, Subject};
-use muster_syntax::{Code, Diagnostic, Limit, SourceFile, Span, hint};
+use muster_model::{
+    Archetype, ContentFile, Mod, Notes, SceneReader, Subject, child_subject, placed_paths,
+};
+use muster_syntax::{Code, Diagnostic, Limit, Location, SourceFile, Span, hint};
 use std::{
     path::Path,
     sync::{Arc, Mutex, OnceLock, PoisonError},
@@ -24,13 +26,22 @@ pub struct Reading {
     pub mentions: bool,
     /// What a scene has that the schema lacks is an error.
     pub strict: bool,
+    /// An archetype's component with no `@` is at version 1.
+    pub assume_old: bool,
 }
 
 impl Reading {
     /// What a game needs.
-    pub const ARCHETYPES: Self = Self { scenes: false, mentions: false, strict: false };
+    pub const ARCHETYPES: Self =
+        Self { scenes: false, mentions: false, strict: false, assume_old: false };
     /// What a tool needs.
-    pub const ALL: Self = Self { scenes: true, mentions: true, strict: false };
+    pub const ALL: Self = Self { scenes: true, mentions: true, strict: false, assume_old: false };
+
+    pub(crate) fn notes(self, from_mod: Option<&Arc<Mod>>) -> Notes {
+        let mut notes = Notes::collecting_mentions(self.mentions).in_mod(from_mod);
+        notes.assume_old = self.assume_old;
+        notes
+    }
 }
 
 /// What stands in for a stored file.
@@ -39,14 +50,14 @@ pub enum Overlay {
     /// Another text.
     Text(Arc<SourceFile>),
     /// A text that has been read already.
-    Archetype(Arc<ArchetypeFile>),
+    Content(Arc<ContentFile>),
     /// Nothing.
     Deleted,
 }
 
 #[derive(Debug, Clone)]
 pub(super) enum ProjectFile {
-    Archetype(Arc<ArchetypeFile>),
+    Content(Arc<ContentFile>),
     Scene(Arc<SceneFile>),
     /// A file that is not read, and the warning about that.
     Misnamed(Diagnostic),
@@ -67,7 +78,7 @@ impl SceneFile {
 
     pub fn checked(
         &self,
-        storage: &Storage,
+        (storage, from_mod): (&Storage, Option<&Arc<Mod>>),
         path: &Path,
         schema: &Schema,
         reading: Reading,
@@ -78,7 +89,7 @@ impl SceneFile {
                 None if is_scene(storage, path) => SceneInput::stored(storage, path),
                 None => return None,
             };
-            Some(CheckedScene::new(input, schema, reading))
+            Some(CheckedScene::new(input, schema, reading, from_mod))
         };
         self.checked.get_or_init(check).as_ref()
     }
@@ -89,6 +100,8 @@ pub(crate) struct CheckedScene {
     /// The file that the mentions are in, if they are kept.
     pub file: Option<Arc<SourceFile>>,
     pub mentions: Vec<(Span, Subject)>,
+    /// The archetypes and records that its fields name.
+    references: Vec<(Location, Subject)>,
     /// The names of its entities.
     names: Vec<String>,
     /// Each name that it refers to and does not have, with what is to be said if no other scene has that.
@@ -109,7 +122,8 @@ enum SceneOutcome {
 /// The problems that a level has with these very archetypes.
 #[derive(Debug)]
 struct Placement {
-    archetypes: Vec<Arc<Archetype>>,
+    /// By the names that the level has for them.
+    archetypes: Vec<(String, Arc<Archetype>)>,
     problems: Vec<Diagnostic>,
 }
 
@@ -118,22 +132,36 @@ impl CheckedScene {
         input: Result<SceneInput<'_>, Diagnostic>,
         schema: &Schema,
         reading: Reading,
+        from_mod: Option<&Arc<Mod>>,
     ) -> Self {
-        let reader =
-            SceneReader::new(schema, reading.strict, Notes::collecting_mentions(reading.mentions));
+        let reader = SceneReader::new(schema, reading.strict, reading.notes(from_mod));
         let mut read = match input {
             Ok(input) => input.read(reader, None),
             Err(problem) => {
                 return Self {
                     file: None,
                     mentions: Vec::new(),
+                    references: Vec::new(),
                     names: Vec::new(),
                     outside: Vec::new(),
                     outcome: SceneOutcome::Final(vec![problem]),
                 };
             }
         };
-        let mentions = read.notes.mentions.take().unwrap_or_default();
+        let mut mentions = read.notes.mentions.take().unwrap_or_default();
+        if !read.notes.child_places.is_empty() {
+            let paths = placed_paths(&read.scene);
+            let mention = |(row, span, removed): (usize, Span, Option<String>)| {
+                Some((span, child_subject(paths.get(row)?.as_ref()?, removed.as_deref())))
+            };
+            mentions.extend(read.notes.child_places.drain(..).filter_map(mention));
+        }
+        let references = read
+            .notes
+            .references
+            .drain(..)
+            .map(|(span, subject)| (read.reporter.locate(span), subject))
+            .collect();
         let file = reading.mentions.then(|| Arc::clone(&read.reporter.file));
         let names = read.scene.own_names().map(|(_, name)| name.to_owned()).collect();
         let outside = Vec::from_iter(read.scene.outside.iter().map(|mention| {
@@ -147,23 +175,35 @@ impl CheckedScene {
         } else {
             SceneOutcome::Final(read.reporter.finish())
         };
-        Self { file, mentions, names, outside, outcome }
+        Self { file, mentions, references, names, outside, outcome }
     }
 
     pub fn refers_to_other_scenes(&self) -> bool {
         !self.outside.is_empty()
     }
 
-    /// Everything that a load would report, short of what the engine's own setters refuse.
+    /// Everything that a load would report, short of what the engine's own setters refuse; and each wrong name in a field.
     pub fn diagnostics(&self, library: &Library) -> Vec<Diagnostic> {
+        let problem = |(at, subject): &(Location, Subject)| {
+            library.graph().reference_problem(subject, usize::MAX, || Some(at.clone()))
+        };
+        self.references
+            .iter()
+            .filter_map(problem)
+            .take(Limit::Diagnostics.get())
+            .chain(self.load_problems(library))
+            .collect()
+    }
+
+    fn load_problems(&self, library: &Library) -> Vec<Diagnostic> {
         let (unplaced, mut last) = match &self.outcome {
             SceneOutcome::Final(problems) => return problems.clone(),
             SceneOutcome::Level { unplaced, last_placed } => {
                 (unplaced, last_placed.lock().unwrap_or_else(PoisonError::into_inner))
             }
         };
-        let is_current = |old: &Arc<Archetype>| {
-            library.find(old.name()).is_some_and(|now| Arc::ptr_eq(old, &now))
+        let is_current = |(name, old): &(String, Arc<Archetype>)| {
+            library.find(name).is_some_and(|now| Arc::ptr_eq(old, &now))
         };
         if let Some(placement) =
             last.as_ref().filter(|placement| placement.archetypes.iter().all(is_current))
@@ -171,11 +211,12 @@ impl CheckedScene {
             return placement.problems.clone();
         }
         let mut read = ReadScene::clone(unplaced);
-        read.place(library.graph().schema(), Some(&|name| library.get(name)));
+        read.place(library.graph().schema(), Some(&|name| library.placeable(name)));
         let problems = read.reporter.finish();
         // Why an archetype cannot be placed may depend on any file, so that is not remembered.
         let names: HashSet<&str> = unplaced.scene.placed_archetypes().collect();
-        let archetypes: Option<_> = names.into_iter().map(|name| library.find(name)).collect();
+        let archetypes: Option<_> =
+            names.into_iter().map(|name| Some((name.into(), library.find(name)?))).collect();
         *last = archetypes.map(|archetypes| Placement { archetypes, problems: problems.clone() });
         problems
     }

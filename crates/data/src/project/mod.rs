@@ -1,18 +1,21 @@
 //! [`Project`]: a project's files, read once and kept up to date.
 
 pub(crate) mod entry;
+mod mods;
+mod packing;
+mod root;
 mod update;
 
 use crate::{
     input::SceneInput,
-    layout::Layout,
     library::Library,
-    storage::{Storage, listing::Listing, write::Replaces},
+    storage::{Storage, write::Replaces},
 };
 use entry::{CheckedScene, Overlay, ProjectFile, Reading};
 use muster_core::Schema;
-use muster_model::{ArchetypeFile, ArchetypeGraph, Subject};
+use muster_model::{ArchetypeGraph, ContentFile, Subject, default_references};
 use muster_syntax::{Diagnostic, Diagnostics, SourceFile, Span};
+use root::Root;
 use std::{
     borrow::Cow,
     collections::BTreeMap,
@@ -21,10 +24,10 @@ use std::{
     sync::Arc,
 };
 
-/// The archetypes and scenes of an assets folder, each read once. When it is told of a changed file,
+/// The archetypes, records and scenes of an assets folder and its mods, each read once. When it is told of a changed file,
 /// it reads that one, and checks again only what depends on it.
 ///
-/// Its files come from a folder, from memory or from the binary. A clone is cheap: it shares what
+/// Its files come from a folder, from memory, from the binary or from a pack. A clone is cheap: it shares what
 /// has been read, and the stored files, but has its own overlays.
 ///
 /// ```
@@ -38,11 +41,11 @@ use std::{
 /// ```
 #[derive(Clone)]
 pub struct Project {
-    storage: Storage,
-    layout: Layout,
+    /// The game's, and then each mod's.
+    roots: Vec<Root>,
     reading: Reading,
-    /// The last listing of the folders, without its files.
-    listing: Arc<Listing>,
+    /// What is to be said of the project as a whole.
+    notices: Vec<Diagnostic>,
     /// By the path that a listing gives them; for an overlay outside the folders, by its identity.
     files: BTreeMap<Arc<Path>, ProjectFile>,
     overlays: BTreeMap<Arc<Path>, Overlay>,
@@ -72,25 +75,27 @@ impl Project {
 
     #[doc(hidden)]
     pub fn read(storage: Storage, assets: &Path, schema: &Schema, reading: Reading) -> Self {
-        let mut project = Self {
-            layout: Layout::of(&storage, assets),
-            storage,
-            reading,
-            listing: Arc::default(),
-            files: BTreeMap::new(),
-            overlays: BTreeMap::new(),
-            library: Library::new(
-                ArchetypeGraph::new(Arc::new(schema.clone()), Vec::new()),
-                Vec::new(),
-            ),
-        };
+        let mut project = Self::unread(vec![Root::new(storage, assets, None)], schema, reading);
         project.rescan();
         project
     }
 
+    fn unread(roots: Vec<Root>, schema: &Schema, reading: Reading) -> Self {
+        let library =
+            Library::new(ArchetypeGraph::new(Arc::new(schema.clone()), Vec::new()), Vec::new());
+        Self {
+            roots,
+            reading,
+            notices: Vec::new(),
+            files: BTreeMap::new(),
+            overlays: BTreeMap::new(),
+            library,
+        }
+    }
+
     /// The assets folder. It is the empty path for a project that is not on disk.
     pub fn assets(&self) -> &Path {
-        &self.layout.assets
+        self.roots[0].folder()
     }
 
     /// The schema that the files are read by.
@@ -98,7 +103,8 @@ impl Project {
         self.library.graph().schema()
     }
 
-    /// The archetypes.
+    /// The archetypes and the records.
+
     pub fn library(&self) -> &Library {
         &self.library
     }
@@ -110,13 +116,34 @@ impl Project {
 
     /// Every problem of every file.
     pub fn diagnostics(&self) -> Diagnostics {
+        // Only what has no errors is packed.
+        if self.library.is_packed() {
+            return Diagnostics::default();
+        }
         let of_scenes =
             self.checked_scenes().flat_map(|(_, scene)| scene.diagnostics(&self.library));
         let scenes = || self.checked_scenes().map(|(_, scene)| scene);
         of_scenes
             .chain(entry::unknown_names(scenes(), scenes()))
             .chain(self.library.diagnostics())
+            .chain(self.wrong_defaults())
             .collect()
+    }
+
+    /// A warning for each default in the engine's code that names no archetype or record, or names one by an alias.
+    fn wrong_defaults(&self) -> impl Iterator<Item = Diagnostic> {
+        default_references(self.schema()).into_iter().filter_map(|(ty, reference)| {
+            let problem = self.library.graph().reference_problem(
+                &Subject::of(&reference)?,
+                usize::MAX,
+                || None,
+            )?;
+            let warning = Diagnostic::new(
+                problem.kind(),
+                format!("in the default of `{ty}`, {}", problem.message()),
+            );
+            Some(warning.into_warning().with_help("change that default in the engine"))
+        })
     }
 
     /// Reads `text` in place of a file, as for one that is open in an editor. The file becomes part
@@ -133,23 +160,28 @@ impl Project {
         path: impl AsRef<Path>,
         bytes: impl AsRef<[u8]>,
     ) -> Result<(), Diagnostic> {
-        let read = self.archetype_file(path.as_ref());
+        let read = self.content_file(path.as_ref());
         let replaces = read.map_or(Replaces::Anything, |file| Replaces::text(&file.source));
-        self.storage.write(path.as_ref(), bytes.as_ref(), replaces)?;
+        self.storage_of(path.as_ref()).write(path.as_ref(), bytes.as_ref(), replaces)?;
         self.refresh([path]);
         Ok(())
     }
 
     /// Deletes a stored file. A read-only file is refused.
     pub fn delete(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-        self.storage.delete(path.as_ref())?;
+        self.storage_of(path.as_ref()).delete(path.as_ref())?;
         self.refresh([path]);
         Ok(())
     }
 
     #[doc(hidden)]
     pub fn storage(&self) -> &Storage {
-        &self.storage
+        &self.roots[0].storage
+    }
+
+    #[doc(hidden)]
+    pub fn storage_of(&self, path: &Path) -> &Storage {
+        &self.root_of(&self.key_of(path)).storage
     }
 
     /// The text of a file as the project has it, or else as it is stored.
@@ -158,12 +190,12 @@ impl Project {
         let key = self.key_of(path);
         match (self.overlays.get(&*key), self.files.get(&*key)) {
             (Some(Overlay::Text(source)), _) => Ok(Arc::clone(source)),
-            (_, Some(ProjectFile::Archetype(file)))
+            (_, Some(ProjectFile::Content(file)))
                 if file.source.path == path && !file.source.synthetic =>
             {
                 Ok(Arc::clone(&file.source))
             }
-            _ => self.storage.read_text(path),
+            _ => self.root_of(&key).storage.read_text(path),
         }
     }
 
@@ -176,7 +208,7 @@ impl Project {
         let one = only.and_then(|path| self.files.get_key_value(&*self.key_of(path)));
         let all = only.is_none().then_some(&self.files).into_iter().flatten();
         all.chain(one).filter_map(|(path, file)| match file {
-            ProjectFile::Archetype(file) => Some((&file.source, &*file.mentions)),
+            ProjectFile::Content(file) => Some((&file.source, &*file.mentions)),
             _ => self
                 .checked_scene(path, file)
                 .and_then(|scene| Some((scene.file.as_ref()?, &*scene.mentions))),
@@ -184,25 +216,27 @@ impl Project {
     }
 
     #[doc(hidden)]
-    pub fn archetype_file(&self, path: &Path) -> Option<&Arc<ArchetypeFile>> {
-        let ProjectFile::Archetype(file) = self.files.get(&*self.key_of(path))? else {
+    pub fn content_file(&self, path: &Path) -> Option<&Arc<ContentFile>> {
+        let ProjectFile::Content(file) = self.files.get(&*self.key_of(path))? else {
             return None;
         };
         Some(file)
     }
 
-    /// A scene's file, by its path from the assets folder.
+    /// A scene's file, by its path from the assets folder or a mod's.
     pub(crate) fn scene_input(&self, path: &Path) -> Result<SceneInput<'static>, Diagnostic> {
-        let path = self.assets().join(path);
+        let (root, path) =
+            self.find_in_mods(path).unwrap_or_else(|| (&self.roots[0], self.assets().join(path)));
         match self.overlays.get(&*self.key_of(&path)) {
             Some(Overlay::Text(source)) => SceneInput::of_text(source),
-            _ => SceneInput::stored(&self.storage, &path),
+            _ => SceneInput::stored(&root.storage, &path),
         }
     }
 
     fn checked_scene<'p>(&self, path: &Path, file: &'p ProjectFile) -> Option<&'p CheckedScene> {
         let ProjectFile::Scene(scene) = file else { return None };
-        scene.checked(&self.storage, path, self.schema(), self.reading)
+        let root = self.root_of(path);
+        scene.checked((&root.storage, root.from_mod.as_ref()), path, self.schema(), self.reading)
     }
 
     pub(crate) fn checked_scenes(&self) -> impl Iterator<Item = (&Path, &CheckedScene)> {
@@ -222,8 +256,8 @@ impl fmt::Debug for Project {
 }
 
 impl Library {
-    /// Reads the archetypes of an assets folder: those under `archetypes/` in it, or, if there is no
-    /// such folder, all of them. Any error in any file fails it, and all are reported.
+    /// Reads the archetypes and records of an assets folder. The archetypes are those under `archetypes/` in it,
+    /// or, if there is no such folder, all of them. Any error in any file fails it, and all are reported.
     pub fn load(assets: impl AsRef<Path>, schema: &Schema) -> Result<Self, Diagnostics> {
         let library = Self::open(assets, schema);
         library.diagnostics().into_result().map(|()| library)

@@ -4,15 +4,11 @@ use super::{
     Project,
     entry::{Overlay, ProjectFile, SceneFile},
 };
-use crate::{
-    layout::{Layout, kind_of},
-    library::Library,
-    parallel::on_all_cores,
-    storage::listing::{Listing, is_hidden},
-};
-use muster_model::{ArchetypeFile, Notes};
+use crate::{input::read_content, layout::kind_of, library::Library, parallel::on_all_cores};
+use muster_model::ContentFile;
 use muster_syntax::{FileKind, SourceFile};
 use std::{
+    cell::LazyCell,
     collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
@@ -24,11 +20,18 @@ impl Project {
     pub fn refresh<P: AsRef<Path>>(&mut self, paths: impl IntoIterator<Item = P>) {
         let keys: BTreeSet<PathBuf> =
             paths.into_iter().flat_map(|path| self.keys_of(path.as_ref())).collect();
-        let has_moved =
-            |(target, link): &(PathBuf, PathBuf)| self.storage.identity(link) != *target;
-        if Layout::of(&self.storage, self.assets()) != self.layout
-            || self.listing.links.iter().any(has_moved)
-            || keys.iter().any(|key| self.changes_the_listing(key))
+        let was_a_folder = |key: &PathBuf| {
+            let mut after = self
+                .files
+                .range::<Path, _>((std::ops::Bound::Excluded(&**key), std::ops::Bound::Unbounded));
+            after.next().is_some_and(|(next, _)| next.starts_with(key))
+        };
+        let is_stale = |root: &super::Root| {
+            root.is_rearranged() || keys.iter().any(|key| root.changes_the_listing(key))
+        };
+        if self.library.is_packed()
+            || self.roots.iter().any(is_stale)
+            || keys.iter().any(was_a_folder)
         {
             return self.rescan();
         }
@@ -41,12 +44,13 @@ impl Project {
     /// Lists the folder and reads every file again, for when it is not known what has changed. An
     /// archetype whose text is the same is not checked again.
     pub fn rescan(&mut self) {
-        let recovered = self.storage.recover(self.assets());
-        self.layout = Layout::of(&self.storage, self.assets());
-        let mut listing = self.storage.list(&self.layout.roots(self.reading.scenes));
-        listing.problems.extend(recovered);
-        let mut paths = std::mem::take(&mut listing.files);
-        paths.retain(|path| !self.overlays.contains_key(&**path));
+        let mut paths = Vec::new();
+        for index in 0..self.roots.len() {
+            let files = self.roots[index].list();
+            paths.extend(files.into_iter().filter(|path| {
+                self.root_at(path) == index && !self.overlays.contains_key(&**path)
+            }));
+        }
         let stored =
             on_all_cores(&paths, |path| Some((Arc::from(&**path), self.read_stored(path)?)))
                 .into_iter()
@@ -56,18 +60,27 @@ impl Project {
             .keys()
             .filter_map(|key| Some((Arc::clone(key), self.files.get(key)?.clone())));
         self.files = stored.chain(overlaid).collect();
-        self.listing = Arc::new(listing);
+
         self.update_library();
     }
 
     #[doc(hidden)]
     pub fn overlay_all<'p>(&mut self, overlays: impl IntoIterator<Item = (&'p Path, Overlay)>) {
+        self.unpack();
         for (path, overlay) in overlays {
             let key: Arc<Path> = self.key_of(path).into();
-            self.set_file(Arc::clone(&key), self.read_overlay(&overlay));
+            self.set_file(Arc::clone(&key), self.read_overlay(&key, &overlay));
             self.overlays.insert(key, overlay);
         }
         self.update_library();
+    }
+
+    /// Reads the texts of a pack, if that has not been done.
+    #[doc(hidden)]
+    pub fn unpack(&mut self) {
+        if self.library.is_packed() {
+            self.rescan();
+        }
     }
 
     /// Goes back to the stored file, if there is one.
@@ -80,19 +93,9 @@ impl Project {
 
     /// The paths under which a listing could have this file, and last its identity.
     fn keys_of(&self, path: &Path) -> Vec<PathBuf> {
-        let identity = self.storage.identity(path);
-        let through = |(target, link): &(PathBuf, PathBuf)| {
-            Some(link.join(identity.strip_prefix(target).ok()?).components().collect())
-        };
-        let mut keys: Vec<PathBuf> = self.listing.links.iter().filter_map(through).collect();
-        // A link that is new, or leads elsewhere now, is known only by its own name.
-        if let Some((parent, name)) = path.parent().zip(path.file_name())
-            && self.storage.is_link(path)
-        {
-            keys.extend(self.keys_of(parent).into_iter().map(|parent| parent.join(name)));
-        }
+        let mut keys = Vec::from_iter(self.roots.iter().rev().flat_map(|root| root.keys_of(path)));
         keys.extend(self.files.get_key_value(path).map(|(key, _)| key.to_path_buf()));
-        keys.push(identity);
+        keys.push(self.storage().identity(path));
         keys
     }
 
@@ -106,41 +109,15 @@ impl Project {
         let key = keys
             .iter()
             .find(|key| is_held(key))
-            .or_else(|| keys.iter().find(|key| self.is_listed(key)));
+            .or_else(|| keys.iter().find(|key| self.root_of(key).is_listed(key)));
         key.or(keys.last()).cloned().unwrap_or_default()
-    }
-
-    /// Whether a listing would have a file at this path.
-    fn is_listed(&self, key: &Path) -> bool {
-        let is_under = |root: &&Path| {
-            key.strip_prefix(root)
-                .is_ok_and(|inside| inside.is_relative() && !inside.iter().any(is_hidden))
-        };
-        self.layout.roots(self.reading.scenes).iter().any(is_under)
-            && !self.listing.repeats.iter().any(|repeat| key.starts_with(repeat))
-    }
-
-    /// Whether this is or was a folder or a link that a listing goes through.
-    fn changes_the_listing(&self, key: &Path) -> bool {
-        let Listing { links, repeats, problems, .. } = &*self.listing;
-        let is_above = |path: &PathBuf| path.starts_with(key);
-        let mut after = self
-            .files
-            .range::<Path, _>((std::ops::Bound::Excluded(key), std::ops::Bound::Unbounded));
-        let is_folder = self.storage.is_folder(key);
-        after.next().is_some_and(|(next, _)| next.starts_with(key))
-            || links.iter().any(|(target, link)| is_above(link) || is_above(target))
-            || repeats.iter().any(is_above)
-            || is_folder && self.layout.roots(self.reading.scenes).iter().any(|root| root.starts_with(key))
-            || self.is_listed(key) && (is_folder || self.storage.is_link(key))
-            // A folder that could not be read may be there now.
-            || !problems.is_empty()
     }
 
     fn read_again(&mut self, key: Arc<Path>) {
         if !self.overlays.contains_key(&key) {
+            let root = self.root_of(&key);
             let is_there =
-                self.is_listed(&key) && (self.storage.exists(&key) || self.storage.is_link(&key));
+                root.is_listed(&key) && (root.storage.exists(&key) || root.storage.is_link(&key));
             let file = is_there.then(|| self.read_stored(&key)).flatten();
             self.set_file(key, file);
         }
@@ -155,59 +132,70 @@ impl Project {
 
     /// `None` for a file that is not Muster's.
     fn read_stored(&self, path: &Path) -> Option<ProjectFile> {
-        if self.layout.may_be_archetype(path) {
-            let source = self.storage.read_text(path);
-            if self.layout.is_archetype(path, || source.as_ref().ok().cloned()) {
-                return Some(ProjectFile::Archetype(match (source, self.files.get(path)) {
-                    (Ok(new), Some(ProjectFile::Archetype(old))) if old.source == new => {
-                        Arc::clone(old)
-                    }
-                    (Ok(source), _) => self.read_archetype(&source),
-                    (Err(problem), _) => Arc::new(ArchetypeFile::unreadable(path, problem)),
-                }));
-            }
+        let super::Root { storage, layout, from_mod, .. } = self.root_of(path);
+        let source = LazyCell::new(|| storage.read_text(path));
+        if layout.is_content(storage, path, || source.as_ref().ok().cloned()) {
+            return Some(ProjectFile::Content(match (&*source, self.files.get(path)) {
+                (Ok(new), Some(ProjectFile::Content(old)))
+                    if old.source == *new
+                        && old.definitions.iter().all(|one| one.from_mod == *from_mod) =>
+                {
+                    Arc::clone(old)
+                }
+                (Ok(source), _) => self.read_content(path, source),
+                (Err(problem), _) => Arc::new(ContentFile::unreadable(path, problem.clone())),
+            }));
         }
-        if self.reading.scenes && self.layout.may_be_scene(path) {
+        if self.reading.scenes && layout.may_be_scene(path) {
             return Some(ProjectFile::Scene(SceneFile::new(None)));
         }
-        self.layout.misnamed(path).map(ProjectFile::Misnamed)
+        layout.misnamed(path).map(ProjectFile::Misnamed)
     }
 
-    fn read_overlay(&self, overlay: &Overlay) -> Option<ProjectFile> {
+    fn read_overlay(&self, key: &Path, overlay: &Overlay) -> Option<ProjectFile> {
         match overlay {
             Overlay::Text(source) => match kind_of(&source.path, || Some(Arc::clone(source)))? {
-                FileKind::Archetype => Some(ProjectFile::Archetype(self.read_archetype(source))),
+                FileKind::Archetype => Some(ProjectFile::Content(self.read_content(key, source))),
                 FileKind::Scene => {
                     Some(ProjectFile::Scene(SceneFile::new(Some(Arc::clone(source)))))
                 }
                 FileKind::Schema => None,
             },
-            Overlay::Archetype(file) => Some(ProjectFile::Archetype(Arc::clone(file))),
+            Overlay::Content(file) => Some(ProjectFile::Content(Arc::clone(file))),
             Overlay::Deleted => None,
         }
     }
 
-    fn read_archetype(&self, source: &Arc<SourceFile>) -> Arc<ArchetypeFile> {
-        Arc::new(crate::input::read_archetype(
+    fn read_content(&self, key: &Path, source: &Arc<SourceFile>) -> Arc<ContentFile> {
+        Arc::new(read_content(
             source,
             self.schema(),
-            Notes::collecting_mentions(self.reading.mentions),
+            self.reading.notes(self.root_of(key).from_mod.as_ref()),
         ))
     }
 
     fn update_library(&mut self) {
-        let (mut archetypes, mut problems) = (Vec::with_capacity(self.files.len()), Vec::new());
+        let (mut definitions, mut problems) =
+            (Vec::with_capacity(self.files.len()), self.notices.clone());
         // A file that is open by itself needs no assets folder.
-        if self.overlays.is_empty() || self.storage.exists(self.assets()) {
-            problems.clone_from(&self.listing.problems);
-        }
+        let counts = |root: &&super::Root| {
+            self.overlays.is_empty()
+                || root.from_mod.is_some()
+                || root.storage.exists(root.folder())
+        };
+        problems.extend(
+            self.roots.iter().filter(counts).flat_map(|root| root.listing.problems.iter().cloned()),
+        );
         for file in self.files.values() {
             match file {
-                ProjectFile::Archetype(file) => archetypes.push(Arc::clone(file)),
+                ProjectFile::Content(file) => definitions.extend_from_slice(&file.definitions),
                 ProjectFile::Misnamed(warning) => problems.push(warning.clone()),
                 ProjectFile::Scene(_) => {}
             }
         }
-        self.library = Library::new(self.library.graph().updated(archetypes), problems);
+        if self.roots.len() > 1 {
+            definitions.sort_by_key(|one| one.from_mod.as_ref().map(|from| from.order));
+        }
+        self.library = Library::new(self.library.graph().updated(definitions), problems);
     }
 }

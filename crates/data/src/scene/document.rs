@@ -12,7 +12,7 @@ use crate::{
 use muster_codec::encode_scene;
 use muster_core::Schema;
 use muster_model::{
-    Archetype, Format, Notes, SceneHead, SceneReader, StoredScene, stored_instances,
+    Archetype, Format, Notes, ParsedScene, SceneHead, SceneReader, StoredScene, stored_instances,
 };
 use muster_syntax::{Code, Diagnostics};
 use std::{
@@ -38,21 +38,24 @@ impl<'s> Scene<'s> {
         schema: &'s Schema,
         strict: bool,
     ) -> Result<(Self, Diagnostics), Diagnostics> {
-        Self::read_stored(&Storage::Disk, path.as_ref(), schema, strict)
+        Self::read_edited(&Storage::Disk, path.as_ref(), schema, strict, &|_| {})
     }
 
+    /// The same in any storage, with a change to what was read.
     #[doc(hidden)]
-    pub fn read_stored(
+    pub fn read_edited(
         storage: &Storage,
         path: &Path,
         schema: &'s Schema,
         strict: bool,
+        edit: &dyn Fn(&mut ParsedScene),
     ) -> Result<(Self, Diagnostics), Diagnostics> {
         let reader = SceneReader::new(schema, strict, Notes::default());
         let bytes = storage.read(path)?;
         let origin = Some((storage.identity(path), Fingerprint::of(&bytes)));
-        let ReadScene { scene, mut reporter, .. } =
+        let ReadScene { mut scene, mut reporter, .. } =
             SceneInput::new(path, bytes, None)?.read(reader, None);
+        edit(&mut scene);
         let first_comment = scene.first_comment;
         let scene = Self { schema, stored: scene.into_stored(schema, &mut reporter), origin };
         if let Some(span) = first_comment {
@@ -102,16 +105,6 @@ impl<'s> Scene<'s> {
         Ok(FileWrite::new(path, self.to_bytes(format)?, replaces))
     }
 
-    /// Makes the entities that place the archetype `old` place `new`.
-    #[doc(hidden)]
-    pub fn rename_archetype(&mut self, old: &str, new: &str) {
-        let placed =
-            self.stored.entities.iter_mut().filter_map(|(header, _)| {
-                Arc::make_mut(header.optional.as_mut()?).archetype.as_mut()
-            });
-        placed.filter(|name| *name == old).for_each(|name| *name = new.into());
-    }
-
     /// How many entities the file has.
     pub fn entity_count(&self) -> usize {
         self.stored.entities.len()
@@ -146,8 +139,11 @@ pub fn stored_scene(
     let schema = library.graph().schema();
     let mut read = SceneInput::stored(&Storage::Disk, path)?
         .read(SceneReader::new(schema, false, Notes::default()), None);
-    let placed =
-        if is_placed { read.place(schema, Some(&|name| library.get(name))) } else { Vec::new() };
+    let placed = if is_placed {
+        read.place(schema, Some(&|name| library.placeable(name)))
+    } else {
+        Vec::new()
+    };
     let ReadScene { mut scene, mut reporter, .. } = read;
     let order = child_order(&scene, &placed);
     for one in placed.iter().filter(|one| one.index > 0) {

@@ -90,7 +90,7 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         self.load_any(world, SceneInput::stored(&Storage::Disk, path.as_ref())?, self.library)
     }
 
-    /// Loads a scene of a project, by its path from the assets folder. It places the project's archetypes,
+    /// Loads a scene of a project, by its path from the assets folder or a mod's. It places the project's archetypes,
     /// unless the loader has been given others.
     pub fn load_from(
         &self,
@@ -127,7 +127,7 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
     ) -> Result<Loaded<A>, Diagnostics> {
         let registry = self.factory.registry();
         let (schema, new_column) = (registry.schema(), |index| A::column(self.factory.at(index).1));
-        let find = library.map(|library| |name: &str| library.get(name));
+        let find = library.map(|library| |name: &str| library.placeable(name));
         let find = find.as_ref().map(|find| find as FindArchetype<'_>);
         let (mut intake, by_plan) = (Intake::new(registry, &new_column, find), !self.by_tree_alone);
         let reader = SceneReader::new(schema, self.strict, Notes::default());

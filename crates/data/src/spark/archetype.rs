@@ -2,7 +2,7 @@
 
 use super::{entry, find_component, find_field, group, text, value};
 use muster_core::{FieldSchema, Schema};
-use muster_model::{ArchetypeFile, CheckedComponent, Checker, Mode, Patch};
+use muster_model::{CheckedComponent, Checker, Definition, Mode, Patch};
 use muster_syntax::{Code, Dialect, Item, Node, Reporter, SourceFile, Span, hint};
 use std::sync::Arc;
 
@@ -16,8 +16,8 @@ pub(super) fn parameters(component: &str) -> &'static [&'static str] {
     }
 }
 
-pub(crate) fn read_spark_archetype(source: &Arc<SourceFile>, schema: &Schema) -> ArchetypeFile {
-    let (mut file, mut reporter) = (ArchetypeFile::empty(source), Reporter::new(source));
+pub(crate) fn read_spark_archetype(source: &Arc<SourceFile>, schema: &Schema) -> Definition {
+    let (mut file, mut reporter) = (Definition::empty(source), Reporter::new(source));
     let (mut name, mut category, mut components) = (None, None, Vec::new());
     for line in source
         .text
@@ -81,7 +81,9 @@ pub(crate) fn read_spark_archetype(source: &Arc<SourceFile>, schema: &Schema) ->
         }
     }
     match name.filter(|name| !name.is_empty()) {
-        Some(name) => (file.name, file.name_span) = (name.into(), source.span_of(name)),
+        Some(name) => {
+            (file.name, file.key, file.name_span) = (name.into(), name.into(), source.span_of(name))
+        }
         None => {
             let (code, message) = match source.text.trim().is_empty() {
                 true => (Code::EmptyFile, "this file is empty"),

@@ -9,7 +9,7 @@ use crate::{
     storage::{Storage, write::Replaces},
 };
 use muster_core::{Schema, Value};
-use muster_model::{Archetype, ArchetypeFile, ArchetypeGraph, component_key};
+use muster_model::{Archetype, ArchetypeGraph, Definition, component_key};
 use muster_syntax::{
     Code, Diagnostic, Diagnostics, FileKind, Reporter, SourceFile, Span, hint, write_ron_component,
 };
@@ -20,7 +20,7 @@ use std::{fmt::Write, path::Path, sync::Arc};
 #[derive(Debug, Clone)]
 pub struct SparkArchetype<'s> {
     schema: &'s Schema,
-    file: ArchetypeFile,
+    file: Definition,
 }
 
 impl<'s> SparkArchetype<'s> {

@@ -2,7 +2,7 @@
 
 use super::Storage;
 use foldhash::HashSet;
-use muster_syntax::Diagnostic;
+use muster_syntax::{Code, Diagnostic};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -18,6 +18,14 @@ pub struct Listing {
     pub problems: Vec<Diagnostic>,
 }
 
+/// Where a listing does not go.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Bounds<'a> {
+    pub without: Option<&'a Path>,
+    /// A link that leads outside the folder is an error, and is not followed.
+    pub is_confined: bool,
+}
+
 pub(crate) fn is_hidden(name: &std::ffi::OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
@@ -25,11 +33,15 @@ pub(crate) fn is_hidden(name: &std::ffi::OsStr) -> bool {
 impl Storage {
     /// Links are followed. A folder may hold those before it, and then only the rest of it is added.
     pub fn list(&self, folders: &[&Path]) -> Listing {
+        self.list_within(folders, Bounds::default())
+    }
+
+    pub(crate) fn list_within(&self, folders: &[&Path], bounds: Bounds<'_>) -> Listing {
         let (mut listing, mut seen) = (Listing::default(), HashSet::default());
         for (index, folder) in folders.iter().enumerate() {
-            let earlier = &folders[..index];
+            let earlier = &Vec::from_iter(folders[..index].iter().copied().chain(bounds.without));
             match self {
-                Self::Disk => listing.walk(folder, earlier, &mut seen),
+                Self::Disk => listing.walk(folder, earlier, bounds.is_confined, &mut seen),
                 Self::Memory(memory) => {
                     let is_listed = |path: &&PathBuf| {
                         path.strip_prefix(folder).is_ok_and(|inside| !inside.iter().any(is_hidden))
@@ -44,7 +56,14 @@ impl Storage {
 }
 
 impl Listing {
-    fn walk(&mut self, folder: &Path, earlier: &[&Path], seen: &mut HashSet<PathBuf>) {
+    /// The `earlier` folders are left out.
+    fn walk(
+        &mut self,
+        folder: &Path,
+        earlier: &[&Path],
+        is_confined: bool,
+        seen: &mut HashSet<PathBuf>,
+    ) {
         // Beside Muster's own folders, one that cannot be read must not stop every command.
         let is_beside = earlier.iter().any(|listed| listed.starts_with(folder));
         let unreadable = |path: &Path, error: &std::io::Error| {
@@ -56,6 +75,17 @@ impl Listing {
                 .problems
                 .push(unreadable(folder, &std::io::ErrorKind::NotADirectory.into()));
         }
+        let inside = Storage::Disk.identity(folder);
+        let escapes =
+            |link: &Path| is_confined && !Storage::Disk.identity(link).starts_with(&inside);
+        let escape = |link: &Path| {
+            Diagnostic::of_file(
+                Code::OutsideMod,
+                link,
+                "this link leads outside its mod's folder, so it is not followed",
+            )
+            .with_help("put a copy of what it leads to in its place")
+        };
         let by_name = WalkDir::new(folder)
             .follow_links(true)
             .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
@@ -70,6 +100,7 @@ impl Listing {
                     match error.io_error() {
                         _ if error.depth() > 0 && path.file_name().is_some_and(is_hidden) => {}
                         _ if earlier.contains(&path) => {}
+                        _ if error.depth() > 0 && escapes(path) => self.problems.push(escape(path)),
                         // A link to a folder above it.
                         None => self.repeats.push(path.into()),
                         // A link that leads nowhere. Reading it says so.
@@ -82,6 +113,13 @@ impl Listing {
                     continue;
                 }
             };
+            if entry.path_is_symlink() && escapes(entry.path()) {
+                if entry.file_type().is_dir() {
+                    entries.skip_current_dir();
+                }
+                self.problems.push(escape(entry.path()));
+                continue;
+            }
             let identity = || Storage::Disk.identity(entry.path());
             if entry.file_type().is_dir() && !seen.insert(identity()) && entry.depth() > 0 {
                 entries.skip_current_dir();

@@ -43,7 +43,12 @@ fn project_of(folder: &Path) -> &Path {
 pub(super) fn lock(assets: Option<&Path>, files: &[Write<'_>]) -> Result<Locks, Diagnostic> {
     let targets = on_all_cores(files, |file| Storage::Disk.identity(file.path));
     let folders = BTreeSet::from_iter(targets.iter().map(|target| folder_of(target)));
-    for folder in &folders {
+    let moved_to = files
+        .iter()
+        .filter_map(|file| file.moved_to)
+        .map(folder_of)
+        .filter(|folder| *folder != Path::new(""));
+    for folder in folders.iter().copied().chain(moved_to) {
         fs::create_dir_all(folder)
             .map_err(|error| Diagnostic::io(folder, "write in this folder", &error))?;
     }

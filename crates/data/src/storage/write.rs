@@ -182,6 +182,15 @@ impl Storage {
         deleted.map_err(|error| Diagnostic::io(path, "delete this file", &error))
     }
 
+    /// Deletes a folder that has only empty folders in it.
+    pub fn remove_if_empty(&self, folder: &Path) {
+        let inside = walkdir::WalkDir::new(folder).contents_first(true).into_iter().flatten();
+        // One that has a file in it refuses.
+        inside
+            .filter(|entry| matches!(self, Self::Disk) && entry.file_type().is_dir())
+            .for_each(|entry| _ = fs::remove_dir(entry.path()));
+    }
+
     fn refuse_if_read_only(&self, path: &Path) -> Result<(), Diagnostic> {
         let help = match self {
             Self::Disk => match fs::metadata(path) {

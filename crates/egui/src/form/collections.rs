@@ -134,7 +134,9 @@ impl<'a> Form<'a> {
         let new_key = FormField {
             name: format!("New key of {}", slot.name),
             range: slot.range.filter(|_| of_set),
-            asset: slot.asset && of_set,
+            names: slot
+                .names
+                .filter(|_| !value_type.is_some_and(|ty| ty.holds_plain_text(self.schema))),
             locked: slot.locked,
             ..FormField::new(key_type, if of_set { "New" } else { "New key" })
         };

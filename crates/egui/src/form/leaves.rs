@@ -2,13 +2,14 @@
 
 use crate::{
     form::numbers::number,
+    form::references::{Targets, named},
     form::{Form, FormField},
     pickers::{Choice, pick},
 };
 use egui::{Button, DragValue, TextEdit, Ui};
 use muster_core::{Leaf, Structure, Value};
-use muster_data::asset_paths;
-use std::{path::Path, time::Duration};
+
+use std::time::Duration;
 
 pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -> Option<Value> {
     let width = ui.available_width();
@@ -20,11 +21,11 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -
         (Leaf::Char, Value::Char(c)) => {
             text(ui, slot, &c.to_string(), 32.0)?.chars().last().map(Value::Char)
         }
-        (Leaf::String | Leaf::Path, Value::String(path))
-            if slot.asset
-                && let Some(assets) = &form.inspector.assets =>
+        (Leaf::String | Leaf::Path, Value::String(now))
+            if let Some(targets) =
+                slot.names.and_then(|kind| Targets::of(form.inspector, kind)) =>
         {
-            asset(ui, slot, path, assets).map(Value::String)
+            named(ui, slot, now, &targets).map(Value::String)
         }
         (Leaf::String | Leaf::Path, Value::String(now)) => {
             text(ui, slot, now, width).map(Value::String)
@@ -73,31 +74,4 @@ pub fn text(ui: &mut Ui, slot: &FormField<'_>, now: &str, width: f32) -> Option<
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }
     field.changed().then_some(text)
-}
-
-fn asset(ui: &mut Ui, slot: &FormField<'_>, now: &str, assets: &Path) -> Option<String> {
-    // `orc.glb#Scene0` is a part of a file, and `embedded://…` is from a source of the engine's.
-    let file = now.rsplit_once('#').map_or(now, |(file, _)| file);
-    let missing = !now.is_empty()
-        && !now.contains("://")
-        && ![now, file].iter().any(|path| assets.join(path).is_file());
-    ui.spacing_mut().item_spacing.x = 3.0;
-    let typed = text(ui, slot, now, ui.available_width() - 32.0);
-    let icon = match missing {
-        true => egui::RichText::new("!").color(ui.visuals().warn_fg_color),
-        false => "…".into(),
-    };
-    let help =
-        if missing { "There is no such file. Click to choose one." } else { "Choose a file." };
-    let button = ui.add_sized([24.0, ui.spacing().interact_size.y], Button::new(icon));
-    let button = button.accessible_name(format!("Choose {}", slot.name)).on_hover_text(help);
-    let files = || {
-        let mut files: Vec<_> =
-            asset_paths(assets).into_iter().map(|path| Choice::new(path.clone(), path)).collect();
-        // Files of the kind that is there now come first.
-        let kind = Path::new(now).extension();
-        files.sort_by_key(|file| Path::new(&file.value).extension() != kind);
-        files
-    };
-    pick(&button, files).or(typed)
 }

@@ -3,6 +3,7 @@
 pub mod collections;
 pub mod leaves;
 pub mod numbers;
+pub mod references;
 pub mod row;
 
 use crate::{
@@ -11,7 +12,8 @@ use crate::{
 };
 use egui::{CollapsingHeader, ComboBox, Id, Label, RichText, Ui};
 use muster_core::{
-    EntityId, FieldSchema, FieldType as T, Fields, Range, Rules, Schema, TypeSchema, Value,
+    EntityId, FieldSchema, FieldType as T, Fields, Range, ReferenceKind, Rules, Schema, TypeSchema,
+    Value,
 };
 use row::Origin;
 
@@ -56,7 +58,8 @@ pub struct FormField<'a> {
     pub name: String,
     pub field: Option<&'a FieldSchema>,
     pub range: Option<&'a Range>,
-    pub asset: bool,
+    /// What each text in it names.
+    pub names: Option<ReferenceKind<'a>>,
     /// Why it cannot be edited.
     pub locked: Option<&'static str>,
 }
@@ -71,7 +74,7 @@ impl<'a> FormField<'a> {
             name,
             field: None,
             range: None,
-            asset: false,
+            names: None,
             locked: None,
         }
     }
@@ -136,6 +139,11 @@ impl<'a> Form<'a> {
             return inline(ui, &mut |ui| Some(self.whole(slot, custom(ui, value)?)));
         }
         match (slot.ty, value) {
+            (_, Value::Unreflected) if self.origins.is_some() => inline(ui, &mut |ui| {
+                ui.weak("left open");
+                let button = ui.button("Set").accessible_name(format!("Set {}", slot.name));
+                button.clicked().then(|| self.whole(slot, blank(self.schema, slot.ty, slot.range)))
+            }),
             (_, Value::Unreflected) => inline(ui, &mut |ui| {
                 ui.weak("a variant that is not reflected");
                 None
@@ -264,7 +272,7 @@ impl<'a> Form<'a> {
         let mut slot = FormField { field, ..owner.part(fields.ty(index), name, label) };
         if let Some(field) = field {
             slot.range = field.range.as_ref().or(slot.range);
-            slot.asset |= field.flags.asset_path;
+            slot.names = field.reference_kind().or(slot.names);
             slot.locked = slot.locked.or(match field.flags {
                 flags if flags.read_only => Some("Read-only."),
                 flags if flags.archetype_only && self.rules == Rules::Instance => {

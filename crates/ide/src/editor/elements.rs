@@ -81,7 +81,7 @@ impl ArchetypeEditor<'_> {
         let tree = self.tree();
         let mut item = find_component(&tree, target).1.ok()?;
         for step in collection.steps {
-            item = item_of(opened(&item.value)?.1, step)?;
+            item = item_of(opened(&item.value, Some(step.owner))?.1, step)?;
         }
         Some(self.with(delete_item(self.source(), item, Dialect::Ron)))
     }

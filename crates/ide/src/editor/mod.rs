@@ -1,4 +1,4 @@
-//! [`ArchetypeEditor`]: one archetype's text, as it is being changed. Each edit splices the text, and
+//! [`ArchetypeEditor`]: the text of one archetype, record or patch, as it is being changed. Each edit splices the text, and
 //! reads the result to see that it means what was asked for.
 
 mod elements;
@@ -8,7 +8,8 @@ use crate::text_edit::{
 };
 use muster_core::{FieldType, Schema, Segment, Value};
 use muster_model::{
-    Archetype, ArchetypeFile, ArchetypeGraph, Change, Notes, Patch, Setting, Target,
+    Archetype, ArchetypeGraph, Change, ContentFile, Definition, Notes, Patch, Setting, Target,
+    component_key,
 };
 use muster_syntax::{
     Bracket, Code, Diagnostic, Diagnostics, Dialect, Document, Edits, FileKind, Item, Node,
@@ -24,19 +25,20 @@ pub(crate) struct ArchetypeEditor<'a> {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// One text of the file, with its ancestors.
+/// One text of the definition, with its ancestors.
+#[derive(Clone)]
 struct Version {
-    file: Arc<ArchetypeFile>,
+    file: Arc<Definition>,
     graph: ArchetypeGraph,
 }
 
 impl Version {
-    fn new(others: &ArchetypeGraph, file: Arc<ArchetypeFile>) -> Self {
+    fn new(others: &ArchetypeGraph, file: Arc<Definition>) -> Self {
         Self { graph: others.with_only(Arc::clone(&file)), file }
     }
 
     fn resolve(&self) -> Result<Arc<Archetype>, Diagnostics> {
-        self.graph.get_despite_rules(&self.file.name)
+        self.graph.get_despite_rules(&self.file.key)
     }
 }
 
@@ -55,16 +57,23 @@ pub(crate) fn check_editable(file: &SourceFile) -> Result<(), Diagnostic> {
 }
 
 impl<'a> ArchetypeEditor<'a> {
-    pub fn new(others: &'a ArchetypeGraph, file: Arc<ArchetypeFile>) -> Self {
-        Self {
+    /// A definition in a list is edited as a text of its own, so an edit costs the same however many neighbours it has.
+    pub fn new(others: &'a ArchetypeGraph, file: Arc<Definition>) -> Result<Self, Diagnostics> {
+        let mut editor = Self {
             others,
             schema: others.schema(),
             now: Version::new(others, file),
             warnings: Vec::new(),
+        };
+        if editor.file().in_list.is_some() {
+            // Only now do the errors have their lines in the file.
+            editor.now.resolve()?;
+            editor.now = editor.with_text(editor.file().text().into());
         }
+        Ok(editor)
     }
 
-    pub fn file(&self) -> &Arc<ArchetypeFile> {
+    pub fn file(&self) -> &Arc<Definition> {
         &self.now.file
     }
 
@@ -77,11 +86,28 @@ impl<'a> ArchetypeEditor<'a> {
     }
 
     fn with(&self, edits: Edits) -> Version {
-        let source = SourceFile::new(&self.source().path, edited(&self.source().text, edits));
-        Version::new(
-            self.others,
-            Arc::new(ArchetypeFile::read(&source, self.schema, &mut Notes::default())),
+        self.with_text(edited(&self.source().text, edits))
+    }
+
+    fn with_text(&self, text: String) -> Version {
+        let source = SourceFile::new(&self.source().path, text);
+        let read = ContentFile::read(
+            &source,
+            self.schema,
+            &mut Notes::default().in_mod(self.file().from_mod.as_ref()),
         )
+        .definitions
+        .pop();
+        Version::new(self.others, read.unwrap_or_else(|| Arc::new(Definition::empty(&source))))
+    }
+
+    /// A target or a setting as the checker takes it. For a record, its kind need not be typed.
+    pub fn in_full(&self, text: &str) -> String {
+        let head = text.trim_start().split(['.', '=', '[']).next().unwrap_or_default().trim_end();
+        match &self.file().kind {
+            Some(kind) if head != kind => format!("{kind}.{}", text.trim_start()),
+            _ => text.into(),
+        }
     }
 
     /// Brings the target's component, and no other, to today's version.
@@ -90,7 +116,14 @@ impl<'a> ArchetypeEditor<'a> {
             return;
         }
         let tree = self.tree();
-        let (_, Ok(item)) = find_component(&tree, target) else { return };
+        let kind = tree.group().and_then(|group| group.item("kind")).map(|item| item.value.span);
+        let key = Value::from(component_key(&target.component.name, target.component.version))
+            .to_string();
+        let (_, Ok(item)) = find_component(&tree, target) else {
+            // A record that has no `fields` yet is at any version.
+            self.now = self.with(Vec::from_iter(kind.map(|kind| (kind, key))));
+            return;
+        };
         if item.name().is_some_and(|key| key.ends_with(&format!("@{}", target.component.version))) {
             return;
         }
@@ -104,9 +137,12 @@ impl<'a> ArchetypeEditor<'a> {
             uses.map(|(at, inherited)| (at.span.start, inherited)).collect(),
             false,
         );
-        ArchetypeFile::read(self.source(), self.schema, &mut notes);
-        let edits =
-            notes.upgrades.into_iter().flatten().filter(|(span, _)| item.span().contains(*span));
+        ContentFile::read(self.source(), self.schema, &mut notes);
+        let edits = notes
+            .upgrades
+            .into_iter()
+            .flatten()
+            .filter(|(span, _)| item.span().contains(*span) || Some(*span) == kind);
         self.now = self.with(edits.collect());
     }
 
@@ -128,7 +164,16 @@ impl<'a> ArchetypeEditor<'a> {
 
     /// The archetype as a setting makes it, and the setting's patch.
     fn rehearse(&mut self, setting: &Setting) -> Result<(Archetype, Option<Patch>), Diagnostics> {
-        let mut expected = Archetype::clone(&*self.now.resolve()?);
+        let (before, typed) = (self.now.clone(), setting.value_text());
+        // `Add` and `Multiply` take the place of the file's own value, so they work on what is inherited without that.
+        if let Some(target) = setting.target().filter(|_| {
+            ["Add(", "Multiply("].iter().any(|word| typed.trim_start().starts_with(word))
+        }) {
+            let _ = self.unset(target);
+        }
+        let inherited =
+            std::mem::replace(&mut self.now, before).resolve().or_else(|_| self.now.resolve())?;
+        let mut expected = Archetype::clone(&inherited);
         let (patch, problems) = expected.apply(setting, "the setting");
         let (patch, warnings) = Diagnostics::from_iter(problems).unless_errors(patch)?;
         self.warnings.extend(warnings);
@@ -142,7 +187,10 @@ impl<'a> ArchetypeEditor<'a> {
         patch: Option<Patch>,
         by_difference: bool,
     ) -> Result<(), Diagnostics> {
-        let target = setting.target().and_then(|target| Target::parse(self.schema, target));
+        let target = setting
+            .target()
+            .and_then(|target| Target::parse(self.schema, target))
+            .map(|target| target.by_todays_path(expected));
         target.iter().for_each(|target| self.upgrade(target));
         let written = target.zip(patch).and_then(|(target, patch)| {
             let is_edit = matches!(patch.change, Change::Edit(_));
@@ -154,6 +202,19 @@ impl<'a> ArchetypeEditor<'a> {
             Diagnostic::of_file(Code::Refused, &self.source().path, message)
                 .with_help("make the change by hand")
         })?;
+        let own = &self.now.file;
+        if let Some(patch) = self.others.patches_of(&own.key).next().filter(|_| !own.is_patch) {
+            let warning = Diagnostic::new(
+                Code::Other,
+                format!("this patch applies on top of what `{}` says itself", own.name),
+            );
+            self.warnings.push(
+                warning
+                    .into_warning()
+                    .at(patch.name_place())
+                    .with_help("`muster show` has the result"),
+            );
+        }
         Ok(())
     }
 
@@ -251,7 +312,8 @@ impl<'a> ArchetypeEditor<'a> {
             .ok_or_else(not_here)?;
         let mut trail = vec![(&tree, find_component(&tree, &target).1.map_err(|_| not_here())?)];
         for step in &steps {
-            let (node, group) = opened(&trail[trail.len() - 1].1.value).ok_or_else(not_here)?;
+            let (node, group) =
+                opened(&trail[trail.len() - 1].1.value, Some(step.owner)).ok_or_else(not_here)?;
             trail.push((node, item_of(group, step).ok_or_else(not_here)?));
         }
         // A field that would be left empty goes too; an element of a list or map stays.

@@ -7,10 +7,10 @@ mod side;
 
 use foldhash::HashSet;
 use muster_data::{__private::is_scene_text, Library};
-use muster_model::{ARCHETYPE_KEYS, ArchetypeFile, Format, Notes, SceneReader, place_archetypes};
+use muster_model::{ARCHETYPE_KEYS, ContentFile, Format, Notes, SceneReader, place_archetypes};
 use muster_syntax::{
-    Code, Diagnostic, Dialect, FileKind, Location, Outline, Parser, Reporter, SourceFile, Span,
-    ThreeWay, TokenKind, tokens,
+    Code, Diagnostic, Diagnostics, Dialect, FileKind, Location, Outline, Parser, Reporter,
+    SourceFile, Span, ThreeWay, TokenKind, tokens,
 };
 use std::{path::Path, sync::Arc};
 
@@ -79,6 +79,7 @@ pub fn merge(
 fn kind_of(text: &str, path: &Path) -> Option<(FileKind, Dialect)> {
     let mut words = tokens(text, 0).filter(|(kind, _)| !kind.is_gap());
     let format = Format::of_path(path).unwrap_or_else(|| match (words.next(), words.next()) {
+        _ if FileKind::is_record_or_list(text) => Format::Ron,
         (Some((_, first)), _) if &text[first.range()] == "{" => Format::Json,
         (Some((_, first)), _) if &text[first.range()] == "[" => Format::Toml,
         (_, Some((TokenKind::Colon, _))) => Format::Toml,
@@ -96,7 +97,7 @@ fn kind_of(text: &str, path: &Path) -> Option<(FileKind, Dialect)> {
                 .is_some_and(|(_, first)| &text[first.range()] == "(");
             has_no_name
                 && keys.iter().all(|key| ARCHETYPE_KEYS.contains(key))
-                && keys.iter().any(|key| ARCHETYPE_KEYS[2..].contains(key))
+                && keys.iter().any(|key| ARCHETYPE_KEYS[2..7].contains(key))
         });
     (is_archetype && dialect == Dialect::Ron).then_some((FileKind::Archetype, dialect))
 }
@@ -116,8 +117,24 @@ fn check(
 ) -> Vec<Diagnostic> {
     let schema = library.graph().schema();
     if kind == FileKind::Archetype {
-        let file = Arc::new(ArchetypeFile::read(file, schema, &mut Notes::default()));
-        return library.graph().with_only(file).diagnostics().cloned().collect();
+        let (graph, own) =
+            (library.graph(), ContentFile::read(file, schema, &mut Notes::default()).definitions);
+        // The file as it is on disk is left out, whatever path the project has for it.
+        let keys: HashSet<&str> =
+            own.iter().filter(|one| !one.is_patch).map(|one| &*one.key).collect();
+        let others = graph
+            .definitions()
+            .iter()
+            .filter(|one| !keys.contains(&*one.key) && !one.source.path.ends_with(&file.path));
+        let all = graph.updated(others.chain(&own).cloned().collect());
+        let of_patches = all
+            .diagnostics()
+            .filter(|found| found.location().is_some_and(|at| Arc::ptr_eq(&at.file, file)));
+        return Diagnostics::from_iter(
+            keys.iter().flat_map(|key| all.diagnostics_of(key)).chain(of_patches),
+        )
+        .into_iter()
+        .collect();
     }
     let (mut reader, mut reporter) =
         (SceneReader::new(schema, false, Notes::default()), Reporter::new(file));
@@ -126,7 +143,7 @@ fn check(
     place_archetypes(
         &mut scene,
         schema,
-        Some(&|name| library.get(name)),
+        Some(&|name| library.placeable(name)),
         &mut |_, _| None,
         &mut notes,
         &mut reporter,
@@ -141,8 +158,13 @@ fn new_faults(
     sides: &[Arc<SourceFile>; 2],
     check: impl Fn(&Arc<SourceFile>) -> Vec<Diagnostic>,
 ) -> Vec<Diagnostic> {
-    const LOSSES: [Code; 4] =
-        [Code::DanglingReference, Code::UnknownChild, Code::LostElement, Code::BrokenRule];
+    const LOSSES: [Code; 5] = [
+        Code::TwinChild,
+        Code::DanglingReference,
+        Code::UnknownChild,
+        Code::LostElement,
+        Code::BrokenRule,
+    ];
     let mut faults = check(result);
     faults.retain(|fault| fault.is_error() || LOSSES.contains(&fault.kind()));
     if faults.is_empty() {

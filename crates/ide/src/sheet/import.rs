@@ -9,13 +9,13 @@ use crate::{changes::Changes, editor::ArchetypeEditor, workspace::Workspace};
 use foldhash::{HashMap, HashSet};
 use muster_core::{
     __private::{closest, fold},
-    Schema, Segment,
+    Schema, Segment, Value,
 };
 use muster_data::{
     __private::{Storage, on_all_cores},
     Library,
 };
-use muster_model::{ArchetypeFile, ArchetypeGraph, component_called, split_target};
+use muster_model::{ArchetypeGraph, Definition, component_called, split_target};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Reporter, Span};
 use std::{path::Path, sync::Arc};
 
@@ -25,8 +25,8 @@ type Column<'t> = (usize, &'t str);
 /// What the cells of one row did.
 #[derive(Default)]
 struct Imported {
-    /// The archetype's file, if it has changed.
-    file: Option<Arc<ArchetypeFile>>,
+    /// Its definition, if that has changed.
+    file: Option<Arc<Definition>>,
     notes: Vec<String>,
     /// Each with the column that it is about.
     problems: Vec<(Option<usize>, Diagnostic)>,
@@ -62,20 +62,23 @@ impl Workspace<'_> {
         }
         let key = rows[0].cells.iter().position(|title| is_key_column(title)).unwrap_or(0);
         let columns = field_columns(self.schema, &rows[0], key, delimiter, &mut reporter);
-        let mut rows = named_rows(&rows, key, &mut reporter);
+        let library = project.library();
+        let mut rows = named_rows(&rows, key, library, &mut reporter);
 
         // Parents go first, so that an heir whose cell changed along with its parent's goes on inheriting.
-        let library = project.library();
         let depth = |(name, _): &(&str, &Row)| library.graph().depth_of(name);
         rows.sort_by_cached_key(depth);
         let (mut graph, mut changes) = (library.graph().clone(), self.no_changes());
-        let (mut edited, mut notes) = (HashMap::<&str, Arc<ArchetypeFile>>::default(), Vec::new());
+        let (mut edited, mut notes) = (HashMap::<&str, Arc<Definition>>::default(), Vec::new());
+        let mut rewritten = Vec::new();
         for generation in rows.chunk_by(|a, b| depth(a) == depth(b)) {
             if !edited.is_empty() {
-                let files = graph
-                    .files()
-                    .iter()
-                    .map(|file| edited.remove(&*file.name).unwrap_or_else(|| Arc::clone(file)));
+                let files = graph.definitions().iter().map(|one| {
+                    (!one.is_patch)
+                        .then(|| edited.remove(&*one.key))
+                        .flatten()
+                        .unwrap_or_else(|| Arc::clone(one))
+                });
                 graph = graph.updated(files.collect());
             }
             let imported = on_all_cores(generation, |(name, row)| {
@@ -84,8 +87,8 @@ impl Workspace<'_> {
             for (&(name, row), Imported { file: new, notes: own, problems }) in
                 generation.iter().zip(imported)
             {
-                if let Some((new, old)) = new.zip(library.graph().file(name)) {
-                    changes.rewrite_archetype(&old.source, &new);
+                if let Some((new, old)) = new.zip(library.graph().definition(name)) {
+                    rewritten.push([Arc::clone(old), Arc::clone(&new)]);
                     edited.insert(name, new);
                 }
                 notes.extend(own.into_iter().map(|note| (row.number, note)));
@@ -107,6 +110,7 @@ impl Workspace<'_> {
                 }
             }
         }
+        changes.rewrite_definitions(rewritten);
         notes.sort_by_key(|(row, _)| *row);
         changes.notes = notes.into_iter().map(|(_, note)| note).collect();
         changes.warnings =
@@ -125,7 +129,7 @@ impl Workspace<'_> {
         delimiter: u8,
     ) -> Imported {
         let mut imported = Imported::default();
-        let (archetype, file) = match (library.get(name), graph.file(name)) {
+        let (archetype, file) = match (library.get(name), graph.definition(name)) {
             (Ok(archetype), Some(file)) => (archetype, file),
             (_, Some(_)) => {
                 let problem = Diagnostic::new(Code::Refused, format!("`{name}` has errors"));
@@ -137,14 +141,20 @@ impl Workspace<'_> {
                 return imported;
             }
         };
-        let (mut editor, inherited) =
-            (ArchetypeEditor::new(graph, Arc::clone(file)), graph.find(name));
+        let (mut editor, inherited) = match ArchetypeEditor::new(graph, Arc::clone(file)) {
+            Ok(editor) => (editor, graph.find(name)),
+            Err(found) => {
+                imported.problems.extend(found.into_iter().map(|why| (None, why)));
+                return imported;
+            }
+        };
         for &(index, column) in columns {
             let Some(text) = row.cells.get(index).filter(|text| !text.trim().is_empty()) else {
                 continue;
             };
             let (ty, old) = look_up(self.schema, column, Some(&archetype)).unzip();
             let ty = ty.or_else(|| Some(look_up(self.schema, column, None)?.0));
+            let old = old.filter(|old| *old != Value::Unreflected);
             let spelt = old.as_ref().map(|old| archetype.spelt(old));
             let setting = match cells::read(column, text, ty.as_ref(), spelt.as_ref(), delimiter) {
                 Ok(Request::Set(setting)) => setting,
@@ -181,7 +191,7 @@ impl Workspace<'_> {
                 ),
             }
         }
-        imported.file = Some(Arc::clone(editor.file())).filter(|new| !Arc::ptr_eq(new, file));
+        imported.file = Some(Arc::clone(editor.file())).filter(|new| new.text() != file.text());
         imported
     }
 }
@@ -190,7 +200,7 @@ impl Workspace<'_> {
 fn is_meant_for_a_field(schema: &Schema, title: &str) -> bool {
     let (_, component, path) = split_target(title);
     let is_like_one = path.starts_with(char::is_lowercase)
-        || closest(component, schema.components().map(|ty| &*ty.name)).is_some();
+        || closest(component, schema.versioned().map(|ty| &*ty.name)).is_some();
     title.contains('.')
         && (component_called(schema, component).is_some()
             || is_like_one && !path.is_empty() && !title.contains(' '))
@@ -235,7 +245,12 @@ fn field_columns<'r>(
 }
 
 /// The rows below the header, each with its archetype's name.
-fn named_rows<'r>(rows: &'r [Row], key: usize, reporter: &mut Reporter) -> Vec<(&'r str, &'r Row)> {
+fn named_rows<'r>(
+    rows: &'r [Row],
+    key: usize,
+    library: &'r Library,
+    reporter: &mut Reporter,
+) -> Vec<(&'r str, &'r Row)> {
     let (mut first_rows, mut named) = (HashMap::default(), Vec::new());
     let has_no_title = |(index, text): (usize, &String)| {
         !text.trim().is_empty()
@@ -244,6 +259,7 @@ fn named_rows<'r>(rows: &'r [Row], key: usize, reporter: &mut Reporter) -> Vec<(
     for row in &rows[1..] {
         let name = row.cells.get(key).map_or("", |name| name.trim());
         let name = name.strip_prefix('\'').unwrap_or(name);
+        let name = library.key_called(name).unwrap_or(name);
         if let Some(first) = first_rows.insert(name, row.span) {
             reporter.twice(row.span, first, format_args!("the row of `{name}`"));
         } else if row.cells.iter().enumerate().any(has_no_title) {

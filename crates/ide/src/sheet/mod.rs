@@ -33,7 +33,7 @@ fn look_up(
 }
 
 impl Workspace<'_> {
-    /// A CSV sheet with a row for each archetype and a column for each of `fields`. A whole component
+    /// A CSV sheet with a row for each archetype or record and a column for each of `fields`. A whole component
     /// gets a column for each of its fields, and a vector one for each axis. With no `names`, it has
     /// every archetype that has one of the fields; with `family`, only that one and what extends it.
     pub fn export(
@@ -44,11 +44,12 @@ impl Workspace<'_> {
     ) -> Result<String, Diagnostics> {
         let project = self.project();
         let library = project.library();
+        let family = family.map(|family| library.key_called(family)).transpose()?;
         family.map(|family| library.get(family)).transpose()?;
         let chosen: Vec<&str> = if names.is_empty() {
-            library.names().collect()
+            library.keys().collect()
         } else {
-            names.iter().map(String::as_str).collect()
+            names.iter().map(|name| library.key_called(name)).collect::<Result<_, _>>()?
         };
         let related =
             |name: &&str| family.is_none_or(|family| library.graph().is_of_family(name, family));
@@ -89,7 +90,11 @@ impl Workspace<'_> {
                 .map(|column| look_up(self.schema, column, Some(archetype)))
                 .collect();
             let cells = values.iter().map(|found| {
-                found.as_ref().map(|found| cell(&archetype.spelt(&found.1))).unwrap_or_default()
+                found
+                    .as_ref()
+                    .filter(|found| found.1 != Value::Unreflected)
+                    .map(|found| cell(&archetype.spelt(&found.1)))
+                    .unwrap_or_default()
             });
             rows.extend(
                 (!names.is_empty() || values.iter().any(Option::is_some))

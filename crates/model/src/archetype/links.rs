@@ -1,103 +1,140 @@
-//! Which archetype files extend which. This depends only on their names, paths and `extends`, so
+//! Which definitions extend or patch which. This depends only on their names, paths and `extends`, so
 //! most edits leave it as it is.
 
-use super::file::ArchetypeFile;
+use super::{
+    definition::Definition,
+    table::{NameTable, Wanted},
+};
+use crate::names::key_of;
 use foldhash::HashMap;
-use muster_syntax::{Code, Diagnostic, Help, Limit, Location, hint};
-use std::{path::Path, sync::Arc};
+use muster_syntax::{Code, Diagnostic, Limit};
+use std::sync::Arc;
 
-/// Each hint compares with every name, so a flood of slips gets only so many.
-const MOST_HINTS: usize = 200;
-
-/// Files are given by their place in the list that was linked.
+/// Definitions are given by their place in the list that was linked.
 #[derive(Debug, Default)]
 pub(super) struct Links {
-    /// The first file of each name.
-    pub by_name: HashMap<String, usize>,
-    /// For each file, those that it or its children extend.
+    pub names: NameTable,
+    /// For each definition, those that it or its children extend, and then its patches.
     pub parents: Vec<Vec<Parent>>,
-    /// Each file after those that it extends, unless they are in a cycle.
+    /// The patches of each definition that has any, in the order in which they apply.
+    pub patches: HashMap<usize, Vec<usize>>,
+    /// Each definition after its parents, unless they are in a cycle.
     pub order: Vec<usize>,
     faults: HashMap<usize, Vec<Fault>>,
-    /// The help for each name that is extended but not defined.
-    hints: HashMap<String, Help>,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Parent {
-    pub file: usize,
-    /// Which of the heir's dependencies names it.
-    pub dependency: usize,
+    pub index: usize,
+    /// Which of the heir's dependencies names it; `None` for a patch.
+    pub dependency: Option<usize>,
 }
 
 /// It has no spans, as those move with every edit.
 #[derive(Debug)]
 enum Fault {
-    DefinedTwice { first: usize, second: usize },
-    NoParent { dependency: usize },
-    Cycle { dependency: usize, chain: Vec<usize> },
+    DefinedTwice {
+        first: usize,
+        second: usize,
+    },
+    /// `other` has that alias too, or has it as its name.
+    AliasTaken {
+        alias: usize,
+        other: usize,
+    },
+    /// The parent is not there, or is called by an alias.
+    ParentName {
+        dependency: usize,
+    },
+    TargetName,
+    Cycle {
+        dependency: Option<usize>,
+        chain: Vec<usize>,
+    },
 }
 
 impl Links {
-    /// The links of `files`. `earlier` has those of `earlier_files`, and is used where it still holds.
+    /// The links of `all`. `earlier` has those of `earlier_all`, and is used if it still holds.
     pub fn of(
-        files: &[Arc<ArchetypeFile>],
-        earlier_files: &[Arc<ArchetypeFile>],
+        all: &[Arc<Definition>],
+        earlier_all: &[Arc<Definition>],
         earlier: &Arc<Self>,
     ) -> Arc<Self> {
-        let changed =
-            || files.iter().zip(earlier_files).filter(|(new, old)| !Arc::ptr_eq(new, old));
-        let same_names = files.len() == earlier_files.len()
-            && changed()
-                .all(|(new, old)| new.name == old.name && new.source.path == old.source.path);
-        if same_names && changed().all(|(new, old)| parent_names(new).eq(parent_names(old))) {
+        let is_same = |(new, old): (&Arc<Definition>, &Arc<Definition>)| {
+            Arc::ptr_eq(new, old) || new.is_named_as(old) && parent_names(new).eq(parent_names(old))
+        };
+        if all.len() == earlier_all.len() && all.iter().zip(earlier_all).all(is_same) {
             return Arc::clone(earlier);
         }
         let mut links = Self::default();
-        links.index_names(files);
-        links.find_parents(files, same_names.then_some(&earlier.hints));
+        links.index_names(all);
+        links.find_parents(all);
+        links.find_targets(all);
         links.put_in_order();
         Arc::new(links)
     }
 
-    fn index_names(&mut self, files: &[Arc<ArchetypeFile>]) {
-        self.by_name.reserve(files.len());
-        for (second, file) in files.iter().enumerate() {
-            let first = *self.by_name.entry(file.name.clone()).or_insert(second);
+    fn fault(&mut self, index: usize, fault: Fault) {
+        self.faults.entry(index).or_default().push(fault);
+    }
+
+    fn index_names(&mut self, all: &[Arc<Definition>]) {
+        self.names.by_name.reserve(all.len());
+        let named = || all.iter().enumerate().filter(|(_, one)| !one.is_patch);
+        for (second, one) in named() {
+            let first = *self.names.by_name.entry(one.key.clone()).or_insert(second);
             if first != second {
-                for index in [first, second] {
-                    self.faults
-                        .entry(index)
-                        .or_default()
-                        .push(Fault::DefinedTwice { first, second });
+                self.fault(second, Fault::DefinedTwice { first, second });
+                // A mod's mistake does not break the game's own.
+                if all[first].order() == one.order() {
+                    self.fault(first, Fault::DefinedTwice { first, second });
+                }
+            }
+        }
+        for (index, one) in named() {
+            for (alias, (name, _)) in one.aliases.iter().enumerate() {
+                let key = key_of(one.kind.as_deref(), name);
+                let owner = self.names.by_name.get(&key).copied();
+                let first = *self.names.by_alias.entry(key).or_insert(index);
+                if let Some(other) = owner.or((first != index).then_some(first)) {
+                    self.fault(index, Fault::AliasTaken { alias, other });
                 }
             }
         }
     }
 
-    fn find_parents(
-        &mut self,
-        files: &[Arc<ArchetypeFile>],
-        earlier_hints: Option<&HashMap<String, Help>>,
-    ) {
-        for (index, heir) in files.iter().enumerate() {
+    fn find_parents(&mut self, all: &[Arc<Definition>]) {
+        for (heir, one) in all.iter().enumerate() {
             let mut parents = Vec::new();
-            for (dependency, name) in parent_names(heir).enumerate() {
-                if let Some(&file) = self.by_name.get(name) {
-                    parents.push(Parent { file, dependency });
-                    continue;
-                }
-                self.faults.entry(index).or_default().push(Fault::NoParent { dependency });
-                if self.hints.len() < MOST_HINTS && !self.hints.contains_key(name) {
-                    let known = earlier_hints.and_then(|hints| hints.get(name)).cloned();
-                    self.hints.insert(name.into(), known.unwrap_or_else(|| help_for(name, files)));
+            for (dependency, key) in parent_names(one).enumerate() {
+                let found = self.names.find(Wanted::by(one, key), all);
+                parents.extend(found.map(|index| Parent { index, dependency: Some(dependency) }));
+                if found.is_none_or(|index| all[index].key != key) {
+                    self.fault(heir, Fault::ParentName { dependency });
                 }
             }
             self.parents.push(parents);
         }
     }
 
-    /// Depth first, with a stack of each open file and its next parent.
+    fn find_targets(&mut self, all: &[Arc<Definition>]) {
+        let mut patches = Vec::from_iter(
+            (0..all.len()).filter(|&index| all[index].is_patch && !all[index].name.is_empty()),
+        );
+        patches.sort_by_key(|&index| all[index].order());
+        for index in patches {
+            let found = self.names.find(Wanted::by(&all[index], &all[index].key), all);
+            if let Some(target) = found {
+                self.parents[target].push(Parent { index, dependency: None });
+                self.patches.entry(target).or_default().push(index);
+            }
+            if found.is_none_or(|target| all[target].key != all[index].key) {
+                self.fault(index, Fault::TargetName);
+            }
+        }
+    }
+
+    /// Depth first, with a stack of each open definition and its next parent.
     fn put_in_order(&mut self) {
         let count = self.parents.len();
         let (mut started, mut done, mut stack) =
@@ -107,19 +144,21 @@ impl Links {
                 stack.push((start, 0));
             }
             while let Some((index, next)) = stack.pop() {
-                let Some(&Parent { file, dependency }) = self.parents[index].get(next) else {
+                let Some(&Parent { index: parent, dependency }) = self.parents[index].get(next)
+                else {
                     done[index] = true;
                     self.order.push(index);
                     continue;
                 };
                 stack.push((index, next + 1));
-                if !std::mem::replace(&mut started[file], true) {
-                    stack.push((file, 0));
-                } else if !done[file] {
-                    let open = stack.iter().map(|&(open, _)| open).skip_while(|&open| open != file);
+                if !std::mem::replace(&mut started[parent], true) {
+                    stack.push((parent, 0));
+                } else if !done[parent] {
+                    let open =
+                        stack.iter().map(|&(open, _)| open).skip_while(|&open| open != parent);
                     let chain =
                         [index].into_iter().chain(open).take(Limit::Inheritance.get()).collect();
-                    self.faults.entry(index).or_default().push(Fault::Cycle { dependency, chain });
+                    self.fault(index, Fault::Cycle { dependency, chain });
                 }
             }
         }
@@ -129,56 +168,76 @@ impl Links {
         self.faults.contains_key(&index)
     }
 
-    /// What is wrong with the name of a file, or with what it extends.
-    pub fn problems(&self, index: usize, files: &[Arc<ArchetypeFile>]) -> Vec<Diagnostic> {
+    /// What is wrong with the names of a definition, or with what it extends or patches.
+    pub fn problems(&self, index: usize, all: &[Arc<Definition>]) -> Vec<Diagnostic> {
         let Some(faults) = self.faults.get(&index) else { return Vec::new() };
-        let (file, dependencies) = (&files[index], files[index].spec.dependencies());
-        let place = |dependency: usize| Location::new(&file.source, dependencies[dependency].1);
+        let (one, dependencies) = (&all[index], all[index].spec.dependencies());
+        let about_name = |key: &str, span, purpose| {
+            let (problem, help) = self.names.problem(Wanted::by(one, key), purpose, all)?;
+            Some(problem.at(one.locate(span)).with_hint(help))
+        };
         let problem = |fault: &Fault| match *fault {
-            Fault::DefinedTwice { first, second } => {
-                let [first, second] =
-                    [first, second].map(|at| Location::new(&files[at].source, files[at].name_span));
-                let message = format!("the archetype `{}` is defined twice", file.name);
-                let mut error = Diagnostic::new(Code::Duplicate, message).at(second);
-                error
-                    .relate(first, "already defined here")
-                    .set_help("give one of them another `name`");
-                error
+            Fault::DefinedTwice { first, second } => Some(defined_twice(&all[first], &all[second])),
+            Fault::AliasTaken { alias, other } => Some(alias_taken(one, alias, &all[other])),
+            Fault::ParentName { dependency } => {
+                about_name(&dependencies[dependency].0, dependencies[dependency].1, " to extend")
             }
-            Fault::NoParent { dependency } => {
-                let name = &dependencies[dependency].0;
-                Diagnostic::new(
-                    Code::UnknownArchetype,
-                    format!("there is no archetype `{name}` to extend"),
-                )
-                .at(place(dependency))
-                .with_hint(self.hints.get(name).cloned().unwrap_or("check its spelling".into()))
-            }
+            Fault::TargetName => about_name(&one.key, one.name_span, " to patch"),
             Fault::Cycle { dependency, ref chain } => {
-                let chain: Vec<_> = chain.iter().map(|&at| &*files[at].name).collect();
+                let chain: Vec<_> = chain.iter().map(|&at| &*all[at].name).collect();
                 let message =
-                    format!("`{}` extends itself, in the cycle {}", file.name, chain.join(" -> "));
+                    format!("`{}` extends itself, in the cycle {}", one.name, chain.join(" -> "));
                 let help =
                     "remove one of these `extends`; what they share can go in a base of its own";
-                Diagnostic::new(Code::Cycle, message).at(place(dependency)).with_help(help)
+                let at = one.locate(
+                    dependency.map_or(one.name_span, |dependency| dependencies[dependency].1),
+                );
+                Some(Diagnostic::new(Code::Cycle, message).at(at).with_help(help))
             }
         };
-        faults.iter().map(problem).collect()
+        faults.iter().filter_map(problem).collect()
     }
 }
 
-fn parent_names(file: &ArchetypeFile) -> impl Iterator<Item = &str> {
-    file.spec.dependencies().into_iter().map(|(name, _)| name.as_str())
+fn defined_twice(first: &Definition, second: &Definition) -> Diagnostic {
+    let message = format!(
+        "the {} `{}` is defined twice",
+        first.kind.as_deref().unwrap_or("archetype"),
+        first.name
+    );
+    let help = match first.order() == second.order() {
+        true => "give one of them another `name`".into(),
+        false => format!(
+            "to change it, write `Patch(target: {:?}, …)`; otherwise give this another `name`",
+            first.name
+        ),
+    };
+    let mut error = Diagnostic::new(Code::Duplicate, message).at(second.locate(second.name_span));
+    error.relate(first.locate(first.name_span), "already defined here").set_help(help);
+    error
 }
 
-/// What a name that no archetype has was likely meant to be.
-pub(super) fn help_for(name: &str, files: &[Arc<ArchetypeFile>]) -> Help {
-    let stem = Path::new(name).file_stem();
-    if let Some(file) = files.iter().find(|file| file.source.path.file_stem() == stem) {
-        return format!("use the archetype's name, `{}`, not the name of its file", file.name)
-            .into();
-    }
-    let names: Vec<_> = files.iter().map(|file| &*file.name).collect();
-    hint(name, &names)
-        .unwrap_or("check the name, and that its file is in the archetypes folder".into())
+fn alias_taken(one: &Definition, alias: usize, other: &Definition) -> Diagnostic {
+    let (alias, span) = &one.aliases[alias];
+    let mut problem = match other.name == *alias {
+        true => Diagnostic::new(
+            Code::Duplicate,
+            format!("`{alias}` is a real name too, which wins over this alias"),
+        )
+        .into_warning()
+        .with_help(
+            "old files that have the name get that one now; rename it, or delete this alias",
+        ),
+        false => Diagnostic::new(
+            Code::Duplicate,
+            format!("`{alias}` is an alias of `{}` too", other.name),
+        )
+        .with_help("delete one of the two"),
+    };
+    problem.relate(other.name_place(), "which is defined here");
+    problem.at(one.locate(*span))
+}
+
+fn parent_names(one: &Definition) -> impl Iterator<Item = &str> {
+    one.spec.dependencies().into_iter().map(|(name, _)| name.as_str())
 }

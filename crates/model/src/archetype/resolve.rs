@@ -1,27 +1,19 @@
-//! Inheritance: from the files of an archetype and its ancestors to whole values.
+//! Inheritance: from the definitions of an archetype and its ancestors to whole values.
 
 use super::{
     Archetype, ArchetypeEntity, Provenance,
-    file::{ArchetypeFile, Spec},
+    definition::Definition,
+    layout::{Layout, Voice, nothing_to_remove},
+    twins::twins,
 };
 use crate::{
-    merge::{Layer, Merger},
+    merge::{Layer, Merger, Trace},
     patch::Patch,
     requirements::unmet,
 };
-use foldhash::{HashMap, HashSet};
 use muster_core::{FieldType, Schema, Value};
-use muster_syntax::{Code, Diagnostic, Help, Limit, Location, hint};
+use muster_syntax::{Diagnostic, Location};
 use std::{collections::BTreeMap, sync::Arc};
-
-/// One file's say about an entity.
-#[derive(Clone, Copy)]
-struct Voice<'a> {
-    spec: &'a Spec,
-    file: &'a ArchetypeFile,
-    /// The entity that this file's `Root` is.
-    root: usize,
-}
 
 pub(super) struct Resolution {
     pub archetype: Archetype,
@@ -32,181 +24,77 @@ pub(super) struct Resolution {
     pub inherited_uses: Vec<(Location, bool)>,
 }
 
-pub(super) struct Resolver<'a> {
-    schema: &'a Arc<Schema>,
-    /// The file of an archetype, by its name.
-    file_of: &'a dyn Fn(&str) -> Option<&'a ArchetypeFile>,
+struct Resolver<'a> {
+    schema: &'a Schema,
+    own: &'a Definition,
+    layout: &'a Layout<'a>,
     paths: Vec<String>,
-    places: HashMap<String, usize>,
-    /// For each entity: its parent, and its voices in the order in which they apply.
-    entities: Vec<(Option<usize>, Vec<Voice<'a>>)>,
     problems: Vec<Diagnostic>,
     provenance: Option<Vec<Provenance>>,
     inherited_uses: Vec<(Location, bool)>,
 }
 
-impl<'a> Resolver<'a> {
-    pub fn new(
-        schema: &'a Arc<Schema>,
-        file_of: &'a dyn Fn(&str) -> Option<&'a ArchetypeFile>,
-        with_provenance: bool,
-    ) -> Self {
-        Self {
-            schema,
-            file_of,
-            paths: Vec::new(),
-            places: HashMap::default(),
-            entities: Vec::new(),
-            problems: Vec::new(),
-            provenance: with_provenance.then(Vec::new),
-            inherited_uses: Vec::new(),
-        }
+/// `layout` is that of the definition `own`.
+pub(super) fn resolve(
+    schema: &Arc<Schema>,
+    own: &Definition,
+    mut layout: Layout<'_>,
+    with_provenance: bool,
+) -> Resolution {
+    let mut resolver = Resolver {
+        schema,
+        own,
+        problems: std::mem::take(&mut layout.problems),
+        layout: &layout,
+        paths: layout.members.iter().map(|member| member.path.clone()).collect(),
+        provenance: with_provenance.then(Vec::new),
+        inherited_uses: Vec::new(),
+    };
+    let entities = Vec::from_iter((0..layout.members.len()).map(|index| resolver.entity(index)));
+    resolver.problems.extend(twins(&layout, &entities, schema));
+    let category =
+        layout.members[0].voices.iter().rev().find_map(|voice| voice.from.category.clone());
+    Resolution {
+        archetype: Archetype {
+            is_abstract: own.is_abstract,
+            ..Archetype::new(schema, (own.key.clone(), own.kind.clone()), category, entities)
+        },
+        problems: resolver.problems,
+        provenance: resolver.provenance.unwrap_or_default(),
+        inherited_uses: resolver.inherited_uses,
     }
+}
 
-    /// `file` and its ancestors have no errors, no cycle, and a bounded depth and size.
-    pub fn resolve(mut self, file: &'a ArchetypeFile) -> Resolution {
-        self.grow(vec![Voice { spec: &file.spec, file, root: 0 }]);
-        let category =
-            self.entities[0].1.iter().rev().find_map(|voice| voice.file.category.clone());
-        let entities =
-            (0..self.entities.len()).map(|index| self.entity(index, &file.name)).collect();
-        Resolution {
-            archetype: Archetype {
-                name: file.name.clone(),
-                category,
-                entities,
-                schema: Arc::clone(self.schema),
-                successor: Default::default(),
-            },
-            problems: self.problems,
-            provenance: self.provenance.unwrap_or_default(),
-            inherited_uses: self.inherited_uses,
-        }
-    }
+/// What a library calls the definition that a place is in; or for a patch, its file.
+fn setter(voices: &[Voice<'_>], at: &Location) -> String {
+    let from = voices
+        .iter()
+        .map(|voice| voice.from)
+        .find(|from| from.holds(at))
+        .filter(|from| !from.is_patch);
+    from.map_or_else(
+        || at.path().file_name().unwrap_or_default().to_string_lossy().into(),
+        |from| from.key.clone(),
+    )
+}
 
-    /// Lays out the tree, depth first.
-    fn grow(&mut self, root: Vec<Voice<'a>>) {
-        let (file, mut pending) = (root[0].file, vec![(String::new(), None, root)]);
-        // Long names and many ancestors multiply too. No real entity comes near a kibibyte of those.
-        let (most, mut weight) = (Limit::Entities.get(), 0);
-        while let Some((path, parent, own)) = pending.pop() {
-            let index = self.entities.len();
-            if index + pending.len() >= most || weight / 1024 > most.max(10_000) {
-                let what = match index + pending.len() >= most {
-                    true => format!("more than {most} entities"),
-                    false => "too many entities for the length of their names and ancestry".into(),
-                };
-                let message =
-                    format!("`{}` has {what}, counting its children's children", file.name);
-                self.entities.truncate(1);
-                return self.problems.push(
-                    Diagnostic::new(Code::Limit, message)
-                        .at(Location::new(&file.source, file.name_span))
-                        .with_help(
-                            Limit::Entities.help("place fewer children, or spawn them from code"),
-                        ),
-                );
-            }
-            let (mut voices, mut applied) = (Vec::new(), HashSet::default());
-            own.into_iter()
-                .for_each(|voice| self.linearise(voice, index, &mut applied, &mut voices));
-            let children = self.children(&voices).into_iter().rev();
-            weight += voices.len() * size_of::<Voice<'_>>() + children.len() * path.len();
-            pending.extend(children.map(|(name, own)| {
-                (
-                    if parent.is_some() { format!("{path}/{name}") } else { name.into() },
-                    Some(index),
-                    own,
-                )
-            }));
-            self.places.entry(path.clone()).or_insert(index);
-            self.paths.push(path);
-            self.entities.push((parent, voices));
-        }
-    }
-
-    /// Each ancestor once, before its descendants: so in a diamond the shared base never undoes a branch.
-    fn linearise(
-        &self,
-        voice: Voice<'a>,
-        entity: usize,
-        applied: &mut HashSet<&'a str>,
-        voices: &mut Vec<Voice<'a>>,
-    ) {
-        for (name, _) in &voice.spec.extends {
-            if applied.insert(name)
-                && let Some(file) = (self.file_of)(name)
-            {
-                self.linearise(
-                    Voice { spec: &file.spec, file, root: entity },
-                    entity,
-                    applied,
-                    voices,
-                );
-            }
-        }
-        voices.push(voice);
-    }
-
-    /// Children merge by name, and keep the order in which they first appear.
-    fn children(&mut self, voices: &[Voice<'a>]) -> Vec<(&'a str, Vec<Voice<'a>>)> {
-        let (mut children, mut places) =
-            (Vec::<(&str, Vec<Voice<'a>>)>::new(), HashMap::<&str, usize>::default());
-        for voice in voices {
-            for (name, span) in &voice.spec.remove_children {
-                match places.remove(&**name) {
-                    Some(place) => children[place].1.clear(),
-                    None if children.iter().any(|child| child.0 == name) => {}
-                    None => {
-                        let help =
-                            hint(name, &children.iter().map(|child| child.0).collect::<Vec<_>>())
-                                .unwrap_or("delete it".into());
-                        self.nothing_to_remove(
-                            Location::new(&voice.file.source, *span),
-                            &format!("child `{name}`"),
-                            help,
-                        );
-                    }
-                }
-            }
-            for (name, spec) in &voice.spec.children {
-                let place = *places.entry(name).or_insert(children.len());
-                if place == children.len() {
-                    children.push((name, Vec::new()));
-                }
-                children[place].1.push(Voice { spec, ..*voice });
-            }
-        }
-        children.retain(|child| !child.1.is_empty());
-        children
-    }
-
-    fn nothing_to_remove(&mut self, at: Location, what: &str, help: Help) {
-        self.problems.push(
-            Diagnostic::new(
-                Code::NoEffect,
-                format!("no parent has the {what}, so nothing is removed"),
-            )
-            .into_warning()
-            .at(at)
-            .with_hint(help),
-        );
-    }
-
-    fn entity(&mut self, index: usize, name: &str) -> ArchetypeEntity {
-        let (schema, (parent, voices)) = (&**self.schema, &self.entities[index]);
+impl Resolver<'_> {
+    fn entity(&mut self, index: usize) -> ArchetypeEntity {
+        let (schema, member) = (self.schema, &self.layout.members[index]);
+        let voices = &member.voices;
         let (parent, mut layers, mut strays) =
-            (*parent, BTreeMap::<usize, Vec<Layer<'_>>>::new(), Vec::new());
+            (member.parent, BTreeMap::<usize, Vec<Layer<'_>>>::new(), Vec::new());
         let mut removals = BTreeMap::new();
         for voice in voices {
             for &(component, span) in &voice.spec.remove {
-                removals.insert(component, Location::new(&voice.file.source, span));
+                removals.insert(component, Location::new(&voice.from.source, span));
                 match layers.get_mut(&component) {
                     Some(layers) => layers.clear(),
                     // With no parent of its own it is a mix-in, which removes what its siblings bring.
                     None if voice.spec.extends.is_empty()
-                        && std::ptr::eq(voice.spec, &voice.file.spec) => {}
-                    None => strays.push((Location::new(&voice.file.source, span), component)),
+                        && !voice.from.is_patch
+                        && std::ptr::eq(voice.spec, &voice.from.spec) => {}
+                    None => strays.push((Location::new(&voice.from.source, span), component)),
                 }
             }
             for (component, patch) in &voice.spec.components {
@@ -215,12 +103,12 @@ impl<'a> Resolver<'a> {
                     voice.spec.if_first.iter().find(|other| other.0 == *component),
                 );
                 self.inherited_uses.extend(if_first.map(|_| {
-                    (Location::new(&voice.file.source, patch.place()), !layers.is_empty())
+                    (Location::new(&voice.from.source, patch.place()), !layers.is_empty())
                 }));
                 let patch = if_first.filter(|_| layers.is_empty()).map_or(patch, |other| &other.1);
                 layers.push(Layer {
                     patch,
-                    file: Some(&voice.file.source),
+                    file: Some(&voice.from.source),
                     root: &self.paths[voice.root],
                 });
             }
@@ -241,6 +129,7 @@ impl<'a> Resolver<'a> {
                     strays.retain(|stray| stray.1 != requirement.index);
                     self.problems.push(requirement.removed().at(at));
                 }
+                (None, Err(_)) if self.own.is_abstract => {}
                 (None, Err(problem)) => {
                     self.problems.push(requiring.into_iter().fold(problem, Diagnostic::at))
                 }
@@ -256,7 +145,8 @@ impl<'a> Resolver<'a> {
         }
         let (mut merger, mut components) = (Merger::new(schema), Vec::new());
         (merger.entities, merger.places, merger.archetype, merger.rules_bind) =
-            (&self.paths, Some(&self.places), name, true);
+            (&self.paths, Some(&self.layout.places), &self.own.name, true);
+        merger.is_abstract = self.own.is_abstract;
         for (ty, layers) in
             layers.iter().map(|(component, layers)| (&schema.types()[*component], layers))
         {
@@ -274,26 +164,37 @@ impl<'a> Resolver<'a> {
                     path: String::new(),
                     value: Value::EMPTY,
                     set_at: Vec::new(),
+                    set_by: Vec::new(),
+                    steps: Vec::new(),
                     required_by: Some(by.clone()),
                 }));
-                all.extend(traces.into_iter().map(|(path, value, set_at)| Provenance {
-                    entity: index,
-                    component: ty.name.clone(),
-                    path: path.trim_start_matches('.').into(),
-                    value,
-                    set_at,
-                    required_by: None,
+                all.extend(traces.into_iter().map(|Trace { path, value, set_at, steps }| {
+                    Provenance {
+                        entity: index,
+                        component: ty.name.clone(),
+                        path: path.trim_start_matches('.').into(),
+                        value,
+                        set_by: set_at.iter().map(|at| setter(voices, at)).collect(),
+                        set_at,
+                        steps,
+                        required_by: None,
+                    }
                 }));
             }
         }
         self.problems.append(&mut merger.problems);
         for (at, component) in strays {
-            self.nothing_to_remove(
+            self.problems.push(nothing_to_remove(
                 at,
                 &format!("component `{}`", schema.types()[component].name),
                 "delete it".into(),
-            );
+            ));
         }
-        ArchetypeEntity { path: self.paths[index].clone(), parent, components }
+        ArchetypeEntity {
+            path: member.path.clone(),
+            old_paths: member.old_paths.clone(),
+            parent,
+            components,
+        }
     }
 }

@@ -1,9 +1,12 @@
 //! [`Setting`]: one value of an archetype, as a command line, a sheet or an editor gives it.
 
-use super::{Archetype, target::split_target};
+use super::{
+    Archetype,
+    target::{Target, split_target},
+};
 use crate::{
     check::{Checker, Mode, Within, argument::read_argument},
-    merge::{Layer, Merger},
+    merge::{Layer, Merger, Under},
     patch::Patch,
     requirements::{broken_rules, unmet},
 };
@@ -113,7 +116,7 @@ impl Archetype {
         let segments = Segment::parse(path)
             .inspect_err(|error| _ = reporter.error(Code::Syntax, span, error.message()))
             .ok()?;
-        let Some(entity) = self.entities.iter_mut().find(|known| known.path == entity) else {
+        let Some(entity) = self.place_of(entity).map(|place| &mut self.entities[place]) else {
             let help = hint(entity, &paths[1..].iter().map(String::as_str).collect::<Vec<_>>());
             reporter
                 .error(Code::UnknownChild, span, format!("there is no child `{entity}`"))
@@ -138,8 +141,20 @@ impl Archetype {
             }
             return None;
         };
-        if checker.is_misplaced(ty, "components", span) {
-            return None;
+        match &self.kind {
+            Some(kind) if *kind != ty.name => {
+                checker
+                    .reporter
+                    .error(
+                        Code::WrongType,
+                        span,
+                        format!("`{}` is a record, so it has no components", self.name),
+                    )
+                    .set_help(format!("its fields are `{kind}.…`"));
+                return None;
+            }
+            None if checker.is_misplaced(ty, "components", span) => return None,
+            _ => {}
         }
         let named = FieldType::Named(ty.name.clone());
         let mut whole = entity
@@ -157,17 +172,27 @@ impl Archetype {
         }?;
         let mut merger = Merger::new(&schema);
         (merger.entities, merger.archetype) = (&paths, &self.name);
-        let merged = merger.merge(
-            part_type,
-            Some(&*part).filter(|part| **part != Value::Unreflected),
-            &[Layer::new(&patch, Some(&file))],
-        );
-        merger.problems.into_iter().for_each(|problem| _ = reporter.push(problem));
+        merger.is_abstract = self.is_abstract && !patch.is_relative();
+        let target = Target { entity: String::new(), component: ty, path: segments.clone() };
+        let steps = ty.default.as_ref().and_then(|whole| target.steps(&schema, &named, whole));
+        let default = steps.and_then(|steps| steps.last().map(|step| step.value));
+        let under = Under {
+            base: Some(&*part).filter(|part| **part != Value::Unreflected),
+            default,
+            range: within.range,
+        };
+        let merged = merger.merge_over(part_type, under, &[Layer::new(&patch, Some(&file))]);
+        for problem in merger.problems {
+            // A result that is out of range is refused, as the number itself would be.
+            let is_error =
+                problem.is_error() || problem.kind() == Code::OutOfRange && patch.is_relative();
+            reporter.push(if is_error { problem.into_error() } else { problem });
+        }
         *part = merged?;
 
         let is_missing =
             |field: &&FieldSchema| whole.field(&field.name) == Some(&Value::Unreflected);
-        if let Some(missing) = ty.required_fields().find(is_missing) {
+        if let Some(missing) = ty.required_fields().find(is_missing).filter(|_| !self.is_abstract) {
             let fields =
                 Vec::from_iter(ty.required_fields().map(|field| format!("{}: …", field.name)));
             reporter
@@ -188,6 +213,7 @@ impl Archetype {
         for requirement in unmet(&schema, present) {
             match requirement.default_value(&schema) {
                 Ok(value) => entity.components.push((requirement.required.name.clone(), value)),
+                Err(_) if self.is_abstract => {}
                 Err(problem) => _ = reporter.push(problem.at(reporter.locate(span))),
             }
         }

@@ -39,6 +39,14 @@ impl<'s> Target<'s> {
         is_called(&self.component.name, &self.component.aliases, typed)
     }
 
+    /// The same, if its child is called by an alias.
+    #[must_use]
+    pub fn by_todays_path(self, archetype: &Archetype) -> Self {
+        let today =
+            archetype.place_of(&self.entity).map(|place| archetype.entities[place].path.clone());
+        Self { entity: today.unwrap_or(self.entity), ..self }
+    }
+
     pub fn whole<'a>(&self, archetype: &'a Archetype) -> Option<&'a Value> {
         archetype
             .entities

@@ -1,7 +1,7 @@
 //! Reading lists, arrays, sets and maps, and edits to inherited ones.
 
 use super::{Checker, Within};
-use crate::patch::{Change, Edit, ElementChange, Entry, Patch, entry_types};
+use crate::patch::{Change, Edit, ElementChange, Entry, Patch, entry_types, parts::kind_of_keys};
 use muster_core::{FieldType, Segment, Value};
 use muster_syntax::{Bracket, Code, Item, Node};
 
@@ -37,13 +37,20 @@ impl<'s> Checker<'s, '_> {
             let gone: Vec<_> = self
                 .elements(node, within)?
                 .iter()
-                .map(|item| {
-                    self.value(&item.value, ty.parts()[0], Within { range: None, ..within })
-                })
+                .map(|item| self.value(&item.value, ty.parts()[0], self.of_keys(ty, within)))
                 .collect();
             gone.into_iter().collect()
         });
         Some(Change::Edit(Edit { change: change?, remove: remove?, append: add? }))
+    }
+
+    /// What holds for a map's keys, or for the elements that an edit looks for.
+    fn of_keys(&self, ty: &FieldType, within: Within<'s>) -> Within<'s> {
+        Within {
+            name: within.name,
+            range: None,
+            names: kind_of_keys(self.schema, ty, within.names),
+        }
     }
 
     fn element_changes(
@@ -113,7 +120,11 @@ impl<'s> Checker<'s, '_> {
         let target = self.inside(
             || Segment::Name("where".into()),
             |checker| {
-                checker.value(target, key_type, Within { name: "where", range: None, ..within })
+                checker.value(
+                    target,
+                    key_type,
+                    Within { name: "where", ..checker.of_keys(ty, within) },
+                )
             },
         );
         let value = self.inside(
@@ -153,7 +164,7 @@ impl<'s> Checker<'s, '_> {
         within: Within<'s>,
     ) -> Option<Vec<Entry>> {
         if let FieldType::Map(key, value) = ty {
-            return self.map(node, key, value, within);
+            return self.map(node, (key, self.of_keys(ty, within)), value, within);
         }
         let items = self.elements(node, within)?;
         // The `ron` crate writes an array in round brackets.
@@ -207,7 +218,7 @@ impl<'s> Checker<'s, '_> {
     fn map(
         &mut self,
         node: &Node<'_>,
-        key_type: &'s FieldType,
+        (key_type, of_keys): (&'s FieldType, Within<'s>),
         value_type: &'s FieldType,
         within: Within<'s>,
     ) -> Option<Vec<Entry>> {
@@ -230,7 +241,7 @@ impl<'s> Checker<'s, '_> {
                 }
             };
             self.in_key = !self.is_typed_ron();
-            let key = self.value(key, key_type, Within { name: within.name, ..Within::default() });
+            let key = self.value(key, key_type, of_keys);
             self.in_key = false;
             let schema = self.schema;
             let segment = || {

@@ -3,7 +3,7 @@
 use super::{Checker, Mode, UnknownField, Within, notes::Subject};
 use crate::{migrate::migrate, names::component_key, patch::Patch};
 use muster_core::{FieldType, TypeSchema, Value};
-use muster_syntax::{Code, Escapes, Item, Kind, Node, Reporter, Span, hint, rewrite};
+use muster_syntax::{Code, Escapes, Kind, Node, Reporter, Span, hint, rewrite};
 
 /// One entry of a `components` map.
 #[derive(Debug, Clone)]
@@ -38,6 +38,10 @@ impl<'s> Checker<'s, '_> {
     /// Reports a resource that is written as a component, or the reverse.
     pub fn is_misplaced(&mut self, ty: &TypeSchema, section: &str, span: Span) -> bool {
         let (message, help) = match (ty.resource, section == "resources") {
+            _ if ty.record => (
+                "is a kind of record, so it is in no world",
+                "write it as `Record(kind: …, name: …, fields: (…))`, and have a component's field name that",
+            ),
             (true, false) => (
                 "is a resource, which a world has once, so no entity can have it",
                 "put it under a scene's `resources`",
@@ -86,7 +90,7 @@ impl<'s> Checker<'s, '_> {
                 {
                     None
                 }
-                Some(index) => self.component(item, key, index, version),
+                Some(index) => self.component(key, &item.value, index, version),
                 None if self.is_removed(typed) => {
                     self.removed(item, &format!("the component `{typed}`"));
                     None
@@ -123,17 +127,17 @@ impl<'s> Checker<'s, '_> {
     /// The component's place in the schema's types.
     pub fn find_component(&mut self, key: &Node<'_>, typed: &str) -> Option<usize> {
         let types = self.schema.types();
-        match self.schema.find(typed).filter(|ty| ty.component && ty.name == typed) {
+        match self.schema.find(typed).filter(|ty| ty.is_versioned() && ty.name == typed) {
             Some(ty) => types.element_offset(ty),
             None if self.is_removed(typed) || self.notes.unknown_components.contains(typed) => None,
             None => {
                 let found = self.by_other_name(
                     key,
                     typed,
-                    self.schema.listed().map(|ty| (&*ty.name, &*ty.aliases)),
+                    self.schema.versioned().map(|ty| (&*ty.name, &*ty.aliases)),
                 );
                 self.notes.unknown_components.extend(found.is_none().then(|| typed.to_owned()));
-                types.element_offset(self.schema.listed().nth(found?)?)
+                types.element_offset(self.schema.versioned().nth(found?)?)
             }
         }
     }
@@ -172,14 +176,15 @@ impl<'s> Checker<'s, '_> {
         )
     }
 
-    fn component(
+    /// The value of a component, resource or record. `key` is where its type and version are named.
+    pub(crate) fn component(
         &mut self,
-        item: &Item<'_>,
         key: &Node<'_>,
+        node: &Node<'_>,
         index: usize,
         version: Option<u32>,
     ) -> Option<CheckedComponent> {
-        let (ty, node) = (&self.schema.types()[index], &item.value);
+        let ty = &self.schema.types()[index];
         let whole = |checker: &mut Self| {
             Some(CheckedComponent::Unknown(key.name()?.into(), checker.keep(node)?))
         };
@@ -263,7 +268,14 @@ impl<'s> Checker<'s, '_> {
     }
 
     fn component_value(&mut self, node: &Node<'_>, ty: &'s TypeSchema) -> Option<Patch> {
-        let change = self.named(node, ty, Within { name: &ty.name, ..Within::default() });
+        let within = Within { name: &ty.name, ..Within::default() };
+        let change = match self.as_relative(node, &FieldType::Named(ty.name.clone())) {
+            Some(("Replace", inner)) => {
+                let patch = Patch::at(inner.span, self.named(inner, ty, within)?);
+                self.replacement(node, patch, false)
+            }
+            _ => self.named(node, ty, within),
+        };
         Some(Patch::at(node.span, change?))
     }
 

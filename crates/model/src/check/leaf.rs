@@ -1,11 +1,12 @@
 //! Reading numbers, flags, text, durations and entities.
 
-use super::{Checker, Mode, Within, notes::Subject};
+use super::{Checker, Mode, Within};
 use crate::{
     ids::{id_of_name, is_entity_name},
+    mods::leaves_its_folder,
     patch::Change,
 };
-use muster_core::{__private::looks_like_path, EntityId, FieldType, Leaf, Value};
+use muster_core::{__private::looks_like_path, EntityId, FieldType, Leaf, ReferenceKind, Value};
 use muster_syntax::{Code, Dialect, Escapes, Kind, Node, Number, nan_with_payload, parse_duration};
 use std::time::Duration;
 
@@ -146,7 +147,8 @@ impl Checker<'_, '_> {
     fn text(&mut self, node: &Node<'_>, ty: &FieldType, within: Within<'_>) -> Option<Value> {
         match &node.kind {
             Kind::Text(text, escapes) => {
-                let path_field = within.asset || *ty == FieldType::Path;
+                let path_field =
+                    within.names == Some(ReferenceKind::Asset) || *ty == FieldType::Path;
                 // A save writes `\n` in text that does not look like a path, and no other letter escape.
                 let hand_typed = *escapes == Escapes::Other || self.mode == Mode::Archetype;
                 let is_path = path_field && (hand_typed || looks_like_path(text));
@@ -168,8 +170,16 @@ impl Checker<'_, '_> {
                         return None;
                     }
                 }
-                if within.asset && !text.is_empty() {
-                    self.notes.mention(node.span, || Subject::Asset(text.to_string()));
+                if let Some(from) =
+                    self.notes.from_mod.as_ref().filter(|_| path_field && leaves_its_folder(text))
+                {
+                    let message =
+                        format!("this path leads outside the folder of the mod `{}`", from.name);
+                    self.reporter.error(Code::OutsideMod, node.span, message).set_help("write it from the top of the mod's folder, with no `..`; the game's own files have the same paths as in the game");
+                    return None;
+                }
+                if let Some(reference) = within.names.and_then(|kind| kind.to(text)) {
+                    self.notes.refer(node.span, reference);
                 }
                 Some(Value::String(text.to_string()))
             }
@@ -179,7 +189,10 @@ impl Checker<'_, '_> {
             }
             // A path that is not Unicode.
             Kind::Group(group)
-                if *ty == FieldType::Path && !group.items.is_empty() && !group.is_keyed() =>
+                if *ty == FieldType::Path
+                    && self.notes.from_mod.is_none()
+                    && !group.items.is_empty()
+                    && !group.is_keyed() =>
             {
                 let units = group
                     .items

@@ -11,13 +11,15 @@ mod header;
 mod leaf;
 pub(crate) mod notes;
 mod record;
+mod relative;
 
 use crate::{
     names::is_called,
     patch::{Change, Patch},
 };
 use muster_core::{
-    __private::fold, FieldSchema, FieldType, Fields, Range, Schema, Segment, Structure, Value,
+    __private::fold, FieldSchema, FieldType, Fields, Range, ReferenceKind, Schema, Segment,
+    Structure, Value,
 };
 use muster_syntax::{Code, Dialect, Group, Help, Kind, Limit, Node, Reporter, Span};
 use notes::Notes;
@@ -38,7 +40,8 @@ pub enum Mode {
 pub struct Within<'s> {
     pub name: &'s str,
     pub range: Option<&'s Range>,
-    pub asset: bool,
+    /// What each text in it names.
+    pub names: Option<ReferenceKind<'s>>,
 }
 
 impl<'s> Within<'s> {
@@ -51,7 +54,7 @@ impl<'s> Within<'s> {
                 &field.name
             },
             range: field.range.as_ref(),
-            asset: self.asset || field.flags.asset_path,
+            names: field.reference_kind().or(self.names),
         })
     }
 }
@@ -139,6 +142,9 @@ impl<'s, 'k> Checker<'s, 'k> {
             && !matches!(structure, Structure::Struct(ty) if Fields::of_struct(ty).is_positional())
         {
             return self.change(&literal, ty, within);
+        }
+        if let Some(relative) = self.as_relative(node, ty) {
+            return self.relative(node, relative, ty, within);
         }
         match structure {
             Structure::Leaf(leaf) => self.leaf(node, leaf, ty, within),

@@ -22,7 +22,7 @@ pub struct Break {
 
 pub fn schema_breaks(old: &Schema, new: &Schema) -> Vec<Break> {
     let mut found = Vec::new();
-    for component in old.listed() {
+    for component in old.versioned() {
         Comparison { old, new, component, found: &mut found }.run();
     }
     for name in old.removed().iter().filter(|name| !new.removed().contains(name)) {
@@ -85,7 +85,7 @@ impl<'a> Comparison<'a, '_> {
     /// steps from the old version on.
     fn identity(&mut self) -> Option<(&'a TypeSchema, Vec<&'a MigrationStep>)> {
         let (old, name) = (self.component, &self.component.name);
-        let today = self.new.find(name).filter(|ty| ty.component);
+        let today = self.new.find(name).filter(|ty| ty.is_versioned());
         for gone in [name]
             .into_iter()
             .chain(&old.aliases)
@@ -94,7 +94,7 @@ impl<'a> Comparison<'a, '_> {
             if today.is_none() || self.new.find(gone) != today {
                 let newcomer = self
                     .new
-                    .listed()
+                    .versioned()
                     .find(|ty| self.old.find(&ty.name).is_none())
                     .or(today)
                     .map_or("its new block".into(), |ty| format!("the block of `{}`", ty.name));
@@ -103,19 +103,16 @@ impl<'a> Comparison<'a, '_> {
                 );
                 self.report(
                     format!(
-                        "the component `{gone}` is gone, so files that have it would not load it"
+                        "the {} `{gone}` is gone, so files that have it would not load it",
+                        old.role()
                     ),
                     fix,
                 );
             }
         }
         let (new, mut steps) = (today?, Vec::new());
-        if new.resource != old.resource {
-            let (was, is) = if old.resource {
-                ("a resource", "a component")
-            } else {
-                ("a component", "a resource")
-            };
+        if new.role() != old.role() {
+            let [was, is] = [old, new].map(|ty| format!("a {}", ty.role()));
             let cause =
                 format!("`{name}` was {was} and is now {is}, so files that have it would not load");
             self.report(cause, format!("keep it as {was}, and give the new one another name"));

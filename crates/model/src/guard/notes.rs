@@ -15,9 +15,7 @@ pub fn schema_notes(
     for (index, ty) in new.types().iter().enumerate() {
         let Some(was) = [&ty.name].into_iter().chain(&ty.aliases).find_map(|name| old.find(name))
         else {
-            notes.extend(ty.component.then(|| {
-                format!("new {} `{}`", if ty.resource { "resource" } else { "component" }, ty.name)
-            }));
+            notes.extend(ty.is_versioned().then(|| format!("new {} `{}`", ty.role(), ty.name)));
             continue;
         };
         notes.extend(variant_notes(was, ty));
@@ -36,6 +34,17 @@ pub fn schema_notes(
                 continue;
             };
             let name = format!("{}.{}", ty.name, field.name);
+            if (field.flags.archetype || field.refers_to.is_some())
+                && field.reference_kind() != was.fields[old_place].reference_kind()
+            {
+                let named = field
+                    .refers_to
+                    .as_ref()
+                    .map_or("an archetype".into(), |kind| format!("a `{kind}`"));
+                notes.push(format!(
+                    "`{name}` now names {named}; a text in it that names none is an error"
+                ));
+            }
             let (Some(before), Some(after)) = (default_of(was, old_place), default_of(ty, place))
             else {
                 continue;
@@ -60,9 +69,8 @@ pub fn schema_notes(
                     graph.find(name).map(|archetype| archetype.entities.clone())
                 };
                 let changed: Vec<_> = graph
-                    .files()
-                    .iter()
-                    .map(|file| &*file.name)
+                    .named()
+                    .map(|definition| &*definition.key)
                     .filter(|name| entities(&graph, name) != entities(&earlier, name))
                     .collect();
                 let changed =

@@ -296,8 +296,8 @@ fn find_node<'n, 'a>(node: &'n Node<'a>) -> Option<&'n Node<'a>> {
 /// The innermost patch with the mark: an option or a tuple of one may have been put round the value.
 fn find_patch(patch: &Patch) -> Option<&Patch> {
     let inner = match &patch.change {
-        Change::Set(_) | Change::Link(_) => None,
-        Change::Some(inner) => find_patch(inner),
+        Change::Set(_) | Change::Link(_) | Change::Relative(..) => None,
+        Change::Some(inner) | Change::Replace(inner) => find_patch(inner),
         Change::Fields(given) | Change::Variant(_, given) => {
             given.iter().find_map(|(_, field)| find_patch(field))
         }

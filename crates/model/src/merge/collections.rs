@@ -1,6 +1,6 @@
 //! Merging lists, sets and maps, and finding the inherited elements that an edit is about.
 
-use super::{Layer, Merger};
+use super::{Layer, Merger, Under};
 use crate::patch::{Change, ElementChange, Patch};
 use muster_core::{FieldType, Value};
 use muster_syntax::{Code, Diagnostic};
@@ -122,17 +122,17 @@ impl Merger<'_> {
     pub(super) fn items(
         &mut self,
         ty: &FieldType,
-        base: Option<&Value>,
+        under: Under<'_>,
         layers: &[Layer<'_>],
     ) -> Option<Value> {
         let parts = ty.parts();
         let (key_type, value_type) = (*parts.first()?, *parts.last()?);
-        let (mut list, mut map) = match base {
+        let (mut list, mut map) = match under.base {
             Some(Value::List(items)) => (items.clone(), BTreeMap::new()),
             Some(Value::Map(entries)) => (Vec::new(), entries.iter().cloned().collect()),
             _ => (Vec::new(), BTreeMap::new()),
         };
-        let mut complete = true;
+        let (mut complete, element) = (true, Under { base: None, default: None, ..under });
         for layer in layers {
             let add = match &layer.patch.change {
                 Change::Items(entries) => entries,
@@ -144,7 +144,11 @@ impl Merger<'_> {
                         self.changed_elements(key_type, &inherited, &stays, &edit.change, *layer);
                     let mut values = Vec::from_iter(list.iter_mut().chain(map.values_mut()));
                     for (index, patch) in changes {
-                        match self.merge(value_type, Some(values[index]), &[layer.with(patch)]) {
+                        match self.merge_over(
+                            value_type,
+                            Under { base: Some(values[index]), ..element },
+                            &[layer.with(patch)],
+                        ) {
                             Some(value) => *values[index] = value,
                             None => complete = false,
                         }
@@ -160,7 +164,14 @@ impl Merger<'_> {
                 let key =
                     entry.key.as_ref().map(|key| self.merge(key_type, None, &[layer.with(key)]));
                 let inherited = key.as_ref().and_then(|key| map.get(key.as_ref()?));
-                match (key, self.merge(value_type, inherited, &[layer.with(&entry.value)])) {
+                match (
+                    key,
+                    self.merge_over(
+                        value_type,
+                        Under { base: inherited, ..element },
+                        &[layer.with(&entry.value)],
+                    ),
+                ) {
                     (None, Some(value)) => list.push(value),
                     (Some(Some(key)), Some(value)) => _ = map.insert(key, value),
                     _ => complete = false,

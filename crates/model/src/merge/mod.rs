@@ -1,12 +1,13 @@
 //! Merging patches, in order, over a base value.
 
 mod collections;
+mod relative;
 
 use crate::{
     patch::{Change, Patch},
-    values::no_rotation,
+    values::{no_rotation, variant_fields},
 };
-use muster_core::{EntityId, FieldType, Fields, Schema, TypeSchema, Value, VariantSchema};
+use muster_core::{EntityId, FieldType, Fields, Range, Schema, TypeSchema, Value, VariantSchema};
 use muster_syntax::{Code, Diagnostic, Location, Reporter, SourceFile, hint};
 use std::sync::Arc;
 
@@ -40,9 +41,49 @@ impl<'a> Layer<'a> {
     }
 }
 
-/// Where a merged value came from: its path, the value, and the places that set it. No place
-/// means that it is the default.
-pub type Trace = (String, Value, Vec<Location>);
+/// Where a merged value came from.
+pub struct Trace {
+    pub path: String,
+    pub value: Value,
+    /// No place means that it is the default.
+    pub set_at: Vec<Location>,
+    /// Empty unless it is relative.
+    pub steps: Vec<RelativeStep>,
+}
+
+/// One step on the way to a relative value.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct RelativeStep {
+    /// Such as `Multiply(1.5)`. The first step has none: it is the value that the others start from.
+    pub operation: Option<String>,
+    /// The value after it.
+    pub result: Value,
+    /// Where it is written; `None` for a default.
+    pub at: Option<Location>,
+}
+
+/// What patches are laid over.
+#[derive(Clone, Copy)]
+pub struct Under<'v> {
+    /// The inherited value.
+    pub base: Option<&'v Value>,
+    /// What `Replace` starts from. With none, that is the type's own default.
+    pub default: Option<&'v Value>,
+    /// The limits of the result of `Add` and `Multiply`.
+    pub range: Option<&'v Range>,
+}
+
+impl<'v> Under<'v> {
+    fn inside(self, part: impl Fn(&'v Value) -> Option<&'v Value>) -> Self {
+        Self { base: self.base.and_then(&part), default: self.default.and_then(&part), ..self }
+    }
+
+    /// The same, if what is inherited still counts.
+    fn if_inherited(self, counts: bool) -> Self {
+        Self { base: self.base.filter(|_| counts), ..self }
+    }
+}
 
 pub struct Merger<'a> {
     schema: &'a Schema,
@@ -53,8 +94,11 @@ pub struct Merger<'a> {
     /// The name of the archetype that has them.
     pub archetype: &'a str,
     pub problems: Vec<Diagnostic>,
-    /// A broken rule is an error, and not a warning.
+    /// A broken rule, or a result that is out of range, is an error and not a warning.
     pub rules_bind: bool,
+    /// The value is an abstract archetype's. What cannot be worked out yet is left open, as `Value::Unreflected`,
+    /// and rules and ranges wait for its heirs.
+    pub is_abstract: bool,
     /// The path being merged, and what has been traced so far, if that is wanted.
     pub trace: Option<(String, Vec<Trace>)>,
 }
@@ -68,6 +112,7 @@ impl<'a> Merger<'a> {
             archetype: "",
             problems: Vec::new(),
             rules_bind: false,
+            is_abstract: false,
             trace: None,
         }
     }
@@ -83,27 +128,45 @@ impl<'a> Merger<'a> {
         base: Option<&Value>,
         layers: &[Layer<'_>],
     ) -> Option<Value> {
+        self.merge_over(ty, Under { base, default: None, range: None }, layers)
+    }
+
+    /// The same, for a part of a value.
+    pub fn merge_over(
+        &mut self,
+        ty: &FieldType,
+        under: Under<'_>,
+        layers: &[Layer<'_>],
+    ) -> Option<Value> {
         let Some(&last) = layers.last() else {
-            return base.map(|base| self.note(base.clone(), &[]));
+            return under.base.map(|base| self.note(base.clone(), &[]));
         };
+        if let Some(start) =
+            layers.iter().rposition(|layer| matches!(layer.patch.change, Change::Replace(_)))
+        {
+            return self.replaced(ty, under, &layers[start..]);
+        }
         // Only the layers since the last change of variant, or the last `None`, count.
         let run = |continues: &dyn Fn(&Change) -> bool| {
             let start = layers.iter().rposition(|layer| !continues(&layer.patch.change));
-            (&layers[start.map_or(0, |start| start + 1)..], base.filter(|_| start.is_none()))
+            (&layers[start.map_or(0, |start| start + 1)..], under.if_inherited(start.is_none()))
         };
         match (&last.patch.change, ty) {
             (Change::Set(value), _) => Some(self.note(value.clone(), &[last])),
             (Change::Link(path), _) => {
                 self.link(path, last).map(|entity| self.note(entity, &[last]))
             }
+            (Change::Relative(..), _) => self.relative(ty, under, layers),
             (Change::Fields(_), _) => {
-                let default = base.is_none().then(|| ty.default_value(self.schema)).flatten();
+                let made = under.base.is_none().then(|| ty.default_value(self.schema)).flatten();
+                let declared =
+                    if let FieldType::Named(name) = ty { self.schema.find(name) } else { None };
+                let default = under.default.or(declared.and_then(|ty| ty.default.as_ref()));
+                let under = Under { base: under.base.or(made.as_ref()), default, ..under };
                 let fields = Fields::of(self.schema, ty)?;
                 // A vector that one place sets whole is one value, not three.
-                let whole = matches!((fields, &last.patch.change), (Fields::Uniform(..), Change::Fields(given)) if given.len() == fields.count());
-                let merge = |merger: &mut Self| {
-                    merger.fields(fields, base.or(default.as_ref()), layers, ty)
-                };
+                let whole = matches!((fields, &last.patch.change), (Fields::Uniform(..), Change::Fields(given)) if given.len() == fields.count() && !last.patch.is_relative());
+                let merge = |merger: &mut Self| merger.fields(fields, under, layers, ty);
                 if whole {
                     self.untraced(merge).map(|value| self.note(value, &[last]))
                 } else {
@@ -113,21 +176,21 @@ impl<'a> Merger<'a> {
                     {
                         self.problems.extend(no_rotation(axes).map(|warning| last.blame(warning)));
                     }
-                    if let FieldType::Named(name) = ty {
-                        self.check_rules(self.schema.find(name)?, &merged, layers);
+                    if let Some(ty) = declared.filter(|_| !self.is_abstract) {
+                        self.check_rules(ty, &merged, layers);
                     }
                     Some(merged)
                 }
             }
             (Change::Variant(index, _), FieldType::Named(name)) => {
-                let (layers, base) =
+                let (layers, under) =
                     run(&|part| matches!(part, Change::Variant(other, _) if other == index));
                 let ty = self.schema.find(name)?;
-                self.variant(ty.variants.get(*index)?, [base, ty.default.as_ref()], layers)
+                self.variant(ty.variants.get(*index)?, under, ty.default.as_ref(), layers)
             }
             (Change::Some(_), FieldType::Option(inner)) => {
-                let (layers, base) = run(&|part| matches!(part, Change::Some(_)));
-                let base = base.and_then(|base| {
+                let (layers, under) = run(&|part| matches!(part, Change::Some(_)));
+                let under = under.inside(|base| {
                     if let Value::Option(inner) = base { inner.as_deref() } else { None }
                 });
                 let inside = layers.iter().filter_map(|layer| {
@@ -141,20 +204,20 @@ impl<'a> Merger<'a> {
                     (self.trace.as_ref().map_or(0, |trace| trace.1.len()), |value| {
                         Value::Option(Some(Box::new(value)))
                     });
-                let merged = self.merge(inner, base, &inside.collect::<Vec<_>>())?;
+                let merged = self.merge_over(inner, under, &inside.collect::<Vec<_>>())?;
                 if let Some((path, traces)) = &mut self.trace
-                    && let Some(own) = traces.get_mut(first).filter(|own| own.0 == *path)
+                    && let Some(own) = traces.get_mut(first).filter(|own| own.path == *path)
                 {
-                    own.1 = some(own.1.clone());
+                    own.value = some(own.value.clone());
                 }
                 Some(some(merged))
             }
             _ => {
                 let start =
                     layers.iter().rposition(|layer| matches!(layer.patch.change, Change::Items(_)));
-                let (layers, base) =
-                    (&layers[start.unwrap_or(0)..], base.filter(|_| start.is_none()));
-                self.untraced(|merger| merger.items(ty, base, layers))
+                let (layers, under) =
+                    (&layers[start.unwrap_or(0)..], under.if_inherited(start.is_none()));
+                self.untraced(|merger| merger.items(ty, under, layers))
                     .map(|value| self.note(value, layers))
             }
         }
@@ -187,11 +250,13 @@ impl<'a> Merger<'a> {
 
     fn note(&mut self, value: Value, layers: &[Layer<'_>]) -> Value {
         if let Some((path, traces)) = &mut self.trace {
-            traces.push((
-                path.clone(),
-                value.clone(),
-                layers.iter().filter_map(|layer| layer.location()).collect(),
-            ));
+            let set_at = layers.iter().filter_map(|layer| layer.location()).collect();
+            traces.push(Trace {
+                path: path.clone(),
+                value: value.clone(),
+                set_at,
+                steps: Vec::new(),
+            });
         }
         value
     }
@@ -213,6 +278,9 @@ impl<'a> Merger<'a> {
             Some(places) => places.get(&full).copied(),
             None => self.entities.iter().position(|entity| *entity == full),
         };
+        if index.is_none() && self.is_abstract {
+            return Some(Value::Unreflected);
+        }
         if index.is_none() {
             let known: Vec<_> = self
                 .entities
@@ -238,26 +306,26 @@ impl<'a> Merger<'a> {
         Some(EntityId::new(index? as u32, 0).into())
     }
 
-    /// `bases` are the inherited value and the enum's default; the first of this variant counts.
+    /// The enum's own `default` counts if what is inherited is another variant.
     fn variant(
         &mut self,
         variant: &VariantSchema,
-        bases: [Option<&Value>; 2],
+        under: Under<'_>,
+        default: Option<&Value>,
         layers: &[Layer<'_>],
     ) -> Option<Value> {
-        let base = bases.into_iter().flatten().find_map(|base| match base {
-            Value::Variant(name, fields) if *name == variant.name => Some(&**fields),
-            _ => None,
-        });
+        let of_variant = |base| variant_fields(Some(base), &variant.name);
+        let (mut under, default) = (under.inside(of_variant), default.and_then(of_variant));
+        (under.base, under.default) = (under.base.or(default), under.default.or(default));
         self.note(Value::variant(variant.name.clone()), &layers[layers.len().saturating_sub(1)..]);
-        let fields = self.fields(Fields::of_variant(variant), base, layers, &variant.name)?;
+        let fields = self.fields(Fields::of_variant(variant), under, layers, &variant.name)?;
         Some(Value::Variant(variant.name.clone().into(), Box::new(fields)))
     }
 
     fn fields(
         &mut self,
         fields: Fields<'_>,
-        base: Option<&Value>,
+        under: Under<'_>,
         layers: &[Layer<'_>],
         owner: &dyn std::fmt::Display,
     ) -> Option<Value> {
@@ -277,16 +345,24 @@ impl<'a> Merger<'a> {
                     );
                 }
             }
-            let inherited = base
-                .and_then(|base| fields.part(base, index))
-                .or_else(|| fields.declared(index)?.default.as_ref());
+            let (declared, part) =
+                (fields.declared(index), under.inside(|whole| fields.part(whole, index)));
+            let fallback = declared.and_then(|field| field.default.as_ref());
+            let inherited = Under {
+                base: part.base.or(fallback),
+                default: part.default.or(fallback),
+                range: declared.map_or(under.range, |field| field.range.as_ref()),
+            };
             let length = self.trace.as_mut().map(|(path, _)| {
                 let length = path.len();
                 path.extend([".", fields.name(index)]);
                 length
             });
-            match self.merge(fields.ty(index), inherited, &own) {
+            match self.merge_over(fields.ty(index), inherited, &own) {
                 Some(value) => merged.push((index, value)),
+                None if own.is_empty() && self.is_abstract => {
+                    merged.push((index, self.note(Value::Unreflected, &[])))
+                }
                 None if own.is_empty() => missing.push(fields.name(index)),
                 None => complete = false,
             }

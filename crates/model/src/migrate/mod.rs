@@ -11,7 +11,7 @@ use muster_syntax::{Group, Item, Kind, Node, Number};
 use names::{Names, PathPart, bare};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use tree::{
-    Reach, each, each_element, fields_of, made_in, new_key, position, put, take, unwrapped,
+    Reach, each, each_element, fields_of, inside, made_in, new_key, position, put, take, unwrapped,
 };
 
 pub(crate) struct Failure {
@@ -105,8 +105,15 @@ fn run<'s>(step: &'s MigrationStep, root: &mut Node<'_>, names: &Names<'s>) -> R
             each(root, &path, Reach::All, &mut |node| scale(node, ty, *factor))
         }
         MigrationStep::MapVariant { path, from, to } => {
-            each(root, &split(path), Reach::All, &mut |node| {
-                map_variant(node, from, to);
+            let path = split(path);
+            let ty = path.last().map_or(Some(names.root), |part| part.leads_to);
+            let is_own = fold(from) == "replace" || has_variant(names.schema, ty, "Replace");
+            each(root, &path, Reach::All, &mut |node| {
+                map_variant(
+                    if is_own { inside(node, &["Some"]) } else { unwrapped(node) },
+                    from,
+                    to,
+                );
                 Ok(())
             })
         }
@@ -130,6 +137,10 @@ fn run<'s>(step: &'s MigrationStep, root: &mut Node<'_>, names: &Names<'s>) -> R
     }
 }
 
+fn has_variant(schema: &Schema, ty: Option<&FieldType>, variant: &str) -> bool {
+    matches!(ty.map(bare), Some(FieldType::Named(name)) if schema.find(name).is_some_and(|ty| ty.variant(variant).is_some()))
+}
+
 fn rename(owner: &mut Node<'_>, from: &[PathPart<'_>], to: &[PathPart<'_>]) -> Result<(), String> {
     // In place if it can be, which keeps the field's line and its comments.
     if let ([from], [to], Some(group)) = (from, to, fields_of(owner))
@@ -145,7 +156,12 @@ fn rename(owner: &mut Node<'_>, from: &[PathPart<'_>], to: &[PathPart<'_>]) -> R
 }
 
 fn scale(node: &mut Node<'_>, ty: Option<&FieldType>, factor: f64) -> Result<(), String> {
-    let node = unwrapped(node);
+    let is_map = matches!(ty, Some(FieldType::Map(..)));
+    let node = if is_map { node } else { unwrapped(node) };
+    // A factor has no unit. What is added has, and is scaled as an element would be.
+    if !is_map && node.wrapped_in("Multiply").is_some() {
+        return Ok(());
+    }
     if node.group().is_some() {
         let element = ty.and_then(|ty| ty.parts().pop()).map(bare);
         return each_element(node, ty, false, Reach::All, &mut |part| scale(part, element, factor));
@@ -184,7 +200,6 @@ fn scale(node: &mut Node<'_>, ty: Option<&FieldType>, factor: f64) -> Result<(),
 }
 
 fn map_variant(node: &mut Node<'_>, from: &str, to: &str) {
-    let node = unwrapped(node);
     let name = match &mut node.kind {
         Kind::Group(Group { name: Some(name), .. }) => &mut **name,
         Kind::Group(Group { items, .. }) => match &mut items[..] {

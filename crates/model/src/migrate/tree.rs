@@ -13,13 +13,26 @@ fn group_of<'n, 'a>(node: &'n mut Node<'a>) -> Option<&'n mut Group<'a>> {
     if let Kind::Group(group) = &mut node.kind { Some(group) } else { None }
 }
 
-/// What is inside `Some(…)`, at any depth.
+/// What is inside `Some(…)` and `Replace(…)`, at any depth.
 pub(super) fn unwrapped<'n, 'a>(node: &'n mut Node<'a>) -> &'n mut Node<'a> {
-    if node.wrapped_in("Some").is_none() {
+    inside(node, &["Some", "Replace"])
+}
+
+/// What is inside any of these words, at any depth.
+pub(super) fn inside<'n, 'a>(node: &'n mut Node<'a>, words: &[&str]) -> &'n mut Node<'a> {
+    // In JSON, `{"Replace": 1}` is a map with that key. A `Replace` round a plain value is never saved.
+    let is_wrapper = |word: &&str| {
+        node.wrapped_in(word).is_some_and(|inner| {
+            *word == "Some"
+                || inner.group().is_some()
+                || node.group().is_some_and(|group| group.name.is_some())
+        })
+    };
+    if !words.iter().any(is_wrapper) {
         return node;
     }
     match node {
-        Node { kind: Kind::Group(group), .. } => unwrapped(&mut group.items[0].value),
+        Node { kind: Kind::Group(group), .. } => inside(&mut group.items[0].value, words),
         other => other,
     }
 }
@@ -93,7 +106,7 @@ pub(super) fn each<'a>(
 
 /// The content of `(x)`, `Name(x)`, JSON's `{"Name": x}`, or JSON's bare `x`.
 fn only_field<'n, 'a>(node: &'n mut Node<'a>) -> &'n mut Node<'a> {
-    let node = unwrapped(node);
+    let node = inside(node, &["Some"]);
     let wraps = node.group().is_some_and(|group| {
         group.items.len() == 1
             && (group.bracket == Bracket::Round && !group.is_keyed() || names_a_variant(group))
@@ -115,7 +128,9 @@ pub(super) fn each_element<'a>(
     reach: Reach,
     visit: Visit<'_, 'a>,
 ) -> Result<(), String> {
-    let (node, is_map) = (unwrapped(node), matches!(ty, Some(FieldType::Map(..))));
+    let is_map = matches!(ty, Some(FieldType::Map(..)));
+    let is_braced = inside(node, &["Some"]).group().is_some_and(|group| group.name.is_none());
+    let node = if is_map && is_braced { inside(node, &["Some"]) } else { unwrapped(node) };
     let edit = ["Append", "Remove", "Edit"].into_iter().find(|name| {
         node.wrapped_in(name).is_some_and(|inner| inner.group().is_some())
             || node.group().and_then(Group::name) == Some(name)

@@ -12,6 +12,7 @@ impl Patch {
                 overlay_fields(given, more)
             }
             (Change::Some(inner), Change::Some(more)) => inner.overlay(*more),
+            (Change::Replace(inner), change) => inner.overlay(Patch { span: later.span, change }),
             (_, change) => *self = Patch { span: later.span, change },
         }
     }
@@ -20,7 +21,8 @@ impl Patch {
     /// have become equal, as references to nobody do, merge.
     pub fn keep_saved(&mut self, schema: &Schema, ty: &FieldType) {
         let (fields, given) = match &mut self.change {
-            Change::Set(_) | Change::Link(_) => return,
+            Change::Set(_) | Change::Link(_) | Change::Relative(..) => return,
+            Change::Replace(inner) => return inner.keep_saved(schema, ty),
             Change::Some(inner) => return inner.keep_saved(schema, entry_types(ty).0),
             Change::Items(entries) => return keep_saved_entries(schema, ty, entries),
             Change::Edit(Edit { change, append, .. }) => {

@@ -1,11 +1,14 @@
 //! [`Patch`]: what one file, override, edit or diff says about one value.
 
 mod compose;
+pub(crate) mod parts;
+pub(crate) mod relative;
 pub(crate) mod spelling;
 
 use crate::values::remap;
 use muster_core::{EntityId, FieldType, Schema, Value, VariantSchema};
 use muster_syntax::Span;
+use relative::Operation;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Patch {
@@ -28,6 +31,10 @@ pub enum Change {
     Items(Vec<Entry>),
     /// A change to an inherited collection.
     Edit(Edit),
+    /// `Add(…)` or `Multiply(…)`, on an inherited number or duration.
+    Relative(Operation, Value),
+    /// A patch over the default, whatever is inherited.
+    Replace(Box<Patch>),
 }
 
 /// `change` and `remove` are about what is inherited, and `append` comes after them.
@@ -90,7 +97,8 @@ impl Patch {
     pub fn remap(&mut self, map: &mut impl FnMut(EntityId) -> Option<EntityId>) {
         let entries = match &mut self.change {
             Change::Set(value) => return remap(value, map),
-            Change::Link(_) => return,
+            Change::Link(_) | Change::Relative(..) => return,
+            Change::Replace(inner) => return inner.remap(map),
             Change::Fields(given) | Change::Variant(_, given) => {
                 return given.iter_mut().for_each(|(_, field)| field.remap(map));
             }

@@ -1,6 +1,8 @@
 //! Between a [`Patch`] and a plain [`Value`].
 
-use super::{Change, Edit, ElementChange, Entry, Patch, entry_types, variant_of};
+use super::{
+    Change, Edit, ElementChange, Entry, Patch, entry_types, relative::Operation, variant_of,
+};
 use muster_core::{FieldType, Fields, Schema, Structure, Value};
 
 impl Patch {
@@ -53,11 +55,12 @@ impl Patch {
         self.to_value(schema, &FieldType::Named(schema.types()[index].name.clone()))
     }
 
-    /// The patch as a file spells it, for writing it there. Only here is an edit a variant.
+    /// The patch as a file spells it, for writing it there. Only here is an edit, or a relative value, a variant.
     pub fn to_value(&self, schema: &Schema, ty: &FieldType) -> Value {
         match &self.change {
             Change::Set(value) => value.clone(),
             Change::Link(path) => link_value(path),
+            Change::Fields(given) if let Some(whole) = relative_vector(schema, ty, given) => whole,
             Change::Fields(given) => Fields::of(schema, ty)
                 .map_or(Value::EMPTY, |fields| spelt_fields(schema, fields, given)),
             Change::Variant(index, given) => {
@@ -71,6 +74,11 @@ impl Patch {
             }
             Change::Items(entries) => spelt_entries(schema, ty, entries),
             Change::Edit(edit) => spelt_edit(schema, ty, edit),
+            Change::Relative(Operation::Add, seconds) if *ty == FieldType::Duration => {
+                wrapped("Add", format!("{}s", seconds.as_f64().unwrap_or_default()).into())
+            }
+            Change::Relative(operation, operand) => wrapped(operation.name(), operand.clone()),
+            Change::Replace(inner) => wrapped("Replace", inner.to_value(schema, ty)),
         }
     }
 
@@ -112,6 +120,29 @@ fn spelt_fields(schema: &Schema, fields: Fields<'_>, given: &[(usize, Patch)]) -
         return Value::Tuple(given.into_iter().map(|(_, value)| value).collect());
     }
     Value::fields(given.into_iter().map(|(index, value)| (fields.name(index).to_owned(), value)))
+}
+
+/// `Multiply(2)` or `Add((y: 1))`, if each axis that is given has the same operation.
+fn relative_vector(schema: &Schema, ty: &FieldType, given: &[(usize, Patch)]) -> Option<Value> {
+    let (FieldType::Vector(..), Change::Relative(operation, first)) =
+        (ty, &given.first()?.1.change)
+    else {
+        return None;
+    };
+    let operand = |(axis, patch): &(usize, Patch)| match &patch.change {
+        Change::Relative(own, operand) if own == operation => {
+            Some((*axis, Patch::from(Change::Set(operand.clone()))))
+        }
+        _ => None,
+    };
+    let (axes, operands): (_, Vec<_>) =
+        (Fields::of(schema, ty)?, given.iter().map(operand).collect::<Option<_>>()?);
+    let is_uniform =
+        given.len() == axes.count() && given.iter().all(|axis| axis.1.change == given[0].1.change);
+    Some(wrapped(
+        operation.name(),
+        if is_uniform { first.clone() } else { spelt_fields(schema, axes, &operands) },
+    ))
 }
 
 fn spelt_edit(schema: &Schema, ty: &FieldType, Edit { change, remove, append }: &Edit) -> Value {
@@ -159,6 +190,10 @@ fn spelt_entries(schema: &Schema, ty: &FieldType, entries: &[Entry]) -> Value {
 pub(crate) fn link_value(path: &str) -> Value {
     match path {
         "" => Value::variant("Root"),
-        path => Value::Variant("Child".into(), Box::new(Value::Tuple(vec![path.into()]))),
+        path => wrapped("Child", path.into()),
     }
+}
+
+fn wrapped(name: &'static str, inner: Value) -> Value {
+    Value::Variant(name.into(), Box::new(Value::Tuple(vec![inner])))
 }

@@ -6,7 +6,7 @@ mod write;
 use crate::{
     merge::{Layer, Merger},
     patch::{Change, Patch, is_collection},
-    values::saved_only,
+    values::{saved_only, variant_fields},
 };
 use muster_core::{FieldType, Fields, Schema, Structure, Value};
 
@@ -96,6 +96,10 @@ impl<'a> Reviser<'a> {
             return given.cloned();
         }
         let change = match (ty.structure(self.schema), loaded, now) {
+            // Nothing in it follows the base, so it is written whole.
+            _ if given.is_some_and(|given| matches!(given.change, Change::Replace(_))) => {
+                return Some(Patch::from_value(self.schema, ty, now));
+            }
             _ if is_collection(ty) => return Some(self.collection(ty, base, given, now)),
             (
                 Some(Structure::Option(inner)),
@@ -162,12 +166,4 @@ impl<'a> Reviser<'a> {
 /// What an option holds.
 fn content_of(option: Option<&Value>) -> Option<&Value> {
     if let Value::Option(inner) = option? { inner.as_deref() } else { None }
-}
-
-/// The fields of an enum's value, if it is this variant.
-fn variant_fields<'v>(value: Option<&'v Value>, variant: &str) -> Option<&'v Value> {
-    match value? {
-        Value::Variant(name, fields) if name == variant => Some(fields),
-        _ => None,
-    }
 }

@@ -17,6 +17,8 @@ impl Patch {
         (base, given): (Option<&Value>, Option<&Patch>),
         whole: &Value,
     ) -> Self {
+        let base =
+            base.filter(|_| !given.is_some_and(|given| matches!(given.change, Change::Replace(_))));
         let reached = |fields: Fields<'_>, base: Option<&Value>, whole: &Value| {
             let named: Vec<(&str, &[Segment], &Value)> = match (path, written) {
                 ([Segment::Name(name), rest @ ..], _) => vec![(name, rest, written)],

@@ -100,7 +100,7 @@ impl Patch {
             Some(Vec::from_iter(kept)).filter(|kept| !kept.is_empty())
         };
         let change = match &self.change {
-            Change::Set(_) | Change::Link(_) => return None,
+            Change::Set(_) | Change::Link(_) | Change::Relative(..) => return None,
             Change::Fields(given) => Change::Fields(kept(Fields::of(schema, ty)?, given)?),
             Change::Variant(index, given) => {
                 // Another variant than the archetype's may need all of its fields.
@@ -111,7 +111,7 @@ impl Patch {
                 inner.of_following_fields(schema, entry_types(ty).0)?;
                 self.change.clone()
             }
-            Change::Items(_) | Change::Edit(_) => {
+            Change::Items(_) | Change::Edit(_) | Change::Replace(_) => {
                 has_following_fields(schema, ty).then(|| self.change.clone())?
             }
         };

@@ -1,5 +1,6 @@
 //! Scenes as plain data: reading one from the tree, checking it, and placing its archetypes.
 
+pub(crate) mod children;
 pub(crate) mod format;
 pub(crate) mod game;
 mod hierarchy;

@@ -7,7 +7,7 @@ use super::{
     placed::Placed,
 };
 use crate::{
-    archetype::Archetype,
+    archetype::{Archetype, ArchetypeEntity},
     check::notes::Notes,
     merge::merged,
     values::{each_entity, linked},
@@ -110,6 +110,15 @@ impl Placer<'_> {
             };
             match looked_up.entry(name).or_insert_with(|| find(name)) {
                 Ok(archetype) => {
+                    if archetype.name() != name && !row.has_state() {
+                        let (new, message) = (
+                            archetype.name(),
+                            format!("`{name}` is an old name of `{}`", archetype.name()),
+                        );
+                        self.reporter
+                            .once(Code::OldName, false, row.span, message)
+                            .set_help(format!("write `{new}`; `muster check --fix` does"));
+                    }
                     total += archetype.entities().len();
                     roots.push((index, Arc::clone(archetype)));
                 }
@@ -178,6 +187,7 @@ impl Placer<'_> {
             let removes_it =
                 |keys: &OptionalKeys| keys.remove_children.iter().any(|gone| gone == entity.name());
             let parent = entity.parent.and_then(|parent| members[parent]);
+            parent.into_iter().for_each(|parent| self.follow_rename(parent, entity));
             let parent =
                 parent.filter(|&parent| !self.scene.rows[parent].keys().is_some_and(removes_it));
             members.push(parent.map(|parent| self.child_row(parent, &archetype, index, root)));
@@ -205,6 +215,33 @@ impl Placer<'_> {
                 self.report_removed_targets(&one, &ids);
             }
             self.placed.push(one);
+        }
+    }
+
+    /// Gives today's name to the row of a child that was renamed, and to its removal.
+    fn follow_rename(&mut self, parent: usize, entity: &ArchetypeEntity) {
+        let (key, new) = (|name: &str| (Some(parent), name.to_owned()), entity.name());
+        for old in entity.old_names() {
+            let own = (!self.children.contains_key(&key(new)))
+                .then(|| self.children.remove(&key(old)))
+                .flatten();
+            self.children.extend(own.map(|row| (key(new), row)));
+            let is_removed = self.scene.rows[parent]
+                .keys()
+                .is_some_and(|keys| keys.remove_children.iter().any(|gone| gone == old));
+            for row in own.into_iter().chain(is_removed.then_some(parent)) {
+                let (is_own, row) = (row != parent, &mut self.scene.rows[row]);
+                let keys = Arc::make_mut(row.header.optional.get_or_insert_default());
+                let names =
+                    if is_own { keys.child.as_mut_slice() } else { &mut keys.remove_children };
+                names.iter_mut().filter(|name| *name == old).for_each(|name| *name = new.into());
+                if !row.has_state() {
+                    let message = format!("`{old}` is an old name of the child `{new}`");
+                    self.reporter
+                        .once(Code::OldName, false, row.span, message)
+                        .set_help(format!("write `{new}`; `muster check --fix` does"));
+                }
+            }
         }
     }
 

@@ -97,6 +97,15 @@ impl SceneReader<'_> {
                 }
                 checker.id(node, within("parent"))
             });
+        let removed_children = checker.names(remove_children, "remove_children");
+        if checker.notes.mentions.is_some() {
+            let removed = removed_children.iter().map(|(name, span)| (*span, Some(name.clone())));
+            let places = child.map(|node| (node.span, None)).into_iter().chain(removed);
+            checker
+                .notes
+                .child_places
+                .extend(places.map(|(span, name)| (self.scene.rows.len(), span, name)));
+        }
         let mut component_names = |node, key| {
             let names = checker.names(node, key).into_iter();
             names
@@ -112,11 +121,7 @@ impl SceneReader<'_> {
             disabled_components: component_names(disabled_components, "disabled_components"),
             archetype: archetype.and_then(|node| checker.name(node, "archetype")),
             child: child.and_then(|node| checker.name(node, "child")),
-            remove_children: checker
-                .names(remove_children, "remove_children")
-                .into_iter()
-                .map(|name| name.0)
-                .collect(),
+            remove_children: removed_children.iter().map(|name| name.0.clone()).collect(),
             disabled: disabled
                 .is_some_and(|node| checker.flag(node, within("disabled")) == Some(true)),
             ordered: ordered

@@ -24,19 +24,23 @@ pub struct StoredScene {
 
 impl StoredScene {
     /// Notes in the head whether format 1 can say all of the entities.
-    pub fn settle_format(&mut self) {
-        self.head.is_beyond_1 =
-            !self.head.names.is_empty() || self.entities.iter().any(needs_format_2);
+    pub fn settle_format(&mut self, schema: &Schema) {
+        let is_no_variant =
+            |word: &&str| schema.types().iter().all(|ty| ty.variant(word).is_none());
+        let relative =
+            Vec::from_iter(["Add", "Multiply", "Replace"].into_iter().filter(is_no_variant));
+        self.head.is_beyond_1 = !self.head.names.is_empty()
+            || self.entities.iter().any(|entity| needs_format_2(entity, &relative));
     }
 }
 
-/// Whether an entity has a key, or changes an element, as only format 2 can.
-fn needs_format_2((header, components): &StoredEntity) -> bool {
+/// Whether an entity has a key, changes an element or has a relative value, as only format 2 can.
+fn needs_format_2((header, components): &StoredEntity, relative: &[&str]) -> bool {
     let Some(keys) = &header.optional else { return false };
     let mut changes_element = false;
     for component in components.iter().filter(|_| keys.is_placed()) {
         walk(&component.value, &mut |part| {
-            changes_element |= matches!(part, Value::Variant(name, edit) if name == "Edit" && edit.field("change").is_some());
+            changes_element |= matches!(part, Value::Variant(name, edit) if name == "Edit" && edit.field("change").is_some() || relative.contains(&&**name));
         });
     }
     keys.ordered || keys.state || changes_element
@@ -111,7 +115,7 @@ impl ParsedScene {
             resources: self.resources.into_iter().flat_map(|row| entity(row).1).collect(),
         };
         let mut scene = StoredScene { head, entities };
-        scene.settle_format();
+        scene.settle_format(schema);
         scene
     }
 }

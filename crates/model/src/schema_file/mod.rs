@@ -68,18 +68,19 @@ pub fn parse_schema(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
             .with_help(REGENERATE)
     })?;
     let build = |types: Option<&Schema>| {
+        // Each list, with whether its types are components, resources and records.
         let lists = [
-            (&stored.components, true, false),
-            (&stored.resources, true, true),
-            (&stored.values, false, false),
+            (&stored.components, [true, false, false]),
+            (&stored.resources, [true, true, false]),
+            (&stored.records, [false, false, true]),
+            (&stored.values, [false, false, false]),
         ];
-        let all = lists.into_iter().flat_map(|(list, component, resource)| {
-            list.iter().map(move |ty| (ty, component, resource))
-        });
-        let types = all.map(|(ty, component, resource)| {
+        let all =
+            lists.into_iter().flat_map(|(list, flags)| list.iter().map(move |ty| (ty, flags)));
+        let types = all.map(|(ty, [component, resource, record])| {
             let mut built =
                 Builder { types }.ty(ty, component).map_err(|why| damaged(file, &ty.name, &why))?;
-            built.resource = resource;
+            (built.resource, built.record) = (resource, record);
             Ok::<_, Diagnostic>(built)
         });
         Ok::<_, Diagnostic>(Schema::new(
@@ -273,6 +274,12 @@ impl Builder<'_> {
             stored.computed,
             stored::labels(&stored.label, &stored.category, &stored.tooltip),
         );
+        if let Some((kind, types)) = stored.refers_to.as_ref().zip(self.types)
+            && !types.records().any(|ty| ty.name == *kind)
+        {
+            return Err(format!("it refers to `{kind}`, which is not a record"));
+        }
+        (field.flags.archetype, field.refers_to) = (stored.archetype, stored.refers_to.clone());
         let flags = &mut field.flags;
         (flags.read_only, flags.archetype_only, flags.asset_path) =
             (stored.read_only, stored.archetype_only, stored.asset_path);

@@ -4,7 +4,7 @@ use muster_core::{FieldSchema, Labels, MigrationStep, Operand, Rule, Schema, Typ
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-/// Format 2 adds `requires`, `rules`, resources and components with no default. A schema with none of those is format 1.
+/// Format 2 adds `requires`, `rules`, resources, records, references to content and components with no default. A schema with none of those is format 1.
 pub(super) const NEWEST_FORMAT: u32 = 2;
 
 /// A value in RON, which can only be read once its type is known.
@@ -27,7 +27,7 @@ macro_rules! stored {
     };
 }
 
-stored!(#[serde(rename = "Schema")] File { format: u32, list: String, components: Vec<Type>; resources: Vec<Type>, values: Vec<Type>, removed: Vec<String>, accepted_breaks: Vec<String> });
+stored!(#[serde(rename = "Schema")] File { format: u32, list: String, components: Vec<Type>; resources: Vec<Type>, records: Vec<Type>, values: Vec<Type>, removed: Vec<String>, accepted_breaks: Vec<String> });
 stored!(Type {
     name: String;
     aliases: Vec<String>, version: Option<u32>, label: Option<String>, category: Option<String>, tooltip: Option<String>,
@@ -40,7 +40,7 @@ stored!(Variant { name: String; aliases: Vec<String>, label: Option<String>, cat
 stored!(Field {
     name: String, ty: String;
     default: Option<Raw>, min: Option<Raw>, max: Option<Raw>, aliases: Vec<String>,
-    read_only: bool, archetype_only: bool, asset_path: bool, replicated: bool, serialized: Option<bool>, computed: bool,
+    read_only: bool, archetype_only: bool, asset_path: bool, archetype: bool, refers_to: Option<String>, replicated: bool, serialized: Option<bool>, computed: bool,
     visible_when: Option<(String, Vec<Raw>)>, label: Option<String>, category: Option<String>, tooltip: Option<String>
 });
 stored!(Migration { from: u32; steps: Vec<StoredStep> });
@@ -118,12 +118,14 @@ impl File {
             schema
                 .types()
                 .iter()
-                .filter(|ty| ty.component == component && !ty.resource)
+                .filter(|ty| ty.component == component && !ty.resource && !ty.record)
                 .map(Type::new)
                 .collect()
         };
         let is_beyond_1 = |ty: &TypeSchema| {
             ty.resource
+                || ty.record
+                || ty.all_fields().any(|field| field.flags.archetype)
                 || !ty.requires.is_empty()
                 || !ty.rules.is_empty()
                 || ty.component && ty.default.is_none()
@@ -133,6 +135,7 @@ impl File {
             list: schema.list().into(),
             components: types(true),
             resources: schema.resources().map(Type::new).collect(),
+            records: schema.records().map(Type::new).collect(),
             values: types(false),
             removed: schema.removed().into(),
             accepted_breaks,
@@ -169,7 +172,7 @@ impl Type {
         Self {
             name: ty.name.clone(),
             aliases: ty.aliases.clone(),
-            version: ty.component.then_some(ty.version),
+            version: ty.is_versioned().then_some(ty.version),
             label: ty.labels.display_name.clone(),
             category: ty.labels.category.clone(),
             tooltip: ty.labels.tooltip.clone(),
@@ -199,6 +202,8 @@ impl Field {
             read_only: flags.read_only,
             archetype_only: flags.archetype_only,
             asset_path: flags.asset_path,
+            archetype: flags.archetype,
+            refers_to: field.refers_to.clone(),
             replicated: flags.replicated,
             serialized: (!flags.serialized).then_some(false),
             computed: field.computed,

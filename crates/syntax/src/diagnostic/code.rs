@@ -67,6 +67,18 @@ codes! {
     UnknownVariant = "unknown-variant",
     /// No archetype has the name.
     UnknownArchetype = "unknown-archetype",
+    /// No record of the kind has the name.
+    UnknownRecord = "unknown-record",
+    /// An abstract archetype or record is used as only a whole one can be.
+    Abstract = "abstract",
+    /// A new child looks like the override of one that was renamed or moved.
+    TwinChild = "twin-child",
+    /// Two mods set the same thing.
+    ModConflict = "mod-conflict",
+    /// A mod has errors.
+    BrokenMod = "broken-mod",
+    /// A path or a link in a mod leads outside its folder.
+    OutsideMod = "outside-mod",
     /// No child has the name.
     UnknownChild = "unknown-child",
     /// No file has the asset path.

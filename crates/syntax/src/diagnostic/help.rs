@@ -12,10 +12,12 @@ pub struct Help {
 impl Help {
     /// "did you mean …?", which also gives a diagnostic about the name `typed` its fix.
     pub fn did_you_mean(typed: &str, meant: &str) -> Self {
-        Self {
-            text: format!("did you mean `{meant}`?"),
-            correction: Some((typed.into(), meant.into())),
-        }
+        Self::correcting(typed, meant, format!("did you mean `{meant}`?"))
+    }
+
+    /// The same in other words.
+    pub fn correcting(typed: &str, meant: &str, text: String) -> Self {
+        Self { text, correction: Some((typed.into(), meant.into())) }
     }
 
     /// The same with another sentence after it.

@@ -119,6 +119,12 @@ impl Diagnostic {
         self
     }
 
+    #[doc(hidden)]
+    pub fn into_error(mut self) -> Self {
+        self.0.error = true;
+        self
+    }
+
     fn message_mut(&mut self) -> &mut String {
         &mut self.0.message
     }

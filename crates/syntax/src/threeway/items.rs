@@ -10,7 +10,9 @@ use crate::tree::{Bracket, Dialect};
 use foldhash::HashSet;
 
 /// The keys under which each side adds to what is there, so that a missing one counts as empty.
-const GATHERING: [&str; 10] = [
+const GATHERING: [&str; 12] = [
+    "aliases",
+    "fields",
     "components",
     "resources",
     "children",
@@ -65,7 +67,22 @@ pub(super) fn label(element: &str, dialect: Dialect) -> Option<String> {
             .map(|piece| piece.value.to_string())
     };
     let change = || Some(part("where")? + &part("nth").unwrap_or_default());
-    change().or_else(|| ["id", "key", "name"].into_iter().find_map(part)).or_else(text)
+    // In a list of definitions, each kind of record has its own names.
+    let definition = || {
+        let kind = part("kind").unwrap_or_default();
+        let name = part("name")
+            .or_else(|| part("target"))
+            .filter(|_| matches!(layout.name, "Record" | "Patch"))?;
+        Some(format!(
+            "{} {} {name}",
+            layout.name,
+            kind.split(['@', '"']).nth(1).unwrap_or_default()
+        ))
+    };
+    change()
+        .or_else(definition)
+        .or_else(|| ["id", "key", "name"].into_iter().find_map(part))
+        .or_else(text)
 }
 
 pub(super) fn pairing(

@@ -5,8 +5,8 @@ use super::wire::{self, Lines};
 use crate::{args::Common, assets::Assets};
 use gen_lsp_types as lsp;
 use muster::{
-    __private::{FileKind, Storage, is_scene_text},
-    Diagnostics, Project, Schema, Watcher,
+    __private::{FileKind, Reading, Storage, is_scene_text},
+    Diagnostics, Project, TypeRegistry, Watcher,
 };
 use std::{
     collections::BTreeMap,
@@ -19,7 +19,7 @@ pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 pub struct Files {
     common: Common,
-    linked: &'static Schema,
+    linked: &'static TypeRegistry,
     /// Read by the last schema that could be read.
     pub project: Project,
     schema_problems: Diagnostics,
@@ -39,11 +39,11 @@ struct OpenFile {
 
 impl Files {
     /// The paths in `common` are absolute.
-    pub fn new(common: Common, linked: &'static Schema, wake: Wake) -> Self {
+    pub fn new(common: Common, linked: &'static TypeRegistry, wake: Wake) -> Self {
         let mut files = Self {
             common,
             linked,
-            project: Project::embedded(&[], linked),
+            project: Project::embedded(&[], linked.schema()),
             schema_problems: Diagnostics::default(),
             open: BTreeMap::new(),
             has_started: false,
@@ -67,6 +67,7 @@ impl Files {
         self.watchers.clear();
         for path in [&self.common.assets]
             .into_iter()
+            .chain(&self.common.mods)
             .chain(&self.common.schema)
             .filter(|path| path.exists())
         {
@@ -87,7 +88,12 @@ impl Files {
         let assets = Assets::open(&self.common, self.linked);
         let schema = assets.as_ref().map_or(self.project.schema(), |assets| &assets.schema);
         if is_new_folder || schema != self.project.schema() {
-            let mut project = Project::open(&self.common.assets, schema);
+            let mut project = Project::read_with_mods(
+                &self.common.assets,
+                &self.common.mods,
+                schema,
+                Reading::ALL,
+            );
             for (path, file) in self.open.iter().filter(|(path, _)| self.is_overlaid(path)) {
                 project.overlay(path, &file.text);
             }
@@ -98,6 +104,17 @@ impl Files {
 
     pub fn assets(&self) -> &Path {
         &self.common.assets
+    }
+
+    /// Whether a file is in one of its mods.
+    pub fn has_in_mods(&self, path: &Path) -> bool {
+        self.common.mods.iter().any(|folder| is_under(path, folder))
+    }
+
+    /// Makes a folder under the game's `mods/` part of the project.
+    pub fn add_mod(&mut self, folder: &Path) {
+        self.common.mods.push(folder.into());
+        self.start();
     }
 
     /// Whether the assets folder has been found.
@@ -113,7 +130,12 @@ impl Files {
 
     /// An editor sends every RON file that it opens; only Muster's own are read.
     pub fn is_overlaid(&self, path: &Path) -> bool {
-        let assets = &self.common.assets;
+        let assets = self
+            .common
+            .mods
+            .iter()
+            .find(|folder| is_under(path, folder))
+            .unwrap_or(&self.common.assets);
         self.open.get(path).is_some_and(|file| {
             let archetypes = Some(assets.join("archetypes")).filter(|folder| folder.is_dir());
             let is_archetype = path.extension().is_some_and(|extension| {

@@ -15,7 +15,7 @@ use gen_lsp_types::{self as lsp, LspNotificationMethod as Notice, LspRequestMeth
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use muster::{
     __private::{Code, Storage},
-    Diagnostic, Schema,
+    Diagnostic, TypeRegistry,
 };
 use projects::Projects;
 use requests::Question;
@@ -49,7 +49,7 @@ fn stopped(why: impl Display) -> Failure {
     Diagnostic::new(Code::Io, format!("the language server stopped: {why}")).into()
 }
 
-pub fn run(common: Common, linked: &'static Schema) -> Outcome {
+pub fn run(common: Common, linked: &'static TypeRegistry) -> Outcome {
     let (connection, threads) = Connection::stdio();
     let (id, said) = connection.initialize_start().map_err(stopped)?;
     let said = wire::params(said, json!({"capabilities": {}, "processId": null, "rootUri": null}));
@@ -66,6 +66,7 @@ pub fn run(common: Common, linked: &'static Schema) -> Outcome {
     };
     let common = Common {
         assets: locate(&common.assets),
+        mods: common.mods.iter().map(|folder| locate(folder)).collect(),
         schema: common.schema.as_deref().map(locate),
         ..common
     };

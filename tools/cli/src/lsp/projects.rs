@@ -6,19 +6,19 @@ use super::{
 };
 use crate::args::Common;
 use gen_lsp_types as lsp;
-use muster::{__private::Storage, Schema};
+use muster::{__private::Storage, TypeRegistry};
 use std::path::Path;
 
 pub struct Projects {
     /// The first is the one that the command line names. It also takes the files that are in no other.
     pub all: Vec<Files>,
     common: Common,
-    linked: &'static Schema,
+    linked: &'static TypeRegistry,
     wake: Wake,
 }
 
 impl Projects {
-    pub fn new(common: Common, linked: &'static Schema, wake: Wake) -> Self {
+    pub fn new(common: Common, linked: &'static TypeRegistry, wake: Wake) -> Self {
         Self { all: vec![Files::new(common.clone(), linked, wake.clone())], common, linked, wake }
     }
 
@@ -29,7 +29,20 @@ impl Projects {
     }
 
     fn index_of(&mut self, path: &Path) -> usize {
-        if let Some(index) = self.all.iter().position(|files| files.text(path).is_some()) {
+        if let Some(index) =
+            self.all.iter().position(|files| files.text(path).is_some() || files.has_in_mods(path))
+        {
+            return index;
+        }
+        let is_in_mods = |folder: &&Path| {
+            folder.parent().is_some_and(|mods| {
+                mods.ends_with("mods") && mods.with_file_name("archetypes").is_dir()
+            })
+        };
+        // A mod that is kept in a game's `mods/` is read on top of that game.
+        if let Some(folder) = path.ancestors().skip(1).find(is_in_mods) {
+            let index = self.index_of(folder.parent().unwrap_or(folder));
+            self.all[index].add_mod(folder);
             return index;
         }
         let first = self.all[0].assets().to_owned();
@@ -49,7 +62,12 @@ impl Projects {
             // A folder called `archetypes` may be inside a project.
             None if !assets.join("schema.ron").is_file() && is_under(assets, &first) => 0,
             None => {
-                let common = Common { assets: assets.into(), schema: None, ..self.common.clone() };
+                let common = Common {
+                    assets: assets.into(),
+                    schema: None,
+                    mods: Vec::new(),
+                    ..self.common.clone()
+                };
                 self.all.push(Files::new(common, self.linked, self.wake.clone()));
                 self.all.len() - 1
             }

@@ -122,22 +122,30 @@ impl<'f> Question<'f> {
         self.files.project.diagnostics().iter().filter_map(action).collect()
     }
 
-    /// The archetype that is named here, and where.
+    /// The archetype, record or child that is named here: where, its own name, and what `rename` takes for it.
+    fn renamed(&self) -> Result<Option<(Location, String, String)>, String> {
+        let Some((at, subject)) = self.workspace.subject_at(&self.path, self.offset) else {
+            return Ok(None);
+        };
+        let (name, full) = match (subject.key(), subject) {
+(Some(key), Subject::Archetype(name) | Subject::Record(_, name)) => (name, key),
+(_, Subject::Child(archetype, path)) => (path.rsplit('/').next().unwrap_or_default().into(), format!("{archetype}/{path}")),
+(_, Subject::Asset(path)) => return Err(format!("to move a file, run `muster move {path} NEW`")),
+_ => return Err("only an archetype, a child or a record can be renamed here; components and fields are named in the engine".into()),
+};
+        Ok(Some((at, name, full)))
+    }
+
     pub fn prepare_rename(&self) -> Result<Option<lsp::PrepareRenamePlaceholder>, String> {
-        match self.workspace.subject_at(&self.path, self.offset) {
-            Some((at, Subject::Archetype(placeholder))) => {
-                Ok(Some(lsp::PrepareRenamePlaceholder { range: Lines::new(&self.text).range_of(&at), placeholder }))
-            }
-            Some(_) => Err("only an archetype can be renamed here; components and fields are named in the engine".into()),
-            None => Ok(None),
-        }
+        let prepared = |(at, placeholder, _)| lsp::PrepareRenamePlaceholder {
+            range: Lines::new(&self.text).range_of(&at),
+            placeholder,
+        };
+        Ok(self.renamed()?.map(prepared))
     }
 
     pub fn rename(&self, new: &str) -> Result<Option<lsp::WorkspaceEdit>, String> {
-        let Some(lsp::PrepareRenamePlaceholder { placeholder: old, .. }) = self.prepare_rename()?
-        else {
-            return Ok(None);
-        };
+        let Some((_, _, old)) = self.renamed()? else { return Ok(None) };
         let changes = self.workspace.rename(&old, new, false).map_err(|found| {
             found.iter().map(Diagnostic::message).collect::<Vec<_>>().join("\n")
         })?;

@@ -38,15 +38,20 @@ pub fn browser(session: &mut Session, search: &mut String, centre: Vec2, ui: &mu
                 let unsaved = session.archetypes.unsaved().any(|path| path == one.path);
                 let selected =
                     matches!(&session.selection, Selection::Archetype(name) if *name == one.name);
-                let error = RichText::new(if one.broken { "error" } else { "" });
+                let note = match one.broken {
+                    true => RichText::new("error").color(ui.visuals().error_fg_color),
+                    false => RichText::new(if one.is_abstract { "abstract" } else { "" }).weak(),
+                };
                 let row = Button::selectable(selected, format!("{}{}", one.name, mark(unsaved)))
-                    .right_text(error.small().color(ui.visuals().error_fg_color))
+                    .right_text(note.small())
                     .min_size([ui.available_width(), height].into());
                 let row = ui.add(row.truncate().sense(Sense::click_and_drag()));
-                row.dnd_set_drag_payload(Dragged(one.name.clone()));
+                if one.can_be_placed {
+                    row.dnd_set_drag_payload(Dragged(one.name.clone()));
+                }
                 let row = row.accessible_name(format!("Archetype {}", one.name));
                 if row.clicked() {
-                    chosen = Some((one.name.clone(), row.double_clicked()));
+                    chosen = Some((one.name.clone(), row.double_clicked() && one.can_be_placed));
                 }
             });
         }

@@ -97,8 +97,15 @@ fn archetype_details(
 ) {
     let path = session.archetypes.library().path_of(name).map(std::path::PathBuf::from);
     let path = path.unwrap_or_default();
+    let can_be_placed = session
+        .archetypes
+        .library()
+        .find(name)
+        .is_none_or(|one| !one.is_abstract() && one.record_kind().is_none());
     heading(ui, name, |ui| {
-        if ui.button("Place").on_hover_text("Put one in the middle of the view").clicked() {
+        if can_be_placed
+            && ui.button("Place").on_hover_text("Put one in the middle of the view").clicked()
+        {
             session.place(name, centre);
         }
         if session.archetypes.unsaved().any(|unsaved| unsaved == path)
@@ -110,7 +117,7 @@ fn archetype_details(
         }
     });
     let file = path.strip_prefix(&session.assets).unwrap_or(&path).display();
-    ui.add(Label::new(RichText::new(format!("The archetype in {file}")).weak()).truncate());
+    ui.add(Label::new(RichText::new(format!("Defined in {file}")).weak()).truncate());
     let broken = session.archetypes.library().diagnostics_of(name).has_errors();
     if broken {
         let why = "It, or an archetype that it uses, has an error: see Problems. Mend that in a text editor.";

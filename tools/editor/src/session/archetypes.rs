@@ -20,6 +20,8 @@ pub struct Archetypes {
     pub problems: Vec<Diagnostic>,
     /// The one that the inspector shows.
     shown: Option<Shown>,
+    /// Counts the changes of the project.
+    pub version: u64,
 }
 
 pub struct Listed {
@@ -27,6 +29,9 @@ pub struct Listed {
     pub name: String,
     pub path: PathBuf,
     pub broken: bool,
+    /// It is no record, and not abstract.
+    pub can_be_placed: bool,
+    pub is_abstract: bool,
 }
 
 /// A file that has been edited.
@@ -47,8 +52,8 @@ pub struct Shown {
 }
 
 impl Archetypes {
-    pub fn open(assets: &Path, factory: &ComponentFactory<Hecs>) -> Self {
-        let project = Project::open(assets, factory.registry().schema());
+    pub fn open(assets: &Path, mods: &[PathBuf], factory: &ComponentFactory<Hecs>) -> Self {
+        let project = Project::open(assets, factory.registry().schema()).with_mods(mods);
         let live = LiveArchetypes::new(project.clone(), factory);
         let mut all = Self {
             project: project.clone(),
@@ -57,9 +62,14 @@ impl Archetypes {
             drafts: BTreeMap::new(),
             listed: Vec::new(),
             shown: None,
+            version: 0,
         };
-        all.list(project.library().names());
+        all.list(project.library().keys());
         all
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
     }
 
     pub fn library(&self) -> &Library {
@@ -78,8 +88,18 @@ impl Archetypes {
     fn list<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
         let library = self.live.library();
         let listed = names.filter_map(|name| {
-            let category = library.get(name).ok().and_then(|one| one.category().map(String::from));
+            let (own, found) = (
+                library.graph().definition(name).filter(|own| own.key == name)?,
+                library.find(name),
+            );
+            let category = own
+                .kind
+                .as_ref()
+                .map(|kind| format!("Records: {kind}"))
+                .or(found.and_then(|one| one.category().map(String::from)));
             Some(Listed {
+                can_be_placed: own.kind.is_none() && !own.is_abstract,
+                is_abstract: own.is_abstract,
                 category: category.unwrap_or_else(|| "Other".into()),
                 name: name.into(),
                 path: library.path_of(name)?.into(),
@@ -114,6 +134,7 @@ impl Archetypes {
 
     /// Brings the instances and the list in line with the project.
     fn follow_project(&mut self, world: &mut World) -> Vec<String> {
+        self.version += 1;
         let touched = self.project.library().differs_from(self.live.library());
         let reloaded = self.live.replace(world, self.project.library().clone());
         self.problems = reloaded.diagnostics.to_vec();
@@ -159,7 +180,9 @@ impl Archetypes {
     pub fn edit(&mut self, edit: ArchetypeEdit, world: &mut World) -> Result<(), Diagnostics> {
         let target = |setting: &str| setting.split('=').next().map(String::from);
         let Some(shown) = &self.shown else { return Ok(()) };
-        let (name, path) = (shown.archetype.name().to_owned(), shown.path.clone());
+        let name = shown.archetype.name().to_owned();
+        // Its file may have others.
+        let path = PathBuf::from(&name);
         if !matches!((&edit, &shown.pending), (ArchetypeEdit::Set(new), Some(old)) if target(new) == target(old))
         {
             self.commit(world)?;
@@ -192,13 +215,13 @@ impl Archetypes {
 
     /// Writes the setting that waits into the text, as one step; `false` if none waits.
     pub fn commit(&mut self, world: &mut World) -> Result<bool, Diagnostics> {
-        let Some(Shown { path, pending: Some(setting), .. }) =
+        let Some(Shown { archetype, pending: Some(setting), .. }) =
             self.shown.take_if(|shown| shown.pending.is_some())
         else {
             return Ok(false);
         };
         let label = format!("set {}", setting.split('=').next().unwrap_or_default());
-        self.record(&label, &self.workspace().set(&path, &[setting])?, world);
+        self.record(&label, &self.workspace().set(Path::new(archetype.name()), &[setting])?, world);
         Ok(true)
     }
 

@@ -39,9 +39,9 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(assets: PathBuf, factory: &ComponentFactory<Hecs>) -> Self {
+    pub fn new(assets: PathBuf, mods: &[PathBuf], factory: &ComponentFactory<Hecs>) -> Self {
         Self {
-            archetypes: Archetypes::open(&assets, factory),
+            archetypes: Archetypes::open(&assets, mods, factory),
             level: Level::empty(factory),
             outline: Outline::new(factory),
             selection: Selection::Nothing,

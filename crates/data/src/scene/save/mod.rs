@@ -168,7 +168,7 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
             Some(instances) if self.way == Way::Level => {
                 scene.entities = level::entities(&mut context, instances)?;
                 partly_listed = prune(&mut scene, &context, main.as_ref());
-                scene.settle_format();
+                scene.settle_format(self.factory.registry().schema());
             }
             Some(game) => {
                 scene.head.is_beyond_1 |=

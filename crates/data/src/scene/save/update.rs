@@ -7,7 +7,7 @@ use super::row_order::row_order;
 use crate::archetype::reconcile::as_loaded;
 use foldhash::{HashMap, HashSet};
 use muster_codec::{finish_scene, scene_writer, write_stored};
-use muster_core::{TypeRegistry, Value};
+use muster_core::{Schema, TypeRegistry, Value};
 use muster_model::{Format, Notes, ParsedScene, SceneReader, StoredScene, each_entity, saved_only};
 use muster_syntax::{Dialect, Form, Piece, Reporter, SceneText, SourceFile, ThreeWay, comments_of};
 use std::sync::Arc;
@@ -63,7 +63,7 @@ pub(super) fn updated(
     let successors = Vec::from_iter(
         (0..old.entities.len()).map(|row| places.get(ids.get(row)?.as_ref()?).copied()),
     );
-    align(&mut old, &mut new, &successors, &without_id);
+    align(&mut old, &mut new, &successors, &without_id, registry.schema());
     let (was, now) = (update.written(&old)?, update.written(&new)?);
     let kept = Vec::from_iter(successors.iter().flatten().copied());
     let order = row_order(&new.entities, &kept, partly_listed);
@@ -147,6 +147,7 @@ fn align(
     new: &mut StoredScene,
     successors: &[Option<usize>],
     without_id: &[usize],
+    schema: &Schema,
 ) {
     new.head.header = new.head.header.take().or(old.head.header.clone());
     let mut needed = HashSet::from_iter(new.entities.iter().filter_map(|entity| entity.0.parent));
@@ -178,12 +179,12 @@ fn align(
         }
     }
     for scene in [old, new] {
-        tidy(scene);
+        tidy(scene, schema);
     }
 }
 
 /// Puts what has no order into one.
-fn tidy(scene: &mut StoredScene) {
+fn tidy(scene: &mut StoredScene, schema: &Schema) {
     for keys in scene.entities.iter_mut().filter_map(|entity| entity.0.optional.as_mut()) {
         let keys = Arc::make_mut(keys);
         [&mut keys.remove, &mut keys.remove_children, &mut keys.disabled_components]
@@ -191,7 +192,7 @@ fn tidy(scene: &mut StoredScene) {
             .for_each(|names| names.sort());
     }
     scene.head.resources.sort_by(|a, b| a.key.cmp(&b.key));
-    scene.settle_format();
+    scene.settle_format(schema);
 }
 
 impl Update<'_> {
@@ -238,7 +239,7 @@ impl Update<'_> {
         let (mut parsed, _) = reader(self.registry, self.dialect, &mut reporter).unlinked();
         parsed.without_id.iter().for_each(|&row| parsed.rows[row].header.id = id);
         let mut scene = self.stored(parsed, &mut reporter)?;
-        tidy(&mut scene);
+        tidy(&mut scene, self.registry.schema());
         self.written(&scene)
     }
 

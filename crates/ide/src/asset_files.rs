@@ -1,0 +1,257 @@
+//! The files that `asset_path` fields name: which are missing, and moving one.
+
+use crate::{
+    changes::Changes,
+    rename::{Respelling, refuse_if_broken},
+    workspace::Workspace,
+};
+use foldhash::{HashMap, HashSet};
+use muster_core::{__private::closest, Reference, ReferenceKind};
+use muster_data::{
+    __private::{FileWrite, Fingerprint, Overlay, Replaces, select_files, stored_asset_paths},
+    Project,
+};
+use muster_model::{Subject, default_references, leaves_its_folder};
+use muster_syntax::{Code, Diagnostic, Diagnostics, Help, Location};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// `models/orc.glb#Scene0` names a part of the file `models/orc.glb`.
+pub(crate) fn without_label(asset: &str) -> &str {
+    asset.rsplit_once('#').map_or(asset, |(file, _)| file)
+}
+
+/// What an asset path may name, in the game or in a mod.
+pub(crate) fn present_files(project: &Project) -> BTreeSet<String> {
+    let of_folder = |(storage, folder)| {
+        let paths = stored_asset_paths(storage, folder).into_iter();
+        paths.filter(move |path| {
+            project.mod_at(&Path::join(folder, path)).is_none_or(|from| from.folder == folder)
+        })
+    };
+    project.folders().flat_map(of_folder).collect()
+}
+
+/// What a field's text becomes if the file or folder `old` is moved to `new`; `None` if it names nothing there.
+fn after_move(typed: &str, old: &str, new: &str) -> Option<String> {
+    let path = typed.trim_start_matches("./").replace('\\', "/");
+    let rest =
+        path.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with(['/', '#']))?;
+    Some(format!("{new}{rest}"))
+}
+
+/// A path as a field has it: from the assets folder, with `/` between its names.
+fn as_asset_path(typed: &str) -> Result<String, Diagnostic> {
+    let path =
+        Vec::from_iter(typed.split(['/', '\\']).filter(|name| !["", "."].contains(name))).join("/");
+    if leaves_its_folder(typed) || path.is_empty() {
+        let problem = Diagnostic::new(
+            Code::Usage,
+            format!("`{typed}` is not a path under the assets folder"),
+        );
+        return Err(problem.with_help("write it as a field does, such as `models/orc.glb`"));
+    }
+    Ok(path)
+}
+
+impl Workspace<'_> {
+    /// Moves a file or a folder, each given by its path under the assets folder, and rewrites each `asset_path` that names
+    /// it. A mod's file of that path moves too.
+    pub fn move_asset(&self, old: &str, new: &str) -> Result<Changes, Diagnostics> {
+        let (project, into_folder, old, mut new) =
+            (self.project(), new.ends_with(['/', '\\']), as_asset_path(old)?, as_asset_path(new)?);
+        refuse_if_broken(&project, "moved")?;
+        let present = present_files(&project);
+        let is_folder = |path: &str| {
+            project.folders().any(|(storage, folder)| storage.is_folder(&folder.join(path)))
+        };
+        if into_folder || is_folder(&new) && !new.eq_ignore_ascii_case(&old) {
+            new = format!("{new}/{}", old.rsplit('/').next().unwrap_or_default());
+        }
+        let moves = Vec::from_iter(
+            present
+                .iter()
+                .filter(|path| without_label(path) != old || **path == old)
+                .filter_map(|path| Some((path, after_move(path, &old, &new)?))),
+        );
+        check_moves(&present, &moves, [&old, &new])?;
+
+        let (mut changes, mut respelling) = (self.no_changes(), Respelling::default());
+        let mut own_files = HashMap::default();
+        for (file, mentions) in project.mentions(None) {
+            own_files.insert(&*file.path, file);
+            for (span, subject) in mentions {
+                if let Subject::Asset(typed) = subject
+                    && let Some(path) = after_move(typed, &old, &new)
+                {
+                    respelling.set_text(&Location::new(file, *span), &path);
+                }
+            }
+        }
+        for (storage, folder) in project.folders() {
+            for [from, to] in moves
+                .iter()
+                .map(|(from, to)| [folder.join(from), folder.join(to)])
+                .filter(|[from, _]| storage.exists(from))
+            {
+                changes.notes.push(format!("moved {} to {}", from.display(), to.display()));
+                check_content_stays(&project, &from, &to)?;
+                match own_files.get(&*from) {
+                    Some(file) => respelling.move_file(file, to),
+                    None => {
+                        let bytes = storage.read(&from)?;
+                        let write = FileWrite::new(
+                            &from,
+                            bytes.to_vec(),
+                            Replaces::Only(Fingerprint::of(&bytes)),
+                        );
+                        changes.moved.push(FileWrite { moved_to: Some(to), ..write });
+                    }
+                }
+            }
+            changes
+                .emptied
+                .extend(Some(folder.join(&old)).filter(|folder| storage.is_folder(folder)));
+        }
+        for (ty, reference) in default_references(self.schema) {
+            if let Reference::Asset(typed) = reference
+                && let Some(path) = after_move(&typed, &old, &new)
+            {
+                let warning = Diagnostic::new(
+                    Code::UnknownAsset,
+                    format!("the default of `{ty}` has `{typed}`, which is in the engine's code"),
+                );
+                changes
+                    .warnings
+                    .push(warning.into_warning().with_help(format!("change it to `{path}` there")));
+            }
+        }
+        respelling.into_changes(changes, &project, &|scene| {
+            scene.each_name(self.schema, &mut |kind, text| {
+                if let Some(path) =
+                    after_move(text, &old, &new).filter(|_| kind == ReferenceKind::Asset)
+                {
+                    *text = path;
+                }
+            });
+        })
+    }
+
+    /// An error for each asset path, in `paths` or with none anywhere, that is not a file under the
+    /// assets folder, or in a mod, in just that letter case: Windows and macOS forgive what a console or Linux will not.
+    pub fn missing_assets(&self, paths: &[PathBuf]) -> Diagnostics {
+        let mut project = self.project();
+        let mut chosen = HashSet::default();
+        if !paths.is_empty() {
+            chosen.extend(
+                select_files(self.storage(), self.assets(), paths, &mut Vec::new())
+                    .into_iter()
+                    .map(|(path, _)| path),
+            );
+            // A file from elsewhere becomes part of the project.
+            let texts: Vec<_> =
+                chosen.iter().filter_map(|path| project.source(path).ok()).collect();
+            project.to_mut().overlay_all(
+                texts.iter().map(|file| (&*file.path, Overlay::Text(Arc::clone(file)))),
+            );
+        }
+        let present = present_files(&project);
+        let exact: HashSet<&str> = present.iter().map(String::as_str).collect();
+        let by_lower_case: HashMap<_, _> =
+            present.iter().map(|path| (path.to_lowercase(), &**path)).collect();
+        let (mut missing, mut nearest) = (Vec::new(), HashMap::default());
+        for (file, mentions) in project
+            .mentions(None)
+            .filter(|(file, _)| paths.is_empty() || chosen.contains(&file.path))
+        {
+            for (span, subject) in mentions {
+                let Subject::Asset(typed) = subject else { continue };
+                let whole = typed.trim_start_matches("./");
+                let path = without_label(whole);
+                // `embedded://…` is from a source that only the engine knows.
+                if exact.contains(whole) || exact.contains(path) || whole.contains("://") {
+                    continue;
+                }
+                let alike = by_lower_case.get(&path.to_lowercase().replace('\\', "/")).copied();
+                let message = match alike {
+                    Some(_) => format!(
+                        "`{typed}` is not spelt as the file is: its letter case or its slashes differ"
+                    ),
+                    None => format!("there is no file `{typed}` under the assets folder"),
+                };
+                let near = *nearest.entry(typed).or_insert_with(|| {
+                    alike.or_else(|| closest(path, present.iter().map(String::as_str)))
+                });
+                let help = near.map_or("add the file, or correct the path".into(), |near| {
+                    Help::did_you_mean(typed, &format!("{near}{}", &whole[path.len()..]))
+                });
+                missing.push(
+                    Diagnostic::new(Code::UnknownAsset, message)
+                        .at(Location::new(file, *span))
+                        .with_hint(help),
+                );
+            }
+        }
+        missing.into_iter().collect()
+    }
+}
+
+fn check_moves(
+    present: &BTreeSet<String>,
+    moves: &[(&String, String)],
+    [old, new]: [&str; 2],
+) -> Result<(), Diagnostic> {
+    if moves.is_empty() {
+        let help = closest(old, present.iter().map(String::as_str))
+            .map_or("give its path from the assets folder".into(), |near| {
+                Help::did_you_mean(old, near)
+            });
+        return Err(Diagnostic::new(
+            Code::UnknownAsset,
+            format!("there is no file or folder `{old}` under the assets folder"),
+        )
+        .with_hint(help));
+    }
+    if new.starts_with(&format!("{old}/"))
+        || new.split('/').any(|name| name.starts_with('.'))
+        || ["schema.ron", "schema.names"].contains(&old)
+    {
+        return Err(Diagnostic::new(Code::Usage, format!("`{old}` cannot be moved to `{new}`")).with_help("a folder cannot go into itself, a hidden file is no asset, and the schema stays where it is"));
+    }
+    // Windows and macOS cannot hold two names that differ only in their letter case.
+    let taken = HashMap::from_iter(present.iter().map(|path| (path.to_lowercase(), path)));
+    match moves.iter().find_map(|(from, to)| {
+        taken.get(&to.to_lowercase()).filter(|other| *other != from || *from == to)
+    }) {
+        Some(other) => Err(Diagnostic::new(Code::Duplicate, format!("`{other}` exists already"))
+            .with_help("choose another path")),
+        None => Ok(()),
+    }
+}
+
+/// Refuses a move after which an archetype would have another name, or would not be read.
+fn check_content_stays(project: &Project, from: &Path, to: &Path) -> Result<(), Diagnostic> {
+    let Some(file) = project.content_file(from) else { return Ok(()) };
+    let takes_its_name = file.definitions.iter().any(|one| one.name_span == Default::default());
+    let own_folder = project
+        .folders()
+        .map(|(_, folder)| folder.join("archetypes"))
+        .find(|folder| from.starts_with(folder));
+    let help = match own_folder {
+        _ if takes_its_name && from.file_stem() != to.file_stem() => {
+            "it has its file's name; `muster rename` changes that, and its uses"
+        }
+        _ if from.extension() != to.extension() => "keep its extension",
+        Some(folder) if !to.starts_with(&folder) => "archetypes are read only under `archetypes/`",
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::of_file(
+        Code::Refused,
+        from,
+        "nothing was moved, as what this file defines would be lost",
+    )
+    .with_help(help))
+}

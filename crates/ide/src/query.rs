@@ -1,0 +1,466 @@
+//! `list` and `find`: the archetypes and records that meet some conditions.
+
+use crate::{
+    asset_files::{present_files, without_label},
+    workspace::Workspace,
+};
+use foldhash::HashSet;
+use muster_core::{
+    Comparison, Error, FieldType, Fields, Schema, Segment, Structure, TypeSchema, Value,
+};
+use muster_data::{__private::on_all_cores, Project};
+use muster_model::{
+    Archetype, ArchetypeEntity, Checker, Definition, Mode, Subject, Within, component_called,
+    default_references, field_position, read_argument,
+};
+use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Location, Reporter, SourceFile, Span};
+use std::{cmp::Ordering, sync::Arc};
+
+/// What is looked for. All of it must hold.
+#[derive(Debug, Default)]
+pub struct Query {
+    /// Such as `Health`, `!Health` or `Health.max > 100`. They are about one entity: the root, or a child.
+    pub conditions: Vec<String>,
+    /// `Archetype`, or a kind of record.
+    pub kind: Option<String>,
+    /// It is this, or extends this.
+    pub family: Option<String>,
+    pub category: Option<String>,
+    /// Nothing else extends, places or names it.
+    pub unused: bool,
+}
+
+#[derive(Debug)]
+pub struct Found {
+    pub definition: Arc<Definition>,
+    pub category: Option<String>,
+    /// Each value that a condition has compared, with its target.
+    pub values: Vec<(String, Value)>,
+}
+
+struct Condition<'s> {
+    ty: &'s TypeSchema,
+    /// It must not hold.
+    is_negated: bool,
+    path: Vec<Segment>,
+    test: Option<Test>,
+}
+
+enum Test {
+    Compare(Comparison, Value),
+    /// The text has this in it, in any letter case.
+    Contains(String),
+}
+
+/// The longer of two that start alike comes first.
+const OPERATORS: [&str; 8] = ["<=", ">=", "==", "!=", "<", ">", "=", "~"];
+
+/// The types that a step leads to. It goes through options and lists, and to any variant that has the field.
+fn types_after<'s>(schema: &'s Schema, ty: &'s FieldType, step: &Segment) -> Vec<&'s FieldType> {
+    let of_fields =
+        |fields: Fields<'s>, name: &str| field_position(fields, name).map(|at| fields.ty(at));
+    match (ty.structure(schema), step) {
+        (
+            Some(Structure::List(inner) | Structure::Array(inner, _) | Structure::Map(_, inner)),
+            Segment::Key(_),
+        ) => vec![inner],
+        (
+            Some(
+                Structure::Option(inner)
+                | Structure::List(inner)
+                | Structure::Array(inner, _)
+                | Structure::Set(inner)
+                | Structure::Map(_, inner),
+            ),
+            _,
+        ) => types_after(schema, inner, step),
+        (Some(Structure::Enum(ty)), Segment::Name(name)) => {
+            ty.variants.iter().filter_map(|one| of_fields(Fields::of_variant(one), name)).collect()
+        }
+        (_, Segment::Name(name)) => {
+            Fields::of(schema, ty).and_then(|fields| of_fields(fields, name)).into_iter().collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The same for values. Each is given with its type.
+fn values_after<'v>(
+    schema: &'v Schema,
+    (ty, value): (&'v FieldType, &'v Value),
+    step: &Segment,
+    found: &mut Vec<(&'v FieldType, &'v Value)>,
+) {
+    let element = || muster_model::entry_types(ty).1;
+    let (fields, parts) = match (value, step) {
+        (Value::List(items), Segment::Key(Value::Int(index))) => {
+            return found.extend(
+                usize::try_from(*index).ok().and_then(|index| Some((element(), items.get(index)?))),
+            );
+        }
+        (Value::Map(entries), Segment::Key(key)) => {
+            let is_it = |entry: &&(Value, Value)| {
+                entry.0 == *key || entry.0.to_string() == key.to_string().trim_matches('"')
+            };
+            return found.extend(entries.iter().find(is_it).map(|entry| (element(), &entry.1)));
+        }
+        (Value::Option(inner), _) => {
+            return inner
+                .iter()
+                .for_each(|inner| values_after(schema, (element(), inner), step, found));
+        }
+        (Value::List(items), _) => {
+            return items
+                .iter()
+                .for_each(|item| values_after(schema, (element(), item), step, found));
+        }
+        (Value::Map(entries), _) => {
+            return entries
+                .iter()
+                .for_each(|entry| values_after(schema, (element(), &entry.1), step, found));
+        }
+        (Value::Variant(name, parts), _) => match ty.structure(schema) {
+            Some(Structure::Enum(ty)) => (ty.variant(name).map(Fields::of_variant), &**parts),
+            _ => return,
+        },
+        _ => (Fields::of(schema, ty), value),
+    };
+    if let (Some(fields), Segment::Name(name)) = (fields, step) {
+        found.extend(
+            field_position(fields, name)
+                .and_then(|at| Some((fields.ty(at), fields.part(parts, at)?))),
+        );
+    }
+}
+
+impl<'s> Condition<'s> {
+    fn parse(schema: &'s Schema, typed: &str) -> Result<Self, Diagnostics> {
+        let file = SourceFile::new("the condition", typed.trim());
+        let (text, at) = (&file.text, |span| Location::new(&file, span));
+        let start = usize::from(text.starts_with('!'));
+        // A key in brackets may have an operator in it.
+        let outside_keys = |&(at, _): &(usize, char)| {
+            text[..at].matches('[').count() <= text[..at].matches(']').count()
+        };
+        let operator = text.char_indices().skip(1).filter(outside_keys).find_map(|(at, _)| {
+            Some((at, *OPERATORS.iter().find(|known| text[at..].starts_with(**known))?))
+        });
+        let target = text[start..operator.map_or(text.len(), |(at, _)| at)].trim();
+        let (name, path) = target.split_at(target.find(['.', '[']).unwrap_or(target.len()));
+        let wrong = |code, error: Error| {
+            Diagnostic::new(code, error.to_string()).at(at(file.span_of(target)))
+        };
+        let ty = component_called(schema, name).ok_or_else(|| {
+            wrong(
+                Code::UnknownComponent,
+                Error::unknown("component or record", name, schema.versioned().map(|ty| &*ty.name)),
+            )
+        })?;
+        let path = Segment::parse(path.trim_start_matches('.'))
+            .map_err(|error| wrong(Code::Syntax, error))?;
+        let named = FieldType::Named(ty.name.clone());
+        let mut types = vec![&named];
+        for step in &path {
+            let next = Vec::from_iter(types.iter().flat_map(|ty| types_after(schema, ty, step)));
+            if next.is_empty() {
+                let known = schema
+                    .types_within(ty, |_| true)
+                    .into_iter()
+                    .flat_map(|ty| ty.all_fields())
+                    .map(|field| &*field.name);
+                return Err(wrong(
+                    Code::UnknownField,
+                    Error::unknown("field", &step.to_string(), known),
+                )
+                .into());
+            }
+            types = next;
+        }
+        let test = match operator {
+            None if path.is_empty() => None,
+            None => return Err(Diagnostic::new(Code::Syntax, "this field is compared with nothing").at(at(Span::at(text.len() as u32))).with_help("add, for example, `> 100` or `= true`; put the condition in quotes, as a shell takes `>` for itself").into()),
+            Some((at, "~")) => Some(Test::Contains(text[at + 1..].trim().trim_matches('"').to_lowercase())),
+            Some((at, symbol)) => {
+                let comparison = Comparison::of_symbol(symbol).unwrap_or(Comparison::Equal);
+                Some(Test::Compare(comparison, operand(schema, &file, text.len() - text[at + symbol.len()..].trim_start().len(), types[0])?))
+            }
+        };
+        Ok(Self { ty, is_negated: start == 1, path, test })
+    }
+
+    /// `None` if it does not hold. Otherwise the values that have made it hold.
+    fn holds_for(
+        &self,
+        archetype: &Archetype,
+        entity: &ArchetypeEntity,
+    ) -> Option<Vec<(String, Value)>> {
+        let (named, schema) = (FieldType::Named(self.ty.name.clone()), archetype.schema());
+        let mut values =
+            Vec::from_iter(entity.component(&self.ty.name).map(|whole| (&named, whole)));
+        for step in &self.path {
+            std::mem::take(&mut values)
+                .into_iter()
+                .for_each(|value| values_after(schema, value, step, &mut values));
+        }
+        values.retain(|(_, value)| {
+            self.test.as_ref().is_none_or(|test| test.holds_for(&archetype.spelt(value)))
+        });
+        let steps = self.path.iter().map(|step| {
+            if let Segment::Name(name) = step { format!(".{name}") } else { step.to_string() }
+        });
+        let target = format!(
+            "{}{}{}{}",
+            entity.path,
+            if entity.path.is_empty() { "" } else { "/" },
+            self.ty.name,
+            String::from_iter(steps)
+        );
+        let shown = values
+            .iter()
+            .filter(|_| self.test.is_some())
+            .map(|(_, value)| (target.clone(), archetype.spelt(value)));
+        (values.is_empty() == self.is_negated).then(|| shown.collect())
+    }
+}
+
+/// The value that is typed from `start` on. Unless it is in brackets, it is one element of a list, or one key of a map.
+fn operand(
+    schema: &Schema,
+    file: &Arc<SourceFile>,
+    start: usize,
+    mut ty: &FieldType,
+) -> Result<Value, Diagnostics> {
+    let text = &file.text[start..];
+    loop {
+        ty = match ty {
+            FieldType::Option(_) if text == "None" => return Ok(Value::Option(None)),
+            FieldType::Option(inner) if !text.starts_with("Some(") => inner,
+            FieldType::List(inner)
+            | FieldType::Array(inner, _)
+            | FieldType::Set(inner)
+            | FieldType::Map(inner, _)
+                if !text.starts_with(['[', '{']) =>
+            {
+                inner
+            }
+            _ => break,
+        };
+    }
+    // `count > 1.5` and `count > -1` make sense for any integer.
+    let ty = if ty.integer_bounds().is_some() && text.parse::<u64>().is_err() {
+        &FieldType::F64
+    } else {
+        ty
+    };
+    let (mut reporter, wide) = (Reporter::new(file), FieldType::U64);
+    let ty = if ty.integer_bounds().is_some() { &wide } else { ty };
+    let patch = read_argument(
+        &mut Checker::new(schema, &mut reporter, Dialect::Ron, Mode::Archetype),
+        file,
+        start,
+        ty,
+        Within::default(),
+    );
+    let (patch, _) = Diagnostics::from_iter(reporter.finish()).unless_errors(patch)?;
+    Ok(patch.map_or(Value::Unreflected, |patch| patch.to_value(schema, ty)))
+}
+
+impl Test {
+    fn holds_for(&self, value: &Value) -> bool {
+        match (self, value) {
+            (_, Value::Unreflected) => false,
+            (Self::Contains(part), _) => value
+                .as_str()
+                .map_or_else(|| value.to_string(), String::from)
+                .to_lowercase()
+                .contains(part),
+            (Self::Compare(Comparison::NotEqual, wanted), _) => {
+                !Self::Compare(Comparison::Equal, wanted.clone()).holds_for(value)
+            }
+            (Self::Compare(_, wanted), Value::Option(Some(inner)))
+                if !matches!(wanted, Value::Option(_)) =>
+            {
+                self.holds_for(inner)
+            }
+            (Self::Compare(_, wanted), Value::List(items)) if !matches!(wanted, Value::List(_)) => {
+                items.iter().any(|item| self.holds_for(item))
+            }
+            (Self::Compare(_, wanted), Value::Map(entries)) if !matches!(wanted, Value::Map(_)) => {
+                entries.iter().any(|entry| self.holds_for(&entry.0))
+            }
+            (Self::Compare(comparison, wanted), _) => {
+                order(value, wanted).is_some_and(|order| match comparison {
+                    Comparison::Less => order.is_lt(),
+                    Comparison::LessOrEqual => order.is_le(),
+                    Comparison::Greater => order.is_gt(),
+                    Comparison::GreaterOrEqual => order.is_ge(),
+                    _ => order.is_eq(),
+                })
+            }
+        }
+    }
+}
+
+/// Only numbers, texts and durations have an order. Anything else is equal if it has all that `wanted` gives.
+fn order(value: &Value, wanted: &Value) -> Option<Ordering> {
+    let is_equal = |value, wanted| order(value, wanted) == Some(Ordering::Equal);
+    let axis = |name: &str| {
+        ["x", "y", "z", "w"].iter().position(|axis| *axis == name).or(name.parse().ok())
+    };
+    match (value, wanted) {
+        (Value::Int(_), Value::Int(_))
+        | (Value::String(_), Value::String(_))
+        | (Value::Duration(_), Value::Duration(_)) => Some(value.cmp(wanted)),
+        _ if let Some((value, wanted)) = value.as_f64().zip(wanted.as_f64()) => {
+            value.partial_cmp(&wanted)
+        }
+        (Value::Variant(name, value), Value::Variant(other, wanted)) => {
+            order(value, wanted).filter(|_| name == other)
+        }
+        (Value::Option(Some(value)), Value::Option(Some(wanted))) => order(value, wanted),
+        (Value::Struct(_), Value::Struct(parts)) => parts
+            .iter()
+            .all(|(name, wanted)| value.field(name).is_some_and(|value| is_equal(value, wanted)))
+            .then_some(Ordering::Equal),
+        (Value::Tuple(all), Value::Struct(parts)) => parts
+            .iter()
+            .all(|(name, wanted)| {
+                axis(name).and_then(|at| all.get(at)).is_some_and(|value| is_equal(value, wanted))
+            })
+            .then_some(Ordering::Equal),
+        _ => (value == wanted).then_some(Ordering::Equal),
+    }
+}
+
+/// What some file or default refers to. A definition's own mentions of itself, and a patch's of its target, do not count.
+fn used_subjects(project: &Project) -> Vec<Subject> {
+    let mut used = Vec::from_iter(
+        default_references(project.schema())
+            .iter()
+            .filter_map(|(_, reference)| Subject::of(reference)),
+    );
+    for (file, mentions) in project.mentions(None) {
+        let definitions =
+            project.content_file(&file.path).map_or(&[][..], |file| &file.definitions);
+        let is_own = |span: &Span, subject: &Subject| {
+            let after = definitions
+                .partition_point(|one| one.in_list.is_none_or(|own| own.start <= span.start));
+            definitions[..after].last().is_some_and(|one| one.subject() == *subject)
+        };
+        let is_content = |subject: &Subject| {
+            matches!(subject, Subject::Asset(_) | Subject::Archetype(_) | Subject::Record(..))
+        };
+        used.extend(
+            mentions
+                .iter()
+                .filter(|(span, subject)| is_content(subject) && !is_own(span, subject))
+                .map(|(_, subject)| subject.clone()),
+        );
+    }
+    used
+}
+
+impl Workspace<'_> {
+    /// The archetypes and records that a query asks for, sorted by kind and name. One that has errors meets no condition.
+    #[doc(hidden)]
+    pub fn find(&self, query: &Query) -> Result<Vec<Found>, Diagnostics> {
+        let project = self.project();
+        let (library, graph) = (project.library(), project.library().graph());
+        let conditions: Vec<_> = query
+            .conditions
+            .iter()
+            .map(|typed| Condition::parse(self.schema, typed))
+            .collect::<Result<_, _>>()?;
+        let family = query.family.as_deref().map(|name| library.key_called(name)).transpose()?;
+        let kinds = || ["Archetype"].into_iter().chain(self.schema.records().map(|ty| &*ty.name));
+        let kind = query
+            .kind
+            .as_deref()
+            .map(|typed| {
+                kinds()
+                    .find(|kind| kind.eq_ignore_ascii_case(typed))
+                    .ok_or_else(|| Error::unknown("kind", typed, kinds()))
+            })
+            .transpose()?;
+        let used = query.unused.then(|| used_subjects(&project)).unwrap_or_default();
+        let used = HashSet::from_iter(
+            used.iter().filter_map(|subject| Some(&*graph.definition(&subject.key()?)?.key)),
+        );
+        // `!Health` asks about archetypes, and not about the records that lack it too.
+        let is_of_sort = |one: &Definition| {
+            conditions.iter().all(|condition| {
+                one.kind.as_deref() == condition.ty.record.then_some(&*condition.ty.name)
+            })
+        };
+        let mut chosen = Vec::from_iter(graph.named().filter(|one| {
+            kind.is_none_or(|kind| one.kind.as_deref().unwrap_or("Archetype") == kind)
+                && is_of_sort(one)
+                && !used.contains(&*one.key)
+                && family.is_none_or(|family| graph.extends(&one.key, family))
+        }));
+        chosen.sort_by_key(|one| (&one.kind, &one.name));
+        let meets = |one: &&Arc<Definition>| {
+            let resolved = graph.resolve_once(&one.key);
+            let category = resolved
+                .as_ref()
+                .map_or(one.category.as_deref(), Archetype::category)
+                .map(String::from);
+            let of_entity = |archetype, entity| {
+                conditions
+                    .iter()
+                    .map(|condition| condition.holds_for(archetype, entity))
+                    .collect::<Option<Vec<_>>>()
+            };
+            // What only says what is missing is about the root, as nearly any child lacks it.
+            let entities = if conditions.iter().all(|condition| condition.is_negated) {
+                1
+            } else {
+                usize::MAX
+            };
+            let met = Vec::from_iter(resolved.iter().flat_map(|archetype| {
+                archetype
+                    .entities()
+                    .iter()
+                    .take(entities)
+                    .filter_map(move |entity| of_entity(archetype, entity))
+            }));
+            let is_in_category = query.category.as_ref().is_none_or(|wanted| {
+                category.as_ref().is_some_and(|own| own.to_lowercase() == wanted.to_lowercase())
+            });
+            (is_in_category && (conditions.is_empty() || !met.is_empty())).then(|| Found {
+                definition: Arc::clone(one),
+                category,
+                values: met.concat().concat(),
+            })
+        };
+        Ok(on_all_cores(&chosen, meets).into_iter().flatten().collect())
+    }
+
+    /// The files that no `asset_path` names, but for Muster's own.
+    #[doc(hidden)]
+    pub fn unused_assets(&self) -> Vec<String> {
+        let project = self.project();
+        let used = used_subjects(&project);
+        let paths = used.iter().filter_map(|subject| {
+            if let Subject::Asset(path) = subject {
+                Some(path.trim_start_matches("./"))
+            } else {
+                None
+            }
+        });
+        let used = HashSet::from_iter(
+            paths
+                .flat_map(|path| [path, without_label(path)])
+                .chain(["schema.ron", "schema.names"]),
+        );
+        let own = HashSet::from_iter(project.mentions(None).map(|(file, _)| &file.path));
+        let is_own = |path: &String| {
+            path.starts_with("mods/")
+                || project.folders().any(|(_, folder)| own.contains(&folder.join(path)))
+        };
+        present_files(&project)
+            .into_iter()
+            .filter(|path| !used.contains(&**path) && !is_own(path))
+            .collect()
+    }
+}
