@@ -10,7 +10,7 @@ mod info;
 mod macros;
 mod name_table;
 mod names;
-mod reference;
+
 mod registry;
 mod ron_text;
 mod schema;
@@ -36,12 +36,13 @@ pub use info::{
     value_mut::ValueMut,
     value_ref::ValueRef,
 };
-pub use reference::{Reference, ReferenceKind};
+
 pub use registry::TypeRegistry;
 pub use schema::{
     FieldSchema, Labels, Schema, TypeSchema, VariantSchema,
     flags::{FieldFlags, VisibleWhen},
     migration::{Migration, MigrationFn, MigrationStep},
+    reference::{Reference, ReferenceKind},
     rule::{Comparison, Operand, Rule},
     structure::{Leaf, Structure},
     view::Fields,

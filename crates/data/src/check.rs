@@ -7,7 +7,7 @@ use crate::{
         Project,
         entry::{CheckedScene, Reading, unknown_names},
     },
-    refusal::SceneRefusals,
+    refusal::{SceneRefusals, may_refuse, refusals_of},
     schema::{SchemaGuard, read_schema},
     selection::{library_with, paths_of_kind, select_files},
     storage::Storage,
@@ -146,25 +146,7 @@ impl Check<'_> {
     }
 }
 
-fn may_refuse(registry: &TypeRegistry) -> bool {
-    registry.listed().iter().chain(registry.records()).any(|info| info.plan().may_refuse())
-}
-
-/// What the engine's own code refuses of these archetypes and records.
-pub(crate) fn refusals_of<'a>(
-    registry: &TypeRegistry,
-    library: &Library,
-    names: impl Iterator<Item = &'a str>,
-) -> Vec<Diagnostic> {
-    let found = may_refuse(registry)
-        .then_some(names)
-        .into_iter()
-        .flatten()
-        .filter_map(|name| library.find(name));
-    found.flat_map(|archetype| library.refusals(registry, &archetype)).collect()
-}
-
-/// The same with these scenes.
+/// What the engine's own code refuses of these archetypes, records and scenes.
 fn refusals<'a>(
     registry: &TypeRegistry,
     library: &Library,

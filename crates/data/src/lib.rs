@@ -57,7 +57,7 @@ pub mod __private {
         },
         check::Check,
         layout::kind_of,
-        library::{Listed, Succession},
+        library::Succession,
         meaning::Meaning,
         origin::KeptIds,
         ownership::is_scene_text,

@@ -3,7 +3,7 @@
 use crate::pack::PackedContent;
 use foldhash::{HashMap, HashSet};
 use muster_core::{ReferenceKind, Schema};
-use muster_model::{Archetype, ArchetypeGraph, ContentFile, Notes, Provenance};
+use muster_model::{Archetype, ArchetypeGraph, ContentFile, Listed, Notes, Provenance};
 use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
 use std::{
     collections::BTreeSet,
@@ -34,18 +34,6 @@ pub struct Library {
     problems: Vec<Diagnostic>,
     /// The resolved content of a pack. The graph is empty then.
     packed: Option<Arc<PackedContent>>,
-}
-
-/// What a library knows of an archetype or a record without resolving it.
-#[derive(Debug, Clone, Copy)]
-#[allow(missing_docs, reason = "public only for the tools")]
-pub struct Listed<'l> {
-    /// `Goblin`, or `Recipe:Bread`.
-    pub key: &'l str,
-    /// `Goblin`, or `Bread`.
-    pub name: &'l str,
-    pub kind: Option<&'l str>,
-    pub is_abstract: bool,
 }
 
 /// The names of the archetypes in which a library differs from the one before it.

@@ -22,6 +22,24 @@ fn code_of(error: &Error) -> Code {
     if error.kind() == ErrorKind::BrokenRule { Code::BrokenRule } else { Code::Refused }
 }
 
+pub(crate) fn may_refuse(registry: &TypeRegistry) -> bool {
+    registry.listed().iter().chain(registry.records()).any(|info| info.plan().may_refuse())
+}
+
+/// What the engine's own code refuses of these archetypes and records.
+pub(crate) fn refusals_of<'a>(
+    registry: &TypeRegistry,
+    library: &Library,
+    names: impl Iterator<Item = &'a str>,
+) -> Vec<Diagnostic> {
+    let found = may_refuse(registry)
+        .then_some(names)
+        .into_iter()
+        .flatten()
+        .filter_map(|name| library.find(name));
+    found.flat_map(|archetype| library.refusals(registry, &archetype)).collect()
+}
+
 impl Library {
     /// Each refusal of a value of an archetype, at the place that set it.
     pub(crate) fn refusals(

@@ -3,12 +3,13 @@
 use crate::{
     changes::Changes,
     rename::{Respelling, refuse_if_broken},
+    search::{present_files, without_label},
     workspace::Workspace,
 };
 use foldhash::{HashMap, HashSet};
 use muster_core::{__private::closest, Reference, ReferenceKind};
 use muster_data::{
-    __private::{FileWrite, Fingerprint, Overlay, Replaces, select_files, stored_asset_paths},
+    __private::{FileWrite, Fingerprint, Overlay, Replaces, select_files},
     Project,
 };
 use muster_model::{Subject, default_references, leaves_its_folder};
@@ -18,22 +19,6 @@ use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
-
-/// `models/orc.glb#Scene0` names a part of the file `models/orc.glb`.
-pub(crate) fn without_label(asset: &str) -> &str {
-    asset.rsplit_once('#').map_or(asset, |(file, _)| file)
-}
-
-/// What an asset path may name, in the game or in a mod.
-pub(crate) fn present_files(project: &Project) -> BTreeSet<String> {
-    let of_folder = |(storage, folder)| {
-        let paths = stored_asset_paths(storage, folder).into_iter();
-        paths.filter(move |path| {
-            project.mod_at(&Path::join(folder, path)).is_none_or(|from| from.folder == folder)
-        })
-    };
-    project.folders().flat_map(of_folder).collect()
-}
 
 /// What a field's text becomes if the file or folder `old` is moved to `new`; `None` if it names nothing there.
 fn after_move(typed: &str, old: &str, new: &str) -> Option<String> {

@@ -1,7 +1,7 @@
 //! `list` and `find`: the archetypes and records that meet some conditions.
 
 use crate::{
-    asset_files::{present_files, without_label},
+    search::{present_files, without_label},
     workspace::Workspace,
 };
 use foldhash::HashSet;

@@ -1,11 +1,27 @@
 //! Finding what files refer to.
 
-use crate::{asset_files::without_label, workspace::Workspace};
+use crate::workspace::Workspace;
 use muster_core::{Error, TypeSchema};
-use muster_data::Project;
+use muster_data::{__private::stored_asset_paths, Project};
 use muster_model::{ChildUses, Subject};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Location};
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
+
+/// `models/orc.glb#Scene0` names a part of the file `models/orc.glb`.
+pub(crate) fn without_label(asset: &str) -> &str {
+    asset.rsplit_once('#').map_or(asset, |(file, _)| file)
+}
+
+/// What an asset path may name, in the game or in a mod.
+pub(crate) fn present_files(project: &Project) -> BTreeSet<String> {
+    let of_folder = |(storage, folder)| {
+        let paths = stored_asset_paths(storage, folder).into_iter();
+        paths.filter(move |path| {
+            project.mod_at(&Path::join(folder, path)).is_none_or(|from| from.folder == folder)
+        })
+    };
+    project.folders().flat_map(of_folder).collect()
+}
 
 fn is_use_of(mention: &Subject, subject: &Subject) -> bool {
     match (mention, subject) {

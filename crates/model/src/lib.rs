@@ -33,7 +33,7 @@ pub use scene::format::Format;
 pub use {
     archetype::{
         children::ChildUses,
-        definition::{Definition, SpecMeaning},
+        definition::{Definition, Listed, SpecMeaning},
         file::{
             ARCHETYPE_KEYS, CHILD_KEYS, ContentFile, DEFINITION_WORDS, PATCH_KEYS, RECORD_KEYS,
             as_list,
@@ -56,7 +56,10 @@ pub use {
     migrate::names::below,
     mods::{Mod, leaves_its_folder},
     names::{component_called, component_key, field_position, is_called, key_of},
-    patch::{Change, Edit, Entry, Patch, entry_types, is_collection, parts::kind_of_keys},
+    patch::{
+        Change, Edit, Entry, Patch, entry_types, is_collection,
+        parts::{default_references, kind_of_keys},
+    },
     revise::Reviser,
     scene::{
         EntityHeader, OptionalKeys, SCENE_VERSION, SceneHead, StoredComponent, StoredEntity,
@@ -73,5 +76,5 @@ pub use {
         unknown::put_back,
     },
     schema_file::{parse_schema, schema_text},
-    values::{check_storable, default_references, each_entity, linked, remap, saved_only},
+    values::{check_storable, each_entity, linked, remap, saved_only},
 };

@@ -1,7 +1,6 @@
 //! Operations on plain values that scenes and replication need.
 
-use crate::patch::Patch;
-use muster_core::{EntityId, FieldType, Fields, Reference, Schema, Structure, Value};
+use muster_core::{EntityId, FieldType, Fields, Schema, Structure, Value};
 use muster_syntax::{Code, Diagnostic, Limit};
 
 /// Takes out the fields that are `serialized = false`, and puts the rest in declared order. Sets
@@ -162,33 +161,4 @@ pub(crate) fn variant_fields<'v>(value: Option<&'v Value>, variant: &str) -> Opt
         Value::Variant(name, fields) if name == variant => Some(fields),
         _ => None,
     }
-}
-
-/// What the defaults in the engine's code refer to, each with the name of its type.
-pub fn default_references(schema: &Schema) -> Vec<(&str, Reference)> {
-    let mut found = Vec::new();
-    for ty in schema.types() {
-        let of_fields = |fields: &[muster_core::FieldSchema]| {
-            Value::fields(
-                fields
-                    .iter()
-                    .filter_map(|field| Some((field.name.clone(), field.default.clone()?))),
-            )
-        };
-        let of_variants = ty.variants.iter().map(|variant| {
-            Value::Variant(variant.name.clone().into(), Box::new(of_fields(&variant.fields)))
-        });
-        let named = FieldType::Named(ty.name.clone());
-        for default in ty.default.iter().cloned().chain([of_fields(&ty.fields)]).chain(of_variants)
-        {
-            Patch::from_value(schema, &named, &default).each_name(
-                schema,
-                &named,
-                &mut |kind, text| {
-                    found.extend(kind.to(text).map(|reference| (&*ty.name, reference)))
-                },
-            );
-        }
-    }
-    found
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod flags;
 pub(crate) mod migration;
+pub(crate) mod reference;
 pub(crate) mod rule;
 pub(crate) mod structure;
 pub(crate) mod view;

@@ -1,10 +1,9 @@
 //! [`PackedContent`]: the resolved archetypes and records of a pack. Each is decoded when it is first asked for.
 
-use crate::library::{Library, Listed};
 use foldhash::HashMap;
 use muster_codec::{Input, put_bytes, put_number, put_settable};
 use muster_core::{__private::hint, EntityId, FieldSchema, FieldType, Schema};
-use muster_model::{Archetype, ArchetypeEntity, StableHash, each_entity};
+use muster_model::{Archetype, ArchetypeEntity, ArchetypeGraph, Listed, StableHash, each_entity};
 use muster_syntax::{Code, Diagnostic};
 use std::{
     borrow::Cow,
@@ -87,9 +86,9 @@ fn put_place(out: &mut Vec<u8>, place: Option<usize>) {
 pub(super) fn write(
     out: &mut Vec<u8>,
     defined: &[(String, &str)],
-    library: &Library,
+    graph: &ArchetypeGraph,
 ) -> Result<(), Diagnostic> {
-    let (graph, mut entries, mut values) = (library.graph(), Vec::new(), Values::default());
+    let (mut entries, mut values) = (Vec::new(), Values::default());
     let (schema, mut defined) = (graph.schema(), defined.to_vec());
     let order = HashMap::from_iter(graph.named().map(|one| &*one.key).zip(0..));
     defined.sort_by_key(|(_, key)| order.get(key).copied().unwrap_or(usize::MAX));

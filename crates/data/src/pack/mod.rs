@@ -7,9 +7,9 @@ mod content;
 
 pub(crate) use content::PackedContent;
 
-use crate::library::Library;
 use muster_codec::{Input, put_bytes, put_number};
 use muster_core::Schema;
+use muster_model::ArchetypeGraph;
 use muster_syntax::{Code, Diagnostic, Limit, too_large};
 use std::{
     borrow::Cow,
@@ -39,7 +39,10 @@ pub(crate) fn folder_of(order: usize, name: &str) -> PathBuf {
     if order == 0 { PathBuf::new() } else { format!("mod {order} {name}").into() }
 }
 
-pub(crate) fn write(folders: &[PackedFolder], library: &Library) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn write(
+    folders: &[PackedFolder],
+    graph: &ArchetypeGraph,
+) -> Result<Vec<u8>, Diagnostic> {
     let (mut body, mut defined) = (Vec::new(), Vec::new());
     put_number(&mut body, folders.len() as u128);
     for (order, folder) in folders.iter().enumerate() {
@@ -56,7 +59,7 @@ pub(crate) fn write(folders: &[PackedFolder], library: &Library) -> Result<Vec<u
             defined.extend(keys.iter().map(|key| (path.clone(), &**key)));
         }
     }
-    content::write(&mut body, &defined, library)?;
+    content::write(&mut body, &defined, graph)?;
     let bytes = [&MAGIC[..], &[VERSION], &crc32fast::hash(&body).to_le_bytes(), &body].concat();
     if bytes.len() > Limit::FileSize.get() { Err(too_large(Path::new("pack"))) } else { Ok(bytes) }
 }

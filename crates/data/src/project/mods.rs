@@ -1,7 +1,7 @@
 //! Mods: folders whose content and assets come on top of the game's.
 
 use super::{Project, Root, entry::Reading};
-use crate::{check::refusals_of, storage::Storage};
+use crate::{refusal::refusals_of, storage::Storage};
 use foldhash::HashSet;
 use muster_core::TypeRegistry;
 use muster_model::{Mod, leaves_its_folder};

@@ -55,7 +55,7 @@ impl Project {
                 keys,
             ));
         }
-        Ok(pack::write(&folders, &project.library)?)
+        Ok(pack::write(&folders, project.library.graph())?)
     }
 
     /// Reads the file that `muster pack` wrote.

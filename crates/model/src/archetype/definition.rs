@@ -175,3 +175,14 @@ impl Definition {
                 .eq(other.aliases.iter().map(|alias| &alias.0))
     }
 }
+
+/// What a library knows of an archetype or a record without resolving it.
+#[derive(Debug, Clone, Copy)]
+pub struct Listed<'l> {
+    /// `Goblin`, or `Recipe:Bread`.
+    pub key: &'l str,
+    /// `Goblin`, or `Bread`.
+    pub name: &'l str,
+    pub kind: Option<&'l str>,
+    pub is_abstract: bool,
+}

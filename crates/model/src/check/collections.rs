@@ -14,7 +14,6 @@ impl<'s> Checker<'s, '_> {
         ty: &'s FieldType,
         within: Within<'s>,
     ) -> Option<Change> {
-        self.needs_merge = true;
         let edit = |name: &str| node.wrapped_in(name).filter(|_| self.may_be_edit(node, ty));
         let [change, remove, append] = match (
             edit("Append"),
@@ -27,6 +26,8 @@ impl<'s> Checker<'s, '_> {
             (None, None, None) => return self.entries(node, ty, within).map(Change::Items),
             (append, remove, _) => [None, remove, append],
         };
+        // These are about inherited elements, which may not be there.
+        self.needs_merge |= change.or(remove).is_some() || matches!(ty, FieldType::Array(..));
         if let (FieldType::Array(..), Some(_)) = (ty, append.or(remove)) {
             let help = "its length is fixed; write all of it, or `Edit(change: […])`";
             return self.expected_with(node, within, "a list", Some(help.into()));

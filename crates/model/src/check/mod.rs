@@ -173,7 +173,6 @@ impl<'s, 'k> Checker<'s, 'k> {
             }
             return Some(Change::Set(Value::Option(None)));
         }
-        self.needs_merge = true;
         // With `unwrap_variant_newtypes`, the brackets of `Some` are also those of its content.
         let shared = node.group().filter(|group| {
             group.name.as_ref().is_some_and(|name| name.is_word("Some"))

@@ -1,7 +1,7 @@
 //! Going through all the parts of a patch.
 
 use super::{Change, Patch, entry_types, variant_of};
-use muster_core::{FieldType, Fields, ReferenceKind, Schema, Value};
+use muster_core::{FieldSchema, FieldType, Fields, Reference, ReferenceKind, Schema, Value};
 
 /// Takes what a text names, and the text.
 pub type EachName<'f, 's> = &'f mut dyn FnMut(ReferenceKind<'s>, &mut String);
@@ -120,4 +120,33 @@ pub fn kind_of_keys<'s>(
     kind: Option<ReferenceKind<'s>>,
 ) -> Option<ReferenceKind<'s>> {
     kind.filter(|_| !matches!(ty, FieldType::Map(_, value) if value.holds_plain_text(schema)))
+}
+
+/// What the defaults in the engine's code refer to, each with the name of its type.
+pub fn default_references(schema: &Schema) -> Vec<(&str, Reference)> {
+    let mut found = Vec::new();
+    for ty in schema.types() {
+        let of_fields = |fields: &[FieldSchema]| {
+            Value::fields(
+                fields
+                    .iter()
+                    .filter_map(|field| Some((field.name.clone(), field.default.clone()?))),
+            )
+        };
+        let of_variants = ty.variants.iter().map(|variant| {
+            Value::Variant(variant.name.clone().into(), Box::new(of_fields(&variant.fields)))
+        });
+        let named = FieldType::Named(ty.name.clone());
+        for default in ty.default.iter().cloned().chain([of_fields(&ty.fields)]).chain(of_variants)
+        {
+            Patch::from_value(schema, &named, &default).each_name(
+                schema,
+                &named,
+                &mut |kind, text| {
+                    found.extend(kind.to(text).map(|reference| (&*ty.name, reference)))
+                },
+            );
+        }
+    }
+    found
 }

@@ -63,7 +63,7 @@ fn describe_and_show_say_what_a_designer_needs() {
     let registry = muster_components::Components::registry();
     assert_eq!(
         here("describe").out.lines().count(),
-        registry.components().len() + registry.resources().len()
+        registry.components().len() + registry.resources().len() + registry.records().len()
     );
     let line = |text: &str, start: &str| {
         text.lines()

@@ -204,7 +204,7 @@ fn rename_reaches_every_file_or_none() {
     assert_eq!(project.run("rename Base Creature --dry-run").out.lines().count(), 7);
     assert_eq!(project.read(ORC_FILE).unwrap(), ORC);
 
-    project.run("rename Base Creature").expect(0, &[]);
+    project.run("rename Base Creature --no-alias").expect(0, &[]);
     assert_eq!(
         [ORC_FILE, "assets/scenes/level.ron"].map(|path| project.read(path).unwrap()),
         [ORC, LEVEL].map(|text| text.replace("Base", "Creature"))

@@ -12,7 +12,7 @@ fn a_level_is_found_anywhere_in_the_assets() {
     project.run("convert assets/b.json assets/maps/deep/c.toml").expect(0, &[]);
     project.run("convert assets/b.json assets/maps/d.bin").expect(0, &[]);
     project.run("check").expect(0, &["2 archetypes and 5 scenes: all fine"]);
-    assert_eq!(project.run("rename Base Root").expect(0, &[]).out.lines().count(), 7);
+    assert_eq!(project.run("rename Base Root --no-alias").expect(0, &[]).out.lines().count(), 7);
     project.run("check").expect(0, &["5 scenes: all fine"]);
     project.write("assets/levels/a.ron", LEVEL);
     project.run("check").expect(1, &["levels/a.ron:2", "`Base` cannot be placed"]);

@@ -170,7 +170,7 @@ fn completion_works_in_a_half_typed_file() {
         (
             ORC_FILE,
             "Archetype(name: \"A\", extends: [], components: {}, remove: [], |",
-            "category children remove_children",
+            "category children remove_children aliases abstract",
         ),
         (ORC_FILE, "Archetype(extends: [\"|", "\"Base\""),
         (ORC_FILE, "Archetype(components: { \"Stats\": (), \"Ma|\n)", "\"Look\" \"Mana@2\""),
@@ -267,7 +267,7 @@ fn references_and_rename_span_the_files() {
             changes.as_object().unwrap().len(),
             &changes[editor.uri("archetypes/Base.ron")][0]["newText"]
         ),
-        (3, &json!("    name: \"Beast\",\n"))
+        (3, &json!("    name: \"Beast\", aliases: [\"Base\"],\n"))
     );
     assert!(
         editor

@@ -100,7 +100,9 @@ pub fn many_times_equals_one_load<A: TestWorld>(mut game: Game<A>) {
     for _ in 0..150 {
         let (name, head) = dice.one_of(&[("Hull", ""), ("Ship", r#"extends: ["Hull"],"#)]);
         let text = format!("{head}{}", random_entity(&mut dice, 2));
-        says(&folder.write(&mut game, &[(name, &text)]).diagnostics, &[]);
+        // Random children often look like each other's overrides.
+        let found = folder.write(&mut game, &[(name, &text)]).diagnostics;
+        says(&found.into_iter().filter(|one| one.code() != "twin-child").collect(), &[]);
         let prefabs = muster::Prefabs::load(folder.dir.path(), &game.factory).unwrap();
         assert!(prefabs.names().eq(["Hull", "Ship"]));
         let fresh = prefabs.spawn(&mut game.world, "Ship").unwrap();
