@@ -3,7 +3,7 @@
 use crate::pack::PackedContent;
 use foldhash::{HashMap, HashSet};
 use muster_core::{ReferenceKind, Schema};
-use muster_model::{Archetype, ArchetypeGraph, ContentFile, Listed, Notes, Provenance};
+use muster_model::{Archetype, ArchetypeGraph, ContentFile, Listed, Notes, Provenance, key_of};
 use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
 use std::{
     collections::BTreeSet,
@@ -133,15 +133,18 @@ impl Library {
     /// The key of what a person means by a name: a record needs no kind, unless several kinds have the name.
     #[doc(hidden)]
     pub fn key_called(&self, name: &str) -> Result<&str, Diagnostics> {
-        let of_kinds =
-            self.graph.schema().records().filter_map(|ty| {
-                self.graph.definition(&muster_model::key_of(Some(&ty.name), name))
-            });
-        match (self.graph.definition(name), &Vec::from_iter(of_kinds.map(|one| &*one.key))[..]) {
-            (Some(one), _) => Ok(&one.key),
-            (None, [only]) => Ok(only),
-            (None, []) => Err(self.explained(name, self.graph.unknown_of_any_kind(name).into())),
-            (None, several) => {
+        if let Some(one) = self.graph.definition(name) {
+            return Ok(&one.key);
+        }
+        let of_kinds = self
+            .graph
+            .schema()
+            .records()
+            .filter_map(|ty| self.graph.definition(&key_of(Some(&ty.name), name)));
+        match &Vec::from_iter(of_kinds.map(|one| &*one.key))[..] {
+            [only] => Ok(only),
+            [] => Err(self.explained(name, self.graph.unknown_of_any_kind(name).into())),
+            several => {
                 let problem = Diagnostic::new(
                     Code::Usage,
                     format!("records of several kinds are called `{name}`"),

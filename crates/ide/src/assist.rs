@@ -168,7 +168,9 @@ impl Workspace<'_> {
                 let project = self.project();
                 let is_here = |one: &Definition| {
                     one.source.path.as_os_str() == path.as_os_str()
-                        && one.in_list.is_none_or(|span| span.range().contains(&offset))
+                        && one.in_list.is_none_or(|span| {
+                            (span.start as usize..=span.end as usize).contains(&offset)
+                        })
                 };
                 let fits = |one: &&Arc<Definition>| {
                     one.kind.as_deref() == kind

@@ -301,3 +301,22 @@ fn an_entity_is_named_and_a_resource_edited_in_the_lines_that_hold_them() {
     let named = before.replace("id: 3,", "id: \"boss\",").replace("Some(3)", "Some(\"boss\")");
     assert_eq!(user.read(CAMP), named.replace("speed: 60", "speed: 2.5"));
 }
+
+#[test]
+fn a_record_is_edited_with_a_picker_and_its_neighbours_stay() {
+    const POTIONS: &str = "records/potions.ron";
+    let mut designer = Designer::new();
+    let before = designer.read(POTIONS);
+    designer.click(&["Archetype CraftingRecipe:QuickTonic"]);
+    assert!(designer.sees("CraftingRecipe:Tonic") && !designer.sees("Add component"));
+    designer.click(&["Choose Makes"]);
+    designer.window.event(Event::Text("cauld".into()));
+    designer.window.run();
+    designer.window.key_press(Key::Enter);
+    designer.window.run();
+    designer.ctrl(Key::S);
+    assert_eq!(
+        designer.read(POTIONS),
+        before.replace("Multiply(0.5)", "Multiply(0.5), makes: \"Cauldron\"")
+    );
+}

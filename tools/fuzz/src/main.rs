@@ -31,6 +31,13 @@ static PROTOCOL: LazyLock<Protocol<Hecs>> =
     LazyLock::new(|| Protocol::new(&FACTORY, Some(&LIBRARY)).unwrap().packet_size(400));
 static SERVER: LazyLock<Server<Hecs>> = LazyLock::new(|| Server::new(&PROTOCOL));
 
+const SEVERAL: &str = r#"[
+    Archetype(name: "X", abstract: true, aliases: ["W"], components: { "Transform": (scale: Multiply(2)) }, children: { "a": (aliases: ["b"]) }),
+    Archetype(name: "Y", extends: ["W"], components: { "Transform": Replace((scale: Add((y: 1)))), "Loot": (drops: ["Y"]), "Target": (entity: Some(Child("b"))) }),
+    Record(kind: "CraftingRecipe", name: "R", fields: (ingredients: { "Y": 2 })),
+    Patch(kind: "CraftingRecipe", target: "R", fields: (ingredients: Append({ "Y": Add(1) }))),
+]"#;
+
 fn schema() -> &'static Schema {
     All::registry().schema()
 }
@@ -104,6 +111,33 @@ fn archetype(text: &str) {
     prefabs
         .iter()
         .for_each(|all| library.names().for_each(|name| _ = all.spawn(&mut World::new(), name)));
+    let project = Project::in_memory([("A.ron", text)], schema());
+    let Ok(packed) = project.pack() else { return };
+    let packed = Project::from_pack(packed, schema()).unwrap();
+    for name in project.library().names() {
+        packed.library().get(name).unwrap();
+        let child = project
+            .library()
+            .get(name)
+            .unwrap()
+            .entities()
+            .last()
+            .map(|last| format!("{name}/{}", last.path));
+        [name.into()].into_iter().chain(child).for_each(|old| {
+            _ = Workspace::of(&project).rename(&old, "Other", true).inspect_err(shown)
+        });
+    }
+}
+
+/// `body` is all that follows the checksum.
+fn pack(body: &[u8]) {
+    let bytes = [b"\x89MPACK\r\n\x01", &crc32fast::hash(body).to_le_bytes()[..], body].concat();
+    let Ok(project) = Project::from_pack(bytes, schema()) else { return };
+    shown(&project.diagnostics());
+    if let Ok(prefabs) = project.library().compile(&FACTORY) {
+        prefabs.names().for_each(|name| _ = prefabs.spawn(&mut World::new(), name));
+        let _ = prefabs.records::<muster_components::CraftingRecipe>();
+    }
 }
 
 fn path(text: &str) {
@@ -184,7 +218,10 @@ fn seeds() -> Vec<Vec<u8>> {
     match &**PARSER {
         "ron" => [
             saves(Format::Ron),
-            vec![fs::read("assets/scenes/goblin_camp.ron").unwrap()],
+            ["scenes/goblin_camp", "records/potions", "mods/hard_mode/archetypes/hard_mode"]
+                .map(|name| fs::read(format!("assets/{name}.ron")).unwrap())
+                .into(),
+            vec![SEVERAL.into()],
             LIBRARY.names().map(|name| fs::read(LIBRARY.path_of(name).unwrap()).unwrap()).collect(),
         ]
         .concat(),
@@ -214,9 +251,12 @@ fn seeds() -> Vec<Vec<u8>> {
                 b"\x0c\0MUSN\x01\0\0\0\0\x01\x01a".into(),
             ]
         }
+        "pack" => {
+            vec![Project::in_memory([("all.ron", SEVERAL)], schema()).pack().unwrap().split_off(13)]
+        }
         "spark" => vec![include_bytes!("../seed.archetype").into()],
         other => panic!(
-            "there is no parser `{other}`; there are ron, json, toml, binary, path, packet and spark"
+            "there is no parser `{other}`; there are ron, json, toml, binary, path, packet, pack and spark"
         ),
     }
 }
@@ -236,6 +276,7 @@ merged([include_bytes!("../../../assets/archetypes/enemies/Goblin.ron"), bytes, 
             "binary" => scene(&sealed(bytes), Format::Binary),
             "path" => path(&text),
             "packet" => packets(bytes),
+"pack" => pack(bytes),
             _ => spark(bytes),
         }
     }

@@ -21,7 +21,7 @@ use std::{
     collections::BTreeMap,
     fmt,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 /// The archetypes, records and scenes of an assets folder and its mods, each read once. When it is told of a changed file,
@@ -46,6 +46,8 @@ pub struct Project {
     reading: Reading,
     /// What is to be said of the project as a whole.
     notices: Vec<Diagnostic>,
+    /// What the defaults in the schema name, each with its type.
+    default_names: Arc<OnceLock<Vec<(String, Subject)>>>,
     /// By the path that a listing gives them; for an overlay outside the folders, by its identity.
     files: BTreeMap<Arc<Path>, ProjectFile>,
     overlays: BTreeMap<Arc<Path>, Overlay>,
@@ -87,6 +89,7 @@ impl Project {
             roots,
             reading,
             notices: Vec::new(),
+            default_names: Arc::default(),
             files: BTreeMap::new(),
             overlays: BTreeMap::new(),
             library,
@@ -132,12 +135,12 @@ impl Project {
 
     /// A warning for each default in the engine's code that names no archetype or record, or names one by an alias.
     fn wrong_defaults(&self) -> impl Iterator<Item = Diagnostic> {
-        default_references(self.schema()).into_iter().filter_map(|(ty, reference)| {
-            let problem = self.library.graph().reference_problem(
-                &Subject::of(&reference)?,
-                usize::MAX,
-                || None,
-            )?;
+        let named = |(ty, reference): (&str, _)| Some((ty.to_owned(), Subject::of(&reference)?));
+        let names = self.default_names.get_or_init(|| {
+            default_references(self.schema()).into_iter().filter_map(named).collect()
+        });
+        names.iter().filter_map(|(ty, subject)| {
+            let problem = self.library.graph().reference_problem(subject, usize::MAX, || None)?;
             let warning = Diagnostic::new(
                 problem.kind(),
                 format!("in the default of `{ty}`, {}", problem.message()),

@@ -32,6 +32,7 @@ impl Project {
         if self.library.is_packed()
             || self.roots.iter().any(is_stale)
             || keys.iter().any(was_a_folder)
+            || self.has_new_twice(&keys)
         {
             return self.rescan();
         }
@@ -111,6 +112,17 @@ impl Project {
             .find(|key| is_held(key))
             .or_else(|| keys.iter().find(|key| self.root_of(key).is_listed(key)));
         key.or(keys.last()).cloned().unwrap_or_default()
+    }
+
+    /// Whether a file that is not held yet is reached by two of these paths. Only a listing can say which of them counts.
+    fn has_new_twice(&self, keys: &BTreeSet<PathBuf>) -> bool {
+        let is_new = |key: &&PathBuf| {
+            !self.files.contains_key(&***key)
+                && self.root_of(key).is_listed(key)
+                && self.root_of(key).storage.exists(key)
+        };
+        let mut seen = BTreeSet::new();
+        !keys.iter().filter(is_new).all(|key| seen.insert(self.root_of(key).storage.identity(key)))
     }
 
     fn read_again(&mut self, key: Arc<Path>) {

@@ -5,6 +5,7 @@ mod archetypes;
 mod codes;
 mod conditions;
 mod conformance;
+mod content;
 mod declarations;
 #[rustfmt::skip] // It would spread each line of a block over five.
 mod fixture;

@@ -395,3 +395,55 @@ fn a_file_behind_a_link_keeps_the_name_that_the_editor_has_for_it() {
     assert!(changes.get(editor.uri(imp)).is_some(), "{changes}");
     assert!(!changes.to_string().contains("shared"), "{changes}");
 }
+
+#[test]
+fn names_in_fields_are_completed_explained_and_renamed() {
+    let mut editor = Editor::start();
+
+    fs::remove_dir_all(editor.project.0.path().join("assets")).unwrap();
+    editor.project.write("assets/schema.ron", fs::read(repository("assets/schema.ron")).unwrap());
+    editor.project.write("assets/archetypes/all.ron", "[Archetype(name: \"Base\", abstract: true), Archetype(name: \"Potion\"),\nRecord(kind: \"CraftingRecipe\", name: \"Brew\", fields: (seconds: 4.0))]");
+    let changed = ["schema.ron", "archetypes", "scenes"]
+        .map(|asset| json!({"uri": editor.uri(asset), "type": 2}));
+    editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": changed }));
+    let record = "[Archetype(name: \"X\"), Record(kind: \"CraftingRecipe\", name: \"Y\", ";
+    for (text, expected) in [
+        ("(components: { \"Loot\": (drops: [|".into(), "Orc Potion"),
+        ("(components: { \"CraftingStation\": (recipes: Append([\"|".into(), "Brew"),
+        ("Patch(target: |".into(), "Base Potion"),
+        ("[Archetype(name: \"X\"), |".into(), "Archetype Record Patch"),
+        ("Record(kind: |".into(), "CraftingRecipe"),
+        (format!("{record}extends: [|"), "Brew"),
+        (format!("{record}fields: (makes: \"X\", |"), "ingredients seconds"),
+        (format!("{record}fields: (ingredients: {{ |"), "X Potion"),
+        (format!("{record}fields: (seconds: |"), "Add Multiply"),
+    ] {
+        let items = editor.ask("completion", ORC_FILE, &text).unwrap();
+        let labels = Vec::from_iter(
+            items.as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap()),
+        );
+        assert_eq!(labels.join(" "), expected, "{text}");
+    }
+    let station = "(components: { \"CraftingStation\": (recipes: [\"Br|ew\"]) })";
+    assert!(
+        editor.ask("hover", ORC_FILE, station).unwrap()["contents"]["value"]
+            .as_str()
+            .unwrap()
+            .contains("seconds: 4.0")
+    );
+    assert_eq!(
+        editor.ask("definition", ORC_FILE, station),
+        Ok(json!({"uri": editor.uri("archetypes/all.ron"), "range": range(1, 37, 43)}))
+    );
+    assert_eq!(
+        editor.ask("rename", ORC_FILE, station).unwrap()["changes"].as_object().unwrap().len(),
+        2
+    );
+    let heir = format!("{record}extends: [\"Brew\"], fields: (sec|onds: Add(1)))]");
+    assert!(
+        editor.ask("hover", ORC_FILE, &heir).unwrap()["contents"]["value"]
+            .as_str()
+            .unwrap()
+            .contains("Inherited: `4.0`")
+    );
+}

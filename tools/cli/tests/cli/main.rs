@@ -1,6 +1,7 @@
 //! The `muster` binary, run as a user runs it.
 
 mod commands;
+mod content;
 mod edits;
 mod folders;
 mod git;

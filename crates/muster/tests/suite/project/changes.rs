@@ -1,14 +1,24 @@
 //! After any series of changes, a project equals one that is read afresh.
 
-use crate::{fixture::Components, support::Dice};
-use muster::{Hecs, Library, LiveArchetypes, Project, Subject, Workspace, hecs::World};
+use crate::support::Dice;
+use muster::{Hecs, Library, LiveArchetypes, Project, Subject, Workspace, hecs::World, prelude::*};
 use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
 
-const NAMES: [&str; 6] = ["Ant", "Bat", "Cat", "Dog", "Eel", "Fox"];
+#[derive(Clone, Default)]
+struct Spawner {
+    of: String,
+}
+
+reflect_type!(Spawner, {
+    reflect_field!(of, archetype);
+});
+register_components! { struct Components: crate::fixture::Components { all: [Spawner] } }
+
+const NAMES: [&str; 7] = ["Ant", "Bat", "Cat", "Dog", "Eel", "Fox", "Gnu"];
 const FOLDERS: [&str; 7] = [
     "archetypes",
     "archetypes",
@@ -32,6 +42,8 @@ fn archetype(dice: &mut Dice) -> String {
     maybe(5, &|name| format!("children: {{ \"pet\": (extends: [{name:?}]) }}"));
     maybe(3, &|name| format!("category: {name:?}"));
     maybe(8, &|_| "remove: [\"Flat\"]".into());
+    maybe(8, &|name| format!("aliases: [{name:?}]"));
+    maybe(10, &|_| "abstract: true".into());
     let components = [
         r#""Flat": (x: 1.0)"#,
         r#""Flat": (x: 2.0, flag: true)"#,
@@ -41,9 +53,28 @@ fn archetype(dice: &mut Dice) -> String {
         r#""Bag": (held: Some((count: 2)))"#,
         r#""Bag": (tags: Append(["b"]))"#,
         r#""Bag": (tags: Remove(["b"]))"#,
+        r#""Flat": (x: Add(1))"#,
+        r#""Spawner": (of: "Cat")"#,
     ];
     keys.push(format!("components: {{ {} }}", dice.one_of(&components)));
     format!("{}Archetype({})", "\n".repeat(dice.below(3)), keys.join(",\n"))
+}
+
+/// A file with several. It has one of a few texts in each place, so an edit often leaves a neighbour as it was.
+fn several(dice: &mut Dice) -> String {
+    let one = |name: &str| match dice.below(8) {
+        0 => format!(
+            r#"Patch(target: "{}", components: {{ "Flat": (x: Add(2)) }})"#,
+            dice.one_of(&NAMES)
+        ),
+        1 => format!(r#"Archetype(name: "{name}", components: {{ "Spawner": (of: "Ant") }})"#),
+        2 => format!(
+            r#"Archetype(name: "{name}", abstract: true, components: {{ "Bag": (held: Some((count: 2))) }})"#
+        ),
+        3 => format!(r#"Archetype(name: "{name}", extends: ["Gnu"], remove: ["Bag"])"#),
+        _ => format!(r#"Archetype(name: "{name}", components: {{ "Flat": (x: 5.0) }})"#),
+    };
+    format!("[{}]", ["Gnu", "Hen"].map(one).join(",\n"))
 }
 
 fn level(dice: &mut Dice) -> String {
@@ -61,6 +92,7 @@ fn file(dice: &mut Dice) -> (PathBuf, String) {
     let text = match dice.below(12) {
         0 => "Archetype(".into(),
         1 => level(dice),
+        2 | 3 => return ("archetypes/several.ron".into(), several(dice)),
         _ if folder == "scenes" => level(dice),
         _ => archetype(dice),
     };
@@ -146,7 +178,10 @@ fn a_folder_that_changes() {
                 "seed {seed}, step {step}: {changed:?}"
             );
             // A game keeps the last good version of a broken archetype, so only the others are compared.
-            for name in NAMES.into_iter().filter(|name| fresh.library().get(name).is_ok()) {
+            for name in NAMES
+                .into_iter()
+                .filter(|name| fresh.library().get(name).is_ok_and(|one| !one.is_abstract()))
+            {
                 let prefab = live.prefabs().get(name).unwrap().archetype();
                 assert_eq!(
                     Some(format!("{:?} {:?}", prefab.category(), prefab.entities())),
