@@ -101,7 +101,7 @@ impl Check<'_> {
 
     fn some(&self, project: &Project, paths: &[PathBuf]) -> Checked {
         let mut problems = Vec::new();
-        let files = select_files(&Storage::Disk, self.assets, paths, &mut problems);
+        let files = select_files(&Storage::Disk, self.assets, paths, self.schema, &mut problems);
         let [archetypes, scenes, schemas] =
             [FileKind::Archetype, FileKind::Scene, FileKind::Schema]
                 .map(|kind| paths_of_kind(&files, kind));

@@ -3,6 +3,7 @@
 use crate::library::Library;
 use foldhash::HashSet;
 use muster_core::Schema;
+use muster_model::Definition;
 use muster_syntax::{Code, Diagnostic, Location, SourceFile};
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -24,9 +25,14 @@ pub(crate) fn names_of(library: &Library) -> BTreeSet<String> {
     let (graph, mut names) = (library.graph(), BTreeSet::new());
     let (kinds, quoted) =
         (saved_kinds(graph.schema()), |name: &str| muster_core::Value::from(name).to_string());
+    // The name of what is broken may be a slip, or only its file's.
+    let broken: HashSet<&str> = graph.broken().map(|one| &*one.key).collect();
     let keys = graph.named().map(|one| &*one.key).chain(graph.aliases().map(|(alias, _)| alias));
     for (key, one) in keys.filter_map(|key| Some((key, graph.definition(key)?))) {
-        if !one.is_abstract && one.kind.as_deref().is_none_or(|kind| kinds.contains(kind)) {
+        if !one.is_abstract
+            && !broken.contains(&*one.key)
+            && one.kind.as_deref().is_none_or(|kind| kinds.contains(kind))
+        {
             names.insert(quoted(key));
             names.extend(
                 graph
@@ -40,6 +46,44 @@ pub(crate) fn names_of(library: &Library) -> BTreeSet<String> {
     names
 }
 
+/// The lines of the file that have a name. After a merge they may stand between git's markers.
+fn lines_of(file: &SourceFile) -> impl Iterator<Item = &str> {
+    let is_name = |line: &&str| {
+        !line.is_empty()
+            && !["//", "<<<", "|||", "===", ">>>"].iter().any(|start| line.starts_with(start))
+    };
+    file.text.split(['\r', '\n']).map(str::trim).filter(is_name)
+}
+
+/// A line's archetype or record, and its child's path, each with its quotes.
+fn split_line(line: &str) -> (&str, Option<&str>) {
+    line.split_once("\" \"")
+        .map_or((line, None), |(key, _)| (&line[..=key.len()], Some(&line[key.len() + 2..])))
+}
+
+/// The lines of the file that an error in the library may hide: the children of what is broken, and any name that a
+/// file which could not be read whole has in it.
+pub(crate) fn hidden_names(file: &SourceFile, library: &Library) -> Vec<String> {
+    let broken: Vec<&Definition> = library.graph().broken().map(|one| &**one).collect();
+    let mut unread = Vec::from_iter(
+        broken
+            .iter()
+            .filter(|one| one.problems.iter().any(Diagnostic::is_error))
+            .map(|one| &one.source),
+    );
+    unread.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    let words: HashSet<&str> = unread.iter().flat_map(|file| file.text.split('"')).collect();
+    let keys: HashSet<&str> = broken.iter().map(|one| &*one.key).collect();
+    let is_hidden = |line: &&str| {
+        let key = split_line(line).0.trim_matches('"');
+        match library.graph().definition(key) {
+            Some(found) => keys.contains(&*found.key),
+            None => words.contains(key.split_once(':').map_or(key, |(_, name)| name)),
+        }
+    };
+    lines_of(file).filter(is_hidden).map(String::from).collect()
+}
+
 pub(crate) fn names_text(names: &BTreeSet<String>) -> String {
     names.iter().fold(HEADING.into(), |text: String, name| text + name + "\n")
 }
@@ -50,16 +94,21 @@ pub(crate) fn gone_names(
     now: &BTreeSet<String>,
     schema: &Schema,
 ) -> Vec<Diagnostic> {
-    let lines = file.text.split(['\r', '\n']).map(str::trim).filter(|line| line.starts_with('"'));
     let problem = |line: &str| {
-        let (key, child) = line
-            .split_once("\" \"")
-            .map_or((line, None), |(key, child)| (&line[..=key.len()], Some(child)));
+        if !line.starts_with('"') {
+            let problem = Diagnostic::new(Code::Syntax, "this line is not a name in quotes");
+            return Some(
+                problem
+                    .at(Location::new(file, file.span_of(line)))
+                    .with_help("restore the file from version control"),
+            );
+        }
+        let (key, child) = split_line(line);
         let (has_owner, name) = (now.contains(key), key.trim_matches('"'));
         let kind = name
             .split_once(':')
             .and_then(|(kind, name)| Some((schema.find(kind).filter(|ty| ty.record)?, name)));
-        let (what, old) = match (child.map(|child| child.trim_end_matches('"')), kind) {
+        let (what, old) = match (child.map(|child| child.trim_matches('"')), kind) {
             (Some(child), _) if has_owner => {
                 (format!("the child `{child}` of `{name}`"), child.rsplit('/').next()?)
             }
@@ -84,5 +133,5 @@ pub(crate) fn gone_names(
         );
         Some(problem.at(Location::new(file, file.span_of(line))).with_help(help))
     };
-    lines.filter(|line| !now.contains(*line)).filter_map(problem).collect()
+    lines_of(file).filter(|line| !now.contains(*line)).filter_map(problem).collect()
 }

@@ -7,6 +7,7 @@ use crate::{
         listing::{Bounds, Listing},
     },
 };
+use muster_core::Schema;
 use muster_model::Format;
 use muster_syntax::{Code, Diagnostic, FileKind, SourceFile, extension, lossy_text};
 use std::{
@@ -15,7 +16,7 @@ use std::{
 };
 
 /// An assets folder has other things in it too. If it has `archetypes/`, every `.ron` file in that is Muster's.
-/// Scenes, records and patches may be anywhere but in `mods/`, and are known by their content.
+/// So is each in `records/`, once the engine has a kind of record. Scenes, records and patches may be anywhere else but in `mods/`, and are known by their content.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Layout {
     pub assets: PathBuf,
@@ -69,6 +70,7 @@ impl Layout {
         &self,
         storage: &Storage,
         path: &Path,
+        schema: &Schema,
         text: impl FnOnce() -> Option<Arc<SourceFile>>,
     ) -> bool {
         let by_its_start = || {
@@ -80,6 +82,12 @@ impl Layout {
         match &*extension(path) {
             "ron" | "archetype" if self.is_among_archetypes(path) => {
                 self.archetypes.is_some() || kind_of(path, text) == Some(FileKind::Archetype)
+            }
+            "ron"
+                if path.starts_with(self.assets.join("records"))
+                    && schema.records().next().is_some() =>
+            {
+                kind_of(path, text) == Some(FileKind::Archetype)
             }
             "ron" => by_its_start(),
             _ => false,

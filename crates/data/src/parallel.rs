@@ -1,10 +1,15 @@
 //! Doing the same for thousands of files on several threads.
 
 use muster_syntax::Limit;
-use std::thread;
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    thread,
+};
 
 /// Starting a thread costs about as much as reading a few archetypes.
 const LEAST_PER_CORE: usize = 200;
+
+const SHARES_PER_THREAD: usize = 32;
 
 /// The result of `work` for each item, in their order, from as many threads as there are cores.
 pub fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
@@ -20,30 +25,27 @@ pub(crate) fn on_threads<T: Sync, R: Send>(
     threads: usize,
     work: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
-    let run = |share: &[T]| share.iter().map(&work).collect::<Vec<R>>();
-    let mut shares = items.chunks(items.len().div_ceil(threads).max(1));
-    let own = shares.next().unwrap_or_default();
+    // Items differ in size, so each thread takes the next share when it is done with its last.
+    let (shares, next) = (
+        Vec::from_iter(items.chunks(items.len().div_ceil(threads * SHARES_PER_THREAD).max(1))),
+        AtomicUsize::new(0),
+    );
+    let run = || {
+        let own = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+            .map_while(|index| Some((index, shares.get(index)?)));
+        Vec::from_iter(own.map(|(index, share)| (index, Vec::from_iter(share.iter().map(&work)))))
+    };
     thread::scope(|scope| {
-        let start = |share| {
-            (
-                share,
-                thread::Builder::new()
-                    .stack_size(stack_size())
-                    .spawn_scoped(scope, move || run(share)),
-            )
-        };
-        let started: Vec<_> = shares.map(start).collect();
-        let mut results = run(own);
-        for (share, worker) in started {
-            results.extend(match worker {
-                Ok(worker) => {
-                    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                }
-                // Some platforms have no threads.
-                Err(_) => run(share),
-            });
+        // On a platform that has no threads, this one does it all.
+        let start =
+            |_| thread::Builder::new().stack_size(stack_size()).spawn_scoped(scope, run).ok();
+        let workers = Vec::from_iter((1..threads.min(shares.len())).filter_map(start));
+        let mut done = run();
+        for worker in workers {
+            done.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
-        results
+        done.sort_unstable_by_key(|(index, _)| *index);
+        done.into_iter().flat_map(|(_, results)| results).collect()
     })
 }
 

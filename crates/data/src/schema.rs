@@ -1,7 +1,7 @@
 //! `schema.ron` on disk, and the [`SchemaGuard`] that keeps it equal to the linked components.
 
 use crate::{
-    known_names::{gone_names, names_of, names_text},
+    known_names::{gone_names, hidden_names, names_of, names_text},
     library::Library,
     storage::{Storage, write::Replaces},
 };
@@ -30,6 +30,9 @@ pub struct SchemaUpdate {
     /// A line for each change that a person should know of, such as a default, with the archetypes
     /// that it changes.
     pub notes: Vec<String>,
+    /// The file of names, if that was written.
+    #[doc(hidden)]
+    pub names_file: Option<PathBuf>,
 }
 
 type NamesWrite = (String, Replaces);
@@ -55,7 +58,7 @@ impl<'a> SchemaGuard<'a> {
 
     /// Only compares. Any difference in the components is an error, and so is a name that has gone.
     pub fn check(&self) -> Result<(), Diagnostics> {
-        let (update, ..) = self.compare()?;
+        let (update, ..) = self.compare(Vec::new())?;
         if Storage::Disk.exists(&self.names_file()) {
             self.compare_names()?;
         }
@@ -73,14 +76,19 @@ impl<'a> SchemaGuard<'a> {
 
     /// Writes the linked components to the file, unless that would break stored data.
     pub fn update(&self) -> Result<SchemaUpdate, Diagnostics> {
-        let (mut update, text, replaces) = self.compare()?;
-        let (notes, names) = self.compare_names()?;
-        update.notes.extend(notes);
+        let names = self.compare_names();
+        let gone = names.as_ref().map_or(Vec::new(), |names| names.0.clone());
+        // A break in the components is told first, as it may be why a name has gone.
+        let ((mut update, text, replaces), (_, names)) = (self.compare(gone)?, names?);
         if update.changed {
             Storage::Disk.write(&self.file, text.as_bytes(), replaces)?;
         }
         if let Some((text, replaces)) = names {
-            Storage::Disk.write(&self.names_file(), text.as_bytes(), replaces)?;
+            Storage::Disk.write(
+                update.names_file.insert(self.names_file()),
+                text.as_bytes(),
+                replaces,
+            )?;
         }
         Ok(update)
     }
@@ -89,17 +97,13 @@ impl<'a> SchemaGuard<'a> {
         self.file.with_extension("names")
     }
 
-    /// What is to be said of the names; and if their file is out of date, the text that it should have and what it has now.
+    /// The cause of each break that is accepted; and if the file of names is out of date, the text that it should have and what it has now.
     fn compare_names(&self) -> Result<(Vec<String>, Option<NamesWrite>), Diagnostics> {
         let (library, path) = (Library::open(&self.assets, self.schema), self.names_file());
         let old =
             Storage::Disk.exists(&path).then(|| Storage::Disk.read_text(&path)).transpose()?;
-        // An error can hide a name.
-        if library.diagnostics().has_errors() {
-            let note = "the names of archetypes and records were not compared, as some have errors that `muster check` lists";
-            return Ok((old.iter().map(|_| note.into()).collect(), None));
-        }
-        let names = names_of(&library);
+        let mut names = names_of(&library);
+        names.extend(old.iter().flat_map(|old| hidden_names(old, &library)));
         let (text, gone) = (
             names_text(&names),
             old.as_ref().map_or(Vec::new(), |old| gone_names(old, &names, self.schema)),
@@ -113,14 +117,14 @@ impl<'a> SchemaGuard<'a> {
             }
             None => (!names.is_empty()).then_some((text, Replaces::Nothing)),
         };
-        Ok((gone.iter().map(|one| format!("accepted: {}", one.message())).collect(), write))
+        Ok((gone.iter().map(|one| one.message().into()).collect(), write))
     }
 
-    /// The difference, the text that the file should have, and what it has now.
-    fn compare(&self) -> Result<(SchemaUpdate, String, Replaces), Diagnostics> {
+    /// The difference, the text that the file should have, and what it has now. `gone` are the accepted breaks of names.
+    fn compare(&self, gone: Vec<String>) -> Result<(SchemaUpdate, String, Replaces), Diagnostics> {
         if !Storage::Disk.exists(&self.file) {
             return Ok((
-                SchemaUpdate { changed: true, notes: Vec::new() },
+                SchemaUpdate { changed: true, notes: Vec::new(), names_file: None },
                 schema_text(self.schema, Vec::new())?,
                 Replaces::Nothing,
             ));
@@ -160,11 +164,17 @@ impl<'a> SchemaGuard<'a> {
             };
             breaks.iter().map(error).collect::<Diagnostics>().into_result()?;
         }
-        notes.extend(breaks.iter().map(|one| format!("accepted: {}", one.cause)));
-        accepted.extend(breaks.into_iter().map(|one| one.cause));
+        for cause in breaks.into_iter().map(|one| one.cause).chain(gone) {
+            notes.push(format!("accepted: {cause}"));
+            accepted.push(cause);
+        }
         let text = schema_text(&new, accepted)?;
         Ok((
-            SchemaUpdate { changed: text != source.text.replace("\r\n", "\n"), notes },
+            SchemaUpdate {
+                changed: text != source.text.replace("\r\n", "\n"),
+                notes,
+                names_file: None,
+            },
             text,
             Replaces::text(&source),
         ))

@@ -9,7 +9,7 @@ use crate::{
     storage::{Storage, listing::Listing},
 };
 use foldhash::HashSet;
-
+use muster_core::Schema;
 use muster_model::{ContentFile, Notes};
 use muster_syntax::{Code, Diagnostic, Diagnostics, FileKind, extension};
 use std::{
@@ -22,15 +22,16 @@ pub fn select_files(
     storage: &Storage,
     assets: &Path,
     paths: &[PathBuf],
+    schema: &Schema,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<(PathBuf, FileKind)> {
     if paths.is_empty() {
-        return files_of(storage, assets, problems);
+        return files_of(storage, assets, schema, problems);
     }
     let mut files = Vec::new();
     for path in paths {
         match kind_of(path, || storage.read_text(path).ok()) {
-            _ if storage.is_folder(path) => files.extend(files_of(storage, path, problems)),
+            _ if storage.is_folder(path) => files.extend(files_of(storage, path, schema, problems)),
             Some(kind) => files.push((path.clone(), kind)),
             None if storage.exists(path) => problems.push(
                 Diagnostic::of_file(
@@ -55,7 +56,7 @@ pub fn select_files(
 fn files_of(
     storage: &Storage,
     folder: &Path,
-
+    schema: &Schema,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<(PathBuf, FileKind)> {
     let layout = Layout::of(storage, folder, false);
@@ -63,7 +64,7 @@ fn files_of(
     problems.extend(listing.problems);
     problems.extend(listing.files.iter().filter_map(|path| layout.misnamed(path)));
     let with_kind = |path: PathBuf| {
-        if layout.is_content(storage, &path, || storage.read_text(&path).ok()) {
+        if layout.is_content(storage, &path, schema, || storage.read_text(&path).ok()) {
             return Some((path, FileKind::Archetype));
         }
         let is_wanted = layout.may_be_scene(&path) && is_scene(storage, &path);

@@ -49,7 +49,7 @@ impl Upgrade {
         assume_old: bool,
     ) -> Result<Self, Diagnostics> {
         let (mut problems, mut files) = (Vec::new(), Vec::new());
-        let found = select_files(&Storage::Disk, assets, paths, &mut problems);
+        let found = select_files(&Storage::Disk, assets, paths, schema, &mut problems);
         let archetypes = paths_of_kind(&found, FileKind::Archetype);
         let has_set = schema
             .versioned()

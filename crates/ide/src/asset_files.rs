@@ -9,11 +9,13 @@ use crate::{
 use foldhash::{HashMap, HashSet};
 use muster_core::{__private::closest, Reference, ReferenceKind};
 use muster_data::{
-    __private::{FileWrite, Fingerprint, Overlay, Replaces, select_files},
+    __private::{FileWrite, Fingerprint, Overlay, Replaces, is_scene_text, select_files},
     Project,
 };
-use muster_model::{Subject, default_references, leaves_its_folder};
-use muster_syntax::{Code, Diagnostic, Diagnostics, Help, Location};
+use muster_model::{Definition, Subject, default_references, leaves_its_folder};
+use muster_syntax::{
+    Code, Diagnostic, Diagnostics, FileKind, Help, Location, SourceFile, extension,
+};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -65,7 +67,7 @@ impl Workspace<'_> {
         check_moves(&present, &moves, [&old, &new])?;
 
         let (mut changes, mut respelling) = (self.no_changes(), Respelling::default());
-        let mut own_files = HashMap::default();
+        let (mut own_files, mut destinations) = (HashMap::default(), HashMap::default());
         for (file, mentions) in project.mentions(None) {
             own_files.insert(&*file.path, file);
             for (span, subject) in mentions {
@@ -83,10 +85,23 @@ impl Workspace<'_> {
                 .filter(|[from, _]| storage.exists(from))
             {
                 changes.notes.push(format!("moved {} to {}", from.display(), to.display()));
-                check_content_stays(&project, &from, &to)?;
                 match own_files.get(&*from) {
-                    Some(file) => respelling.move_file(file, to),
+                    Some(file) => {
+                        check_it_is_still_read(&project, file, &to)?;
+                        destinations.insert(from, to.clone());
+                        respelling.move_file(file, to);
+                    }
                     None => {
+                        if extension(&from) != extension(&to) {
+                            let warning = Diagnostic::of_file(
+                                Code::FileKind,
+                                &from,
+                                "this file gets another extension, though its content stays as it is",
+                            );
+                            changes.warnings.push(warning.into_warning().with_help(
+                                "to move it into a new folder, end the new path in `/`",
+                            ));
+                        }
                         let bytes = storage.read(&from)?;
                         let write = FileWrite::new(
                             &from,
@@ -101,6 +116,7 @@ impl Workspace<'_> {
                 .emptied
                 .extend(Some(folder.join(&old)).filter(|folder| storage.is_folder(folder)));
         }
+        changes.warnings.extend(reordered_patches(&project, &destinations));
         for (ty, reference) in default_references(self.schema) {
             if let Reference::Asset(typed) = reference
                 && let Some(path) = after_move(&typed, &old, &new)
@@ -132,7 +148,7 @@ impl Workspace<'_> {
         let mut chosen = HashSet::default();
         if !paths.is_empty() {
             chosen.extend(
-                select_files(self.storage(), self.assets(), paths, &mut Vec::new())
+                select_files(self.storage(), self.assets(), paths, self.schema, &mut Vec::new())
                     .into_iter()
                     .map(|(path, _)| path),
             );
@@ -217,21 +233,47 @@ fn check_moves(
     }
 }
 
-/// Refuses a move after which an archetype would have another name, or would not be read.
-fn check_content_stays(project: &Project, from: &Path, to: &Path) -> Result<(), Diagnostic> {
-    let Some(file) = project.content_file(from) else { return Ok(()) };
-    let takes_its_name = file.definitions.iter().any(|one| one.name_span == Default::default());
-    let own_folder = project
+/// Refuses a move after which an archetype would have another name, or one of Muster's files would not be read.
+fn check_it_is_still_read(
+    project: &Project,
+    file: &SourceFile,
+    to: &Path,
+) -> Result<(), Diagnostic> {
+    let (from, content) = (&*file.path, project.content_file(&file.path));
+    let takes_its_name = content
+        .iter()
+        .flat_map(|file| &file.definitions)
+        .any(|one| one.name_span == Default::default());
+    let folder = project
         .folders()
-        .map(|(_, folder)| folder.join("archetypes"))
-        .find(|folder| from.starts_with(folder));
-    let help = match own_folder {
-        _ if takes_its_name && from.file_stem() != to.file_stem() => {
-            "it has its file's name; `muster rename` changes that, and its uses"
-        }
-        _ if from.extension() != to.extension() => "keep its extension",
-        Some(folder) if !to.starts_with(&folder) => "archetypes are read only under `archetypes/`",
-        _ => return Ok(()),
+        .map(|(_, folder)| folder)
+        .filter(|folder| from.starts_with(folder))
+        .last()
+        .unwrap_or(project.assets());
+    let is_in = |path: &Path, name| path.starts_with(folder.join(name));
+    let leaves = |name| is_in(from, name) && !is_in(to, name);
+    let help = if takes_its_name && from.file_stem() != to.file_stem() {
+        "it has its file's name; `muster rename` changes that, and its uses"
+    } else if extension(from) != extension(to) {
+        "keep its extension; `muster convert` changes a scene's format. To move it into a new folder, end the new path in `/`"
+    } else if is_in(to, "mods") && !is_in(from, "mods") {
+        "what is under `mods/` is no part of the game"
+    } else if content.is_some() && leaves("archetypes") {
+        "archetypes are read only under `archetypes/`"
+    } else if content.is_some()
+        && leaves("records")
+        && !is_in(to, "archetypes")
+        && !FileKind::is_record_or_list(&file.text)
+    {
+        "outside `records/`, a file of definitions starts with `Record(`, `Patch(` or `[`"
+    } else if content.is_none()
+        && leaves("scenes")
+        && !file.synthetic
+        && (extension(to) == "sparkscene" || !is_scene_text(to, &file.text))
+    {
+        "this scene is known as one only under `scenes/`"
+    } else {
+        return Ok(());
     };
     Err(Diagnostic::of_file(
         Code::Refused,
@@ -239,4 +281,34 @@ fn check_content_stays(project: &Project, from: &Path, to: &Path) -> Result<(), 
         "nothing was moved, as what this file defines would be lost",
     )
     .with_help(help))
+}
+
+/// A warning for each patch that will apply before one that it comes after now.
+fn reordered_patches(
+    project: &Project,
+    destinations: &HashMap<PathBuf, PathBuf>,
+) -> Vec<Diagnostic> {
+    let (graph, mut warnings) = (project.library().graph(), Vec::new());
+    let new_path =
+        |one: &Definition| destinations.get(&one.source.path).unwrap_or(&one.source.path).clone();
+    for target in graph.named().filter(|_| !destinations.is_empty()) {
+        for (first, second) in
+            graph.patches_of(&target.key).zip(graph.patches_of(&target.key).skip(1))
+        {
+            if first.from_mod == second.from_mod && new_path(first) > new_path(second) {
+                let mut warning = Diagnostic::new(
+                    Code::Other,
+                    format!(
+                        "this patch of `{}` will apply before another that it now comes after",
+                        target.name
+                    ),
+                );
+                warning
+                    .relate(first.name_place(), "the other patch")
+                    .set_help("patches apply in the order of their paths");
+                warnings.push(warning.into_warning().at(second.name_place()));
+            }
+        }
+    }
+    warnings
 }

@@ -10,8 +10,8 @@ use muster_core::{
 };
 use muster_data::{__private::on_all_cores, Project};
 use muster_model::{
-    Archetype, ArchetypeEntity, Checker, Definition, Mode, Subject, Within, component_called,
-    default_references, field_position, read_argument,
+    Archetype, ArchetypeEntity, ArchetypeGraph, Checker, Definition, Mode, Subject, Within,
+    component_called, default_references, field_position, read_argument,
 };
 use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Location, Reporter, SourceFile, Span};
 use std::{cmp::Ordering, sync::Arc};
@@ -186,6 +186,27 @@ impl<'s> Condition<'s> {
             }
         };
         Ok(Self { ty, is_negated: start == 1, path, test })
+    }
+
+    /// If it compares a reference with an alias, it is about what has that.
+    fn with_todays_name(mut self, graph: &ArchetypeGraph) -> Self {
+        if let Some(Test::Compare(_, Value::String(name))) = &mut self.test {
+            let fields = graph
+                .schema()
+                .types_within(self.ty, |_| true)
+                .into_iter()
+                .flat_map(|ty| ty.all_fields());
+            let on_path = fields.filter(|field| {
+                self.path
+                    .iter()
+                    .any(|step| matches!(step, Segment::Name(step) if *step == field.name))
+            });
+            let found = on_path
+                .filter_map(|field| field.reference_kind())
+                .find_map(|kind| graph.definition(&Subject::of(&kind.to(name)?)?.key()?));
+            found.into_iter().for_each(|found| name.clone_from(&found.name));
+        }
+        self
     }
 
     /// `None` if it does not hold. Otherwise the values that have made it hold.
@@ -369,7 +390,9 @@ impl Workspace<'_> {
         let conditions: Vec<_> = query
             .conditions
             .iter()
-            .map(|typed| Condition::parse(self.schema, typed))
+            .map(|typed| {
+                Condition::parse(self.schema, typed).map(|one| one.with_todays_name(graph))
+            })
             .collect::<Result<_, _>>()?;
         let family = query.family.as_deref().map(|name| library.key_called(name)).transpose()?;
         let kinds = || ["Archetype"].into_iter().chain(self.schema.records().map(|ty| &*ty.name));

@@ -8,7 +8,7 @@ use crate::{
 };
 use muster_core::Value;
 use muster_data::{Project, Scene};
-use muster_model::{Definition, Format, ParsedScene, Subject};
+use muster_model::{Definition, Format, ParsedScene, Subject, default_references, key_of};
 use muster_syntax::{
     Code, Diagnostic, Diagnostics, Dialect, Document, Edits, Item, Location, Node, SourceFile,
     Span, append_item, delete_item, edited, extension, repeats_of_toml_key, write_text,
@@ -200,6 +200,9 @@ impl Workspace<'_> {
         moved.into_iter().for_each(|to| respelling.move_file(&own.source, to));
         usages(&project, &own.subject()).iter().for_each(|at| respelling.set_text(at, new));
         let subjects = names_of(&project, &own.subject());
+        respelling.warnings.extend(
+            self.what_a_rename_leaves(&project, (own, old), &|subject| subjects.contains(subject)),
+        );
         respelling.into_changes(self.no_changes(), &project, &|scene| {
             scene.rename_placed(&|subject| subjects.contains(subject).then(|| new.into()));
             scene.each_name(self.schema, &mut |kind, text| {
@@ -213,6 +216,42 @@ impl Workspace<'_> {
                 }
             });
         })
+    }
+
+    /// Warnings about the engine's defaults that have the name, and about records that are called the same.
+    fn what_a_rename_leaves(
+        &self,
+        project: &Project,
+        (own, typed): (&Definition, &str),
+        is_it: &dyn Fn(&Subject) -> bool,
+    ) -> Vec<Diagnostic> {
+        let mut owners = Vec::from_iter(
+            default_references(self.schema)
+                .into_iter()
+                .filter(|(_, reference)| Subject::of(reference).as_ref().is_some_and(is_it))
+                .map(|(ty, _)| ty),
+        );
+        owners.dedup();
+        let in_defaults = owners.into_iter().map(|ty| {
+            Diagnostic::new(
+                Code::OldName,
+                format!("the default of `{ty}` has `{}`, which is in the engine's code", own.name),
+            )
+            .with_help("change it there too")
+        });
+        let namesakes =
+            self.schema.records().filter(|_| own.kind.is_none()).filter_map(|ty| {
+                project.library().graph().definition(&key_of(Some(&ty.name), typed))
+            });
+        let namesakes = namesakes.map(|record| {
+            Diagnostic::new(
+                Code::Other,
+                format!("the archetype `{typed}` is renamed, and this record is not"),
+            )
+            .at(record.name_place())
+            .with_help(format!("to rename the record, call it `{}`", record.key))
+        });
+        in_defaults.chain(namesakes).map(Diagnostic::into_warning).collect()
     }
 
     fn rename_child(

@@ -36,18 +36,26 @@ impl Workspace<'_> {
         }
         let folders = Vec::from_iter(project.folders().map(|(_, folder)| folder.to_owned()));
         let paths = if paths.is_empty() && folders.len() > 1 { &folders } else { paths };
-        for (path, kind) in select_files(self.storage(), self.assets(), paths, &mut Vec::new()) {
+        for (path, kind) in
+            select_files(self.storage(), self.assets(), paths, self.schema, &mut Vec::new())
+        {
             if let Some(dialect) = Format::of_path(&path).and_then(Format::dialect)
                 && let Ok(original) = self.source(&path)
             {
                 let edits = (!renamed.is_empty())
                     .then(|| renamed.remove(&self.storage().identity(&path)))
                     .flatten();
-                let with_names = edits.map_or_else(
-                    || Arc::clone(&original),
-                    |edits| SourceFile::new(&path, edited(&original.text, edits)),
-                );
-                let text = repaired(&with_names, kind, dialect, self.schema).text.clone();
+                let with_names =
+                    edits.map(|edits| SourceFile::new(&path, edited(&original.text, edits)));
+                let mut best = repaired(&original, kind, dialect, self.schema);
+                // Today's name may stand beside the old one already.
+                if let Some(pass) =
+                    with_names.map(|file| repaired(&file, kind, dialect, self.schema))
+                    && pass.errors <= best.errors
+                {
+                    best = pass;
+                }
+                let text = best.file.text.clone();
                 changes
                     .notes
                     .extend((text != original.text).then(|| format!("fixed {}", path.display())));
@@ -90,7 +98,7 @@ fn repaired(
     kind: FileKind,
     dialect: Dialect,
     schema: &Schema,
-) -> Arc<SourceFile> {
+) -> RepairPass {
     let read = |file: Arc<SourceFile>| {
         let mut reporter = Reporter::new(&file);
         reporter.repairs = Some(Vec::new());
@@ -115,5 +123,5 @@ fn repaired(
         }
         now = next;
     }
-    now.file
+    now
 }

@@ -51,7 +51,7 @@ fn stored(fields: &[FieldSchema]) -> impl Iterator<Item = &FieldSchema> {
     fields.iter().filter(|field| !field.computed)
 }
 
-/// Each component of each entity of each archetype, as a checksum for each field.
+/// Each component of each entity of each archetype, and each record, as a checksum for each field.
 fn archetypes(catalogue: &Catalogue) -> Facts {
     let mut facts = Facts::new();
     let sum = |ty: &FieldType, value: Option<&Value>| {
@@ -59,11 +59,16 @@ fn archetypes(catalogue: &Catalogue) -> Facts {
         value.and_then(|value| put_value(&mut bytes, &catalogue.schema, ty, value));
         crc32fast::hash(&bytes).to_le_bytes()
     };
-    for origin in &catalogue.origins {
-        let entity = &origin.archetype.entities()[origin.index];
-        let owner = [origin.archetype.name(), &entity.path].join("/");
+    let of_archetypes = catalogue
+        .origins
+        .iter()
+        .map(|origin| (origin.archetype.name(), &origin.archetype, origin.index));
+    let of_records = catalogue.records.iter().map(|(key, record)| (&**key, record, 0));
+    for (name, archetype, index) in of_archetypes.chain(of_records) {
+        let entity = &archetype.entities()[index];
+        let owner = [name, &entity.path].join("/");
         let owner = owner.trim_end_matches('/');
-        facts.insert(owner.into(), format!("entity {}", origin.index).into());
+        facts.insert(owner.into(), format!("entity {index}").into());
         for (name, value) in &entity.components {
             let ty = catalogue
                 .schema
@@ -179,7 +184,15 @@ fn difference(
     let shown = |bytes: &[u8]| {
         String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).escape_debug().to_string()
     };
-    let lead = if of_archetypes { "the archetype " } else { "" };
+    let is_record = subject
+        .split_once(':')
+        .and_then(|(kind, _)| catalogue.schema.find(kind))
+        .is_some_and(|ty| ty.record);
+    let lead = match of_archetypes {
+        true if is_record => "the record ",
+        true => "the archetype ",
+        false => "",
+    };
     let name = format!(
         "{lead}`{}`{}",
         shown(subject.as_bytes()),

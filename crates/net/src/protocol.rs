@@ -32,6 +32,8 @@ pub(crate) struct Catalogue {
     pub origins: Vec<Origin>,
     /// By the archetype's name, and then the entity's path.
     pub origin_of: HashMap<String, HashMap<String, usize>>,
+    /// The records, each with its kind before its name. They are only compared.
+    pub records: Vec<(String, Arc<Archetype>)>,
 }
 
 /// One entity of an archetype, which both ends can make.
@@ -59,13 +61,16 @@ impl<A: Adapter> Protocol<A> {
         let mut on_wire = vec![0; components.len()];
         components.iter().enumerate().for_each(|(id, component)| on_wire[component.index] = id);
         let schema = layout::wire_schema(factory.registry().schema());
-        let (origins, origin_of) = Default::default();
-        let mut catalogue = Catalogue { schema, components, on_wire, origins, origin_of };
+        let (origins, origin_of, records) = Default::default();
+        let mut catalogue = Catalogue { schema, components, on_wire, origins, origin_of, records };
         if let Some(library) = archetypes {
             let mut names: Vec<_> = library.names().collect();
             names.sort_unstable();
             for name in names {
                 catalogue.add(&library.get(name)?)?;
+            }
+            for record in library.listed().filter(|one| one.kind.is_some() && !one.is_abstract) {
+                catalogue.records.push((record.key.into(), library.get(record.key)?));
             }
         }
         let sizes = Sizes { packet: 1200, packets_per_tick: 64, entity: 4 << 20 };

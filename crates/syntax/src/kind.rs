@@ -4,6 +4,7 @@ use crate::{
     lexer::{TokenKind, tokens},
     tree::{Bracket, Dialect},
 };
+use muster_core::__private::closest;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
@@ -32,7 +33,37 @@ impl FileKind {
             Some(("Record", _)) => has("kind") || has("fields"),
             Some(("Patch", _)) => has("target") || has("components"),
             Some(("Archetype", is_list)) => is_list,
-            _ => false,
+            Some(_) => false,
+            // The first word may be misspelt, or left out.
+            None => {
+                let words = || {
+                    tokens(text, 0)
+                        .filter(|(kind, _)| !kind.is_gap())
+                        .map(|(_, span)| &text[span.range()])
+                };
+                let is_list = words().next() == Some("[");
+                let starts = words().zip(words().skip(1)).zip(words().skip(2)).take(if is_list {
+                    usize::MAX
+                } else {
+                    1
+                });
+                starts.into_iter().any(|((word, bracket), key)| {
+                    let near = || closest(word, ["Archetype", "Record", "Patch"]);
+                    bracket == "("
+                        && match key {
+                            "kind" => near() == Some("Record") && has("fields"),
+                            "target" => {
+                                near() == Some("Patch") && (has("components") || has("fields"))
+                            }
+                            "name" => {
+                                is_list
+                                    && near() == Some("Archetype")
+                                    && (has("components") || has("extends"))
+                            }
+                            _ => false,
+                        }
+                })
+            }
         }
     }
 

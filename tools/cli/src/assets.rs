@@ -62,6 +62,11 @@ impl Assets {
 
     /// Reads the folder and the mods.
     pub fn project(&self) -> Project {
+        Project::read_with_mods(&self.folder, &self.mods, &self.schema, Reading::FOR_EDITS)
+    }
+
+    /// The same with where each component and field is used.
+    pub fn searchable(&self) -> Project {
         Project::read_with_mods(&self.folder, &self.mods, &self.schema, Reading::ALL)
     }
 

@@ -145,7 +145,9 @@ fn folders(
 /// A block of lines for each scene that differs.
 fn levels(folders: [&Path; 2], library: &Library) -> Vec<String> {
     let scenes = |folder: &Path| {
-        let files = select_files(&Storage::Disk, folder, &[], &mut Vec::new()).into_iter();
+        let files =
+            select_files(&Storage::Disk, folder, &[], library.graph().schema(), &mut Vec::new())
+                .into_iter();
         Vec::from_iter(
             files
                 .filter(|file| file.1 == FileKind::Scene)

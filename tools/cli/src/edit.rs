@@ -41,7 +41,7 @@ pub fn export(args: &crate::args::Export, assets: &Assets) -> Outcome {
 }
 
 pub fn usages(Usages { name }: &Usages, assets: &Assets) -> Outcome {
-    let project = assets.project();
+    let project = assets.searchable();
     let workspace = Workspace::of(&project);
     let subjects = workspace.subjects_called(name)?;
     let found: Vec<_> = subjects.iter().flat_map(|subject| workspace.usages(subject)).collect();

@@ -18,10 +18,14 @@ pub fn schema(args: &args::Schema, common: &Common, linked: &Schema) -> Outcome 
         SchemaGuard::new(linked, &common.assets).file(&path).accept_breaking(args.accept_breaking);
     output::diagnostics(&defaults_out_of_range(linked));
     let update = if args.check { guard.check().map(|()| None) } else { guard.update().map(Some) }?;
-    let lines = match update.filter(|update| update.changed) {
+    let of_names = update
+        .as_ref()
+        .and_then(|update| Some(format!("wrote {}", update.names_file.as_ref()?.display())));
+    let mut lines = match update.filter(|update| update.changed) {
         Some(update) => [update.notes, vec![format!("wrote {}", path.display())]].concat(),
         None => vec![format!("{} is up to date", path.display())],
     };
+    lines.extend(of_names);
     output::text(&(lines.join("\n") + "\n"))
 }
 

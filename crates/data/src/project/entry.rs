@@ -24,6 +24,8 @@ pub struct Reading {
     pub scenes: bool,
     /// Whether what each file refers to is kept, for searching.
     pub mentions: bool,
+    /// Of that, components and fields are left out.
+    pub only_content: bool,
     /// What a scene has that the schema lacks is an error.
     pub strict: bool,
     /// An archetype's component with no `@` is at version 1.
@@ -32,14 +34,21 @@ pub struct Reading {
 
 impl Reading {
     /// What a game needs.
-    pub const ARCHETYPES: Self =
-        Self { scenes: false, mentions: false, strict: false, assume_old: false };
+    pub const ARCHETYPES: Self = Self {
+        scenes: false,
+        mentions: false,
+        only_content: false,
+        strict: false,
+        assume_old: false,
+    };
     /// What a tool needs.
-    pub const ALL: Self = Self { scenes: true, mentions: true, strict: false, assume_old: false };
+    pub const ALL: Self = Self { scenes: true, mentions: true, ..Self::ARCHETYPES };
+    /// What a tool needs that is not asked where a component or a field is used.
+    pub const FOR_EDITS: Self = Self { only_content: true, ..Self::ALL };
 
     pub(crate) fn notes(self, from_mod: Option<&Arc<Mod>>) -> Notes {
         let mut notes = Notes::collecting_mentions(self.mentions).in_mod(from_mod);
-        notes.assume_old = self.assume_old;
+        (notes.assume_old, notes.only_content) = (self.assume_old, self.only_content);
         notes
     }
 }

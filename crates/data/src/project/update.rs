@@ -146,7 +146,7 @@ impl Project {
     fn read_stored(&self, path: &Path) -> Option<ProjectFile> {
         let super::Root { storage, layout, from_mod, .. } = self.root_of(path);
         let source = LazyCell::new(|| storage.read_text(path));
-        if layout.is_content(storage, path, || source.as_ref().ok().cloned()) {
+        if layout.is_content(storage, path, self.schema(), || source.as_ref().ok().cloned()) {
             return Some(ProjectFile::Content(match (&*source, self.files.get(path)) {
                 (Ok(new), Some(ProjectFile::Content(old)))
                     if old.source == *new

@@ -42,10 +42,9 @@ impl ArchetypeEditor<'_> {
         let patch = patch.filter(|patch| {
             Some(patch) != collection.given || collection.steps.len() == steps.len()
         })?;
-        let is_expected = |version: &Version| {
-            version.resolve().is_ok_and(|result| result.entities() == expected.entities())
-        };
-        self.with_patch(target, expected, &collection, &patch).into_iter().find(is_expected)
+        self.with_patch(target, expected, &collection, &patch)
+            .into_iter()
+            .find(|version| version.gives(expected))
     }
 
     /// The text without its change to the inherited element that the target is in.
@@ -103,16 +102,7 @@ impl ArchetypeEditor<'_> {
         let steps = &steps
             [..=steps.iter().position(|step| is_collection(step.ty) || holds_collection(step))?];
         let last = steps.last()?;
-        let mut children = target.entity.split('/').filter(|name| !name.is_empty());
-        let spec = children.try_fold(&self.now.file.spec, |spec, name| {
-            Some(&spec.children.iter().find(|child| child.0 == name)?.1)
-        });
-        let component = spec.and_then(|spec| {
-            spec.components
-                .iter()
-                .find(|(index, _)| self.schema.types()[*index].name == target.component.name)
-        });
-        let given = component.and_then(|(_, patch)| {
+        let given = self.own_patch(target).and_then(|patch| {
             steps.iter().try_fold(patch, |patch, step| patch.field(step.position?))
         });
         let is_edit = |patch: &Patch| matches!(patch.change, Change::Edit(_));

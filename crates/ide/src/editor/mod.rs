@@ -2,6 +2,9 @@
 //! reads the result to see that it means what was asked for.
 
 mod elements;
+mod relative;
+
+pub(crate) use relative::is_relative;
 
 use crate::text_edit::{
     Writing, append_under, appended_entries, find_component, find_entry, item_of, opened,
@@ -40,6 +43,22 @@ impl Version {
     fn resolve(&self) -> Result<Arc<Archetype>, Diagnostics> {
         self.graph.get_despite_rules(&self.file.key)
     }
+
+    fn gives(&self, expected: &Archetype) -> bool {
+        self.resolve().is_ok_and(|result| result.entities() == expected.entities())
+    }
+}
+
+fn value_at(target: &Target<'_>, archetype: &Archetype) -> Option<Value> {
+    let (named, whole) =
+        (FieldType::Named(target.component.name.clone()), target.whole(archetype)?);
+    Some(
+        target
+            .steps(archetype.schema(), &named, whole)?
+            .last()
+            .map_or(whole, |step| step.value)
+            .clone(),
+    )
 }
 
 pub(crate) fn check_editable(file: &SourceFile) -> Result<(), Diagnostic> {
@@ -101,6 +120,43 @@ impl<'a> ArchetypeEditor<'a> {
         Version::new(self.others, read.unwrap_or_else(|| Arc::new(Definition::empty(&source))))
     }
 
+    /// What the text says of the target's component.
+    fn own_patch(&self, target: &Target<'_>) -> Option<&Patch> {
+        let mut children = target.entity.split('/').filter(|name| !name.is_empty());
+        let spec = children.try_fold(&self.file().spec, |spec, name| {
+            Some(&spec.children.iter().find(|child| child.0 == name)?.1)
+        })?;
+        let is_it = |(index, _): &&(usize, Patch)| {
+            self.schema.types()[*index].name == target.component.name
+        };
+        Some(&spec.components.iter().find(is_it)?.1)
+    }
+
+    fn target_of(&self, setting: &Setting) -> Option<Target<'a>> {
+        Target::parse(self.schema, setting.target()?)
+    }
+
+    /// The value that the text gives a setting's target; and the value that the patches make of that, if it is another.
+    pub fn outcome(&self, setting: &Setting) -> Option<(Value, Option<Value>)> {
+        let (target, patched) =
+            (self.target_of(setting)?, self.others.with_only_patched(self.file()));
+        // Only then can it be other than what was typed.
+        (patched.is_some() || is_relative(setting)).then_some(())?;
+        let own = value_at(&target, &*self.now.resolve().ok()?)?;
+        let patched = patched
+            .and_then(|graph| value_at(&target, &*graph.get_despite_rules(&self.file().key).ok()?))
+            .filter(|patched| *patched != own);
+        Some((own, patched))
+    }
+
+    fn warn(&mut self, message: String, help: &str) {
+        self.warnings.push(
+            Diagnostic::of_file(Code::Other, &self.source().path, message)
+                .into_warning()
+                .with_help(help),
+        );
+    }
+
     /// A target or a setting as the checker takes it. For a record, its kind need not be typed.
     pub fn in_full(&self, text: &str) -> String {
         let head = text.trim_start().split(['.', '=', '[']).next().unwrap_or_default().trim_end();
@@ -148,7 +204,14 @@ impl<'a> ArchetypeEditor<'a> {
 
     pub fn set(&mut self, setting: &Setting) -> Result<(), Diagnostics> {
         let (expected, patch) = self.rehearse(setting)?;
-        self.write(setting, &expected, patch, false)
+        self.write(setting, &expected, patch, false)?;
+        if let Some((_, Some(patched))) = self.outcome(setting) {
+            self.warn(
+                format!("a patch applies on top of `{setting}`, and makes it {patched}"),
+                "`muster show` has each step",
+            );
+        }
+        Ok(())
     }
 
     /// The same, unless the archetype has that value anyway; then it is `false`. Of a whole collection, only the
@@ -164,15 +227,24 @@ impl<'a> ArchetypeEditor<'a> {
 
     /// The archetype as a setting makes it, and the setting's patch.
     fn rehearse(&mut self, setting: &Setting) -> Result<(Archetype, Option<Patch>), Diagnostics> {
-        let (before, typed) = (self.now.clone(), setting.value_text());
+        let (before, target) =
+            (self.now.clone(), self.target_of(setting).filter(|_| is_relative(setting)));
         // `Add` and `Multiply` take the place of the file's own value, so they work on what is inherited without that.
-        if let Some(target) = setting.target().filter(|_| {
-            ["Add(", "Multiply("].iter().any(|word| typed.trim_start().starts_with(word))
-        }) {
+        if let Some(target) = setting.target().filter(|_| target.is_some()) {
             let _ = self.unset(target);
         }
         let inherited =
             std::mem::replace(&mut self.now, before).resolve().or_else(|_| self.now.resolve())?;
+        if let Some(target) = target
+            && let Some((base, old)) =
+                value_at(&target, &inherited).zip(value_at(&target, &*self.now.resolve()?))
+            && base != old
+        {
+            let message = format!(
+                "`{setting}` takes the place of this file's {old}, so it works on {base}, which is inherited or the default"
+            );
+            self.warn(message, "to change the file's own number, give the result");
+        }
         let mut expected = Archetype::clone(&inherited);
         let (patch, problems) = expected.apply(setting, "the setting");
         let (patch, warnings) = Diagnostics::from_iter(problems).unless_errors(patch)?;
@@ -187,33 +259,28 @@ impl<'a> ArchetypeEditor<'a> {
         patch: Option<Patch>,
         by_difference: bool,
     ) -> Result<(), Diagnostics> {
-        let target = setting
-            .target()
-            .and_then(|target| Target::parse(self.schema, target))
-            .map(|target| target.by_todays_path(expected));
-        target.iter().for_each(|target| self.upgrade(target));
-        let written = target.zip(patch).and_then(|(target, patch)| {
+        let target = self.target_of(setting).map(|target| target.by_todays_path(expected));
+        if let Some(target) = &target {
+            self.upgrade(target);
+            self.with_axes_apart(target).into_iter().for_each(|version| self.now = version);
+        }
+        let mut is_in_element = false;
+        let written = target.as_ref().zip(patch).and_then(|(target, patch)| {
             let is_edit = matches!(patch.change, Change::Edit(_));
-            self.with_elements_set(&target, expected, [is_edit, by_difference && !is_edit])
-                .or_else(|| self.written(&target, &patch, expected))
+            self.with_elements_set(target, expected, [is_edit, by_difference && !is_edit])
+                .inspect(|_| is_in_element = true)
+                .or_else(|| self.written(target, &patch, expected))
         });
         self.now = written.ok_or_else(|| {
             let message = format!("`{setting}` cannot be written into this file as it is laid out");
             Diagnostic::of_file(Code::Refused, &self.source().path, message)
                 .with_help("make the change by hand")
         })?;
-        let own = &self.now.file;
-        if let Some(patch) = self.others.patches_of(&own.key).next().filter(|_| !own.is_patch) {
-            let warning = Diagnostic::new(
-                Code::Other,
-                format!("this patch applies on top of what `{}` says itself", own.name),
-            );
-            self.warnings.push(
-                warning
-                    .into_warning()
-                    .at(patch.name_place())
-                    .with_help("`muster show` has the result"),
-            );
+        if let Some(target) = target.filter(|_| is_in_element && is_relative(setting)) {
+            match self.with_number_as(setting.value_text().trim(), &target, expected) {
+Some(version) => self.now = version,
+None => self.warn(format!("`{setting}` is written as its result, which will not follow what is inherited"), "write it into the `Edit` by hand"),
+}
         }
         Ok(())
     }
@@ -228,10 +295,7 @@ impl<'a> ArchetypeEditor<'a> {
         let attempt = |leaf: Value, appended: Vec<String>| {
             let writing = Writing { file: self.source(), archetype: expected, leaf, appended };
             let version = self.with(writing.component(&tree, target, whole, &steps));
-            version
-                .resolve()
-                .is_ok_and(|result| result.entities() == expected.entities())
-                .then_some(version)
+            version.gives(expected).then_some(version)
         };
         // The patch may be partial, and lose the file's earlier overrides. Then the whole goes in.
         attempt(patch.to_value(self.schema, ty), appended_entries(patch, self.schema, ty))
@@ -298,6 +362,7 @@ impl<'a> ArchetypeEditor<'a> {
         let target = Target::parse(self.schema, text).ok_or_else(not_here)?;
         if !target.path.is_empty() {
             self.upgrade(&target);
+            self.with_axes_apart(&target).into_iter().for_each(|version| self.now = version);
         } else if target.whole(&archetype).is_none() && self.unremove(&target) {
             return Ok(());
         }

@@ -5,7 +5,11 @@ use super::{
     look_up,
     rows::{FIRST_COLUMN, Row, is_key_column, open_quote, read_rows},
 };
-use crate::{changes::Changes, editor::ArchetypeEditor, workspace::Workspace};
+use crate::{
+    changes::Changes,
+    editor::{ArchetypeEditor, is_relative},
+    workspace::Workspace,
+};
 use foldhash::{HashMap, HashSet};
 use muster_core::{
     __private::{closest, fold},
@@ -172,16 +176,35 @@ impl Workspace<'_> {
             let now = inherited
                 .as_ref()
                 .and_then(|inherited| Some(look_up(self.schema, column, Some(inherited))?.1));
-            if now != old && is_respelt() {
+            if (now != old
+                || editor.outcome(&setting).is_some_and(|(_, patched)| patched.is_some()))
+                && is_respelt()
+            {
                 continue;
             }
-            match editor.set_if_different(&setting) {
-                Ok(false) => {}
-                Ok(true) => {
+            match editor.set_if_different(&setting).map(|is_set| (is_set, editor.outcome(&setting)))
+            {
+                Ok((_, Some((_, Some(patched))))) if !is_relative(&setting) => {
+                    let problem = Diagnostic::new(
+                        Code::Refused,
+                        format!("a patch applies on top of this, and would make it {patched}"),
+                    );
+                    imported.problems.push((
+                        Some(index),
+                        problem.with_help("change the patch; or export and import without its mod"),
+                    ));
+                }
+                Ok((false, _)) => {}
+                Ok((true, outcome)) => {
                     let old = old.map_or("(none)".into(), |old| old.to_string());
-                    imported
-                        .notes
-                        .push(format!("{name}: {column} {old} -> {}", setting.value_text()));
+                    let result = outcome
+                        .filter(|_| is_relative(&setting))
+                        .map(|(own, patched)| format!(", which gives {}", patched.unwrap_or(own)));
+                    imported.notes.push(format!(
+                        "{name}: {column} {old} -> {}{}",
+                        setting.value_text(),
+                        result.unwrap_or_default()
+                    ));
                 }
                 Err(found) => imported.problems.extend(
                     found

@@ -279,6 +279,10 @@ fn read_record(
         spelt.as_ref().and_then(|(key, spelt)| Some((*key, checker.split_version(key, spelt)?)))
     else {
         read.kind = Some(String::new());
+        if read.is_patch {
+            // There is no telling what its target is.
+            read.name.clear();
+        }
         if kind.is_none() {
             let help = kinds
                 .first()
@@ -292,7 +296,7 @@ fn read_record(
     };
     let index = checker.find_component(key, typed).filter(|&index| schema.types()[index].record);
     let kind = read.kind.insert(index.map_or(typed, |index| &schema.types()[index].name).into());
-    checker.notes.mention(key.span, || Subject::Component(kind.clone()));
+    checker.notes.mention_member(key.span, || Subject::Component(kind.clone()));
     for (name, span) in checker.names(extends, "extends") {
         checker.notes.mention(span, || Subject::Record(kind.clone(), name.clone()));
         read.spec.extends.push((key_of(Some(kind), &name), span));

@@ -119,6 +119,18 @@ impl ArchetypeGraph {
         self.update(definitions, true)
     }
 
+    /// The same for an archetype or a record, but with every patch of it and of its ancestors. `None` if there is none.
+    pub fn with_only_patched(&self, one: &Arc<Definition>) -> Option<Self> {
+        let own =
+            self.index_of(&one.key).filter(|_| !one.is_patch && !self.links.patches.is_empty())?;
+        let mut ancestry = self.ancestry_of(vec![own]);
+        ancestry.iter().find(|&&index| self.definitions[index].is_patch)?;
+        ancestry.sort_unstable();
+        let definition =
+            |index| Arc::clone(if index == own { one } else { &self.definitions[index] });
+        Some(self.update(ancestry.into_iter().map(definition).collect(), true))
+    }
+
     /// The same definitions under a schema that differs only in its defaults.
     pub fn with_defaults_of(&self, schema: Schema) -> Self {
         Self::new(Arc::new(schema), self.definitions.clone())
@@ -259,12 +271,38 @@ impl ArchetypeGraph {
         self.definitions[index].problems.iter().chain(together)
     }
 
+    /// Each patch of a definition, after the mixins that it brings. Each is given with its patch.
+    fn voices_of_patches(&self, target: usize) -> Vec<[&Definition; 2]> {
+        let (patches, own) = (Vec::from_iter(self.patches_at(target)), self.as_meant(target));
+        let has_mixins = patches.iter().any(|patch| !patch.spec.extends.is_empty());
+        if !has_mixins || self.sound_outcome(target).is_none() {
+            return patches.into_iter().map(|patch| [patch; 2]).collect();
+        }
+        let layout = Layout::of((target, own), &self);
+        let after_own = layout.members[0]
+            .voices
+            .iter()
+            .skip_while(|voice| !std::ptr::eq(voice.from, own))
+            .skip(1);
+        let mut patches = patches.into_iter().peekable();
+        after_own
+            .filter_map(|voice| {
+                let patch = patches
+                    .next_if(|patch| std::ptr::eq(*patch, voice.from))
+                    .or(patches.peek().copied())?;
+                Some([patch, voice.from])
+            })
+            .collect()
+    }
+
     /// Every error and warning of every definition.
     pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
-        let between_mods =
-            self.links.patches.keys().flat_map(|&target| {
-                conflicts(&Vec::from_iter(self.patches_at(target)), &self.schema)
-            });
+        let between_mods = self
+            .links
+            .patches
+            .iter()
+            .filter(|(_, patches)| patches.len() > 1)
+            .flat_map(|(&target, _)| conflicts(&self.voices_of_patches(target), &self.schema));
         (0..self.definitions.len())
             .flat_map(|index| self.problems(index))
             .cloned()

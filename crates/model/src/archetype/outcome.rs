@@ -1,8 +1,11 @@
 //! Checking one definition against those that it depends on.
 
 use super::{Archetype, definition::Definition, graph::ArchetypeGraph, table::wanting};
-use crate::{check::notes::Subject, patch::Patch};
-use muster_core::FieldType;
+use crate::{
+    check::notes::Subject,
+    patch::{Change, Edit, Patch},
+};
+use muster_core::{FieldType, Value};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Limit, Location, SourceFile};
 use std::sync::{Arc, OnceLock};
 
@@ -98,6 +101,35 @@ impl ArchetypeGraph {
         respelt
     }
 
+    /// An error for each key that a map has by two of its names.
+    fn keys_given_twice(&self, respelt: &mut Definition) -> Vec<Diagnostic> {
+        let (source, mut found) = (Arc::clone(&respelt.source), Vec::new());
+        let mut check = |patch: &Patch| {
+            let (Change::Items(entries) | Change::Edit(Edit { append: entries, .. })) =
+                &patch.change
+            else {
+                return;
+            };
+            let mut seen = foldhash::HashMap::default();
+            for key in entries.iter().filter_map(|entry| entry.key.as_ref()) {
+                if let Change::Set(Value::String(name)) = &key.change
+                    && let Some(first) = seen.insert(name, key.place())
+                {
+                    let mut problem = Diagnostic::new(
+                        Code::Duplicate,
+                        format!("the key `{name}` is given twice, once by an old name"),
+                    );
+                    problem
+                        .relate(Location::new(&source, first), "first given here")
+                        .set_help("keep one of the two");
+                    found.push(problem.at(Location::new(&source, key.place())));
+                }
+            }
+        };
+        respelt.spec.each_patch(&mut |_, patch| patch.walk(&mut check));
+        found
+    }
+
     /// Its parents have their outcomes, unless it is in a cycle with them.
     pub(super) fn check(&self, index: usize) -> Outcome {
         let (one, links) = (&*self.definitions()[index], &self.links.parents[index]);
@@ -126,7 +158,9 @@ impl ArchetypeGraph {
                 self.reference_problem(subject, one.order(), || Some(one.locate(*span)))
             };
             outcome.problems.extend(one.references.iter().filter_map(problem));
-            outcome.respelt = Some(self.respelt(one));
+            let mut respelt = self.respelt(one);
+            outcome.problems.extend(self.keys_given_twice(&mut respelt));
+            outcome.respelt = Some(respelt);
         }
         outcome.is_sound = !one.problems.iter().chain(&outcome.problems).any(Diagnostic::is_error)
             && parents().all(|parent| parent.is_sound);

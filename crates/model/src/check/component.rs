@@ -77,7 +77,7 @@ impl<'s> Checker<'s, '_> {
             let Some((typed, version)) = self.split_version(key, spelt) else { continue };
             let index = self.find_component(key, typed);
             let name = index.map_or(typed, |index| &self.schema.types()[index].name);
-            self.notes.mention(key.span, || Subject::Component(name.into()));
+            self.notes.mention_member(key.span, || Subject::Component(name.into()));
             if let Some(first) = seen.insert(name, key.span) {
                 self.reporter.twice(key.span, first, format_args!("the component `{name}`"));
                 continue;
@@ -148,7 +148,7 @@ impl<'s> Checker<'s, '_> {
         let index = self
             .find_component(&Node { span, kind: Kind::Text(typed.into(), Escapes::None) }, typed);
         let schema = self.schema;
-        self.notes.mention(span, || {
+        self.notes.mention_member(span, || {
             Subject::Component(index.map_or(typed, |index| &schema.types()[index].name).into())
         });
         if index.is_none() && !self.is_removed(typed) {

@@ -147,6 +147,7 @@ impl<'s, 'k> Checker<'s, 'k> {
             return self.relative(node, relative, ty, within);
         }
         match structure {
+            Structure::Leaf(leaf) if self.refuse_near_relative(node, leaf) => None,
             Structure::Leaf(leaf) => self.leaf(node, leaf, ty, within),
             Structure::Option(inner) => self.option(node, inner, within),
             Structure::List(_) | Structure::Array(..) | Structure::Set(_) | Structure::Map(..) => {

@@ -67,6 +67,8 @@ pub struct Notes {
     pub upgrades: Option<Edits>,
     /// What the file refers to, if that is wanted.
     pub mentions: Option<Vec<(Span, Subject)>>,
+    /// Components and fields, which are most of those, are left out.
+    pub only_content: bool,
     /// The archetypes and records that the file's fields name.
     pub references: Vec<(Span, Subject)>,
     /// Each `child` of a scene, and each name under a `remove_children`: its row, its place, and in the second case the name.
@@ -103,6 +105,14 @@ impl Notes {
     pub fn mention(&mut self, span: Span, subject: impl FnOnce() -> Subject) {
         if let Some(mentions) = &mut self.mentions {
             mentions.push((span, subject()));
+        }
+    }
+
+    /// The same for a component or a field.
+    #[inline]
+    pub(crate) fn mention_member(&mut self, span: Span, subject: impl FnOnce() -> Subject) {
+        if !self.only_content {
+            self.mention(span, subject);
         }
     }
 

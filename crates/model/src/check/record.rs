@@ -250,7 +250,9 @@ impl<'s> Checker<'s, '_> {
                         .set_help("remove it");
                 }
                 (Some(index), declared) => {
-                    self.notes.mention(key.span, || Subject::Field(owner.to_string(), name.into()));
+                    self.notes.mention_member(key.span, || {
+                        Subject::Field(owner.to_string(), name.into())
+                    });
                     let unsaved = declared.is_some_and(|field| !field.flags.serialized);
                     if self.is_scene() && unsaved && !self.keeps_unsaved {
                         self.reporter.once(Code::LostData, false, key.span, format!("scenes do not save `{name}` of {owner}, so it will not be written again"));

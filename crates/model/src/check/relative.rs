@@ -2,8 +2,8 @@
 
 use super::{Checker, Mode, Within};
 use crate::patch::{Change, Patch, is_collection, relative::Operation};
-use muster_core::{FieldType, Fields, Leaf, Structure, Value};
-use muster_syntax::{Code, Kind, Node, Number, parse_duration};
+use muster_core::{__private::closest, FieldType, Fields, Leaf, Structure, Value};
+use muster_syntax::{Code, Group, Kind, Node, Number, parse_duration};
 
 impl<'s> Checker<'s, '_> {
     /// The word and the content of a relative value; `None` if the node is none.
@@ -22,6 +22,30 @@ impl<'s> Checker<'s, '_> {
         let is_braced = group.name.is_none();
         (!(is_braced && !self.is_scene() || self.has_own(word, ty, is_braced)))
             .then_some((word, inner))
+    }
+
+    /// Reports `multiply(2)` or `Multiply(1,5)` where a number is wanted. `false` if the node is nothing like that.
+    pub(super) fn refuse_near_relative(&mut self, node: &Node<'_>, leaf: Leaf) -> bool {
+        let Some(typed) = node.group().and_then(Group::name) else { return false };
+        let is_number =
+            matches!(leaf, Leaf::Integer { .. } | Leaf::F32 | Leaf::F64 | Leaf::Duration);
+        let Some(word) = closest(typed, ["Add", "Multiply", "Replace"])
+            .filter(|_| is_number && self.may_inherit && self.mode != Mode::Plain)
+        else {
+            return false;
+        };
+        let (message, help) = match word == typed {
+            true => (
+                format!("`{word}` takes one number"),
+                "a fraction has a point, not a comma: `1.5`".into(),
+            ),
+            false => (
+                format!("expected a number or `{word}(…)`, found `{typed}(…)`"),
+                format!("did you mean `{word}`?"),
+            ),
+        };
+        self.reporter.error(Code::WrongType, node.span, message).set_help(help);
+        true
     }
 
     /// Whether the type has a meaning of its own for the word: as a variant, a field, its name or a map's key.

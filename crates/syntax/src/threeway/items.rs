@@ -85,6 +85,12 @@ pub(super) fn label(element: &str, dialect: Dialect) -> Option<String> {
         .or_else(text)
 }
 
+fn last_alias(child: &str, dialect: Dialect) -> Option<String> {
+    let child = Layout::of(child, Form::Value, dialect)?;
+    let aliases = Layout::of(&child.piece("aliases")?.value, Form::Value, dialect)?;
+    Some(aliases.pieces.last()?.value.trim_matches('"').into())
+}
+
 pub(super) fn pairing(
     layouts: &[Layout<'_>; 3],
     Place { form, owner }: Place<'_>,
@@ -104,6 +110,12 @@ pub(super) fn pairing(
     if form != Form::Value || layouts.iter().any(Layout::is_keyed) {
         let names = keys(&|piece| Some(split_version(piece, owner, dialect).0));
         pair(&names);
+        if owner == "children" && !is_update {
+            // A child that was renamed has its old name as its last alias.
+            let mut old_names = keys(&|piece| last_alias(&piece.value, dialect));
+            old_names[0].clone_from(&names[0]);
+            pair(&old_names);
+        }
         return Pairing::new(count, origins, |side, index| names[side + 1][index].as_ref());
     }
     let (wholes, labels) = (

@@ -317,6 +317,25 @@ impl ThreeWay {
         let is_replaced = is_element
             && !self.is_update
             && label(&ours.value, self.dialect) != label(&theirs.value, self.dialect);
+        let is_clash = !self.is_update
+            && match base {
+                // Both have renamed a child.
+                Some(base) => {
+                    place.owner == "children"
+                        && ours.name() != theirs.name()
+                        && ![ours.name(), theirs.name()].contains(&base.name())
+                }
+                // Both have added an archetype or a record of one name. Two patches of one target go together.
+                None => {
+                    place.owner == ROOT
+                        && ours.key.is_empty()
+                        && !ours.value.starts_with("Patch")
+                        && !self.are_alike(&ours.value, &theirs.value)
+                }
+            };
+        if is_clash {
+            return Err(Piece { lead: merged.lead, ..Piece::default() });
+        }
         // A value that was written for one version of a component may mean something else in another.
         let value = if version(ours) == version(theirs) && !is_replaced {
             let owner = if place.owner == ROOT && ours.key.is_empty() { ROOT } else { ours.name() };

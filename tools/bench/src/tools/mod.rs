@@ -85,7 +85,7 @@ impl Assets {
 }
 
 pub fn run(wanted: &dyn Fn(&str) -> bool) {
-    let rows: [(&str, fn(&Assets)); 7] = [
+    let rows: [(&str, fn(&Assets)); 8] = [
         ("tools_check", check),
         ("tools_server", server),
         ("tools_reload", reload),
@@ -93,6 +93,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
         ("tools_search", search),
         ("tools_diff", diff),
         ("tools_import", import),
+        ("tools_pack", pack),
     ];
     println!("\n| tool | measured | ratio (spread) | target | met |\n|---|--:|--:|--:|---|");
     for (_, row) in rows.into_iter().filter(|(name, _)| wanted(name)) {
@@ -220,6 +221,39 @@ fn import(assets: &Assets) {
             assert_eq!(lines, COUNT + flags.len());
             seconds
         });
+    }
+}
+
+/// A game's start, up to its first spawn; and the same if it then asks for every prefab.
+fn pack(assets: &Assets) {
+    let (factory, file) = (Workload::factory::<Hecs>(), scratch().join("game.pack"));
+    let (schema, leaf) = (factory.registry().schema(), format!("Rock{LEAF}"));
+    assets.run(&["pack", as_text(&file)]);
+    for (name, uses_all) in [
+        ("a start from a pack / from text", false),
+        ("the same, if every archetype is then used", true),
+    ] {
+        let start = |open: &dyn Fn() -> Project| {
+            let (seconds, _kept) = timed(|| {
+                let project = open();
+                let prefabs = project.library().compile(&factory).unwrap();
+                prefabs.spawn(&mut hecs::World::new(), &leaf).unwrap();
+                assert!(
+                    !uses_all
+                        || prefabs.names().filter(|name| prefabs.get(name).is_ok()).count()
+                            == COUNT
+                );
+                (project, prefabs)
+            });
+            seconds
+        };
+        let pairs = rounds(ROUNDS, || {
+            [
+                start(&|| Project::open_pack(&file, schema).unwrap()),
+                start(&|| Project::open(&assets.folder, schema)),
+            ]
+        });
+        report(name, MS, 0.2, &pairs);
     }
 }
 

@@ -240,7 +240,7 @@ fn mods_are_checked_shown_and_packed() {
     project.run("spawn Chest --mod bad").expect(0, &["the mod `bad` has errors"]);
     project
         .run("set Guard HealthComponent.max_health=120 --mod a")
-        .expect(0, &["this patch applies on top"]);
+        .expect(0, &["a patch applies on top of `HealthComponent.max_health=120`, and makes it"]);
     project.run("set a/patch.ron HealthComponent.health=5 --mod a").expect(0, &[]);
     project.run("rename Guard Sentry --mod a").expect(0, &[]);
     assert_eq!(

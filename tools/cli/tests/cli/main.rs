@@ -2,6 +2,7 @@
 
 mod commands;
 mod content;
+mod content_slips;
 mod edits;
 mod folders;
 mod git;

@@ -179,3 +179,25 @@ fn an_abstract_archetype_leaves_things_to_its_heirs() {
         &["error 2: needs `speed`", "error 2: has no child `eye`", "error 2: life"],
     );
 }
+
+#[test]
+fn a_client_with_other_records_is_refused() {
+    let protocol =
+        |lines: &[&str]| muster::net::Protocol::new(&factory(), Some(&library(lines))).unwrap();
+    let spell =
+        |cost: u8| format!(r#"Record(kind: "Spell", name: "Bolt", fields: (cost: {cost}))"#);
+    let server = muster::net::Server::new(&protocol(&[&spell(3)]));
+    let greet = |lines: &[&str]| {
+        server
+            .accept(&muster::net::Client::new(&protocol(lines)).hello())
+            .map(drop)
+            .map_err(|why| why.to_string())
+    };
+    assert_eq!(greet(&[&spell(3)]), Ok(()));
+    assert!(
+        greet(&[&spell(4)])
+            .unwrap_err()
+            .ends_with("the record `Spell:Bolt` has another value for `Spell.cost`")
+    );
+    assert!(greet(&[]).unwrap_err().ends_with("only the server has the record `Spell:Bolt`"));
+}
