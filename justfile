@@ -45,7 +45,7 @@ editor *args:
 bench *rows:
     cargo run --release --manifest-path tools/bench/Cargo.toml --target-dir target/bench -- "$@"
 
-# Fuzz one parser: ron, json, toml, binary, path, packet or spark. It needs a C++ compiler.
+# Fuzz one parser: ron, json, toml, binary, path, packet, pack or spark. It needs a C++ compiler.
 fuzz parser seconds="180":
     mkdir -p target/fuzz/{{ parser }}
     PARSER={{ parser }} RUSTFLAGS="-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares" \

@@ -61,7 +61,7 @@ pub mod __private {
         meaning::Meaning,
         origin::KeptIds,
         ownership::is_scene_text,
-        parallel::{on_all_cores, stack_size},
+        parallel::{on_all_cores, on_threads, stack_size},
         project::entry::{Overlay, Reading},
         scene::{document::stored_scene, scene_write},
         selection::{convertible_files, select_files, stored_asset_paths},

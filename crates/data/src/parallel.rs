@@ -20,7 +20,8 @@ pub fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync
     on_threads(items, threads, work)
 }
 
-pub(crate) fn on_threads<T: Sync, R: Send>(
+/// The same, from this many threads.
+pub fn on_threads<T: Sync, R: Send>(
     items: &[T],
     threads: usize,
     work: impl Fn(&T) -> R + Sync,

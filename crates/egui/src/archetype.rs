@@ -52,9 +52,15 @@ fn origin(values: &[&Provenance], path: &str, (name, file): (&str, &Path)) -> Op
         texts.dedup();
         if texts.is_empty() { or.into() } else { texts.join(between) }
     };
+    // A record's parents are of its own kind, and the column is narrow.
+    let kind = name.find(':').map_or("", |colon| &name[..=colon]);
     Some(Origin {
         own: places.iter().any(|(at, by)| at.path() == file && *by == name),
-        files: joined(places.iter().map(|(_, by)| (*by).clone()).collect(), ", ", "default"),
+        files: joined(
+            places.iter().map(|(_, by)| by.strip_prefix(kind).unwrap_or(by).into()).collect(),
+            ", ",
+            "default",
+        ),
         places: joined(
             places.iter().map(|(at, _)| format!("Set at {at}")).collect(),
             "\n",

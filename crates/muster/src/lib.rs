@@ -95,8 +95,8 @@ pub mod net {
 #[doc(hidden)]
 pub mod __private {
     pub use muster_data::__private::{
-        Check, Reading, Replaces, Storage, convertible_files, is_scene_text, select_files,
-        stack_size,
+        Check, Reading, Replaces, Storage, convertible_files, is_scene_text, on_threads,
+        select_files, stack_size,
     };
     #[cfg(feature = "toolbox")]
     pub use muster_ide::{Completion, Found, Merged, Query, differences, level_differences, merge};

@@ -7,7 +7,9 @@ use crate::{
     git, output,
 };
 use muster::{
-    __private::{Code, FileKind, Storage, differences, level_differences, select_files},
+    __private::{
+        Code, FileKind, Storage, differences, level_differences, on_threads, select_files,
+    },
     Diagnostic, Library, TypeRegistry,
 };
 use std::{
@@ -117,15 +119,16 @@ fn folders(
     linked: &'static TypeRegistry,
 ) -> Outcome {
     // Each side is read by its own schema, so a changed default shows too.
-    let load = |assets: &Path| {
+    let load = |&assets: &&Path| {
         let assets = Assets::open(&Common { assets: assets.into(), ..common.clone() }, linked)?;
         let library = assets.content().library().clone();
         library.diagnostics().into_result().map(|()| library)
     };
-    let (old, new) = (load(folders[0])?, load(folders[1])?);
+    let sides = on_threads(&folders, 2, load).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let (old, new) = (&sides[0], &sides[1]);
     let (names, differences): (BTreeSet<_>, _) =
-        (old.keys().chain(new.keys()).collect(), differences(&old, &new));
-    let levels = if with_scenes { levels(folders, &new) } else { Vec::new() };
+        (old.keys().chain(new.keys()).collect(), differences(old, new));
+    let levels = if with_scenes { levels(folders, new) } else { Vec::new() };
     let archetypes = differences.iter().map(|(name, lines)| block(name, lines, ""));
     output::text(&archetypes.chain(levels.iter().cloned()).collect::<String>())?;
     let records = if new.listed().any(|one| one.kind.is_some()) { " and records" } else { "" };

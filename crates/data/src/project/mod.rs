@@ -107,7 +107,6 @@ impl Project {
     }
 
     /// The archetypes and the records.
-
     pub fn library(&self) -> &Library {
         &self.library
     }
