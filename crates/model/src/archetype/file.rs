@@ -74,7 +74,8 @@ impl ContentFile {
         }
         Self {
             source: Arc::clone(source),
-            definitions: definitions.into_iter().map(Arc::new).collect(),
+            // `into_iter` would keep the far larger allocation.
+            definitions: definitions.drain(..).map(Arc::new).collect(),
             mentions: notes.mentions.take().unwrap_or_default(),
         }
     }
