@@ -24,8 +24,9 @@ pub(crate) fn whole_table<'w>(world: &'w World, archetype: &Archetype) -> Option
     (entities.len() == archetype.entities().len()).then_some(entities)
 }
 
-/// `None` for each table that a query does not give as a slice: if `C` is in a sparse set, or if
-/// a filter of the game's hides the table. `all` and `one` give what Muster sees of a `C`.
+/// `None` for each table that a query does not give as a slice: if `C` is in a sparse set, if a filter
+/// of the game's hides the table, or if some of its entities are below a derived one.
+/// `all` and `one` give what Muster sees of a `C`.
 pub(crate) fn columns<'w, C: Component, T: Any>(
     world: &'w World,
     tables: &[&Table<Bevy>],
@@ -45,6 +46,7 @@ pub(crate) fn columns<'w, C: Component, T: Any>(
     }
     let rows = |table: &&Table<Bevy>| {
         let archetype = world.archetypes().get(ArchetypeId::new(table.key))?;
+        (archetype.entities().len() == table.entities.len()).then_some(())?;
         let first = world.storages().tables.get(archetype.table_id())?.entities().first()?;
         let &(values, ticks) = slices.get(first)?;
         if whole_table(world, archetype).is_some() {

@@ -3,27 +3,36 @@
 //!
 //! It uses Bevy's own `ChildOf`, `Children` and `Disabled`, and does not need `bevy_reflect`.
 
+mod assembly;
+mod carriers;
 mod columns;
+mod held;
+mod hierarchy;
+mod relationships;
 mod storage;
+mod template;
 
+use assembly::assemble;
 use bevy_ecs::{
-    component::{Component, Mutable},
-    entity::{Entity, EntityGeneration, EntityIndex},
+    component::StorageType,
+    entity::{EntityGeneration, EntityIndex},
     entity_disabling::Disabled,
-    hierarchy::{ChildOf, Children},
-    observer::{ObservedBy, Observer},
+    observer::ObservedBy,
+    prelude::*,
     resource::IsResource,
-    system::SystemIdMarker,
-    world::World,
 };
+use held::{Held, held, hold, is_open, is_watched, note_spawned};
 use muster_core::{
-    Adapter, AnyBox, Column, EntityId, Reflect, Rows, Source, Store, Table, TypeInfo,
+    __private::Relationship, Adapter, AnyBox, Column, EntityId, Reflect, Rows, Source, Store,
+    Table, TypeInfo,
 };
 use std::any::{Any, TypeId};
-use storage::{ANNEX, AnnexSlot, Storage, Template, order};
+use storage::{ANNEX, AnnexSlot, Lend, Storage, order};
+use template::Template;
 
-/// The adapter for a [`bevy_ecs::world::World`]. A component derives Bevy's `Component` as usual,
-/// and is not `immutable`.
+pub use hierarchy::Derived;
+
+/// The adapter for a [`bevy_ecs::world::World`]. A component derives Bevy's `Component` as usual.
 #[derive(Debug, Clone, Copy)]
 pub struct Bevy;
 
@@ -40,7 +49,7 @@ impl Reflect<Bevy> for Entity {
     }
 }
 
-impl<T: Component<Mutability = Mutable> + Clone> Store<T> for Bevy {
+impl<T: Component<Mutability: Lend<T>> + Clone> Store<T> for Bevy {
     fn storage() -> &'static Storage {
         const { &Storage::of::<T>() }
     }
@@ -61,6 +70,8 @@ impl Adapter for Bevy {
     type Template = Template;
 
     const NOBODY: Entity = Entity::PLACEHOLDER;
+    const HAS_ENGINE_ENTITIES: bool = true;
+    const ADDS_COMPONENTS: bool = true;
 
     #[inline]
     fn id(entity: Entity) -> EntityId {
@@ -81,7 +92,16 @@ impl Adapter for Bevy {
     }
 
     fn tables(world: &World) -> Vec<Table<Self>> {
-        tables(world, |first| !is_bevys_own(world, first))
+        let mut tables = tables(world, |first| !hierarchy::is_hidden(world, first));
+        let below = hierarchy::below_derived(world);
+        if !below.is_empty() {
+            tables
+                .iter_mut()
+                .filter(|table| !table.plain)
+                .for_each(|table| table.entities.retain(|one| !below.contains(one)));
+            tables.retain(|table| !table.entities.is_empty());
+        }
+        tables
     }
 
     // A type that derives only `Component` is on an entity of the game's.
@@ -107,21 +127,11 @@ impl Adapter for Bevy {
     }
 
     fn component_types(world: &World, entity: Entity, each: &mut dyn FnMut(TypeId)) {
-        let own = [
-            TypeId::of::<ChildOf>(),
-            TypeId::of::<Children>(),
-            TypeId::of::<Disabled>(),
-            TypeId::of::<ObservedBy>(),
-            TypeId::of::<IsResource>(),
-            TypeId::of::<AnnexSlot>(),
-        ];
-        let Ok(entity) = world.get_entity(entity) else { return };
-        let infos =
-            entity.archetype().iter_components().filter_map(|id| world.components().get_info(id));
-        infos
-            .map(|info| info.type_id().unwrap_or(TypeId::of::<Untyped>()))
-            .filter(|id| !own.contains(id))
-            .for_each(each);
+        inserted_types(world, entity, each);
+        let waiting = world.get::<Held>(entity).into_iter().flat_map(|held| &held.parts);
+        waiting
+            .filter(|part| (part.0.get)(world, entity).is_none())
+            .for_each(|part| each(part.0.id));
     }
 
     // Bevy has names only with its `debug` feature, and otherwise says so in angle brackets.
@@ -133,34 +143,29 @@ impl Adapter for Bevy {
 
     #[inline]
     fn parent(world: &World, entity: Entity) -> Option<Entity> {
-        world.get::<ChildOf>(entity).map(ChildOf::parent)
+        hierarchy::parent(world, entity)
     }
 
     fn children(world: &World, entity: Entity, each: &mut dyn FnMut(Entity)) {
-        let children = world.get::<Children>(entity).into_iter().flatten().copied();
-        children.filter(|&child| !is_bevys_own(world, child)).for_each(each);
+        hierarchy::children(world, entity, each);
     }
 
     fn set_parent(world: &mut World, child: Entity, parent: Option<Entity>) {
-        let Ok(mut child) = world.get_entity_mut(child) else { return };
-        match parent {
-            Some(parent) => child.insert(ChildOf(parent)),
-            None => child.remove::<ChildOf>(),
-        };
+        hierarchy::set_parent(world, child, parent);
+    }
+
+    fn set_derived(world: &mut World, entity: Entity) -> bool {
+        world.entity_mut(entity).insert(Derived);
+        true
     }
 
     #[inline]
     fn is_disabled(world: &World, entity: Entity) -> bool {
-        world.get::<Disabled>(entity).is_some()
+        hierarchy::is_disabled(world, entity)
     }
 
     fn set_disabled(world: &mut World, entity: Entity, disabled: bool) {
-        let Ok(mut entity) = world.get_entity_mut(entity) else { return };
-        if disabled {
-            entity.insert(Disabled)
-        } else {
-            entity.remove::<Disabled>()
-        };
+        hierarchy::set_disabled(world, entity, disabled);
     }
 
     #[inline]
@@ -174,7 +179,10 @@ impl Adapter for Bevy {
         world: &'w World,
         entity: Entity,
     ) -> Option<&'w dyn Any> {
-        (storage.get)(world, entity)
+        let waiting = held(world, entity).and_then(|held| held.get(storage));
+        waiting
+            .or_else(|| (storage.get)(world, entity))
+            .or_else(|| (storage.is_related)().then(|| world.get::<Held>(entity)?.get(storage))?)
     }
 
     fn rows<'w>(
@@ -198,13 +206,22 @@ impl Adapter for Bevy {
         Some(columns::mark(world))
     }
 
+    // Only Bevy may change who is in the list of a relationship's target.
+    #[inline]
+    fn is_mutable(storage: &&'static Storage) -> bool {
+        storage.is_mutable && !(storage.is_related)()
+    }
+
     #[inline]
     fn get_mut<'w>(
         storage: &&'static Storage,
         world: &'w mut World,
         entity: Entity,
     ) -> Option<&'w mut dyn Any> {
-        (storage.get_mut)(world, entity)
+        match held(world, entity).and_then(|held| held.get(storage)) {
+            Some(_) => world.get_mut::<Held>(entity)?.into_inner().get_mut(storage),
+            None => (storage.get_mut)(world, entity),
+        }
     }
 
     fn insert(
@@ -213,15 +230,52 @@ impl Adapter for Bevy {
         entity: Entity,
         source: &mut Source<'_>,
     ) {
-        (storage.insert)(world, entity, source);
+        if (storage.is_related)() || is_open(world) && is_watched(world, storage) {
+            (storage.register)(world);
+            assemble(world, |world| hold(world, entity, (storage, (storage.boxed)(source))));
+        } else {
+            (storage.insert)(world, entity, source);
+        }
     }
 
     fn remove(storage: &&'static Storage, world: &mut World, entity: Entity) -> Option<AnyBox> {
-        (storage.remove)(world, entity)
+        let may_wait = is_open(world) || (storage.is_related)();
+        let waiting = may_wait.then(|| world.get_mut::<Held>(entity)?.take(storage)).flatten();
+        waiting.or((storage.remove)(world, entity))
     }
 
     fn column(storage: &&'static Storage) -> Column {
         (storage.column)()
+    }
+
+    fn assemble<R>(world: &mut World, work: impl FnOnce(&mut World) -> R) -> R {
+        assemble(world, work)
+    }
+
+    fn required(world: &World, id: TypeId, each: &mut dyn FnMut(TypeId)) {
+        let components = world.components();
+        let required = components.get_id(id).and_then(|id| world.get_required_components_by_id(id));
+        let ids = required.into_iter().flat_map(|all| all.iter_ids());
+        ids.filter_map(|id| components.get_info(id)?.type_id()).for_each(each);
+    }
+
+    fn add_required(storage: &&'static Storage, world: &mut World, entity: Entity) {
+        (storage.add_required)(world, entity);
+    }
+
+    fn relationship(world: &World, id: TypeId) -> Option<Relationship> {
+        relationships::relationship(world, id)
+    }
+
+    fn sources(
+        storage: &&'static Storage,
+        world: &World,
+        target: Entity,
+        listed: Option<Vec<Entity>>,
+    ) -> Vec<Entity> {
+        let mut sources = listed.unwrap_or_else(|| relationships::sources(storage, world, target));
+        sources.retain(|&source| !hierarchy::is_hidden(world, source));
+        sources
     }
 
     fn spawn(
@@ -232,51 +286,61 @@ impl Adapter for Bevy {
     ) {
         let first = spawned.len();
         spawned.extend(world.spawn_batch((0..count).map(|_| ())));
+        note_spawned(world, &spawned[first..]);
         Self::fill(world, parts, &spawned[first..]);
     }
 
-    // Bevy has no safe way to insert a bundle that is put together at run time, so it is one type
-    // at a time.
+    // Bevy has no safe way to insert a bundle that is put together at run time, so what nothing watches goes in one
+    // type at a time.
     fn fill(world: &mut World, parts: &mut [(&'static Storage, Source<'_>)], entities: &[Entity]) {
-        let order = order(world, parts);
-        for some in entities.chunks(BATCH) {
-            for &index in &order {
-                let (storage, source) = &mut parts[index];
-                (storage.insert_batch)(world, some, source);
-                world.flush();
+        let (watched, quiet): (Vec<usize>, Vec<usize>) =
+            order(world, parts).into_iter().partition(|&index| is_watched(world, parts[index].0));
+        assemble(world, |world| {
+            for some in entities.chunks(BATCH) {
+                for &index in &quiet {
+                    let (storage, source) = &mut parts[index];
+                    (storage.insert_batch)(world, some, source);
+                }
+                for &index in &watched {
+                    let (storage, source) = &mut parts[index];
+                    some.iter().for_each(|&entity| {
+                        hold(world, entity, (storage, (storage.boxed)(source)))
+                    });
+                }
             }
-        }
+        });
     }
 
     fn template(parts: &mut [(&'static Storage, Source<'_>)]) -> Template {
-        let mut template = Template { parts: Vec::new(), annex: None, order: Default::default() };
-        for (storage, source) in parts {
-            match std::ptr::eq(*storage, &ANNEX) {
-                true => template.annex = Some(AnnexSlot(source.take())),
-                false => template.parts.push((*storage, (storage.prepare)(source))),
-            }
-        }
-        template
+        Template::new(parts)
     }
 
-    fn spawn_template(
-        world: &mut World,
-        Template { parts, annex, order: known }: &Template,
-    ) -> Entity {
-        let mut parts =
-            known.get_or_init(|| order(world, parts)).iter().map(|&index| &parts[index].1);
-        let mut entity = match annex.clone() {
-            Some(annex) if let Some(first) = parts.next() => first.spawn(world, annex),
-            Some(annex) => world.spawn(annex),
-            None => world.spawn_empty(),
-        };
-        for part in parts {
-            // An observer may have despawned it.
-            if !entity.is_despawned() {
-                part.insert(&mut entity);
-            }
+    fn spawn_template(world: &mut World, template: &Template) -> Entity {
+        template.spawn(world)
+    }
+}
+
+/// Reports the types of the components that Bevy has on the entity, except its own and the adapter's.
+fn inserted_types(world: &World, entity: Entity, each: &mut dyn FnMut(TypeId)) {
+    let own = [
+        TypeId::of::<ChildOf>(),
+        TypeId::of::<Children>(),
+        TypeId::of::<Disabled>(),
+        TypeId::of::<ObservedBy>(),
+        TypeId::of::<IsResource>(),
+        TypeId::of::<AnnexSlot>(),
+        TypeId::of::<Held>(),
+        TypeId::of::<Derived>(),
+    ];
+    let Ok(entity) = world.get_entity(entity) else { return };
+    for info in
+        entity.archetype().iter_components().filter_map(|id| world.components().get_info(id))
+    {
+        let id = info.type_id().unwrap_or(TypeId::of::<Untyped>());
+        let is_carrier = info.storage_type() == StorageType::SparseSet && carriers::is_carrier(id);
+        if !own.contains(&id) && !is_carrier {
+            each(id);
         }
-        entity.id()
     }
 }
 
@@ -291,7 +355,7 @@ fn tables(world: &World, wanted: impl Fn(Entity) -> bool) -> Vec<Table<Bevy>> {
             || first.contains::<Children>()
             || first.contains::<Disabled>());
         let mut types = Vec::new();
-        Bevy::component_types(world, first.id(), &mut |id| types.push(id));
+        inserted_types(world, first.id(), &mut |id| types.push(id));
         let entities = match columns::whole_table(world, archetype) {
             Some(entities) => entities.to_vec(),
             None => archetype.entities().iter().map(|entity| entity.id()).collect(),
@@ -299,19 +363,4 @@ fn tables(world: &World, wanted: impl Fn(Entity) -> bool) -> Vec<Table<Bevy>> {
         Some(Table::new(archetype.id().index(), entities, types, plain))
     });
     tables.collect()
-}
-
-/// Bevy keeps resources, observers and one-shot systems on entities too. An observer that shares its
-/// entity with other components is the game's.
-fn is_bevys_own(world: &World, entity: Entity) -> bool {
-    let is_bare_observer = || {
-        let mut count = 0;
-        Bevy::component_types(world, entity, &mut |_| count += 1);
-        count == 1
-    };
-    world.get_entity(entity).is_ok_and(|found| {
-        found.contains::<IsResource>()
-            || found.contains::<SystemIdMarker>()
-            || found.contains::<Observer>() && is_bare_observer()
-    })
 }

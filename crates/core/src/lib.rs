@@ -85,7 +85,7 @@ pub mod __private {
         ron_text::*,
         traits::*,
         world::list::*,
-        world::{source::Part, unwind::Unwind},
+        world::{adapter::Relationship, source::Part, unwind::Unwind},
     };
     #[cfg(feature = "mint")]
     pub use mint::IntoMint;

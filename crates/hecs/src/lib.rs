@@ -1,9 +1,11 @@
 //! Muster's adapter for [`hecs`]. Depend on `muster-reflect`, which re-exports it.
 
+mod derived;
 mod storage;
 
 pub use hecs;
 
+use derived::Derived;
 use hecs::ColumnBatch;
 use hecs::{BuiltEntityClone, ColumnBatchType, Entity, EntityBuilder, EntityBuilderClone, World};
 use muster_core::{
@@ -66,11 +68,12 @@ impl<T: hecs::Component + Clone> Store<T> for Hecs {
 }
 
 /// The annex, and then the components that make a table other than plain.
-const OWN: [TypeId; 4] = [
+const OWN: [TypeId; 5] = [
     TypeId::of::<Annex>(),
     TypeId::of::<Parent>(),
     TypeId::of::<Children>(),
     TypeId::of::<Disabled>(),
+    TypeId::of::<Derived>(),
 ];
 
 /// Below this many entities, setting up a column batch costs more than it saves.
@@ -87,6 +90,18 @@ fn batch(parts: &mut [(&'static Storage, Source<'_>)], count: usize) -> Option<C
     let batch = types.into_batch(size);
     parts.iter_mut().for_each(|(storage, source)| (storage.fill)(&batch, source, count));
     Some(batch.build().expect("every column was filled"))
+}
+
+/// Reports the living children, derived ones too.
+fn all_children(world: &World, entity: Entity, each: &mut dyn FnMut(Entity)) {
+    if let Ok(children) = world.get::<&Children>(entity) {
+        children
+            .0
+            .iter()
+            .copied()
+            .filter(|child| Hecs::parent(world, *child) == Some(entity))
+            .for_each(each);
+    }
 }
 
 impl Adapter for Hecs {
@@ -118,7 +133,10 @@ impl Adapter for Hecs {
     fn tables(world: &World) -> Vec<Table<Self>> {
         let mut query = world.query::<Entity>();
         let used = world.archetypes().enumerate().filter(|(_, archetype)| !archetype.is_empty());
-        let tables = used.zip(query.iter_batched(u32::MAX)).map(|((key, archetype), batch)| {
+        let tables = used
+            .zip(query.iter_batched(u32::MAX))
+            .filter(|((_, archetype), _)| !archetype.has::<Derived>());
+        let tables = tables.map(|((key, archetype), batch)| {
             let mut entities = vec![Entity::DANGLING; archetype.len() as usize];
             entities.iter_mut().zip(batch).for_each(|(place, entity)| *place = entity);
             debug_assert!(
@@ -138,6 +156,7 @@ impl Adapter for Hecs {
     }
 
     fn despawn(world: &mut World, entity: Entity) {
+        derived::below(world, entity).into_iter().for_each(|derived| _ = world.despawn(derived));
         let _ = world.despawn(entity);
     }
 
@@ -153,14 +172,16 @@ impl Adapter for Hecs {
     }
 
     fn children(world: &World, entity: Entity, each: &mut dyn FnMut(Entity)) {
-        if let Ok(children) = world.get::<&Children>(entity) {
-            children
-                .0
-                .iter()
-                .copied()
-                .filter(|child| Self::parent(world, *child) == Some(entity))
-                .for_each(each);
-        }
+        all_children(world, entity, &mut |child| {
+            if !derived::is_top(world, child) {
+                each(child);
+            }
+        });
+    }
+
+    fn set_derived(world: &mut World, entity: Entity) -> bool {
+        derived::mark(world, entity);
+        true
     }
 
     fn set_parent(world: &mut World, child: Entity, parent: Option<Entity>) {
@@ -171,6 +192,7 @@ impl Adapter for Hecs {
         {
             siblings.0.remove(index);
         }
+        derived::follow(world, child, parent);
         let Some(parent) = parent else {
             let _ = world.remove_one::<Parent>(child);
             return;
@@ -194,10 +216,12 @@ impl Adapter for Hecs {
     }
 
     fn set_disabled(world: &mut World, entity: Entity, disabled: bool) {
-        if disabled {
-            let _ = world.insert_one(entity, Disabled);
-        } else {
-            let _ = world.remove_one::<Disabled>(entity);
+        for entity in derived::below(world, entity).into_iter().chain([entity]) {
+            if disabled {
+                let _ = world.insert_one(entity, Disabled);
+            } else {
+                let _ = world.remove_one::<Disabled>(entity);
+            }
         }
     }
 

@@ -80,7 +80,10 @@ pub mod hecs {
 }
 
 #[cfg(feature = "bevy")]
-pub use {bevy_ecs, bevy_math, muster_bevy::Bevy};
+pub use {
+    bevy_ecs, bevy_math,
+    muster_bevy::{Bevy, Derived},
+};
 
 #[cfg(feature = "egui")]
 pub use muster_egui::*;

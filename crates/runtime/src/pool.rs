@@ -2,7 +2,7 @@
 
 use muster_core::{
     __private::{Hook, Unwind},
-    Adapter, Annex, Error, ErrorKind,
+    Adapter, Annex, ComponentFactory, Error, ErrorKind, OwnedValue,
 };
 use muster_data::{Instance, Prefab};
 use std::{
@@ -38,6 +38,9 @@ struct PoolEntry<E> {
     entities: Vec<E>,
     /// The structure that the instance was spawned with; `None` if that was from another prefab.
     structure: Option<u64>,
+    /// The components that the ECS added to the prefab's, as they were then. `None` if one is not registered, and so
+    /// cannot be reset.
+    added: Option<Vec<(E, OwnedValue)>>,
     archetype: String,
     turn: u64,
     in_use: bool,
@@ -137,8 +140,19 @@ impl<A: Adapter> Pool<A> {
             self.discard(world, index);
             self.respawn(world, index)?;
         }
-        let (factory, slot) = (self.prefab.factory(), &mut self.slots[index]);
+        A::assemble(world, |world| self.wake(world, index))?;
+        let slot = &mut self.slots[index];
+        (slot.turn, slot.in_use) = (slot.turn + 1, true);
+        self.free.pop();
+        Ok(Lease { pool: self.id, slot: index, turn: slot.turn })
+    }
+
+    fn wake(&self, world: &mut A::World, index: usize) -> Result<(), Error> {
+        let (factory, slot) = (self.prefab.factory(), &self.slots[index]);
         self.prefab.reset(world, &slot.entities)?;
+        for (entity, first) in slot.added.iter().flatten() {
+            factory.get_mut(world, *entity, first.type_info())?.copy_from(first.view())?;
+        }
         next_turn::<A>(world, &slot.entities);
         Annex::change::<A>(world, slot.entities[0], |annex| annex.set_idle(false));
         let mut unwind = Unwind::default();
@@ -160,10 +174,7 @@ impl<A: Adapter> Pool<A> {
             Annex::change::<A>(world, slot.entities[0], |annex| annex.set_idle(true));
         }
         unwind.resume();
-        woken.transpose()?;
-        (slot.turn, slot.in_use) = (slot.turn + 1, true);
-        self.free.pop();
-        Ok(Lease { pool: self.id, slot: index, turn: slot.turn })
+        woken.unwrap_or(Ok(()))
     }
 
     /// Runs the instance's `on_release` hooks, and disables it. It is fine if the game has despawned it.
@@ -183,7 +194,7 @@ impl<A: Adapter> Pool<A> {
                 A::set_parent(world, root, None);
             }
         }
-        if !self.is_intact(world, lease.slot) {
+        if !self.is_intact(world, lease.slot) || self.slots[lease.slot].added.is_none() {
             self.discard(world, lease.slot);
         }
         next_turn::<A>(world, &self.slots[lease.slot].entities);
@@ -229,6 +240,7 @@ impl<A: Adapter> Pool<A> {
         self.slots.push(PoolEntry {
             entities: Vec::new(),
             structure: None,
+            added: None,
             archetype: String::new(),
             turn: 0,
             in_use: false,
@@ -247,9 +259,33 @@ impl<A: Adapter> Pool<A> {
         next_turn::<A>(world, &entities);
         self.by_root.insert(entities[0], index);
         self.prefab.archetype().name().clone_into(&mut self.slots[index].archetype);
+        self.slots[index].added = self.added(world, &entities);
         (self.slots[index].structure, self.slots[index].entities) =
-            (Some(structure::<A>(world, &entities)), entities);
+            (Some(structure(self.prefab.factory(), world, &entities)), entities);
         Ok(())
+    }
+
+    /// What a new instance has beyond its prefab: required components, and those that observers gave it.
+    fn added(
+        &self,
+        world: &A::World,
+        entities: &[A::Entity],
+    ) -> Option<Vec<(A::Entity, OwnedValue)>> {
+        let (factory, mut added) = (self.prefab.factory(), Vec::new());
+        for (&entity, planned) in
+            entities.iter().zip(self.prefab.archetype().entities()).filter(|_| A::ADDS_COMPONENTS)
+        {
+            factory.unregistered(world, entity).is_empty().then_some(())?;
+            for info in factory.components(world, entity).ok()? {
+                if planned.component(info.name()).is_none() {
+                    added.push((
+                        entity,
+                        factory.get(world, entity, info).ok()?.view().to_owned_value(),
+                    ));
+                }
+            }
+        }
+        Some(added)
     }
 
     /// After `hecs::World::clear`, ids come again, so an id alone does not show that an entity is ours.
@@ -263,7 +299,7 @@ impl<A: Adapter> Pool<A> {
     fn is_intact(&self, world: &A::World, index: usize) -> bool {
         let slot = &self.slots[index];
         slot.entities.first().is_some_and(|&root| self.owns(world, index, root))
-            && slot.structure == Some(structure::<A>(world, &slot.entities))
+            && slot.structure == Some(structure(self.prefab.factory(), world, &slot.entities))
     }
 
     fn discard(&mut self, world: &mut A::World, index: usize) {
@@ -294,17 +330,25 @@ fn next_turn<A: Adapter>(world: &mut A::World, entities: &[A::Entity]) {
     }
 }
 
-/// A hash of which entities are alive, their component types, their parents and their children.
-fn structure<A: Adapter>(world: &A::World, entities: &[A::Entity]) -> u64 {
+/// A hash of which entities are alive, their component types, their parents, their children, and how many entities
+/// relate to them.
+fn structure<A: Adapter>(
+    factory: &ComponentFactory<A>,
+    world: &A::World,
+    entities: &[A::Entity],
+) -> u64 {
     let hasher = foldhash::quality::FixedState::default();
     entities.iter().fold(0, |mut hash, &entity| {
         let mut types = 0_u64;
         A::component_types(world, entity, &mut |id| {
-            types = types.wrapping_add(hasher.hash_one(id))
+            if !factory.is_ignored(id) {
+                types = types.wrapping_add(hasher.hash_one(id));
+            }
         });
         A::children(world, entity, &mut |child| hash = hasher.hash_one((hash, child)));
         let parked = Annex::read::<A, _>(world, entity, |annex| annex.parked().len());
-        hasher.hash_one((hash, types, parked, A::parent(world, entity)))
+        let sources = if A::ADDS_COMPONENTS { factory.sources(world, entity).len() } else { 0 };
+        hasher.hash_one((hash, types, parked, sources, A::parent(world, entity)))
     })
 }
 

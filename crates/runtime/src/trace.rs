@@ -28,24 +28,28 @@ pub struct References<A: Adapter> {
     all: Vec<Held<A::Entity>>,
     by_holder: HashMap<A::Entity, std::ops::Range<usize>>,
     by_target: HashMap<EntityId, Vec<usize>>,
-    /// The entities that hold resources.
-    holders: Vec<A::Entity>,
+    /// The entities that hold resources, and those of which tracing cannot tell whether they are in use.
+    roots: Vec<A::Entity>,
 }
 
 impl<A: Adapter> References<A> {
     /// Traces every entity of the world.
     pub fn of(factory: &ComponentFactory<A>, world: &A::World) -> Self {
-        let holders = factory.resources(world).into_iter().map(|(_, holder)| holder).collect();
+        let roots = factory.resources(world).into_iter().map(|(_, holder)| holder).collect();
         let mut traced = Self {
             all: Vec::new(),
             by_holder: HashMap::default(),
             by_target: HashMap::default(),
-            holders,
+            roots,
         };
         for holder in sorted::<A>(factory.entities_with_resources(world)) {
             let first = traced.all.len();
             traced.all.extend(Self::held_by(factory, world, holder));
             traced.by_holder.insert(holder, first..traced.all.len());
+            traced.roots.extend(
+                (A::HAS_ENGINE_ENTITIES && is_untraceable(factory, world, holder))
+                    .then_some(holder),
+            );
         }
         for (index, held) in traced.all.iter().enumerate() {
             if let Reference::Entity(target) = held.target {
@@ -95,8 +99,9 @@ impl<A: Adapter> References<A> {
             .filter(move |held| matches!(held.target, Reference::Entity(id) if is_dead(id)))
     }
 
-    /// The entities that cannot be reached from `roots`, by references, children or parents.
-    /// Resources, and instances that wait in a pool, count as roots.
+    /// The entities that cannot be reached from `roots`, by references, children, parents or relationships.
+    /// Resources, and instances that wait in a pool, count as roots. On Bevy, so does an entity that has only
+    /// unregistered components, such as the window, or that has either side of an unregistered relationship.
     pub fn unreachable(
         &self,
         world: &A::World,
@@ -108,7 +113,7 @@ impl<A: Adapter> References<A> {
                 || holds_unknown_resource::<A>(world, entity)
         });
         let (mut pending, mut reached): (Vec<_>, _) = (
-            roots.into_iter().chain(idle).chain(self.holders.iter().copied()).collect(),
+            roots.into_iter().chain(idle).chain(self.roots.iter().copied()).collect(),
             HashSet::default(),
         );
         while let Some(entity) = pending.pop() {
@@ -121,6 +126,9 @@ impl<A: Adapter> References<A> {
                 if let Reference::Entity(id) = held.target { A::entity(id) } else { None }
             }));
             pending.extend(A::parent(world, entity));
+            let relates =
+                |held: &&Held<A::Entity>| A::relationship(world, held.component.id()).is_some();
+            pending.extend(self.to(entity).filter(relates).map(|held| held.holder));
             A::children(world, entity, &mut |child| pending.push(child));
         }
         everyone.retain(|entity| !reached.contains(entity));
@@ -138,6 +146,20 @@ impl<A: Adapter> References<A> {
         doomed.iter().for_each(|&entity| _ = factory.despawn(world, entity));
         doomed
     }
+}
+
+fn is_untraceable<A: Adapter>(
+    factory: &ComponentFactory<A>,
+    world: &A::World,
+    entity: A::Entity,
+) -> bool {
+    let unregistered = factory.unregistered(world, entity);
+    let is_engines = || {
+        !A::has(&A::annex(), world, entity)
+            && factory.components(world, entity).is_ok_and(|all| all.is_empty())
+    };
+    !unregistered.is_empty()
+        && (is_engines() || unregistered.iter().any(|&id| A::relationship(world, id).is_some()))
 }
 
 fn sorted<A: Adapter>(mut entities: Vec<A::Entity>) -> Vec<A::Entity> {

@@ -164,9 +164,11 @@ impl ValueRef<'_> {
 impl ValueMut<'_> {
     /// Calls any method by name. An `Err` that it returns is [`ErrorKind::Refused`].
     pub fn call(&mut self, method: &str, args: &[Value]) -> Result<Value, Error> {
-        let (info, this) = (self.info, self.reborrow());
-        info.call_with(method, args, |base| {
-            Some(This::Mut(this.into_base(base.unwrap_or(info))?.any))
+        let info = self.info;
+        self.in_place(|this| {
+            info.call_with(method, args, |base| {
+                Some(This::Mut(this.into_base(base.unwrap_or(info))?.any))
+            })
         })
     }
 }

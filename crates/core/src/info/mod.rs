@@ -18,6 +18,7 @@ pub(crate) mod place;
 pub(crate) mod plan;
 pub(crate) mod proxy;
 pub(crate) mod references;
+pub(crate) mod replaced;
 pub(crate) mod scanner;
 pub(crate) mod shape;
 pub(crate) mod signature;

@@ -101,7 +101,8 @@ impl ValueMut<'_> {
         &mut self,
         mut remap: impl FnMut(EntityId) -> Option<EntityId>,
     ) -> Result<(), Error> {
-        rewrite(self.any, self.info, &mut remap).map_err(|error| error.inside(self.info.name))
+        self.in_place(|value| rewrite(value.any, value.info, &mut remap))
+            .map_err(|error| error.inside(self.info.name))
     }
 }
 

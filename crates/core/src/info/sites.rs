@@ -76,15 +76,23 @@ impl Sites {
     /// is passed over.
     pub fn remap(
         &self,
-        copy: ValueMut<'_>,
+        mut copy: ValueMut<'_>,
         mut remap: impl FnMut(EntityId) -> Option<EntityId>,
+    ) -> Result<(), Error> {
+        copy.in_place(|copy| self.rewrite(copy, &mut remap))
+    }
+
+    fn rewrite(
+        &self,
+        copy: ValueMut<'_>,
+        remap: super::references::Remap<'_>,
     ) -> Result<(), Error> {
         for Site { steps, end } in &self.0 {
             let found = steps.iter().try_fold(&mut *copy.any, |at, step| match *step {
                 Step::Field(field) => field.borrow_mut(at),
                 Step::Element(sequence, index) => sequence.get_mut(at, index),
             });
-            if let Some(Err(error)) = found.map(|found| rewrite(found, end, &mut remap)) {
+            if let Some(Err(error)) = found.map(|found| rewrite(found, end, remap)) {
                 let fields = steps.iter().rev().filter_map(|step| match step {
                     Step::Field(field) => Some(field.name),
                     Step::Element(..) => None,

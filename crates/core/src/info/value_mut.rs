@@ -4,6 +4,7 @@ use super::{
     apply::{Checks, applied_to_copy, apply_atomically, unsuited},
     direct::Direct,
     path::FieldKey,
+    replaced::ReplacedRef,
     walk,
 };
 use crate::{
@@ -26,9 +27,11 @@ use std::{any::Any, fmt};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct ValueMut<'a> {
+    /// The value; or with `replaced`, the world that has it.
     pub(crate) any: &'a mut dyn Any,
     pub(crate) info: &'static TypeInfo,
     pub(crate) rules: Rules,
+    pub(crate) replaced: Option<ReplacedRef<'a>>,
 }
 
 impl<'a> ValueMut<'a> {
@@ -40,7 +43,7 @@ impl<'a> ValueMut<'a> {
 
     #[inline]
     pub(crate) fn erased(any: &'a mut dyn Any, info: &'static TypeInfo) -> Self {
-        Self { any, info, rules: Rules::Instance }
+        Self { any, info, rules: Rules::Instance, replaced: None }
     }
 
     /// The same value, written under other rules.
@@ -59,19 +62,40 @@ impl<'a> ValueMut<'a> {
     /// The value, for reading.
     #[inline]
     pub fn view(&self) -> ValueRef<'_> {
-        ValueRef { any: self.any, info: self.info }
+        match &self.replaced {
+            None => ValueRef { any: self.any, info: self.info },
+            Some(replaced) => replaced.value().view(),
+        }
     }
 
     /// A shorter borrow, to pass on without giving this one up.
     #[inline]
     pub fn reborrow(&mut self) -> ValueMut<'_> {
-        ValueMut { any: self.any, ..*self }
+        let replaced = self.replaced.as_mut().map(|replaced| ReplacedRef::Lent(replaced.get_mut()));
+        ValueMut { any: self.any, replaced, ..*self }
     }
 
-    /// The value as its Rust type. No rule binds a write through it.
+    /// Runs `change` on a value whose parts can be borrowed. For an immutable component that is a copy, which
+    /// replaces it unless `change` fails.
+    #[doc(hidden)]
+    #[inline]
+    pub fn in_place<R>(
+        &mut self,
+        mut change: impl FnMut(ValueMut<'_>) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let Some(replaced) = &mut self.replaced else { return change(self.reborrow()) };
+        let mut result = None;
+        replaced.get_mut().change(self.any, self.rules, &mut |copy| {
+            change(copy).map(|done| result = Some(done))
+        })?;
+        Ok(result.expect("the change has succeeded"))
+    }
+
+    /// The value as its Rust type. No rule binds a write through it. `None` for another type, and for an immutable
+    /// component.
     #[inline]
     pub fn downcast<T: Any>(self) -> Option<&'a mut T> {
-        self.any.downcast_mut()
+        self.any.downcast_mut().filter(|_| self.replaced.is_none())
     }
 
     /// Sets what is at `path`. The value is of the field's own type, or is a [`Value`], a `&str`
@@ -94,7 +118,8 @@ impl<'a> ValueMut<'a> {
 
     #[inline(never)]
     fn set_other<T: Any>(&mut self, path: FieldKey<'_>, value: T) -> Result<(), Error> {
-        if let Some(direct) = Direct::find(self.info, path)
+        if self.replaced.is_none()
+            && let Some(direct) = Direct::find(self.info, path)
             && let Shape::Leaf(leaf) = &direct.target.shape
             && let Some(target) =
                 direct.place(self.any).and_then(|place| place.any().downcast_mut::<T>())
@@ -114,7 +139,8 @@ impl<'a> ValueMut<'a> {
         value: &dyn Any,
         type_name: &str,
     ) -> Result<(), Error> {
-        if let Some(direct) = Direct::find(self.info, path)
+        if self.replaced.is_none()
+            && let Some(direct) = Direct::find(self.info, path)
             && let Some(target) = direct.place(self.any)
         {
             let (root, checks) =
@@ -148,7 +174,11 @@ impl<'a> ValueMut<'a> {
     /// heap data this allocates nothing.
     #[inline]
     pub fn copy_from(&mut self, source: ValueRef<'_>) -> Result<(), Error> {
-        self.info.expect(source.info).map(|()| (self.info.basics.assign)(self.any, source.any))
+        self.info.expect(source.info)?;
+        self.in_place(|value| {
+            (value.info.basics.assign)(value.any, source.any);
+            Ok(())
+        })
     }
 
     /// [`set_value`](Self::set_value) for one of several writes, after all of which the caller checks the
@@ -178,11 +208,13 @@ impl<'a> ValueMut<'a> {
     ) -> Result<(), Error> {
         let root = self.info.name;
         let segments = path.segments(self.info).map_err(|error| error.inside(root))?;
-        walk::modify(self.any, self.info, &segments, self.rules.into(), change)
-            .map_err(|error| error.inside(path.text()).inside(root))
+        self.in_place(|value| {
+            walk::modify(value.any, value.info, &segments, value.rules.into(), change)
+        })
+        .map_err(|error| error.inside(path.text()).inside(root))
     }
 
-    /// The value as one of its base types, or as its own type.
+    /// The value as one of its base types, or as its own type. An immutable component does not lend its bases.
     pub fn into_base(self, base: &TypeInfo) -> Option<ValueMut<'a>> {
         if self.info == base {
             return Some(self);
@@ -206,6 +238,7 @@ impl<'a> ValueMut<'a> {
             any: field.borrow_mut(self.any)?,
             info: field.type_info(),
             rules: self.rules,
+            replaced: None,
         })
     }
 }

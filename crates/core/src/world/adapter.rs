@@ -28,6 +28,13 @@ pub trait Adapter: Sized + 'static {
     /// The handle that stands for no entity.
     const NOBODY: Self::Entity;
 
+    /// Whether the engine keeps entities of its own among the game's, such as a window.
+    #[doc(hidden)]
+    const HAS_ENGINE_ENTITIES: bool = false;
+    /// Whether the ECS may add components by itself, for [`required`](Self::required) to report or from a hook.
+    #[doc(hidden)]
+    const ADDS_COMPONENTS: bool = false;
+
     /// The adapter-neutral id of an entity. Indices are reused, so they stay near the most entities
     /// that were ever alive.
     fn id(entity: Self::Entity) -> EntityId;
@@ -36,7 +43,7 @@ pub trait Adapter: Sized + 'static {
 
     /// Whether the entity is alive.
     fn contains(world: &Self::World, entity: Self::Entity) -> bool;
-    /// All of the game's entities, disabled ones included, in tables that are not empty.
+    /// All of the game's entities, disabled ones included and derived ones not, in tables that are not empty.
     fn tables(world: &Self::World) -> Vec<Table<Self>>;
     /// The same entities, in any order.
     fn entities(world: &Self::World) -> Vec<Self::Entity> {
@@ -68,6 +75,12 @@ pub trait Adapter: Sized + 'static {
     fn children(world: &Self::World, entity: Self::Entity, each: &mut dyn FnMut(Self::Entity));
     /// Makes `child` the last child of `parent`, or a root.
     fn set_parent(world: &mut Self::World, child: Self::Entity, parent: Option<Self::Entity>);
+
+    /// Hides an entity and its descendants from [`tables`](Self::tables) and from its parent's
+    /// [`children`](Self::children); it is then disabled and despawned with that parent. `false` if the adapter cannot.
+    fn set_derived(_world: &mut Self::World, _entity: Self::Entity) -> bool {
+        false
+    }
 
     /// Whether the entity has the marker that keeps it out of queries.
     fn is_disabled(world: &Self::World, entity: Self::Entity) -> bool;
@@ -107,6 +120,11 @@ pub trait Adapter: Sized + 'static {
         None
     }
 
+    /// Whether [`get_mut`](Self::get_mut) lends this type. If not, a write goes to a copy, which is then inserted.
+    #[inline]
+    fn is_mutable(_storage: &Self::Storage) -> bool {
+        true
+    }
     /// Borrows a component mutably, which counts as a change if the ECS tracks those.
     fn get_mut<'w>(
         storage: &Self::Storage,
@@ -128,6 +146,39 @@ pub trait Adapter: Sized + 'static {
     ) -> Option<AnyBox>;
     /// An empty column for the storage's type.
     fn column(storage: &Self::Storage) -> Column;
+
+    /// Runs `work`, which puts entities together step by step. An ECS that has hooks or observers holds those back
+    /// until the end, so that they see no entity half made. Calls may nest.
+    #[inline]
+    fn assemble<R>(world: &mut Self::World, work: impl FnOnce(&mut Self::World) -> R) -> R {
+        work(world)
+    }
+
+    /// Reports the types that the ECS adds by itself with this one, at any remove.
+    #[doc(hidden)]
+    #[inline]
+    fn required(_world: &Self::World, _id: TypeId, _each: &mut dyn FnMut(TypeId)) {}
+    /// Has the ECS add those of them that the entity, which has this component, lacks.
+    #[doc(hidden)]
+    fn add_required(_storage: &Self::Storage, _world: &mut Self::World, _entity: Self::Entity) {}
+
+    /// The relationship of which this type is either side. The hierarchy is none.
+    #[doc(hidden)]
+    #[inline]
+    fn relationship(_world: &Self::World, _id: TypeId) -> Option<Relationship> {
+        None
+    }
+    /// The entities whose component of this storage relates them to `target`, except derived ones. `listed` is the
+    /// target's own list, if that is registered.
+    #[doc(hidden)]
+    fn sources(
+        _storage: &Self::Storage,
+        _world: &Self::World,
+        _target: Self::Entity,
+        _listed: Option<Vec<Self::Entity>>,
+    ) -> Vec<Self::Entity> {
+        Vec::new()
+    }
 
     /// Spawns `count` entities, each with one value from every source, and appends them to `spawned`
     /// in the order of those values.
@@ -159,6 +210,17 @@ pub trait Adapter: Sized + 'static {
     fn template(parts: &mut [(Self::Storage, Source<'_>)]) -> Self::Template;
     /// Spawns an entity with clones of a template's components.
     fn spawn_template(world: &mut Self::World, template: &Self::Template) -> Self::Entity;
+}
+
+/// Two component types that an ECS keeps in step.
+#[derive(Debug, Clone, Copy)]
+pub struct Relationship {
+    /// The one that points to a target.
+    pub source: TypeId,
+    /// The one with which the target lists its sources.
+    pub target: TypeId,
+    /// Whether despawning the target despawns its sources. Otherwise they lose their component.
+    pub is_linked: bool,
 }
 
 /// An adapter that can store the component `T`.

@@ -1,6 +1,9 @@
-//! [`ComponentRef`].
+//! Borrowing a component from a world.
 
-use crate::{Adapter, Annex, Error, FieldKey, TypeInfo, Value, ValueRef};
+use crate::{
+    Adapter, Annex, Error, FieldKey, OwnedValue, Source, TypeInfo, Value, ValueMut, ValueRef,
+    info::replaced::ReplacedRef,
+};
 use std::{any::Any, fmt};
 
 /// A component borrowed from a world.
@@ -60,4 +63,26 @@ pub(super) fn borrow<'w, A: Adapter>(
     let parked =
         guard.downcast_ref::<Annex>()?.parked().iter().position(|parked| parked.info == info)?;
     Some(ComponentRef { guard, info, parked: Some(parked) })
+}
+
+/// Borrows an enabled component for writing.
+#[inline]
+pub(super) fn lend<'w, A: Adapter>(
+    info: &'static TypeInfo,
+    storage: &A::Storage,
+    world: &'w mut A::World,
+    entity: A::Entity,
+) -> Option<ValueMut<'w>> {
+    if A::is_mutable(storage) {
+        return Some(ValueMut::erased(A::get_mut(storage, world, entity)?, info));
+    }
+    let value = ValueRef { any: &*A::get(storage, world, entity)?, info }.to_owned_value();
+    let storage = *storage;
+    let insert = move |world: &mut dyn Any, value: OwnedValue| {
+        if let Some(world) = world.downcast_mut().filter(|world| A::contains(world, entity)) {
+            A::insert(&storage, world, entity, &mut Source::owning(value));
+        }
+    };
+    let replaced = Some(ReplacedRef::new(value, Box::new(insert)));
+    Some(ValueMut { replaced, ..ValueMut::erased(world, info) })
 }

@@ -2,7 +2,7 @@
 
 use super::table::{Rows, Table};
 use super::{
-    component_ref::{ComponentRef, borrow},
+    component_ref::{ComponentRef, borrow, lend},
     hooks::{has_hook, has_veto, run_hook, veto},
     source::Origin,
 };
@@ -85,13 +85,30 @@ impl<A: Adapter> ComponentFactory<A> {
     /// others. Saves, clones and undo then leave it out without a word.
     #[must_use]
     pub fn ignoring<T: Any>(self) -> Self {
-        Self { ignored: self.ignored.iter().copied().chain([TypeId::of::<T>()]).collect(), ..self }
+        self.ignoring_all([TypeId::of::<T>()])
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn ignoring_all(self, types: impl IntoIterator<Item = TypeId>) -> Self {
+        Self { ignored: self.ignored.iter().copied().chain(types).collect(), ..self }
     }
 
     /// Whether a component type is neither in the list nor ignored.
     #[doc(hidden)]
-    pub fn is_unregistered(&self, id: TypeId) -> bool {
-        self.registry.index_by_id(id).is_none() && !self.ignored.contains(&id)
+    pub fn is_unregistered(&self, world: &A::World, id: TypeId) -> bool {
+        let is_listed = |id| self.registry.index_by_id(id).is_some();
+        // The ECS builds the target's side of a relationship from its sources.
+        !is_listed(id)
+            && !self.is_ignored(id)
+            && !A::relationship(world, id)
+                .is_some_and(|relationship| is_listed(relationship.source))
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_ignored(&self, id: TypeId) -> bool {
+        self.ignored.contains(&id) && self.registry.index_by_id(id).is_none()
     }
 
     /// The registry of the factory's list.
@@ -250,7 +267,7 @@ impl<A: Adapter> ComponentFactory<A> {
         info: &TypeInfo,
     ) -> Result<OwnedValue, Error> {
         if has_veto(info) {
-            veto(self.get_mut(world, entity, info)?)?;
+            self.get_mut(world, entity, info)?.in_place(veto)?;
         }
         self.take(world, entity, info)
     }
@@ -295,7 +312,7 @@ impl<A: Adapter> ComponentFactory<A> {
         borrow::<A>(info, storage, world, entity).ok_or_else(|| missing::<A>(world, entity, info))
     }
 
-    /// Borrows a component for writing.
+    /// Borrows a component for writing. Each write to one that its ECS keeps immutable replaces it, as an insertion does.
     #[inline]
     pub fn get_mut<'w, 'k>(
         &self,
@@ -305,8 +322,7 @@ impl<A: Adapter> ComponentFactory<A> {
     ) -> Result<ValueMut<'w>, Error> {
         let (info, storage) = self.find(component.into())?;
         if A::has(storage, world, entity) {
-            let any = A::get_mut(storage, world, entity);
-            return any.map(|any| ValueMut::erased(any, info)).ok_or_else(|| absent(entity, info));
+            return lend::<A>(info, storage, world, entity).ok_or_else(|| absent(entity, info));
         }
         alive::<A>(world, entity)?;
         let parked = Annex::existing::<A>(world, entity).and_then(|annex| annex.find_parked(info));
@@ -336,7 +352,7 @@ impl<A: Adapter> ComponentFactory<A> {
     pub fn unregistered(&self, world: &A::World, entity: A::Entity) -> Vec<TypeId> {
         let mut found = Vec::new();
         A::component_types(world, entity, &mut |id| {
-            found.extend(self.is_unregistered(id).then_some(id))
+            found.extend(self.is_unregistered(world, id).then_some(id))
         });
         found
     }
@@ -378,9 +394,12 @@ impl<A: Adapter> ComponentFactory<A> {
         for &index in self.registry.with_hooks() {
             let info = self.registry.listed()[index];
             if has_hook(info, hook)
-                && let Some(any) = A::get_mut(&self.storages[index], world, entity)
+                && let Some(mut component) = lend::<A>(info, &self.storages[index], world, entity)
             {
-                run_hook(ValueMut::erased(any, info), hook);
+                let _ = component.in_place(|component| {
+                    run_hook(component, hook);
+                    Ok(())
+                });
             }
         }
     }

@@ -1,7 +1,10 @@
 //! Parents and children, and what goes by them: despawning and cloning.
 
 use super::{factory::alive, hooks::run_hook, unwind::Unwind};
-use crate::{Adapter, Annex, ComponentFactory, Error, ErrorKind, Hook, OwnedValue, Source};
+use crate::{
+    Adapter, Annex, ComponentFactory, Error, ErrorKind, Hook, OwnedValue, Reference, Source,
+    TypeInfo,
+};
 use foldhash::HashMap;
 
 impl<A: Adapter> ComponentFactory<A> {
@@ -67,6 +70,44 @@ impl<A: Adapter> ComponentFactory<A> {
         Ok(())
     }
 
+    /// Says that the game makes this entity, with its descendants, from others: a health bar, say. Saves, clones, undo,
+    /// pools, sweeps and replication then pass it over, and it is not among its parent's [`children`](Self::children).
+    /// It is still disabled and despawned with its parent.
+    pub fn set_derived(&self, world: &mut A::World, entity: A::Entity) -> Result<(), Error> {
+        alive::<A>(world, entity)?;
+        let refusal = || Error::new(ErrorKind::Refused, "this adapter has no derived entities");
+        A::set_derived(world, entity).then_some(()).ok_or_else(refusal)
+    }
+
+    /// The entities that have a registered relationship to `target`, each with that component, and with whether it is
+    /// despawned with its target. They are in the target's order if that is registered too.
+    #[doc(hidden)]
+    pub fn sources(
+        &self,
+        world: &A::World,
+        target: A::Entity,
+    ) -> Vec<(A::Entity, &'static TypeInfo, bool)> {
+        let mut found = Vec::new();
+        A::component_types(world, target, &mut |id| {
+            let Some(relationship) = A::relationship(world, id).filter(|one| one.target == id)
+            else {
+                return;
+            };
+            let Some(index) = self.registry().index_by_id(relationship.source) else { return };
+            let (info, storage) = self.at(index);
+            let listed =
+                self.registry().by_id(id).and_then(|list| self.get(world, target, list).ok());
+            let entity = |(_, reference)| {
+                if let Reference::Entity(id) = reference { A::entity(id) } else { None }
+            };
+            let listed = listed
+                .map(|list| list.view().references().into_iter().filter_map(entity).collect());
+            let sources = A::sources(storage, world, target, listed);
+            found.extend(sources.into_iter().map(|source| (source, info, relationship.is_linked)));
+        });
+        found
+    }
+
     /// Despawns an entity with its descendants. No hook can veto that.
     pub fn despawn(&self, world: &mut A::World, entity: A::Entity) -> Result<(), Error> {
         alive::<A>(world, entity)?;
@@ -110,6 +151,10 @@ impl<A: Adapter> ComponentFactory<A> {
         entity: A::Entity,
     ) -> Result<A::Entity, Error> {
         alive::<A>(world, entity)?;
+        A::assemble(world, |world| self.clone_subtree(world, entity))
+    }
+
+    fn clone_subtree(&self, world: &mut A::World, entity: A::Entity) -> Result<A::Entity, Error> {
         let originals = self.subtree(world, entity);
         let mut copies = Vec::with_capacity(originals.len());
         A::spawn(world, &mut [], originals.len(), &mut copies);

@@ -224,6 +224,10 @@ impl<'a> Source<'a> {
         Self(Origin::Owned(Some(value.any)))
     }
 
+    pub fn boxed(value: AnyBox) -> Self {
+        Self(Origin::Owned(Some(value)))
+    }
+
     pub fn cloning_annex(annex: &'a crate::Annex) -> Self {
         Self(Origin::Clone(annex))
     }

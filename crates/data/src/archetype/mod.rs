@@ -1,5 +1,6 @@
 //! Archetypes in a world: prefabs, and what their instances remember.
 
+pub(crate) mod implied;
 pub(crate) mod instance;
 pub(crate) mod notes;
 pub(crate) mod overrides;

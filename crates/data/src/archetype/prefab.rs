@@ -1,6 +1,11 @@
 //! [`Prefab`]: an archetype compiled for one adapter, ready to spawn.
 
-use super::{instance::Instance, notes::OverrideSnapshot, overrides::Overrides};
+use super::{
+    implied::{self, Implied, implied_by},
+    instance::Instance,
+    notes::OverrideSnapshot,
+    overrides::Overrides,
+};
 use crate::refusal::instantiate_checked;
 
 use muster_core::__private::Sites;
@@ -10,7 +15,10 @@ use muster_core::{
 };
 use muster_model::{Archetype, ArchetypeEntity};
 
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 struct Member<A: Adapter> {
     /// A reference in these is the place of a member, until a spawn remaps it.
@@ -19,6 +27,8 @@ struct Member<A: Adapter> {
     linked: Vec<(&'static TypeInfo, Sites)>,
     annex: Annex,
     template: A::Template,
+    /// What the ECS adds to the components, which takes a world to find out.
+    implied: OnceLock<Vec<&'static TypeInfo>>,
 }
 
 fn parts<'a, A: Adapter>(
@@ -76,7 +86,7 @@ impl<A: Adapter> Prefab<A> {
             let mut annex = Annex::default();
             annex.share_note(Arc::new(Instance { archetype: Arc::clone(&archetype), index }));
             let template = A::template(&mut parts::<A>(&components, &annex));
-            Ok(Member { components, linked, annex, template })
+            Ok(Member { components, linked, annex, template, implied: OnceLock::new() })
         };
         let members =
             archetype.entities().iter().enumerate().map(member).collect::<Result<_, Error>>()?;
@@ -97,27 +107,77 @@ impl<A: Adapter> Prefab<A> {
     /// property's setter refuses a reference to one of them, and then nothing is left behind.
     #[inline]
     pub fn spawn(&self, world: &mut A::World) -> Result<A::Entity, Error> {
-        match &*self.members {
-            [only] if only.linked.is_empty() => Ok(A::spawn_template(world, &only.template)),
-            [only] => {
+        let [only] = &*self.members else {
+            return self.spawn_all(world).map(|entities| entities[0]);
+        };
+        let entity = match only.linked.is_empty() {
+            true => A::spawn_template(world, &only.template),
+            false => A::assemble(world, |world| {
                 let entities = [A::spawn_template(world, &only.template)];
                 let linked = self.link(world, &entities);
                 self.keep_if(linked, world, &entities).map(|()| entities[0])
-            }
-            _ => self.spawn_all(world).map(|entities| entities[0]),
-        }
+            })?,
+        };
+        self.note_implied(world, only, &[entity]);
+        Ok(entity)
     }
 
     /// The same, returning all the entities in the order of [`Archetype::entities`].
     pub fn spawn_all(&self, world: &mut A::World) -> Result<Vec<A::Entity>, Error> {
-        let entities: Vec<_> =
-            self.members.iter().map(|member| A::spawn_template(world, &member.template)).collect();
+        let entities = A::assemble(world, |world| self.put_together(world, None))?;
+        self.members
+            .iter()
+            .zip(&entities)
+            .for_each(|(member, &entity)| self.note_implied(world, member, &[entity]));
+        Ok(entities)
+    }
+
+    /// With a `root`, that entity is the first, and the rest are spawned.
+    fn put_together(
+        &self,
+        world: &mut A::World,
+        root: Option<A::Entity>,
+    ) -> Result<Vec<A::Entity>, Error> {
+        let mut entities = Vec::with_capacity(self.members.len());
+        if let Some(entity) = root {
+            let member = &self.members[0];
+            let name = Annex::read::<A, _>(world, entity, |annex| annex.name().map(String::from))
+                .flatten();
+            A::fill(world, &mut parts::<A>(&member.components, &member.annex), &[entity]);
+            Annex::change::<A>(world, entity, |annex| annex.set_name(name));
+            entities.push(entity);
+        }
+        let rest = self.members[entities.len()..].iter();
+        entities.extend(rest.map(|member| A::spawn_template(world, &member.template)));
         let connected = self.connect(world, &entities);
         self.keep_if(connected, world, &entities).map(|()| entities)
     }
 
+    #[inline]
+    fn note_implied(&self, world: &mut A::World, member: &Member<A>, entities: &[A::Entity]) {
+        if A::ADDS_COMPONENTS {
+            let given = member.components.iter().map(|component| component.1.type_info());
+            let types = member.implied.get_or_init(|| implied_by(&self.factory, world, given));
+            entities.iter().for_each(|&entity| implied::note(&self.factory, world, entity, types));
+        }
+    }
+
     /// Spawns `count` instances, much faster than one at a time, and returns their roots.
     pub fn spawn_batch(&self, world: &mut A::World, count: usize) -> Result<Vec<A::Entity>, Error> {
+        let mut spawned = A::assemble(world, |world| self.put_many_together(world, count))?;
+        for (member, entities) in self.members.iter().zip(spawned.chunks(count.max(1))) {
+            self.note_implied(world, member, entities);
+        }
+        spawned.truncate(count);
+        Ok(spawned)
+    }
+
+    /// The entities of each member in turn.
+    fn put_many_together(
+        &self,
+        world: &mut A::World,
+        count: usize,
+    ) -> Result<Vec<A::Entity>, Error> {
         let mut spawned = Vec::new();
         for member in &*self.members {
             A::spawn(
@@ -136,7 +196,6 @@ impl<A: Adapter> Prefab<A> {
             });
             self.keep_if(connected, world, &spawned)?;
         }
-        spawned.truncate(count);
         Ok(spawned)
     }
 
@@ -146,7 +205,19 @@ impl<A: Adapter> Prefab<A> {
         world: &mut A::World,
         overrides: &Overrides,
     ) -> Result<A::Entity, Error> {
-        let mut changes = overrides.by_component(&self.factory, &self.archetype)?;
+        self.spawn_on(world, None, overrides)
+    }
+
+    /// The same, with a living entity as the `root`. The components that this has already win over the prefab's. If
+    /// a setter refuses a reference, it is despawned.
+    #[doc(hidden)]
+    pub fn spawn_on(
+        &self,
+        world: &mut A::World,
+        root: Option<A::Entity>,
+        overrides: &Overrides,
+    ) -> Result<A::Entity, Error> {
+        let changes = overrides.by_component(&self.factory, &self.archetype)?;
         // A rehearsal on copies, so that a bad override never reaches the world.
         let mut added = Vec::new();
         for change in &changes {
@@ -160,23 +231,50 @@ impl<A: Adapter> Prefab<A> {
             added.extend(original.is_none().then_some((change.member, first)));
         }
 
-        let entities = self.spawn_all(world)?;
-        let mut apply = || {
-            for (member, component) in added.drain(..) {
+        let mut own = Vec::new();
+        if let Some(root) = root {
+            for info in self.factory.components(world, root)? {
+                own.push(self.factory.get(world, root, info)?.view().to_owned_value());
+            }
+        }
+
+        let apply = |world: &mut A::World, entities: &[A::Entity]| {
+            for (member, component) in added {
                 self.factory.insert_alone(world, entities[member], component)?;
             }
-            for change in changes.drain(..) {
+            for change in &changes {
                 let at @ (entity, info) = (entities[change.member], change.info);
                 self.factory.add_required(world, entity, info)?;
-                change.apply(self.factory.get_mut(world, entity, info)?)?;
-                for (path, value) in change.values {
+                self.factory
+                    .get_mut(world, entity, info)?
+                    .in_place(|component| change.apply(component))?;
+                for (path, value) in &change.values {
                     OverrideSnapshot::add_whole(&self.factory, world, at, path, value)?;
                 }
             }
-            Ok(())
+            own.iter()
+                .try_for_each(|value| self.factory.insert_alone(world, entities[0], value.clone()))
         };
-        let applied = apply();
-        self.keep_if(applied, world, &entities).map(|()| entities[0])
+        let entities = A::assemble(world, |world| {
+            let entities = self.put_together(world, root)?;
+            let applied = apply(world, &entities);
+            self.keep_if(applied, world, &entities).map(|()| entities)
+        })?;
+        for (member, &entity) in entities.iter().enumerate().filter(|_| A::ADDS_COMPONENTS) {
+            let changed =
+                changes.iter().filter(|change| change.member == member).map(|change| change.info);
+            let kept = own.iter().filter(|_| member == 0).map(OwnedValue::type_info);
+            let given = Vec::from_iter(
+                self.components(member).map(|value| value.type_info()).chain(changed).chain(kept),
+            );
+            implied::note(
+                &self.factory,
+                world,
+                entity,
+                &implied_by(&self.factory, world, given.into_iter()),
+            );
+        }
+        Ok(entities[0])
     }
 
     fn components(&self, member: usize) -> impl Iterator<Item = ValueRef<'_>> {
@@ -189,7 +287,9 @@ impl<A: Adapter> Prefab<A> {
     pub fn reset(&self, world: &mut A::World, entities: &[A::Entity]) -> Result<(), Error> {
         for (member, &entity) in entities.iter().enumerate() {
             Annex::change::<A>(world, entity, |annex| {
-                annex.copy_notes(&self.members[member].annex)
+                let implied = A::ADDS_COMPONENTS.then(|| annex.note::<Implied>()).flatten();
+                annex.copy_notes(&self.members[member].annex);
+                implied.into_iter().for_each(|implied| annex.set_note(implied));
             });
             self.components(member).try_for_each(|value| {
                 self.factory.get_mut(world, entity, value.type_info())?.copy_from(value)

@@ -1,6 +1,9 @@
 //! Bringing one component of an instance from what a load gave it to what a load gives now.
 
-use super::instance::{change_placed, placed_of};
+use super::{
+    implied,
+    instance::{change_placed, placed_of},
+};
 use muster_codec::instantiate;
 use muster_core::{
     Adapter, ComponentFactory, EntityId, Error, FieldType, Fields, Rules, Schema, Structure,
@@ -169,7 +172,9 @@ pub(super) fn reconcile<A: Adapter>(
             let now = factory.get(world, entity, info)?.view().to_value();
             let default =
                 || info.create().map_or_else(|_| now.clone(), |one| one.view().to_value());
-            let old = old.unwrap_or_else(default);
+            let first =
+                implied::forget::<A>(world, entity, info).map(|first| first.view().to_value());
+            let old = old.or(first).unwrap_or_else(default);
             if let Some(changes) = now.diff(&without_absent(carried(
                 info.schema(),
                 info.field_type(),
@@ -188,6 +193,7 @@ pub(super) fn reconcile<A: Adapter>(
         (Some(_), None, true) => {
             let is_enabled = factory.get(world, entity, info)?.is_enabled();
             factory.remove_alone(world, entity, info)?;
+            implied::restore(factory, world, entity, info);
             if !is_enabled {
                 change_placed::<A>(world, entity, |placed| {
                     set_listed(&mut placed.disabled, name, true)

@@ -1,13 +1,14 @@
 //! Bringing living instances in line with an archetype that has changed.
 
 use super::{
+    implied,
     instance::{Instance, change_placed, placed_of},
     prefabs::Prefabs,
     reconcile::{Base, reconcile, set_listed},
 };
 use crate::unknown_data::UnknownData;
 use foldhash::HashMap;
-use muster_core::{Adapter, Annex, ComponentFactory, EntityId};
+use muster_core::{Adapter, Annex, ComponentFactory, EntityId, TypeInfo};
 use muster_model::{Archetype, Placed};
 use muster_syntax::{Code, Diagnostic};
 use std::sync::Arc;
@@ -16,6 +17,24 @@ struct Refresh<'a, A: Adapter> {
     factory: &'a ComponentFactory<A>,
     world: &'a mut A::World,
     problems: Vec<Diagnostic>,
+    /// The entities whose components were gone through, each with those that it then had.
+    visited: Vec<(A::Entity, Vec<&'static TypeInfo>)>,
+}
+
+/// Brings `top`, which `was` this entity of an earlier version, and its descendants to `new`. Returns whether that has
+/// such an entity, and what could not be done.
+fn refresh_family<A: Adapter>(
+    factory: &ComponentFactory<A>,
+    world: &mut A::World,
+    (top, was): (A::Entity, &Arc<Instance>),
+    new: &Arc<Archetype>,
+) -> (bool, Vec<Diagnostic>) {
+    let (is_done, problems, visited) = A::assemble(world, |world| {
+        let mut job = Refresh { factory, world, problems: Vec::new(), visited: Vec::new() };
+        (job.family(top, was, new).is_some(), job.problems, job.visited)
+    });
+    visited.into_iter().for_each(|(entity, given)| implied::settle(factory, world, entity, &given));
+    (is_done, problems)
 }
 
 impl<A: Adapter> Prefabs<A> {
@@ -38,9 +57,10 @@ impl<A: Adapter> Prefabs<A> {
             if let Some((instance, prefab)) = stale(world, entity)
                 && !Annex::is_pooled::<A>(world, entity)
             {
-                let mut job = Refresh { factory: prefab.factory(), world, problems };
-                count += usize::from(job.family(entity, &instance, &prefab.archetype).is_some());
-                problems = job.problems;
+                let (is_done, more) =
+                    refresh_family(prefab.factory(), world, (entity, &instance), &prefab.archetype);
+                count += usize::from(is_done);
+                problems.extend(more);
             }
         }
         (count, problems)
@@ -55,7 +75,7 @@ pub fn catch_up<A: Adapter>(factory: &ComponentFactory<A>, world: &mut A::World,
         let Some(newest) = instance.archetype.newest() else { continue };
         if !Annex::is_pooled::<A>(world, entity) {
             // What cannot be done leaves the entity as it is, so nothing is lost.
-            Refresh { factory, world, problems: Vec::new() }.family(entity, &instance, &newest);
+            refresh_family(factory, world, (entity, &instance), &newest);
         }
     }
 }
@@ -79,8 +99,7 @@ fn places<'a>(old: &'a Archetype, new: &'a Archetype) -> [HashMap<&'a str, usize
 }
 
 impl<A: Adapter> Refresh<'_, A> {
-    /// Brings `top`, which `was` this entity of an earlier version, and its descendants to `new`. `None` if
-    /// that has no such entity.
+    /// `None` if `new` has no such entity.
     fn family(&mut self, top: A::Entity, was: &Arc<Instance>, new: &Arc<Archetype>) -> Option<()> {
         let old = &was.archetype;
         let [old_places, new_places] = places(old, new);
@@ -278,6 +297,10 @@ impl<A: Adapter> Refresh<'_, A> {
     }
 
     fn components(&mut self, entity: A::Entity, old: Base<'_>, new: Base<'_>) {
+        let before = A::ADDS_COMPONENTS
+            .then(|| self.factory.components(self.world, entity).ok())
+            .flatten()
+            .unwrap_or_default();
         let mut names = Vec::from_iter(
             old.components().iter().chain(new.components()).map(|(name, _)| &**name),
         );
@@ -295,6 +318,13 @@ impl<A: Adapter> Refresh<'_, A> {
                     format!("in `{}` of an instance of `{archetype}`, {cause}", info.name()),
                 );
             }
+            // One of the earlier ones has just brought it along.
+            if A::ADDS_COMPONENTS
+                && !before.contains(&info)
+                && self.factory.has(self.world, entity, info) == Ok(true)
+            {
+                implied::note(self.factory, self.world, entity, &[info]);
+            }
             let loaded = [old, new].map(|base| base.loaded(info, &placed));
             if let Err(error) = reconcile(self.factory, self.world, (entity, info), loaded) {
                 self.warn(
@@ -310,6 +340,19 @@ impl<A: Adapter> Refresh<'_, A> {
                     self.warn(Code::Refused, format!("an instance lacks a component: {error}"));
                 }
             }
+        }
+        if A::ADDS_COMPONENTS {
+            // Without those that the ECS has added just now.
+            let all = self.factory.components(self.world, entity).unwrap_or_default();
+            let mut given = all.clone();
+            let placed = placed_of::<A>(self.world, entity).unwrap_or_default();
+            given.retain(|info| {
+                before.contains(info)
+                    || new.plain(info.name()).is_some()
+                    || placed.given(info.name()).is_some()
+                    || implied::requirer::<A>(self.world, &all, info).is_none()
+            });
+            self.visited.push((entity, given));
         }
     }
 }

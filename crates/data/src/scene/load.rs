@@ -6,6 +6,7 @@ use super::{
     spawn::{Typed, spawn},
 };
 use crate::{
+    archetype::implied::{self, implied_by},
     input::{ReadScene, SceneInput},
     library::Library,
     project::Project,
@@ -13,7 +14,7 @@ use crate::{
     storage::Storage,
 };
 use muster_codec::Intake;
-use muster_core::{Adapter, ComponentFactory, TypeInfo};
+use muster_core::{Adapter, ComponentFactory, Error, TypeInfo};
 use muster_model::{
     Archetype, ComponentContent, FindArchetype, Format, KnownComponent, Notes, ParsedScene,
     PlacedRow, RowBody, SceneReader, SceneRow, place_archetypes, remap,
@@ -160,32 +161,50 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
             .into_iter()
             .for_each(|links| links.names = std::mem::take(&mut neighbours.names));
         let origin = Arc::new(origin);
-        let entities = spawn(self.factory, world, (&scene, &origin), &placed, &mut typed, intake)
-            .map_err(|error| {
+        let (entities, problems) = A::assemble(world, |world| {
+            let entities =
+                spawn(self.factory, world, (&scene, &origin), &placed, &mut typed, intake)?;
+            for row in child_order(&scene, &placed) {
+                if let Some(parent) = scene.parent_of(row) {
+                    A::set_parent(world, entities[row], Some(entities[parent]));
+                }
+            }
+            remember(
+                self.factory,
+                world,
+                (&scene, &origin),
+                &entities,
+                std::mem::take(&mut typed.resources),
+            );
+            let arrivals =
+                Vec::from_iter(scene.own_names().map(|(row, name)| (name, A::id(entities[row]))));
+            let problems = neighbours.introduce(self.factory, world, &arrivals);
+            Ok((entities, problems))
+        })
+        .map_err(|error: Error| {
             Diagnostic::of_file(
                 Code::Refused,
                 &path,
                 format!("the engine refuses a reference: {error}"),
             )
         })?;
-        for row in child_order(&scene, &placed) {
-            if let Some(parent) = scene.parent_of(row) {
-                A::set_parent(world, entities[row], Some(entities[parent]));
-            }
+        let warnings = warnings.into_iter().chain(problems).collect();
+        for (given, rows) in &typed.shapes {
+            let types = implied_by(self.factory, world, given.iter().copied());
+            rows.iter().for_each(|&row| {
+                implied::note(self.factory, world, entities[row as usize], &types)
+            });
         }
-        remember(self.factory, world, (&scene, &origin), &entities, typed.resources);
-        let arrivals =
-            Vec::from_iter(scene.own_names().map(|(row, name)| (name, A::id(entities[row]))));
-        let warnings = warnings
-            .into_iter()
-            .chain(neighbours.introduce(self.factory, world, &arrivals))
-            .collect();
         for (optional, &entity) in scene
             .rows
             .iter()
             .zip(&entities)
             .filter_map(|(row, entity)| Some((row.header.optional.as_ref()?, entity)))
         {
+            // An observer may have despawned it.
+            if !A::contains(world, entity) {
+                continue;
+            }
             optional
                 .disabled_components
                 .iter()
@@ -216,7 +235,7 @@ fn typed(
         }
         refusals.instantiate(info, &value, (row.header.id, known), reporter)
     };
-    let mut typed = Typed { records: Vec::with_capacity(scene.rows.len()), resources: Vec::new() };
+    let mut typed = Typed { records: Vec::with_capacity(scene.rows.len()), ..Typed::default() };
     for row in &scene.rows {
         typed.records.push(match &row.body {
             RowBody::Columns(record, _) => *record,

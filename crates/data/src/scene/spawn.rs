@@ -4,7 +4,9 @@
 use crate::{archetype::instance::Instance, origin::Origin};
 use foldhash::HashMap;
 use muster_codec::{Intake, Referent};
-use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Source};
+use muster_core::{
+    Adapter, Annex, ComponentFactory, EntityId, Error, OwnedValue, Source, TypeInfo,
+};
 use muster_model::{Archetype, ParsedScene, PlacedRow, RowBody};
 use std::sync::Arc;
 
@@ -15,6 +17,8 @@ pub(super) struct Typed {
     pub records: Vec<u32>,
     /// Each resource, unless this build does not know it.
     pub resources: Vec<Option<OwnedValue>>,
+    /// Once they are spawned, on an ECS that adds components by itself: each set of components, with its rows.
+    pub shapes: Vec<(Vec<&'static TypeInfo>, Vec<u32>)>,
 }
 
 /// Rows that have the same components.
@@ -63,7 +67,7 @@ pub(super) fn spawn<A: Adapter>(
     world: &mut A::World,
     (scene, origin): (&ParsedScene, &Arc<Origin>),
     placed: &[PlacedRow],
-    Typed { records, resources }: &mut Typed,
+    Typed { records, resources, shapes }: &mut Typed,
     intake: Intake<'_>,
 ) -> Result<Vec<A::Entity>, Error> {
     let Intake { mut columns, references, live_ids, .. } = intake;
@@ -130,6 +134,10 @@ pub(super) fn spawn<A: Adapter>(
         let annex_rows = Vec::from_iter(0..annexes.next_row());
         let entities = Vec::from_iter(rows.iter().map(|&row| entities[row as usize]));
         columns.drain(&records, |sources| {
+            if A::ADDS_COMPONENTS {
+                shapes
+                    .push((sources.iter().map(|(index, _)| factory.at(*index).0).collect(), rows));
+            }
             let sources = sources.into_iter().map(|(index, source)| (*factory.at(index).1, source));
             let annexes = [(A::annex(), Source::draining(&mut annexes, &annex_rows))];
             A::fill(world, &mut Vec::from_iter(annexes.into_iter().chain(sources)), &entities);

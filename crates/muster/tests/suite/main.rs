@@ -2,6 +2,8 @@
 
 mod access;
 mod archetypes;
+#[cfg(feature = "bevy")]
+mod bevy_world;
 mod codes;
 mod conditions;
 mod conformance;

@@ -88,7 +88,8 @@ impl<A: Adapter> Client<A> {
         most: usize,
     ) -> Result<Option<Error>, Error> {
         let records = record::read(input, &self.replica.protocol.catalogue, most);
-        self.replica.apply(world, tick, records.ok_or_else(|| bad("a record is malformed"))?)
+        let records = records.ok_or_else(|| bad("a record is malformed"))?;
+        A::assemble(world, |world| self.replica.apply(world, tick, records))
     }
 
     /// The packet for [`Connection::acknowledge`](crate::Connection::acknowledge). Send one each tick;

@@ -251,6 +251,15 @@ impl<A: Adapter> Replica<A> {
         };
         living.targets().into_iter().for_each(|target| _ = self.watchers.remove(&(target, slot)));
         self.ids.remove(&living.entity);
+        // The ECS would remove these relationships, or despawn their entities, and that is for the server to say. One
+        // that is put back waits until the packet is done, and then stays aside if it has no target.
+        for (source, info, _) in factory.sources(world, living.entity) {
+            if self.ids.contains_key(&source)
+                && let Ok(relationship) = factory.take(world, source, info)
+            {
+                let _ = factory.insert_alone(world, source, relationship);
+            }
+        }
         let sent = factory
             .children(world, living.entity)
             .into_iter()

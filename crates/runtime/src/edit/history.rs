@@ -313,13 +313,15 @@ impl<A: Adapter> History<A> {
         entity: A::Entity,
         component: &str,
         written: Option<(&str, &Value)>,
-        change: impl FnOnce(ValueMut<'_>) -> Result<Option<Value>, Error>,
+        change: impl Fn(ValueMut<'_>) -> Result<Option<Value>, Error>,
     ) -> Performed<A> {
         let factory = &self.context.factory;
         let info = factory.find(component.into())?.0;
         let (to, mut live) =
             (self.context.copy(world, entity, info)?, factory.get_mut(world, entity, info)?);
-        let returned = change(live.reborrow()).inspect_err(|_| _ = live.copy_from(to.view()))?;
+        let returned = live.in_place(|mut live| {
+            change(live.reborrow()).inspect_err(|_| _ = live.copy_from(to.view()))
+        })?;
         let (after, applied): (OwnedValue, _) =
             (live.view().to_owned_value(), Applied { entity, returned });
         let Some(changes) = to.view().diff(after.view())? else { return Ok((applied, Vec::new())) };

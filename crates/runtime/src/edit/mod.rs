@@ -1,6 +1,7 @@
 //! Edits of a world as values, which a [`History`](history::History) applies and takes back.
 
 mod dangling;
+mod despawned;
 mod fields;
 pub(crate) mod history;
 mod reversal;

@@ -2,8 +2,9 @@
 
 use super::{
     dangling::Dangling,
+    despawned::Despawned,
     fields::copy_changes,
-    snapshot::{Place, Snapshot, Successors, move_to, place_of},
+    snapshot::{Place, Successors, move_to, place_of},
 };
 use muster_core::{Adapter, ComponentFactory, Error, ErrorKind, OwnedValue, TypeInfo};
 use muster_data::{
@@ -36,7 +37,7 @@ pub(super) enum Reversal<E> {
         enabled: bool,
     },
     Despawn(E),
-    Restore(Snapshot<E>),
+    Restore(Despawned<E>),
     Move(E, Place<E>),
     Name(E, Option<String>),
 }
@@ -141,18 +142,21 @@ impl<A: Adapter> Context<A> {
     fn restore(
         &mut self,
         world: &mut A::World,
-        snapshot: &Snapshot<A::Entity>,
+        snapshot: &Despawned<A::Entity>,
     ) -> Result<A::Entity, Error> {
         let (factory, ids) = (&self.factory, snapshot.ids::<A>());
-        let root = snapshot.restore(factory, world, &mut self.successors)?;
-        match &mut self.dangling {
-            Some(dangling) if ids.iter().all(|&id| dangling.knows(id)) => {
-                dangling.rebind(factory, world, &ids, &self.successors)
+        let roots = A::assemble(world, |world| {
+            let roots = snapshot.restore(factory, world, &mut self.successors)?;
+            match &mut self.dangling {
+                Some(dangling) if ids.iter().all(|&id| dangling.knows(id)) => {
+                    dangling.rebind(factory, world, &ids, &self.successors)
+                }
+                unknown => *unknown = Some(Dangling::of(factory, world, &self.successors)),
             }
-            unknown => *unknown = Some(Dangling::of(factory, world, &self.successors)),
-        }
-        catch_up(factory, world, root);
-        Ok(root)
+            Ok::<_, Error>(roots)
+        })?;
+        roots.iter().for_each(|&root| catch_up(factory, world, root));
+        Ok(roots[0])
     }
 
     /// All or nothing.
@@ -213,7 +217,7 @@ impl<A: Adapter> Context<A> {
                 Reversal::Enable { entity, info, enabled: was }
             }
             Reversal::Despawn(entity) => {
-                let snapshot = Snapshot::take(factory, world, current(entity), self.careful)?;
+                let snapshot = Despawned::take(factory, world, current(entity), self.careful)?;
                 self.dangling
                     .iter_mut()
                     .for_each(|dangling| dangling.despawned(snapshot.ids::<A>()));

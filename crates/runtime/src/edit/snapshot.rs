@@ -81,10 +81,10 @@ pub(super) struct Snapshot<E> {
 }
 
 impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
-    /// Despawns `root`. With `careful`, a component that could not come back is an error.
-    pub fn take<A: Adapter<Entity = E>>(
+    /// With `careful`, a component that could not come back is an error.
+    pub fn of<A: Adapter<Entity = E>>(
         factory: &ComponentFactory<A>,
-        world: &mut A::World,
+        world: &A::World,
         root: E,
         careful: bool,
     ) -> Result<Self, Error> {
@@ -109,8 +109,7 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
                 components: components.collect::<Result<_, Error>>()?,
             });
         }
-        let place = place_of(factory, world, root);
-        factory.despawn(world, root).map(|()| Self { place, members })
+        Ok(Self { place: place_of(factory, world, root), members })
     }
 
     /// The ids that the entities had.
@@ -122,13 +121,17 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
         Some(self.place?.0)
     }
 
-    /// Spawns the entities again. If the parent has gone meanwhile, the root stays a root.
-    pub fn restore<A: Adapter<Entity = E>>(
+    /// The root's place among its siblings.
+    pub fn index(&self) -> Option<usize> {
+        Some(self.place?.1)
+    }
+
+    /// Fails if the entities cannot come back.
+    pub fn check<A: Adapter<Entity = E>>(
         &self,
         factory: &ComponentFactory<A>,
-        world: &mut A::World,
-        successors: &mut Successors,
-    ) -> Result<E, Error> {
+        world: &A::World,
+    ) -> Result<(), Error> {
         for component in self.members.iter().flat_map(|member| &member.components) {
             let info = component.type_info();
             if info.is_resource() && factory.resource(world, info)?.is_some() {
@@ -136,6 +139,16 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
                 return Err(Error::new(ErrorKind::AlreadyPresent, message));
             }
         }
+        Ok(())
+    }
+
+    /// Spawns the entities again. If the parent has gone meanwhile, the root stays a root.
+    pub fn restore<A: Adapter<Entity = E>>(
+        &self,
+        factory: &ComponentFactory<A>,
+        world: &mut A::World,
+        successors: &mut Successors,
+    ) -> Result<E, Error> {
         let entities: Vec<E> = self.members.iter().map(|_| factory.spawn_empty(world)).collect();
         for (member, &entity) in self.members.iter().zip(&entities) {
             successors.0.insert(A::id(member.entity), A::id(entity));

@@ -4,8 +4,12 @@ use super::{
     context::{SaveContext, Shape},
     instances::Instances,
 };
-use crate::archetype::{instance::placed_of, reconcile::as_loaded};
-use muster_core::{Adapter, Error, TypeInfo, Value, ValueRef};
+use crate::archetype::{
+    implied::{Implied, requirer},
+    instance::placed_of,
+    reconcile::as_loaded,
+};
+use muster_core::{Adapter, Error, OwnedValue, TypeInfo, Value, ValueRef};
 use muster_model::{Patch, Placed, StoredEntity, base_values, saved_only};
 
 pub(super) fn entities<A: Adapter>(
@@ -27,15 +31,27 @@ pub(super) fn entities<A: Adapter>(
         base.retain(|component| !keys.remove.contains(&component.0));
         let held = Vec::from_iter(shape.indices.iter().map(|&index| registry.listed()[index]));
         let mut components = Vec::new();
+        let implied = Implied::of::<A>(context.world, entity);
         for (&index, &info) in shape.indices.iter().zip(&held) {
             let (guard, name) =
                 (context.factory.get_at(context.world, entity, index)?, info.name());
             keys.disabled_components.extend((!guard.is_enabled()).then(|| name.to_owned()));
+            let has_kept =
+                kept.iter().flat_map(|kept| &kept.fields).any(|kept| kept.component == name);
+            let is_as_implied = |first: &OwnedValue| {
+                first.view().to_saved_value() == guard.view().to_saved_value()
+                    && requirer::<A>(context.world, &held, info).is_some()
+            };
+            if implied.as_ref().and_then(|implied| implied.get(info)).is_some_and(is_as_implied)
+                && guard.is_enabled()
+                && !has_kept
+                && placed.given(name).is_none()
+            {
+                continue;
+            }
             let value = if is_placed {
                 let inherited =
                     base.iter().find(|component| component.0 == name).map(|component| &component.1);
-                let has_kept =
-                    kept.iter().flat_map(|kept| &kept.fields).any(|kept| kept.component == name);
                 let comes_anyway = inherited.is_none()
                     && !keys.remove.iter().any(|gone| gone == name)
                     && is_required_default(guard.view(), &held);

@@ -36,8 +36,11 @@ pub(super) fn write<A: Adapter>(
         .map(|(columns, table)| {
             let columns =
                 columns.into_iter().map(|(index, rows)| Some((index, factory.at(index).0, rows?)));
-            let unregistered =
-                table.types.iter().copied().filter(|&id| factory.is_unregistered(id));
+            let unregistered = table
+                .types
+                .iter()
+                .copied()
+                .filter(|&id| factory.is_unregistered(context.world, id));
             Some((columns.collect::<Option<Vec<_>>>()?, Vec::from_iter(unregistered)))
         });
     let tables = Vec::from_iter(all);

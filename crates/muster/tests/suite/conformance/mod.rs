@@ -1,6 +1,7 @@
 //! What must hold on every adapter. Each case is generic, and is listed once, at the end.
 
 mod components;
+mod derived;
 mod edits;
 mod entities;
 mod games;
@@ -289,6 +290,7 @@ suite! {
     games: keep_their_state_and_follow_a_patch load_without_their_archetype_and_find_it_again are_reloaded_live;
     names: find_an_entity_after_any_save join_scenes_that_come_and_go are_undone_and_not_cloned;
     resources: are_saved_with_their_references are_migrated_or_kept are_edited_and_undone exist_once hold_entities_against_a_sweep;
+    derived: are_passed_over follow_their_parent;
     panics: in_hooks_leave_the_world_whole;
     pools: reset_what_they_reuse run_hooks_in_order refuse_or_grow_and_catch_bad_leases replace_what_the_game_rebuilt allocate_nothing_when_steady;
 }
