@@ -5,6 +5,7 @@
 //! all of those in one insertion.
 
 use crate::{
+    binder::bind,
     carriers::insert_together,
     held::{Held, OPEN, WAITING, is_open},
     hierarchy::set_disabled,
@@ -71,7 +72,8 @@ fn complete(world: &mut World, entity: Entity, mut held: Held, last: &mut Last) 
     held.parts.extend(parent.map(|parent| (&CHILD_OF, Box::new(ChildOf(parent)) as AnyBox)));
     last.disabled.extend(held.is_disabled.then_some(entity));
     let (mut new, mut replacing, mut without_target) = (Vec::new(), Vec::new(), Vec::new());
-    for part in held.parts {
+    for mut part in held.parts {
+        bind(world, part.0, &mut *part.1);
         match side_of(part.0) {
             Some(Side::Target) => last.orders.push((entity, part)),
             Some(Side::Source) if !has_target(world, entity, &part) => without_target.push(part),

@@ -1,6 +1,9 @@
 //! What entities hold back while they are put together, and which components that is.
 
-use crate::storage::{AnnexSlot, Part, Storage};
+use crate::{
+    binder::needs_binding,
+    storage::{AnnexSlot, Part, Storage},
+};
 use bevy_ecs::{
     component::ComponentId,
     lifecycle::{ADD, INSERT},
@@ -96,7 +99,8 @@ pub(crate) fn is_observed(world: &World, id: ComponentId) -> bool {
     )
 }
 
-/// Whether a hook or an observer runs as this component goes in, or one that it requires; or it is a relationship's.
+/// Whether a hook or an observer runs as this component goes in, or one that it requires; or whether the adapter
+/// has to see its value, for a relationship or a handle.
 pub(crate) fn is_watched(world: &mut World, storage: &Storage) -> bool {
     if storage.id == std::any::TypeId::of::<AnnexSlot>() {
         return false;
@@ -112,5 +116,8 @@ pub(crate) fn is_watched(world: &mut World, storage: &Storage) -> bool {
     };
     let mut required =
         components.get_info(id).into_iter().flat_map(|info| info.required_components().iter_ids());
-    (storage.is_related)() || is_itself_watched(id) || required.any(is_itself_watched)
+    (storage.is_related)()
+        || needs_binding(world, storage).is_some()
+        || is_itself_watched(id)
+        || required.any(is_itself_watched)
 }

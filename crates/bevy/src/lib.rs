@@ -4,6 +4,7 @@
 //! It uses Bevy's own `ChildOf`, `Children` and `Disabled`, and does not need `bevy_reflect`.
 
 mod assembly;
+mod binder;
 mod carriers;
 mod columns;
 mod held;
@@ -30,6 +31,8 @@ use std::any::{Any, TypeId};
 use storage::{ANNEX, AnnexSlot, Lend, Storage, order};
 use template::Template;
 
+#[doc(hidden)]
+pub use binder::Binder;
 pub use hierarchy::Derived;
 
 /// The adapter for a [`bevy_ecs::world::World`]. A component derives Bevy's `Component` as usual.
@@ -72,6 +75,7 @@ impl Adapter for Bevy {
     const NOBODY: Entity = Entity::PLACEHOLDER;
     const HAS_ENGINE_ENTITIES: bool = true;
     const ADDS_COMPONENTS: bool = true;
+    const BINDS_HANDLES: bool = true;
 
     #[inline]
     fn id(entity: Entity) -> EntityId {
@@ -230,12 +234,32 @@ impl Adapter for Bevy {
         entity: Entity,
         source: &mut Source<'_>,
     ) {
-        if (storage.is_related)() || is_open(world) && is_watched(world, storage) {
+        let waits = match is_open(world) {
+            true => is_watched(world, storage),
+            false => (storage.is_related)() || binder::needs_binding(world, storage).is_some(),
+        };
+        if waits {
             (storage.register)(world);
             assemble(world, |world| hold(world, entity, (storage, (storage.boxed)(source))));
         } else {
             (storage.insert)(world, entity, source);
         }
+    }
+
+    fn overwrite(
+        storage: &&'static Storage,
+        world: &mut World,
+        entity: Entity,
+        source: &mut Source<'_>,
+    ) {
+        if !Self::is_mutable(storage)
+            || held(world, entity).is_some_and(|held| held.get(storage).is_some())
+        {
+            return Self::insert(storage, world, entity, source);
+        }
+        let mut value = (storage.boxed)(source);
+        binder::bind(world, storage, &mut *value);
+        (storage.assign)(world, entity, value);
     }
 
     fn remove(storage: &&'static Storage, world: &mut World, entity: Entity) -> Option<AnyBox> {

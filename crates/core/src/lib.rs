@@ -72,6 +72,7 @@ pub mod __private {
             build::described,
             conditions::{RuleField, operand},
             decl::*,
+            handles::{AssetHandle, handle_info},
             place::{Bounds, Peek, Place},
             plan::*,
             proxy::Proxy,

@@ -39,7 +39,7 @@
 //! | replicate | `net::Server`, `net::Client` |
 //! | change components safely | [`reflect_migration!`], [`SchemaGuard`], [`Upgrade`] |
 //!
-//! The features are `hecs` and `editor`, which are on by default; and `bevy`, `net`, `egui`, `watch` and
+//! The features are `hecs` and `editor`, which are on by default; and `bevy`, `bevy-plugin`, `net`, `egui`, `watch` and
 //! `toolbox`. `uuid`, `smallvec`, `arrayvec`, `indexmap`, `hashbrown`, `smol_str` and `mint` make the types of
 //! those crates fields. Items that the documentation does not show are not API.
 //!
@@ -85,6 +85,12 @@ pub use {
     muster_bevy::{Bevy, Derived},
 };
 
+/// Muster in a Bevy app: [`MusterPlugin`](plugin::MusterPlugin), its commands and its events.
+#[cfg(feature = "bevy-plugin")]
+pub mod plugin {
+    pub use muster_plugin::*;
+}
+
 #[cfg(feature = "egui")]
 pub use muster_egui::*;
 
@@ -107,13 +113,15 @@ pub mod __private {
     pub use muster_syntax::{Code, FileKind, index_lines};
 }
 
-/// The macros, and the traits that have methods to call.
+/// The macros, the traits that have methods to call, and the plugin.
 pub mod prelude {
     pub use muster_core::{
         ComponentList as _, reflect_field, reflect_method, reflect_migration, reflect_property,
         reflect_trait, reflect_type, reflect_variant, register_components,
     };
     pub use muster_data::{GetText as _, SetText as _};
+    #[cfg(feature = "bevy-plugin")]
+    pub use muster_plugin::{MusterCommands as _, MusterPlugin};
 }
 
 /// Compiles and runs the manual's examples.

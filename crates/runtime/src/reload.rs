@@ -56,7 +56,11 @@ impl<A: Adapter> LiveArchetypes<A> {
     /// The same, for a project that has been read by the factory's schema.
     pub fn new(project: Project, factory: &ComponentFactory<A>) -> Self {
         let (library, mut prefabs) = (project.library().clone(), Prefabs::empty(factory));
-        let refused = prefabs.update(&library, library.keys());
+        let mut refused = BTreeMap::new();
+        match library.is_packed() {
+            true => prefabs = Prefabs::of_pack(&library, factory),
+            false => refused = prefabs.update(&library, library.keys()),
+        }
         let diagnostics =
             library.diagnostics().into_iter().chain(refused.values().cloned()).collect();
         Self { project, library, prefabs, refused, diagnostics }
@@ -96,7 +100,15 @@ impl<A: Adapter> LiveArchetypes<A> {
 
     /// The same, with archetypes that were read elsewhere: on another thread, or from an editor's
     /// unsaved texts.
-    pub fn replace(&mut self, world: &mut A::World, mut library: Library) -> Reloaded {
+    pub fn replace(&mut self, world: &mut A::World, library: Library) -> Reloaded {
+        let (changed, gone) = self.take_in(library);
+        let Reloaded { instances, diagnostics, .. } = self.refresh(world);
+        Reloaded { changed, instances, diagnostics: diagnostics.into_iter().chain(gone).collect() }
+    }
+
+    /// The part of that which needs no world. Returns what has changed, and a warning for each that is gone.
+    #[doc(hidden)]
+    pub fn take_in(&mut self, mut library: Library) -> (Vec<String>, Vec<Diagnostic>) {
         let Succession { changed, gone } = library.succeed(&self.library);
         let stale: BTreeSet<&str> =
             changed.iter().chain(&gone).chain(self.refused.keys()).map(String::as_str).collect();
@@ -111,8 +123,12 @@ impl<A: Adapter> LiveArchetypes<A> {
             )
             .into_warning()
         });
-        let Reloaded { instances, diagnostics, .. } = self.refresh(world);
-        Reloaded { changed, instances, diagnostics: diagnostics.into_iter().chain(gone).collect() }
+        (changed, gone.collect())
+    }
+
+    #[doc(hidden)]
+    pub fn bind_handles(&mut self, loader: &mut dyn std::any::Any) {
+        self.prefabs.bind_handles(loader);
     }
 
     /// Brings instances up to date without reading anything: those of a second world, or of a prefab

@@ -78,6 +78,7 @@ fn declare(info: &mut TypeInfo, attrs: &[Attr]) {
             Attr::Hook(hook, run) => info.declared.hooks.push((hook, run)),
             Attr::OnRemove(run) => info.declared.on_remove = Some(run),
             Attr::Requires(components) => info.declared.requires.extend(components),
+            Attr::Ignoring(components) => info.declared.ignoring.extend(components),
             Attr::Rule(make) => info.declared.rules.push(make()),
             Attr::Validate(run) => info.declared.validate.push(run),
             Attr::Traits(make) => make().into_iter().for_each(|(name, data)| {
@@ -139,6 +140,7 @@ fn record(decl: &RecordDecl) -> Record {
         let mut field =
             with_attrs(FieldInfo::new(plain(line.name), ty, Access::Stored(step)), line.attrs);
         field.offset = line.offset;
+        field.flags.asset_path |= line.holds_handle;
         if !line.attrs.iter().any(|attr| matches!(attr, Attr::Base(true))) {
             record.fields.push(field);
             continue;
@@ -170,6 +172,7 @@ fn property(decl: &PropertyDecl) -> FieldInfo {
         .find_map(|attr| if let Attr::Setter(set) = attr { Some(*set) } else { None });
     let access = Access::Property(decl.get, setter);
     let mut field = with_attrs(FieldInfo::new(plain(decl.name), decl.ty, access), decl.attrs);
+    field.flags.asset_path |= decl.holds_handle;
     if setter.is_none() {
         field.flags.read_only = true;
         field.flags.serialized = false;

@@ -55,6 +55,7 @@ pub struct FieldDecl {
     /// `None` for a skipped field.
     pub ty: Option<TypeFn>,
     pub offset: Option<usize>,
+    pub holds_handle: bool,
     pub attrs: &'static [Attr],
 }
 
@@ -68,6 +69,7 @@ pub struct PropertyDecl {
     pub name: &'static str,
     pub ty: TypeFn,
     pub get: Getter,
+    pub holds_handle: bool,
     pub attrs: &'static [Attr],
 }
 
@@ -113,6 +115,7 @@ pub enum Attr {
     Hook(Hook, HookFn),
     OnRemove(VetoFn),
     Requires(&'static [TypeFn]),
+    Ignoring(&'static [std::any::TypeId]),
     Rule(fn() -> Rule),
     Validate(ValidateFn),
     Range(Option<Number>, Option<Number>),
@@ -139,6 +142,9 @@ pub struct OnMethod;
 pub struct OnField<Scalar>(PhantomData<Scalar>);
 /// The `Scalar` of a type that can have no `range`.
 pub struct NotANumber;
+/// The `Scalar` of a handle to an asset. A constant cannot compare generic types, so it is known by a size that no other
+/// `Scalar` has.
+pub type HandleScalar = [u8; 3];
 
 impl<On> Attributes<On> {
     pub const NEW: Self = Self(PhantomData);
@@ -180,6 +186,7 @@ impl Attributes<OnType> {
         resource(on: bool) => Attr::Resource(on);
         record(on: bool) => Attr::Record(on);
         requires(components: &'static [TypeFn]) => Attr::Requires(components);
+        ignoring(components: &'static [std::any::TypeId]) => Attr::Ignoring(components);
         rule(make: fn() -> Rule) => Attr::Rule(make);
         validate(run: ValidateFn) => Attr::Validate(run);
         removed(field: &'static str) => Attr::Removed(field);
@@ -219,6 +226,9 @@ impl<Scalar> Attributes<OnField<Scalar>> {
         base(on: bool) => Attr::Base(on);
         default(make: fn() -> AnyBox) => Attr::Default(make);
         set(setter: Setter) => Attr::Setter(setter);
+    }
+    pub const fn holds_handle(&self) -> bool {
+        size_of::<Scalar>() == size_of::<HandleScalar>()
     }
     pub const fn visible_when(&self, field: &'static str, values: fn() -> Vec<Value>) -> Attr {
         Attr::VisibleWhen(field, values)

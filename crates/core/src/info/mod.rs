@@ -11,6 +11,7 @@ pub(crate) mod dynamic;
 mod elements;
 mod export;
 pub(crate) mod field;
+pub(crate) mod handles;
 pub(crate) mod method;
 pub(crate) mod owned;
 pub(crate) mod path;

@@ -6,6 +6,7 @@ use super::{
     AnyBox,
     as_field::AsField,
     decl::unbox,
+    handles::HandleFns,
     place::Peek,
     shape::{Basics, Shape},
     type_info::TypeInfo,
@@ -25,11 +26,13 @@ pub struct Proxy {
     pub(crate) from: FromStored,
     /// The numbers that `from` takes, for the schema.
     pub(crate) range: Option<Range>,
+    /// If the real type is a handle to an asset.
+    pub(crate) handle: Option<HandleFns>,
 }
 
 impl Proxy {
     pub(crate) fn new(stored: &'static TypeInfo, to: ToStored, from: FromStored) -> Self {
-        Self { name: "", stored, to, from, range: None }
+        Self { name: "", stored, to, from, range: None, handle: None }
     }
 
     /// The description of the real type. Its `default` only serves as a value to overwrite.

@@ -101,33 +101,63 @@ impl ValueMut<'_> {
         &mut self,
         mut remap: impl FnMut(EntityId) -> Option<EntityId>,
     ) -> Result<(), Error> {
-        self.in_place(|value| rewrite(value.any, value.info, &mut remap))
+        self.in_place(|value| rewrite(value.any, value.info, &mut (&mut remap as Remap<'_>)))
             .map_err(|error| error.inside(self.info.name))
     }
 }
 
-pub(super) fn rewrite(
+/// What [`rewrite`] looks for, and does to it.
+pub(super) trait Rewriter {
+    /// If not, a converted value is made again although it is stored the same.
+    const CHANGES_WHAT_IS_STORED: bool;
+    fn looks_into(&self, info: &TypeInfo) -> bool;
+    fn follows(&self, _field: &FieldInfo) -> bool {
+        true
+    }
+    /// `None` for a value that only holds what it looks for.
+    fn rewrite(&mut self, any: &mut dyn Any, info: &'static TypeInfo) -> Option<Result<(), Error>>;
+}
+
+impl Rewriter for Remap<'_> {
+    const CHANGES_WHAT_IS_STORED: bool = true;
+
+    #[inline]
+    fn looks_into(&self, info: &TypeInfo) -> bool {
+        info.holds_entities()
+    }
+
+    #[inline]
+    fn rewrite(&mut self, any: &mut dyn Any, info: &'static TypeInfo) -> Option<Result<(), Error>> {
+        let Shape::Leaf(leaf) = &info.shape else { return None };
+        let Value::Entity(Some(id)) = (leaf.read)(any)? else { return None };
+        Some((leaf.write)(any, Value::Entity(self(id))).map(drop).ok_or_else(|| unsuited(info)))
+    }
+}
+
+pub(super) fn rewrite<R: Rewriter>(
     any: &mut dyn Any,
     info: &'static TypeInfo,
-    remap: Remap<'_>,
+    rewriter: &mut R,
 ) -> Result<(), Error> {
-    if !info.holds_entities() {
+    if !rewriter.looks_into(info) {
         return Ok(());
+    }
+    if let Some(done) = rewriter.rewrite(any, info) {
+        return done;
     }
     let lost = || unsuited(info);
     match &info.shape {
-        Shape::Leaf(leaf) => {
-            if let Some(Value::Entity(Some(id))) = (leaf.read)(any) {
-                (leaf.write)(any, Value::Entity(remap(id))).ok_or_else(lost)?;
-            }
-        }
+        Shape::Leaf(_) => {}
         Shape::Record(_) | Shape::Enum(_) => {
-            let writable = |field: &&FieldInfo| {
-                field.type_info().holds_entities()
-                    && !matches!(field.access, Access::Property(_, None))
-            };
-            for field in current_fields(ValueRef { any, info }).iter().filter(writable) {
-                change_field(any, field, |part| rewrite(part, field.type_info(), remap))
+            for field in current_fields(ValueRef { any, info }) {
+                let is_writable = !matches!(field.access, Access::Property(_, None));
+                if !(is_writable
+                    && rewriter.looks_into(field.type_info())
+                    && rewriter.follows(field))
+                {
+                    continue;
+                }
+                change_field(any, field, |part| rewrite(part, field.type_info(), rewriter))
                     .map_err(|e| e.inside(field.name))?;
             }
         }
@@ -137,7 +167,7 @@ pub(super) fn rewrite(
                 matches!(ValueRef { any, info: inner.element }.to_value(), Value::Entity(None))
             };
             let was_nobody = nobody(part);
-            rewrite(part, inner.element, remap)?;
+            rewrite(part, inner.element, rewriter)?;
             if nobody(part) && !was_nobody {
                 (info.basics.assign)(any, &*info.make_default().ok_or_else(lost)?);
             }
@@ -145,18 +175,23 @@ pub(super) fn rewrite(
         Shape::Option(inner) | Shape::Boxed(inner) | Shape::List(inner) => {
             let mut index = 0;
             while let Some(part) = inner.get_mut(any, index) {
-                rewrite(part, inner.element, remap)?;
+                rewrite(part, inner.element, rewriter)?;
                 index += 1;
             }
         }
+        Shape::Stored(proxy) if R::CHANGES_WHAT_IS_STORED => {
+            proxy.change(any, info, |stored| rewrite(stored, proxy.stored, rewriter))?
+        }
         Shape::Stored(proxy) => {
-            proxy.change(any, info, |stored| rewrite(stored, proxy.stored, remap))?
+            let mut stored = proxy.to_stored(any)?;
+            rewrite(&mut *stored.any, proxy.stored, rewriter)?;
+            (info.basics.assign)(any, &*proxy.restore(stored)?);
         }
         Shape::Keyed(keyed) => {
             let mut rebuilt = info.make_default().ok_or_else(lost)?;
             let mut copy = |any: &dyn Any, info: &'static TypeInfo| {
                 let mut copy = (info.basics.clone)(any).ok_or_else(lost)?;
-                rewrite(&mut *copy, info, remap).map(|()| copy)
+                rewrite(&mut *copy, info, rewriter).map(|()| copy)
             };
             // In order, so that it is always the same one that stays when keys merge.
             let mut entries = keyed.entries(any);

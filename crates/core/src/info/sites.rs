@@ -2,7 +2,7 @@
 
 use super::{
     field::FieldInfo,
-    references::{current_fields, rewrite},
+    references::{Remap, current_fields, rewrite},
     shape::{Sequence, Shape},
     type_info::TypeInfo,
 };
@@ -82,17 +82,13 @@ impl Sites {
         copy.in_place(|copy| self.rewrite(copy, &mut remap))
     }
 
-    fn rewrite(
-        &self,
-        copy: ValueMut<'_>,
-        remap: super::references::Remap<'_>,
-    ) -> Result<(), Error> {
+    fn rewrite(&self, copy: ValueMut<'_>, mut remap: Remap<'_>) -> Result<(), Error> {
         for Site { steps, end } in &self.0 {
             let found = steps.iter().try_fold(&mut *copy.any, |at, step| match *step {
                 Step::Field(field) => field.borrow_mut(at),
                 Step::Element(sequence, index) => sequence.get_mut(at, index),
             });
-            if let Some(Err(error)) = found.map(|found| rewrite(found, end, remap)) {
+            if let Some(Err(error)) = found.map(|found| rewrite(found, end, &mut remap)) {
                 let fields = steps.iter().rev().filter_map(|step| match step {
                     Step::Field(field) => Some(field.name),
                     Step::Element(..) => None,

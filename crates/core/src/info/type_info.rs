@@ -65,6 +65,8 @@ pub(crate) struct Declared {
     /// With those of its bases.
     pub rules: Vec<Rule>,
     pub validate: Vec<ValidateFn>,
+    /// The unregistered components that the engine derives from this one.
+    pub ignoring: Vec<TypeId>,
     /// Muster describes it, under a name that says all about it. So two such types may have one name.
     pub is_built_in: bool,
 }
@@ -73,6 +75,7 @@ pub(crate) struct Declared {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Holds {
     pub entities: bool,
+    pub handles: bool,
     /// Text that names an asset, an archetype or a record.
     pub names: bool,
     /// A range, `read_only` or `archetype_only`.
@@ -361,6 +364,7 @@ impl TypeInfo {
             let mut holds = Holds::default();
             for info in reachable(self.parts()).into_iter().chain([self]) {
                 holds.entities |= info.field_type == FieldType::Entity;
+                holds.handles |= super::handles::handle_of(info).is_some();
                 holds.conditions |=
                     !info.declared.rules.is_empty() || !info.declared.validate.is_empty();
                 for field in info.all_fields() {

@@ -32,6 +32,9 @@ macro_rules! __type_attribute {
     ($fields:tt requires($($component:ty),+ $(,)?)) => {
         $crate::__type_attribute!(@on requires &[$(<$component as $crate::Reflect<_>>::type_info),+])
     };
+    ($fields:tt ignoring($($component:ty),+ $(,)?)) => {
+        $crate::__type_attribute!(@on ignoring const { &[$(::core::any::TypeId::of::<$component>()),+] })
+    };
     ($fields:tt validate = $validate:expr) => {
         $crate::__type_attribute!(@on validate |value| __muster::run_validate::<__This, _>(value, $validate))
     };

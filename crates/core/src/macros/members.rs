@@ -119,7 +119,7 @@ macro_rules! __field {
     (@attr $on:ident $at:tt $field:tt $($attr:tt)*) => { $crate::__attribute!(($on) $($attr)*) };
 
     ($docs:tt $at:tt $field:tt, skip $(= $value:expr)? $(,)?) => {
-        __muster::FieldDecl { name: "", ty: ::core::option::Option::None, offset: ::core::option::Option::None, attrs: &[] }
+        __muster::FieldDecl { name: "", ty: ::core::option::Option::None, offset: ::core::option::Option::None, holds_handle: false, attrs: &[] }
     };
     ([$(#[$($doc:tt)*])*] $at:tt $field:tt $(, $label:literal)? $(, $key:ident $(($($args:tt)*))? $(= $value:expr)?)* $(,)?) => {{
         let (ty, on, _) = $crate::__field!(@deduce $at $field $field);
@@ -127,6 +127,7 @@ macro_rules! __field {
             name: ::core::stringify!($field),
             ty: ::core::option::Option::Some(ty),
             offset: $crate::__field!(@offset $at $field),
+            holds_handle: on.holds_handle(),
             attrs: &[
                 $($crate::__doc!(on $($doc)*),)* $(on.display_name($label),)?
                 $($crate::__field!(@attr on $at $field $key $(($($args)*))? $(= $value)?),)*
@@ -163,6 +164,7 @@ macro_rules! __property {
             name: ::core::stringify!($name),
             ty,
             get: |owner| __muster::call_getter::<__This, _, _>(owner, $getter),
+            holds_handle: on.holds_handle(),
             attrs: &[
                 $($crate::__doc!(on $($doc)*),)* $(on.display_name($label),)?
                 $($crate::__field!(@attr on [] [$name] $key $(($($args)*))? $(= $value)?),)*

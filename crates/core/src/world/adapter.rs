@@ -34,6 +34,10 @@ pub trait Adapter: Sized + 'static {
     /// Whether the ECS may add components by itself, for [`required`](Self::required) to report or from a hook.
     #[doc(hidden)]
     const ADDS_COMPONENTS: bool = false;
+    /// Whether it binds handles to their assets. A component that holds one is then written by
+    /// [`overwrite`](Self::overwrite).
+    #[doc(hidden)]
+    const BINDS_HANDLES: bool = false;
 
     /// The adapter-neutral id of an entity. Indices are reused, so they stay near the most entities
     /// that were ever alive.
@@ -138,6 +142,16 @@ pub trait Adapter: Sized + 'static {
         entity: Self::Entity,
         source: &mut Source<'_>,
     );
+    /// Ends a write that went to a copy.
+    #[doc(hidden)]
+    fn overwrite(
+        storage: &Self::Storage,
+        world: &mut Self::World,
+        entity: Self::Entity,
+        source: &mut Source<'_>,
+    ) {
+        Self::insert(storage, world, entity, source);
+    }
     /// Takes a component out.
     fn remove(
         storage: &Self::Storage,

@@ -73,14 +73,14 @@ pub(super) fn lend<'w, A: Adapter>(
     world: &'w mut A::World,
     entity: A::Entity,
 ) -> Option<ValueMut<'w>> {
-    if A::is_mutable(storage) {
+    if A::is_mutable(storage) && !(A::BINDS_HANDLES && info.holds_handles()) {
         return Some(ValueMut::erased(A::get_mut(storage, world, entity)?, info));
     }
     let value = ValueRef { any: &*A::get(storage, world, entity)?, info }.to_owned_value();
     let storage = *storage;
     let insert = move |world: &mut dyn Any, value: OwnedValue| {
         if let Some(world) = world.downcast_mut().filter(|world| A::contains(world, entity)) {
-            A::insert(&storage, world, entity, &mut Source::owning(value));
+            A::overwrite(&storage, world, entity, &mut Source::owning(value));
         }
     };
     let replaced = Some(ReplacedRef::new(value, Box::new(insert)));

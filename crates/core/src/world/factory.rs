@@ -78,20 +78,20 @@ impl<A: Adapter> ComponentFactory<A> {
     pub fn new<L: ComponentList + ListFor<A>>() -> Self {
         let storages =
             Collector::<A>::run::<L>().entries.into_iter().map(|entry| entry.2).collect();
-        Self { registry: L::registry(), storages, ignored: Arc::new([]) }
+        let ignored = L::registry()
+            .listed()
+            .iter()
+            .flat_map(|info| &info.declared.ignoring)
+            .copied()
+            .collect();
+        Self { registry: L::registry(), storages, ignored }
     }
 
     /// Says that the unregistered component `T` holds no state, such as one that the engine derives from
     /// others. Saves, clones and undo then leave it out without a word.
     #[must_use]
     pub fn ignoring<T: Any>(self) -> Self {
-        self.ignoring_all([TypeId::of::<T>()])
-    }
-
-    #[doc(hidden)]
-    #[must_use]
-    pub fn ignoring_all(self, types: impl IntoIterator<Item = TypeId>) -> Self {
-        Self { ignored: self.ignored.iter().copied().chain(types).collect(), ..self }
+        Self { ignored: self.ignored.iter().copied().chain([TypeId::of::<T>()]).collect(), ..self }
     }
 
     /// Whether a component type is neither in the list nor ignored.

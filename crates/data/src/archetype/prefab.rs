@@ -150,7 +150,7 @@ impl<A: Adapter> Prefab<A> {
         let rest = self.members[entities.len()..].iter();
         entities.extend(rest.map(|member| A::spawn_template(world, &member.template)));
         let connected = self.connect(world, &entities);
-        self.keep_if(connected, world, &entities).map(|()| entities)
+        self.keep_if(connected, world, &entities[root.iter().len()..]).map(|()| entities)
     }
 
     #[inline]
@@ -208,8 +208,8 @@ impl<A: Adapter> Prefab<A> {
         self.spawn_on(world, None, overrides)
     }
 
-    /// The same, with a living entity as the `root`. The components that this has already win over the prefab's. If
-    /// a setter refuses a reference, it is despawned.
+    /// The same, with a living entity as the `root`. The components that this has already win over the prefab's. It
+    /// is never despawned.
     #[doc(hidden)]
     pub fn spawn_on(
         &self,
@@ -258,7 +258,7 @@ impl<A: Adapter> Prefab<A> {
         let entities = A::assemble(world, |world| {
             let entities = self.put_together(world, root)?;
             let applied = apply(world, &entities);
-            self.keep_if(applied, world, &entities).map(|()| entities)
+            self.keep_if(applied, world, &entities[root.iter().len()..]).map(|()| entities)
         })?;
         for (member, &entity) in entities.iter().enumerate().filter(|_| A::ADDS_COMPONENTS) {
             let changed =

@@ -95,7 +95,9 @@ impl<A: Adapter> Prefabs<A> {
         Self { factory: factory.clone(), archetypes, records, aliases, abstracts, pack }
     }
 
-    fn of_pack(library: &Library, factory: &ComponentFactory<A>) -> Self {
+    /// Prefabs that are made when they are first used.
+    #[doc(hidden)]
+    pub fn of_pack(library: &Library, factory: &ComponentFactory<A>) -> Self {
         let mut prefabs = Self { pack: Some(library.clone()), ..Self::empty(factory) };
         for one in library.listed() {
             match (one.is_abstract, one.kind) {
@@ -177,6 +179,22 @@ impl<A: Adapter> Prefabs<A> {
         Ok(())
     }
 
+    /// Binds the handles of each record. Those of an archetype wait until it is spawned.
+    #[doc(hidden)]
+    pub fn bind_handles(&mut self, loader: &mut dyn Any) {
+        for &info in self.factory.registry().records().iter().filter(|info| info.holds_handles()) {
+            let mut all = self.records.remove(&info.id()).unwrap_or_default();
+            for (name, cell) in &mut all {
+                if self.compiled(info, (name, cell)).is_ok()
+                    && let Some(record) = cell.get_mut()
+                {
+                    info.bind_handles(Arc::make_mut(record).view_mut().into_any(), loader);
+                }
+            }
+            self.records.insert(info.id(), all);
+        }
+    }
+
     /// The archetypes' names, sorted.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         BTreeSet::from_iter(self.archetypes.keys().map(String::as_str)).into_iter()
@@ -255,10 +273,17 @@ impl<A: Adapter> Prefabs<A> {
         info: &'static TypeInfo,
         (name, cell): (&String, &'r OnceCell<Arc<OwnedValue>>),
     ) -> Result<&'r T, Error> {
-        let value = cell.get_or_try_init(|| {
+        self.compiled(info, (name, cell))?.view().downcast().ok_or_else(no_record::<T>)
+    }
+
+    fn compiled<'r>(
+        &self,
+        info: &'static TypeInfo,
+        (name, cell): (&String, &'r OnceCell<Arc<OwnedValue>>),
+    ) -> Result<&'r Arc<OwnedValue>, Error> {
+        cell.get_or_try_init(|| {
             compile_record(info, &*self.unpacked(&key_of(Some(info.name()), name))?)
-        })?;
-        value.view().downcast().ok_or_else(no_record::<T>)
+        })
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod entry;
 mod mods;
 mod packing;
 mod root;
+mod supplied;
 mod update;
 
 use crate::{

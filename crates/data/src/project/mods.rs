@@ -30,7 +30,16 @@ impl Project {
         registry: Option<&TypeRegistry>,
     ) -> Result<Diagnostics, Diagnostics> {
         self.unpack();
-        let modded = self.clone().with_mods([folder]);
+        self.accept_mod(self.clone().with_mods([folder]), folder, registry)
+    }
+
+    /// Becomes `modded`, unless that has new errors.
+    pub(super) fn accept_mod(
+        &mut self,
+        modded: Self,
+        folder: &Path,
+        registry: Option<&TypeRegistry>,
+    ) -> Result<Diagnostics, Diagnostics> {
         let identity = |one: &Diagnostic| {
             (one.location().map(|at| (at.path().to_owned(), at.span)), one.message().to_owned())
         };

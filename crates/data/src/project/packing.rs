@@ -74,7 +74,8 @@ impl Project {
         Self::read_pack(Path::new("pack"), bytes.into(), schema)
     }
 
-    fn read_pack(
+    #[doc(hidden)]
+    pub fn read_pack(
         path: &Path,
         bytes: Cow<'static, [u8]>,
         schema: &Schema,

@@ -42,6 +42,7 @@ pub struct SceneLoader<'a, A: Adapter> {
     library: Option<&'a Library>,
     strict: bool,
     by_tree_alone: bool,
+    replaced: Vec<A::Entity>,
 }
 
 /// What a load spawned.
@@ -60,7 +61,7 @@ pub struct Loaded<A: Adapter> {
 impl<'a, A: Adapter> SceneLoader<'a, A> {
     /// A loader that keeps unknown data, and has no archetypes to place.
     pub fn new(factory: &'a ComponentFactory<A>) -> Self {
-        Self { factory, library: None, strict: false, by_tree_alone: false }
+        Self { factory, library: None, strict: false, by_tree_alone: false, replaced: Vec::new() }
     }
 
     /// The archetypes that a level may place, and that the instances of a saved game follow.
@@ -73,6 +74,13 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
     #[must_use]
     pub fn strict(self) -> Self {
         Self { strict: true, ..self }
+    }
+
+    /// Despawns these entities once the file has been read and checked, and before its own are spawned. So a bad file
+    /// leaves the game as it was, and the two never meet.
+    #[must_use]
+    pub fn replacing(self, entities: impl IntoIterator<Item = A::Entity>) -> Self {
+        Self { replaced: entities.into_iter().collect(), ..self }
     }
 
     /// Leaves the plans out, for holding them against the tree.
@@ -120,6 +128,17 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         )
     }
 
+    /// Loads a file that has been read already.
+    #[doc(hidden)]
+    pub fn load_read(
+        &self,
+        world: &mut A::World,
+        path: &Path,
+        bytes: Cow<'_, [u8]>,
+    ) -> Result<Loaded<A>, Diagnostics> {
+        self.load_any(world, SceneInput::new(path, bytes, None)?, self.library)
+    }
+
     fn load_any(
         &self,
         world: &mut A::World,
@@ -154,6 +173,8 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         };
         let ((), warnings) = Diagnostics::from_iter(reporter.finish()).unless_errors(())?;
 
+        // Some have gone with their parents by then.
+        self.replaced.iter().for_each(|&entity| _ = self.factory.despawn(world, entity));
         let mut neighbours = Neighbours::of(self.factory, world, &scene);
         origin
             .links

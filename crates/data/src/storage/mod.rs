@@ -53,6 +53,20 @@ impl Storage {
         Self::Memory(Arc::new(MemoryFiles { files: files.into(), is_read_only }))
     }
 
+    /// Whether the files are part of the binary, or of a pack.
+    pub(crate) fn is_read_only(&self) -> bool {
+        matches!(self, Self::Memory(memory) if memory.is_read_only)
+    }
+
+    /// Sets or removes a file in memory, whatever was there. It does nothing on disk.
+    pub(crate) fn put_in_memory(&self, path: PathBuf, bytes: Option<Vec<u8>>) {
+        let Self::Memory(memory) = self else { return };
+        match bytes {
+            Some(bytes) => memory.files().insert(path, bytes.into()),
+            None => memory.files().remove(&path),
+        };
+    }
+
     /// The bytes of a plain file that is within the limit.
     pub fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Diagnostic> {
         let failed = |error: io::Error| Diagnostic::io(path, "read this file", &error);

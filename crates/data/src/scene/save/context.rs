@@ -318,8 +318,42 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
         }
     }
 
+    /// Reports each type of component that has a handle to an asset that was made while the game ran.
+    fn report_handles_without_paths(&mut self) {
+        for &info in self.factory.registry().listed().iter().filter(|info| info.holds_handles()) {
+            let entities = self
+                .saved
+                .order
+                .iter()
+                .enumerate()
+                .map(|(place, (entity, _))| (self.id(place), *entity));
+            let resources = self.saved.resources.iter().map(|(_, holder)| (RESOURCES, *holder));
+            let mut found = entities.chain(resources).filter(|&(_, entity)| {
+                self.factory.has(self.world, entity, info) == Ok(true)
+                    && self
+                        .factory
+                        .get(self.world, entity, info)
+                        .is_ok_and(|held| held.view().has_handle_without_path())
+            });
+            let Some((first, _)) = found.next() else { continue };
+            let others = match found.count() {
+                0 => String::new(),
+                count => format!(", and of {count} more,"),
+            };
+            let message = format!(
+                "`{}` of {}{others} has a handle to an asset that has no path, so that is saved as no asset",
+                info.name(),
+                self.label(first)
+            );
+            self.reporter.warning(Code::LostData, Span::default(), message).set_help(
+                "load the asset from a file; or if the game makes it again, mark the field `serialized = false`, or the entity as derived",
+            );
+        }
+    }
+
     pub fn finish(mut self) -> Diagnostics {
         self.report_opaque();
+        self.report_handles_without_paths();
         for (number, &(id, count, first)) in (1..).zip(&self.unregistered) {
             let name = A::type_name(self.world, id).map_or_else(
                 || {

@@ -84,6 +84,20 @@ impl Saved {
         }
     }
 
+    /// The part of [`SceneSaver::save_file`] that needs no world.
+    #[doc(hidden)]
+    pub fn into_file(mut self, path: &Path) -> Result<Self, Diagnostics> {
+        if let Some(dialect) = Format::required(path)?.dialect().filter(|_| self.is_new_level)
+            && let Ok(old) = Storage::Disk.read_text(path)
+        {
+            let help =
+                "no entity of this file is left; `keeping_comments` saves into its text even so";
+            self.warnings =
+                self.warnings.into_iter().chain(lost_comments(&old, dialect, help)).collect();
+        }
+        self.write(path).map(|()| self)
+    }
+
     /// Writes the bytes to a file, as [`SceneSaver::save_file`] does: for a caller that looks at the
     /// warnings first.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Diagnostics> {
@@ -266,19 +280,7 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
         world: &A::World,
         path: impl AsRef<Path>,
     ) -> Result<Saved, Diagnostics> {
-        let (path, format) = (path.as_ref(), Format::required(path.as_ref())?);
-        let mut saved = self.save(world, format)?;
-        if let Some(dialect) = format.dialect().filter(|_| saved.is_new_level)
-            && let Ok(old) = Storage::Disk.read_text(path)
-        {
-            let lost = lost_comments(
-                &old,
-                dialect,
-                "no entity of this file is left; `keeping_comments` saves into its text even so",
-            );
-            saved.warnings = saved.warnings.into_iter().chain(lost).collect();
-        }
-        saved.write(path).map(|()| saved)
+        self.save(world, Format::required(path.as_ref())?)?.into_file(path.as_ref())
     }
 }
 

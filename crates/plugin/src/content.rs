@@ -1,0 +1,91 @@
+//! The resources that a game's systems read, and the commands that wait for them.
+
+use bevy_ecs::prelude::*;
+use muster_bevy::Bevy;
+use muster_core::ComponentFactory;
+use muster_data::{Diagnostics, Library, Prefab, Prefabs, Project};
+use muster_runtime::LiveArchetypes;
+use std::{ops::Deref, sync::Arc};
+
+/// The plugin's [`ComponentFactory`], for reaching components by name. Clone it to use it with a `&mut World`.
+#[derive(Resource, Debug, Clone)]
+pub struct Factory(pub(crate) ComponentFactory<Bevy>);
+
+impl Deref for Factory {
+    type Target = ComponentFactory<Bevy>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+/// The game's archetypes and records, as [`Prefabs`]: `content.record::<Recipe>("Bread")`.
+///
+/// The world has it once they have been read, a few frames after the start. A system takes an `If<Res<Content>>`, or waits
+/// for [`ContentLoaded`](crate::ContentLoaded). It counts as changed after each reload.
+#[derive(Resource, Debug)]
+pub struct Content {
+    /// Shared while the plugin works on the world, so that observers find this resource meanwhile.
+    pub(crate) live: Arc<LiveArchetypes<Bevy>>,
+    pub(crate) project: Project,
+    pub(crate) asset_paths: Arc<[String]>,
+}
+
+impl Content {
+    /// The archetypes and records as data, for a `SceneLoader` or a `Protocol` of your own.
+    pub fn library(&self) -> &Library {
+        self.live.library()
+    }
+
+    /// For an archetype whose file has errors, those are the answer.
+    pub(crate) fn prefab(&self, name: &str) -> Result<Prefab<Bevy>, Diagnostics> {
+        self.get(name).cloned().map_err(|unknown| {
+            let is_declared = self.library().path_of(name).is_some();
+            is_declared
+                .then(|| self.library().get(name).err())
+                .flatten()
+                .unwrap_or_else(|| unknown.into())
+        })
+    }
+
+    /// The files that they were read from, for an inspector's pickers.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The paths of the game's and its mods' files, sorted. A game that reads a pack has only those of its mods.
+    pub fn asset_paths(&self) -> &Arc<[String]> {
+        &self.asset_paths
+    }
+}
+
+impl Deref for Content {
+    type Target = Prefabs<Bevy>;
+
+    fn deref(&self) -> &Self::Target {
+        self.live.prefabs()
+    }
+}
+
+type Job = Box<dyn FnOnce(&mut World) + Send + Sync>;
+
+/// The commands that were given before there was content, in their order.
+#[derive(Resource, Default)]
+pub(crate) struct Waiting(Vec<Job>);
+
+/// Runs a job now if the world has its [`Content`], and otherwise when it does.
+pub(crate) fn when_ready(world: &mut World, job: impl FnOnce(&mut World) + Send + Sync + 'static) {
+    if world.contains_resource::<Content>() {
+        return job(world);
+    }
+    match world.get_resource_mut::<Waiting>() {
+        Some(mut waiting) => waiting.0.push(Box::new(job)),
+        None => {
+            log::error!(target: "muster", "a command of Muster's does nothing, as this app has no `MusterPlugin`")
+        }
+    }
+}
+
+pub(crate) fn run_waiting(world: &mut World) {
+    std::mem::take(&mut world.resource_mut::<Waiting>().0).into_iter().for_each(|job| job(world));
+}

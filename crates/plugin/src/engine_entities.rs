@@ -1,0 +1,42 @@
+//! Keeping Bevy's own entities out of saves, loads and replication.
+
+use crate::content::Factory;
+use bevy_ecs::{component::ComponentId, prelude::*};
+use muster_bevy::Derived;
+
+/// They are known by name, so that a game with no window need not compile the crates that have them.
+const MARKS: [&str; 4] = [
+    "bevy_window::window::Window",
+    "bevy_window::monitor::Monitor",
+    "bevy_input::gamepad::Gamepad",
+    "bevy_picking::pointer::PointerId",
+];
+
+#[derive(Default)]
+pub(crate) struct Known {
+    /// How many types of component the world had when these were looked for.
+    count: usize,
+    marks: Vec<ComponentId>,
+}
+
+/// Makes each entity derived that has one of those, unless the game has registered that.
+pub(crate) fn mark(world: &mut World, mut known: Local<'_, Known>) {
+    let (components, derived) = (world.components(), world.component_id::<Derived>());
+    if known.count != components.num_registered() {
+        let registry = world.resource::<Factory>().registry();
+        let marks = components.iter_registered().filter(|(_, info)| {
+            MARKS.contains(&&*info.name())
+                && info.type_id().is_some_and(|id| registry.by_id(id).is_none())
+        });
+        *known =
+            Known { count: components.num_registered(), marks: marks.map(|(id, _)| id).collect() };
+    }
+    let unmarked = world.archetypes().iter().filter(|archetype| {
+        known.marks.iter().any(|&id| archetype.contains(id))
+            && !derived.is_some_and(|id| archetype.contains(id))
+    });
+    let entities = Vec::from_iter(
+        unmarked.flat_map(|archetype| archetype.entities()).map(|entity| (entity.id(), Derived)),
+    );
+    let _ = world.try_insert_batch(entities);
+}

@@ -1,0 +1,193 @@
+//! Reading the content at the start, and again when Bevy's file watcher sees a change.
+
+mod shelf;
+
+pub(crate) use shelf::Places;
+
+use crate::{
+    content::{Content, run_waiting},
+    events::{ContentLoaded, log},
+    handles::loader,
+};
+use bevy_asset::{
+    Asset, AssetEvent, AssetLoadFailedEvent, AssetLoader, AssetPath, AssetServer, LoadContext,
+    LoadedFolder, UntypedHandle, io::Reader,
+};
+use bevy_ecs::prelude::*;
+use bevy_reflect::TypePath;
+use bevy_tasks::{IoTaskPool, Task, futures::check_ready};
+use muster_bevy::Bevy;
+use muster_core::ComponentFactory;
+use muster_runtime::LiveArchetypes;
+use muster_syntax::{Diagnostic, Diagnostics};
+use shelf::{Changes, Shelf};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+/// Bevy reports a change only of a file that is loaded. This is such a file, with nothing in it.
+#[derive(Asset, TypePath)]
+pub(crate) struct Watched;
+
+/// It claims no extension, so other loaders of `.ron` files are not disturbed.
+#[derive(TypePath)]
+pub(crate) struct WatchedLoader;
+
+impl AssetLoader for WatchedLoader {
+    type Asset = Watched;
+    type Settings = ();
+    type Error = std::convert::Infallible;
+
+    async fn load(
+        &self,
+        _: &mut dyn Reader,
+        (): &(),
+        _: &mut LoadContext<'_>,
+    ) -> Result<Watched, Self::Error> {
+        Ok(Watched)
+    }
+}
+
+/// The files that have changed since this system last looked.
+pub(crate) fn changed_files(
+    events: &mut MessageReader<'_, '_, AssetEvent<Watched>>,
+    server: &AssetServer,
+) -> Vec<AssetPath<'static>> {
+    let changed = |event: &AssetEvent<Watched>| match event {
+        AssetEvent::Modified { id } => Some(server.get_path(*id)?.into_owned()),
+        _ => None,
+    };
+    events.read().filter_map(changed).collect()
+}
+
+/// What a task has read. The first also compiles it.
+type Read = (Shelf, Option<LiveArchetypes<Bevy>>);
+
+#[derive(Resource)]
+pub(crate) struct Reading {
+    server: AssetServer,
+    places: Places,
+    factory: ComponentFactory<Bevy>,
+    /// One of these two is there, after the first frame.
+    task: Option<Task<Read>>,
+    shelf: Option<Shelf>,
+    changes: Changes,
+    watched: HashMap<AssetPath<'static>, UntypedHandle>,
+    /// What is wrong, and is in the log already.
+    logged: HashSet<String>,
+}
+
+impl Reading {
+    pub fn new(server: AssetServer, places: Places, factory: ComponentFactory<Bevy>) -> Self {
+        let (task, shelf, changes, watched, logged) = Default::default();
+        Self { server, places, factory, task, shelf, changes, watched, logged }
+    }
+
+    /// Starts a task if there is something to read, and returns what one has read.
+    fn poll(&mut self) -> Option<Read> {
+        let has_changes = self.changes.of_folders || !self.changes.files.is_empty();
+        if self.task.is_none() && (self.shelf.is_none() || has_changes) {
+            let (server, places, factory) =
+                (self.server.clone(), self.places.clone(), self.factory.clone());
+            let (shelf, changes) = (self.shelf.take(), std::mem::take(&mut self.changes));
+            self.task = Some(IoTaskPool::get().spawn(async move {
+                match shelf {
+                    Some(shelf) => {
+                        (shelf.update(&server, &places, factory.registry(), changes).await, None)
+                    }
+                    None => {
+                        let shelf = Shelf::read(&server, &places, factory.registry()).await;
+                        let live = LiveArchetypes::new(shelf.project.clone(), &factory);
+                        (shelf, Some(live))
+                    }
+                }
+            }));
+        }
+        let read = check_ready(self.task.as_mut()?)?;
+        self.task = None;
+        Some(read)
+    }
+
+    fn watch(&mut self, shelf: &Shelf) {
+        if !self.server.watching_for_changes() {
+            return;
+        }
+        let (mut old, server) = (std::mem::take(&mut self.watched), &self.server);
+        for file in shelf.content() {
+            let handle =
+                old.remove(&file).unwrap_or_else(|| server.load::<Watched>(file.clone()).untyped());
+            self.watched.insert(file, handle);
+        }
+        for folder in shelf.watched_folders() {
+            let handle =
+                old.remove(&folder).unwrap_or_else(|| server.load_folder(folder.clone()).untyped());
+            self.watched.insert(folder, handle);
+        }
+    }
+
+    /// Returns whether the problems are other than the last time.
+    fn log_new(&mut self, diagnostics: &Diagnostics) -> bool {
+        let earlier = std::mem::replace(
+            &mut self.logged,
+            diagnostics.iter().map(Diagnostic::to_string).collect(),
+        );
+        log(diagnostics.iter().filter(|one| !earlier.contains(&one.to_string())));
+        earlier != self.logged
+    }
+}
+
+pub(crate) fn note_changes(
+    mut reading: ResMut<'_, Reading>,
+    mut files: MessageReader<'_, '_, AssetEvent<Watched>>,
+    mut folders: MessageReader<'_, '_, AssetEvent<LoadedFolder>>,
+    mut unloadable: MessageReader<'_, '_, AssetLoadFailedEvent<LoadedFolder>>,
+) {
+    let Reading { server, watched, changes, .. } = &mut *reading;
+    changes.files.extend(
+        changed_files(&mut files, server).into_iter().filter(|file| watched.contains_key(file)),
+    );
+    let changed = folders.read().filter_map(|event| match event {
+        AssetEvent::Modified { id } => Some(*id),
+        _ => None,
+    });
+    for folder in changed.chain(unloadable.read().map(|failure| failure.id)) {
+        changes.of_folders |=
+            server.get_path(folder).is_some_and(|path| watched.contains_key(&path.into_owned()));
+    }
+}
+
+/// Puts what has been read into the world, and brings instances up to date.
+pub(crate) fn take_in(world: &mut World) {
+    let mut reading = world.resource_mut::<Reading>();
+    let Some((shelf, first)) = reading.poll() else { return };
+    reading.watch(&shelf);
+    let (files_of_mods, asset_paths) =
+        (shelf.files_of_mods(&reading.places), shelf.asset_paths(&reading.places).into());
+    let (project, problems) = (shelf.project.clone(), Vec::from_iter(shelf.problems().cloned()));
+    reading.shelf = Some(shelf);
+
+    let is_first = first.is_some();
+    let earlier = || Arc::into_inner(world.remove_resource::<Content>()?.live);
+    let Some(mut live) = first.or_else(earlier) else { return };
+    let (changed, gone) =
+        if is_first { Default::default() } else { live.take_in(project.library().clone()) };
+    if let Some(loader) = loader(world) {
+        loader.set_mods(files_of_mods);
+        live.bind_handles(loader);
+    }
+    let live = Arc::new(live);
+    world.insert_resource(Content { live: Arc::clone(&live), project, asset_paths });
+    let reloaded = live.refresh(world);
+    let diagnostics =
+        Diagnostics::from_iter(reloaded.diagnostics.into_iter().chain(gone).chain(problems));
+    let has_other_problems = world.resource_mut::<Reading>().log_new(&diagnostics);
+    if !changed.is_empty() {
+        log::info!(target: "muster", "reloaded {}, with {} instances", changed.join(", "), reloaded.instances);
+    }
+    run_waiting(world);
+    // A watcher may report one change twice.
+    if is_first || has_other_problems || !changed.is_empty() {
+        world.trigger(ContentLoaded { changed, instances: reloaded.instances, diagnostics });
+    }
+}
