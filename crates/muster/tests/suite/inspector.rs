@@ -184,6 +184,16 @@ fn pickers_list_entities_and_real_files() {
 }
 
 #[test]
+fn the_picker_of_an_asset_lists_the_paths_that_it_was_given() {
+    let (mut inspector, mut world) = (Inspector::new(), World::new());
+    inspector.set_asset_paths(["packed/ice.mat".into()]);
+    let entity = world.spawn((Body::default(),));
+    let mut user = User::with(inspector, world, entity);
+    user.click(&["Choose Material", "packed/ice.mat"]);
+    assert_eq!(user.get::<Body>().material, "packed/ice.mat");
+}
+
+#[test]
 fn components_are_searched_added_and_removed_unless_they_veto() {
     let mut user = User::of(());
     user.click(&["Add component"]);

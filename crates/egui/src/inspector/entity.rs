@@ -1,10 +1,11 @@
 //! Inspecting a living entity.
 
-use crate::{
+use super::{
     Inspector,
     adding::add_component,
     card::{card, notice},
     draft::Draft,
+    egui,
     form::{Entities, Form},
     methods::{methods, show_result},
 };

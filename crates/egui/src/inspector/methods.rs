@@ -1,7 +1,8 @@
 //! Reflected methods: their arguments, a button, and the last result.
 
-use crate::{
+use super::{
     blank::{blank, settable},
+    egui,
     form::{Form, FormField},
 };
 use egui::{CollapsingHeader, Id, Ui};

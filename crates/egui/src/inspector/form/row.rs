@@ -1,6 +1,11 @@
 //! One row: a label with its marks, a widget, and where an archetype's value comes from.
 
-use crate::form::{Form, FormChange, FormField};
+use super::super::{
+    accessible::Accessible,
+    egui,
+    form::{Form, FormChange, FormField},
+    newer,
+};
 use egui::{Align, Label, Layout, RichText, Ui};
 
 /// The width of the column that says where a value comes from.
@@ -50,7 +55,7 @@ impl Form<'_> {
                 if folds {
                     let toggle =
                         state.show_toggle_button(ui, egui::collapsing_header::paint_default_icon);
-                    toggle.accessible_name(format!("Show {}", slot.name));
+                    toggle.accessible_as(format!("Show {}", slot.name));
                 }
                 label(ui, slot);
             });
@@ -58,7 +63,8 @@ impl Form<'_> {
                 if slot.locked.is_some() {
                     ui.disable();
                 }
-                change = widget.take().and_then(|widget| ui.name_inputs(&slot.name, widget));
+                change =
+                    widget.take().and_then(|widget| newer::name_inputs(ui, &slot.name, widget));
             });
             if let Some(found) = self.origins.and_then(|origins| origins(&slot.path))
                 && origin(ui, slot, &found)
@@ -111,5 +117,5 @@ fn origin(ui: &mut Ui, slot: &FormField<'_>, origin: &Origin) -> bool {
     let text = RichText::new("revert").small().color(ui.visuals().warn_fg_color);
     let button = ui.add_enabled(slot.locked.is_none(), egui::Button::new(text).small());
     let help = format!("{}\nClick to inherit it instead.", origin.places);
-    button.accessible_name(format!("Revert {}", slot.name)).on_hover_text(help).clicked()
+    button.accessible_as(format!("Revert {}", slot.name)).on_hover_text(help).clicked()
 }

@@ -1,7 +1,9 @@
 //! Lists, arrays, sets and maps.
 
-use crate::{
+use super::super::{
+    accessible::Accessible,
     blank::{blank, settable},
+    egui,
     form::{CollectionEdit, Form, FormChange, FormField},
 };
 use egui::{Button, Ui};
@@ -12,7 +14,7 @@ const PAGE: usize = 50;
 
 fn small(ui: &mut Ui, enabled: bool, icon: &str, name: String) -> bool {
     let button = ui.add_enabled(enabled, Button::new(icon).small().frame_when_inactive(false));
-    button.on_hover_text(&name).accessible_name(name).clicked()
+    button.on_hover_text(&name).accessible_as(name).clicked()
 }
 
 /// A triangle that points up (-1) or down (1). It is painted, as few fonts have one.
@@ -23,7 +25,7 @@ fn arrow(ui: &mut Ui, enabled: bool, way: f32, name: String) -> bool {
     let corners = [(-4.0, -2.0), (4.0, -2.0), (0.0, 3.0)].map(corner).into();
     let colour = ui.visuals().text_color().gamma_multiply(if enabled { 1.0 } else { 0.25 });
     ui.painter().add(egui::Shape::convex_polygon(corners, colour, egui::Stroke::NONE));
-    button.on_hover_text(&name).accessible_name(name).clicked()
+    button.on_hover_text(&name).accessible_as(name).clicked()
 }
 
 impl<'a> Form<'a> {
@@ -46,7 +48,7 @@ impl<'a> Form<'a> {
             ui.weak(format!("{count} {}", if count == 1 { "item" } else { "items" }));
             if pages > 1 {
                 let field = egui::DragValue::new(&mut page).range(1..=pages).prefix("page ");
-                ui.add(field).accessible_name(format!("{} page", slot.name));
+                ui.add(field).accessible_as(format!("{} page", slot.name));
                 ui.data_mut(|data| data.insert_temp(id, page));
             }
             let (T::List(element), Value::List(items)) = (slot.ty, value) else { return change };

@@ -1,6 +1,8 @@
 //! The widgets of values that have no parts.
 
-use crate::{
+use super::super::{
+    accessible::Accessible,
+    egui,
     form::numbers::number,
     form::references::{Targets, named},
     form::{Form, FormField},
@@ -16,7 +18,7 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -
     let Some(Structure::Leaf(leaf)) = slot.ty.structure(form.schema) else { return None };
     match (leaf, value) {
         (Leaf::Bool, &Value::Bool(mut on)) => {
-            ui.checkbox(&mut on, "").accessible_name(&slot.name).changed().then_some(on.into())
+            ui.checkbox(&mut on, "").accessible_as(&slot.name).changed().then_some(on.into())
         }
         (Leaf::Char, Value::Char(c)) => {
             text(ui, slot, &c.to_string(), 32.0)?.chars().last().map(Value::Char)
@@ -46,7 +48,7 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -
                 let entities = form.entities.all().into_iter().map(choice);
                 [Choice::new(None, "Nobody")].into_iter().chain(entities).collect()
             };
-            pick(&button.accessible_name(&slot.name), all).map(Value::Entity)
+            pick(&button.accessible_as(&slot.name), all).map(Value::Entity)
         }
         (Leaf::Integer { .. } | Leaf::F32 | Leaf::F64, _) => number(ui, slot, value, width),
         // A value that no widget can hold, such as a path that is not Unicode.
@@ -69,7 +71,7 @@ pub fn text(ui: &mut Ui, slot: &FormField<'_>, now: &str, width: f32) -> Option<
         true => TextEdit::multiline(&mut text).desired_rows(2),
         false => TextEdit::singleline(&mut text),
     };
-    let field = ui.add(field.id(id).desired_width(width)).accessible_name(&slot.name);
+    let field = ui.add(field.id(id).desired_width(width)).accessible_as(&slot.name);
     if field.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }

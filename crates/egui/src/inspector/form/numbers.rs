@@ -1,12 +1,16 @@
 //! Numbers, and what is made of them: vectors, rotations and colours.
 
-use crate::{
+use super::super::{
+    accessible::Accessible,
     blank::clamped,
+    egui,
     form::leaves::text,
     form::{FormChange, FormField},
+    newer,
 };
 use egui::{
-    Color32, DragValue, RichText, Slider, SliderClamping, Ui, color_picker, ecolor::HsvaGamma,
+    Color32, DragValue, RichText, Slider, SliderClamping, Ui, color_picker,
+    ecolor::{HsvaGamma, gamma_from_linear, linear_from_gamma},
 };
 use muster_core::{
     FieldType as T, Fields, Range, Schema, Value,
@@ -76,8 +80,8 @@ pub fn number(ui: &mut Ui, slot: &FormField<'_>, value: &Value, width: f32) -> O
         false => (x.abs() / 200.0).clamp(0.02, 1e6),
     };
     let field = DragValue::new(&mut x).speed(speed).range(min..=max).clamp_existing_to_range(false);
-    let field = field.custom_formatter(|x, _| spelt(ty, x)).clip_text(true);
-    changed |= ui.add_sized([width, height], field).accessible_name(&slot.name).changed();
+    let field = newer::clipped(field.custom_formatter(|x, _| spelt(ty, x)));
+    changed |= ui.add_sized([width, height], field).accessible_as(&slot.name).changed();
     typed(ty, x, slot.range).filter(|new| changed && new != value)
 }
 
@@ -97,7 +101,7 @@ fn axes(ui: &mut Ui, slot: &FormField<'_>, axis: &T, values: &[Value]) -> Option
             let new = match *value {
                 Value::Bool(mut on) => ui
                     .checkbox(&mut on, "")
-                    .accessible_name(&slot.name)
+                    .accessible_as(&slot.name)
                     .changed()
                     .then_some(on.into()),
                 _ => number(ui, &slot, value, width.clamp(16.0, 130.0)),
@@ -172,6 +176,9 @@ pub fn colour(ui: &mut Ui, slot: &FormField<'_>, value: &Value) -> Option<FormCh
         (channels(value)?.into_iter().cloned().collect::<Vec<_>>(), slot.id(ui).with("hue"));
     let channel = |index: usize| parts.get(index).and_then(Value::as_f64).map_or(1.0, |x| x as f32);
     let [r, g, b, a] = [0, 1, 2, 3].map(|index| channel(index).clamp(0.0, 1.0));
+    // Channels are linear, unless the type has a name like Bevy's `Srgba`.
+    let is_srgb = slot.ty.to_string().to_lowercase().starts_with("srgb");
+    let [r, g, b] = [r, g, b].map(|one| if is_srgb { linear_from_gamma(one) } else { one });
     // Grey has no hue, so the picker's own is kept for as long as the colour stays.
     let remembered = ui.data(|data| data.get_temp::<(Vec<Value>, HsvaGamma)>(id));
     let mut hsva = match remembered.filter(|last| last.0 == parts) {
@@ -181,9 +188,11 @@ pub fn colour(ui: &mut Ui, slot: &FormField<'_>, value: &Value) -> Option<FormCh
     let alpha = [color_picker::Alpha::Opaque, color_picker::Alpha::OnlyBlend][parts.len() - 3];
     ui.spacing_mut().interact_size.x = 26.0;
     let swatch = color_picker::color_edit_button_hsva(ui, &mut hsva, alpha);
-    let picked = swatch.accessible_name(format!("{} picker", slot.name)).changed();
+    let picked = swatch.accessible_as(format!("{} picker", slot.name)).changed();
     if picked {
-        for (part, new) in parts.iter_mut().zip(hsva.to_rgba_unmultiplied()) {
+        let [r, g, b, a] = hsva.to_rgba_unmultiplied();
+        let [r, g, b] = [r, g, b].map(|one| if is_srgb { gamma_from_linear(one) } else { one });
+        for (part, new) in parts.iter_mut().zip([r, g, b, a]) {
             *part = clamped(Value::F32((new * 1e3).round() / 1e3), slot.range);
         }
         ui.data_mut(|data| data.insert_temp(id, (parts.clone(), HsvaGamma::from(hsva))));

@@ -1,7 +1,8 @@
 //! Adding a component: choosing it, and then giving its required fields.
 
-use crate::{
+use super::{
     blank::{blank, settable},
+    egui,
     form::{Form, FormField},
     pickers::{Choice, pick, title},
 };

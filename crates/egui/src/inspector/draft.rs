@@ -3,7 +3,7 @@
 //! It starts blank, and a blank may be no value of its type: no UUID is `""`. So it stays on the screen,
 //! where it can be filled in, until it is accepted or discarded.
 
-use crate::{blank::settable, form::collections::part_at};
+use super::{blank::settable, egui, form::collections::part_at};
 use egui::Id;
 use muster_core::{FieldType, Schema, Value};
 

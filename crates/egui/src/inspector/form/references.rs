@@ -1,10 +1,12 @@
 //! The widget of a text that names an asset, an archetype or a record.
 
-use super::{FormField, leaves::text};
-use crate::{
+use super::super::{
     Inspector,
+    accessible::Accessible,
+    egui,
     pickers::{Choice, pick},
 };
+use super::{FormField, leaves::text};
 use egui::{Button, RichText, Ui};
 use muster_core::ReferenceKind;
 use muster_data::{Library, asset_paths};
@@ -14,6 +16,7 @@ use std::{collections::BTreeSet, path::Path};
 pub enum Targets<'a> {
     /// The files of the game's folder, and of the mods'.
     Files(Vec<&'a Path>),
+    Listed(&'a BTreeSet<String>),
     Content(&'a Library, ReferenceKind<'a>),
 }
 
@@ -22,6 +25,9 @@ impl<'a> Targets<'a> {
     pub fn of(inspector: &'a Inspector, kind: ReferenceKind<'a>) -> Option<Self> {
         let project = inspector.project.as_ref();
         match kind {
+            ReferenceKind::Asset if let Some(paths) = &inspector.asset_paths => {
+                Some(Self::Listed(paths))
+            }
             ReferenceKind::Asset => {
                 let mods = project
                     .into_iter()
@@ -38,22 +44,22 @@ impl<'a> Targets<'a> {
 
     fn noun(&self) -> &str {
         match self {
-            Self::Files(_) => "file",
+            Self::Files(_) | Self::Listed(_) => "file",
             Self::Content(_, ReferenceKind::Record(kind)) => kind,
             Self::Content(..) => "archetype",
         }
     }
 
     fn has(&self, name: &str) -> bool {
+        // `orc.glb#Scene0` is a part of a file.
+        let files = [name, name.rsplit_once('#').map_or(name, |(file, _)| file)];
         match self {
-            // `orc.glb#Scene0` is a part of a file, and `embedded://…` is from a source of the engine's.
+            // It is from a source of the engine's, such as `embedded://`.
+            Self::Files(_) | Self::Listed(_) if name.contains("://") => true,
             Self::Files(folders) => {
-                let paths = [name, name.rsplit_once('#').map_or(name, |(file, _)| file)];
-                name.contains("://")
-                    || folders
-                        .iter()
-                        .any(|folder| paths.iter().any(|path| folder.join(path).is_file()))
+                folders.iter().any(|folder| files.iter().any(|file| folder.join(file).is_file()))
             }
+            Self::Listed(paths) => files.iter().any(|file| paths.contains(*file)),
             Self::Content(library, ReferenceKind::Record(kind)) => {
                 library.path_of(&format!("{kind}:{name}")).is_some()
             }
@@ -63,13 +69,14 @@ impl<'a> Targets<'a> {
 
     /// Files of the kind that is there `now` come first.
     fn all(&self, now: &str) -> Vec<String> {
+        let sorted = |files: BTreeSet<String>| {
+            let mut files = Vec::from_iter(files);
+            files.sort_by_key(|file| Path::new(file).extension() != Path::new(now).extension());
+            files
+        };
         match self {
-            Self::Files(folders) => {
-                let mut files =
-                    Vec::from_iter(BTreeSet::from_iter(folders.iter().flat_map(asset_paths)));
-                files.sort_by_key(|file| Path::new(file).extension() != Path::new(now).extension());
-                files
-            }
+            Self::Files(folders) => sorted(folders.iter().flat_map(asset_paths).collect()),
+            Self::Listed(paths) => sorted((*paths).clone()),
             Self::Content(library, kind) => {
                 BTreeSet::from_iter(library.names_of(*kind)).into_iter().map(String::from).collect()
             }
@@ -93,7 +100,7 @@ pub fn named(
         ),
     };
     let button = ui.add_sized([24.0, ui.spacing().interact_size.y], Button::new(icon));
-    let button = button.accessible_name(format!("Choose {}", slot.name)).on_hover_text(help);
+    let button = button.accessible_as(format!("Choose {}", slot.name)).on_hover_text(help);
     pick(&button, || {
         targets.all(now).into_iter().map(|name| Choice::new(name.clone(), name)).collect()
     })

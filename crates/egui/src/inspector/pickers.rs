@@ -1,5 +1,6 @@
 //! A list to search and choose from, under a button.
 
+use super::{accessible::Accessible, egui};
 use egui::{Button, Key, Popup, PopupCloseBehavior, Response, RichText, ScrollArea, TextEdit};
 use muster_core::TypeSchema;
 use std::sync::Arc;
@@ -41,7 +42,7 @@ pub fn pick<T: Clone + Send + Sync + 'static>(
             state.flatten().unwrap_or_else(|| (Arc::new(list()), String::new()));
         let field =
             TextEdit::singleline(&mut search).hint_text("Search").desired_width(f32::INFINITY);
-        ui.add(field).accessible_name("Search").request_focus();
+        ui.add(field).accessible_as("Search").request_focus();
         let words = search.to_lowercase();
         let found: Vec<_> =
             all.iter().filter(|one| words.is_empty() || one.matches(&words)).collect();
@@ -55,7 +56,7 @@ pub fn pick<T: Clone + Send + Sync + 'static>(
         area.show_rows(ui, height, found.len(), |ui, rows| {
             for &choice in &found[rows] {
                 let row = Button::new(&choice.label).right_text(RichText::new(&choice.note).weak());
-                let row = ui.add(row.truncate()).accessible_name(&choice.label);
+                let row = ui.add(row.truncate()).accessible_as(&choice.label);
                 if choice.tooltip.iter().fold(row, |row, tip| row.on_hover_text(tip)).clicked() {
                     chosen = Some(choice);
                 }

@@ -1,9 +1,10 @@
 //! Inspecting an archetype: its resolved values, and where each comes from.
 
-use crate::{
+use super::{
     Inspector,
     adding::add_component,
     card::card,
+    egui,
     form::row::Origin,
     form::{CollectionEdit, Entities, Form},
 };

@@ -6,9 +6,11 @@ pub mod numbers;
 pub mod references;
 pub mod row;
 
-use crate::{
+use super::{
     Inspector,
+    accessible::Accessible,
     blank::{blank, blank_variant, settable},
+    egui,
 };
 use egui::{CollapsingHeader, ComboBox, Id, Label, RichText, Ui};
 use muster_core::{
@@ -110,7 +112,7 @@ impl<'a> Form<'a> {
         }
     }
 
-    fn custom(&self, ty: &T) -> Option<&'a crate::Custom> {
+    fn custom(&self, ty: &T) -> Option<&'a super::Custom> {
         self.inspector.custom.iter().find(|custom| custom.0 == *ty).map(|custom| &custom.1)
     }
 
@@ -141,7 +143,7 @@ impl<'a> Form<'a> {
         match (slot.ty, value) {
             (_, Value::Unreflected) if self.origins.is_some() => inline(ui, &mut |ui| {
                 ui.weak("left open");
-                let button = ui.button("Set").accessible_name(format!("Set {}", slot.name));
+                let button = ui.button("Set").accessible_as(format!("Set {}", slot.name));
                 button.clicked().then(|| self.whole(slot, blank(self.schema, slot.ty, slot.range)))
             }),
             (_, Value::Unreflected) => inline(ui, &mut |ui| {
@@ -155,7 +157,7 @@ impl<'a> Form<'a> {
                     let name = format!("{} is set", slot.name);
                     let flipped = ui.checkbox(&mut on, if content.is_none() { "None" } else { "" });
                     let fresh = || on.then(|| Box::new(blank(self.schema, ty, slot.range)));
-                    let flipped = flipped.accessible_name(name).changed();
+                    let flipped = flipped.accessible_as(name).changed();
                     other.or(flipped.then(|| self.whole(slot, Value::Option(fresh()))))
                 };
                 let Some(content) = content else { return self.row(ui, slot, false, switch).0 };
@@ -223,7 +225,7 @@ impl<'a> Form<'a> {
                 chosen.or((item.clicked() && variant.name != now).then_some(variant))
             })
         });
-        shown.response.accessible_name(&slot.name);
+        shown.response.accessible_as(&slot.name);
         Some(self.whole(slot, blank_variant(self.schema, shown.inner??)))
     }
 
