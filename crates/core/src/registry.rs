@@ -234,6 +234,9 @@ fn check_type(info: &'static TypeInfo, report: &mut dyn FnMut(String)) {
     {
         report("files do not record the version of a `value` type; put the version and the migration on the components that hold it".into());
     }
+    if info.declared.replicated && (info.variants().is_empty() || !info.is_component()) {
+        report("only a component or a resource that is an enum is `replicated` as a whole; mark a field instead".into());
+    }
     let migrations = &info.declared.migrations;
     for (index, migration) in migrations.iter().enumerate() {
         if !(1..info.version()).contains(&migration.from)

@@ -31,7 +31,8 @@ fn declarations(catalogue: &Catalogue, sizes: Sizes) -> Facts {
         } else {
             "a value"
         };
-        say(ty.name.clone(), format!("{kind} at version {}", ty.version));
+        let mark = if ty.replicated { " (replicated)" } else { "" };
+        say(ty.name.clone(), format!("{kind} at version {}{mark}", ty.version));
         let variants =
             ty.variants.iter().map(|one| (format!("{}::{}", ty.name, one.name), &one.fields));
         for (owner, fields) in variants.chain([(ty.name.clone(), &ty.fields)]) {

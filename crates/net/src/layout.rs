@@ -3,7 +3,7 @@
 
 use muster_codec::{ByteEncoder, Ids, put_value, read_sent};
 use muster_core::{
-    __private::{Medium, Place},
+    __private::{Medium, Peek, Place},
     ValueMut,
 };
 use muster_core::{
@@ -39,11 +39,13 @@ pub struct Component {
     pub replicated: usize,
 }
 
-/// A field that is sent whole: of the component, or of a struct in it.
+/// What is sent whole: a field of the component or of a struct in it, or a component that is an enum.
 pub struct Part {
     pub names: Vec<&'static str>,
     pub path: FieldPath,
-    pub info: &'static FieldInfo,
+    pub ty: &'static TypeInfo,
+    /// `None` for all of the component.
+    pub field: Option<&'static FieldInfo>,
     pub holds_entities: bool,
     /// The stored fields that lead to the struct that has it.
     above: Vec<&'static FieldInfo>,
@@ -56,9 +58,12 @@ pub struct Part {
 pub fn components(registry: &'static TypeRegistry) -> Result<Vec<Component>, Error> {
     let component = |(index, &info): (usize, &&'static TypeInfo)| {
         let mut parts = Vec::new();
-        flatten(info, info, &[], &mut parts)?;
-        parts.sort_by_key(|part| (!part.info.flags().replicated, part.names.clone()));
-        let replicated = parts.iter().filter(|part| part.info.flags().replicated).count();
+        match registry.schema().types()[index].replicated {
+            true => parts.push(Part::new(info, &[])?),
+            false => flatten(info, info, &[], &mut parts)?,
+        }
+        parts.sort_by_key(|part| (!part.is_replicated(), part.names.clone()));
+        let replicated = parts.iter().filter(|part| part.is_replicated()).count();
         let is_kept_back = |field: &&FieldSchema| !field.flags.replicated;
         let required = registry.schema().types()[index].required_fields();
         if let Some(field) = required.filter(|_| replicated > 0).find(is_kept_back) {
@@ -95,7 +100,7 @@ fn flatten(
     };
     if owner.fields().is_empty() && any_field(owner, is_replicated) {
         let why = "has a `replicated` field inside an enum, option, box or collection, where it \
-                   cannot travel alone; mark the field that holds all of it `replicated`";
+                   cannot travel alone; mark the field that holds all of it `replicated`, or the block of a component";
         return refuse(above, why);
     }
     for field in owner.fields() {
@@ -118,16 +123,7 @@ fn flatten(
             false if !ty.holds_entities() => continue,
             _ => {}
         }
-        let names = Vec::from_iter(fields.iter().map(|field| field.name()));
-        parts.push(Part {
-            path: FieldPath::new(root, &names.join("."))?,
-            info: field,
-            holds_entities: ty.holds_entities(),
-            above: above.into(),
-            in_place: !ty.holds_entities() && !root.plan().has_setters,
-            scannable: above.is_empty() && !any_field(ty, FieldInfo::is_property),
-            names,
-        });
+        parts.push(Part::new(root, &fields)?);
     }
     Ok(())
 }
@@ -143,6 +139,28 @@ impl Ids for NetIds<'_> {
 }
 
 impl Part {
+    /// What these fields lead to, from the component `root`.
+    fn new(root: &'static TypeInfo, fields: &[&'static FieldInfo]) -> Result<Self, Error> {
+        let (field, above) =
+            fields.split_last().map_or((None, fields), |(&last, above)| (Some(last), above));
+        let ty = field.map_or(root, FieldInfo::type_info);
+        let names = Vec::from_iter(fields.iter().map(|field| field.name()));
+        Ok(Self {
+            path: FieldPath::new(root, &names.join("."))?,
+            ty,
+            field,
+            holds_entities: ty.holds_entities(),
+            above: above.into(),
+            in_place: !ty.holds_entities() && !root.plan().has_setters,
+            scannable: above.is_empty() && !any_field(ty, FieldInfo::is_property),
+            names,
+        })
+    }
+
+    fn is_replicated(&self) -> bool {
+        self.field.is_none_or(|field| field.flags().replicated)
+    }
+
     #[inline]
     pub fn put(
         &self,
@@ -151,11 +169,13 @@ impl Part {
         schema: &Schema,
         to_net: ToNet<'_>,
     ) -> Result<(), Error> {
-        let (start, ty, ids) = (out.len(), self.info.type_info(), NetIds(to_net));
+        let (start, ids) = (out.len(), NetIds(to_net));
         let owner = self.above.iter().try_fold(component, |owner, field| owner.field(field));
-        let written = owner.and_then(|owner| {
-            self.info
-                .lend(owner.any(), |value| ByteEncoder::new(out, Medium::Wire, &ids).put(ty, value))
+        let mut put =
+            |value: Peek<'_>| ByteEncoder::new(out, Medium::Wire, &ids).put(self.ty, value);
+        let written = owner.and_then(|owner| match self.field {
+            Some(field) => field.lend(owner.any(), put),
+            None => put(Peek::Other(owner.any())),
         });
         if written.is_some() {
             return Ok(());
@@ -166,9 +186,9 @@ impl Part {
 
     /// Reads the field into the component. After `None` it may be written in part.
     pub fn read(&self, bytes: &[u8], component: ValueMut<'_>) -> Option<()> {
-        let mut fields = self.above.iter().chain([&self.info]);
+        let mut fields = self.above.iter().chain(&self.field);
         let field = fields.try_fold(component, |owner, field| owner.into_field(field))?;
-        read_sent(bytes, self.info.type_info(), Place::classify(field.into_any())?)
+        read_sent(bytes, self.ty, Place::classify(field.into_any())?)
     }
 
     /// The way for a value that needs a message, or is nested very deeply.
@@ -185,7 +205,7 @@ impl Part {
             remap(&mut value, to_net);
         }
         let encoded = check_storable(&value).and_then(|()| {
-            put_value(out, schema, self.info.field_type(), &value)
+            put_value(out, schema, self.ty.field_type(), &value)
                 .ok_or("it does not fit its type".into())
         });
         encoded.map_err(|why| {

@@ -341,7 +341,7 @@ fn structure<A: Adapter>(
     entities.iter().fold(0, |mut hash, &entity| {
         let mut types = 0_u64;
         A::component_types(world, entity, &mut |id| {
-            if !factory.is_ignored(id) {
+            if !factory.is_ignored(world, entity, id) {
                 types = types.wrapping_add(hasher.hash_one(id));
             }
         });

@@ -49,6 +49,7 @@ fn describe(ty: &TypeSchema) -> String {
         "value".into()
     }];
     facts.extend(ty.labels.category.clone());
+    facts.extend(ty.replicated.then(|| "replicated".into()));
     facts.extend(ty.bases.iter().map(|base| format!("is a {base}")));
     facts.extend(ty.requires.iter().map(|required| format!("requires {required}")));
     facts.extend(ty.aliases.iter().map(|alias| format!("was {alias}")));

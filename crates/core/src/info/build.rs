@@ -75,6 +75,7 @@ fn declare(info: &mut TypeInfo, attrs: &[Attr]) {
             Attr::Default(make) => (info.default, info.declared.write_default) = (Some(make), None),
             Attr::Resource(on) => info.declared.resource = on,
             Attr::Record(on) => info.declared.record = on,
+            Attr::Replicated(on) => info.declared.replicated = on,
             Attr::Hook(hook, run) => info.declared.hooks.push((hook, run)),
             Attr::OnRemove(run) => info.declared.on_remove = Some(run),
             Attr::Requires(components) => info.declared.requires.extend(components),

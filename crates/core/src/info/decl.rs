@@ -185,6 +185,7 @@ impl Attributes<OnType> {
         flags(_flag: ValueFlag) => Attr::Omitted;
         resource(on: bool) => Attr::Resource(on);
         record(on: bool) => Attr::Record(on);
+        replicated(on: bool) => Attr::Replicated(on);
         requires(components: &'static [TypeFn]) => Attr::Requires(components);
         ignoring(components: &'static [std::any::TypeId]) => Attr::Ignoring(components);
         rule(make: fn() -> Rule) => Attr::Rule(make);

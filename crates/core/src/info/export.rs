@@ -42,6 +42,7 @@ fn export_type(info: &'static TypeInfo) -> TypeSchema {
         component: info.is_component(),
         resource: info.is_resource(),
         record: info.is_record(),
+        replicated: info.declared.replicated,
         version: info.version(),
         labels: labels(&info.common),
         default: info.make_default().map(|any| ValueRef { any: &*any, info }.to_value()),

@@ -51,6 +51,7 @@ pub(crate) struct Declared {
     pub component: bool,
     pub resource: bool,
     pub record: bool,
+    pub replicated: bool,
     pub version: Option<u32>,
     pub module: &'static str,
     pub methods: Vec<MethodInfo>,

@@ -22,7 +22,8 @@
 /// | `no_default` | a component with no `Default`: each field that has no `default` is required |
 /// | `derive(Clone)` | implements `Clone`, for a type of this crate that lacks it |
 /// | `requires(A, B)` | components that an entity gets with this one, and then cannot lose |
-/// | `ignoring(A, B)` | unregistered components that the engine derives from this one, as for `ComponentFactory::ignoring` |
+/// | `ignoring(A, B)` | unregistered components that the engine derives from this one; beside it, saves and clones leave them out |
+/// | `replicated` | a component that is an enum: a server sends it whole |
 /// | `rule(current <= max)` | a comparison of fields and constants that each value must meet; may be repeated |
 /// | `validate = f` | a `fn(&Self) -> Result<(), impl Display>` that each value must pass |
 /// | `stored_as(Type, to = f, from = g)` | a `value` with no lines, stored as `Type`: `fn(&Self) -> Type` and `fn(Type) -> Result<Self, impl Display>` |

@@ -146,6 +146,8 @@ pub struct TypeSchema {
     pub resource: bool,
     /// Whether it is a kind of record: data that designers write, and that is on no entity.
     pub record: bool,
+    /// Whether it is an enum that a server sends whole. A struct has that on its fields.
+    pub replicated: bool,
 }
 
 impl TypeSchema {

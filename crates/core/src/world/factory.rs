@@ -35,7 +35,8 @@ pub struct ComponentFactory<A: Adapter> {
     registry: &'static TypeRegistry,
     /// In the order of `registry.listed()`.
     storages: Arc<[A::Storage]>,
-    ignored: Arc<[TypeId]>,
+    /// Each unregistered type that holds no state; with a second, only on an entity that has that too.
+    ignored: Arc<[(TypeId, Option<TypeId>)]>,
 }
 
 /// A component type: its name or alias, or its description, which saves hashing the name.
@@ -81,8 +82,7 @@ impl<A: Adapter> ComponentFactory<A> {
         let ignored = L::registry()
             .listed()
             .iter()
-            .flat_map(|info| &info.declared.ignoring)
-            .copied()
+            .flat_map(|info| info.declared.ignoring.iter().map(|&id| (id, Some(info.id()))))
             .collect();
         Self { registry: L::registry(), storages, ignored }
     }
@@ -91,24 +91,36 @@ impl<A: Adapter> ComponentFactory<A> {
     /// others. Saves, clones and undo then leave it out without a word.
     #[must_use]
     pub fn ignoring<T: Any>(self) -> Self {
-        Self { ignored: self.ignored.iter().copied().chain([TypeId::of::<T>()]).collect(), ..self }
+        self.ignoring_all([TypeId::of::<T>()])
     }
 
-    /// Whether a component type is neither in the list nor ignored.
     #[doc(hidden)]
-    pub fn is_unregistered(&self, world: &A::World, id: TypeId) -> bool {
+    #[must_use]
+    pub fn ignoring_all(self, types: impl IntoIterator<Item = TypeId>) -> Self {
+        let added = types.into_iter().map(|id| (id, None));
+        Self { ignored: self.ignored.iter().copied().chain(added).collect(), ..self }
+    }
+
+    /// Whether a component of this entity is neither in the list nor ignored.
+    fn is_unregistered(&self, world: &A::World, entity: A::Entity, id: TypeId) -> bool {
         let is_listed = |id| self.registry.index_by_id(id).is_some();
         // The ECS builds the target's side of a relationship from its sources.
         !is_listed(id)
-            && !self.is_ignored(id)
+            && !self.is_ignored(world, entity, id)
             && !A::relationship(world, id)
                 .is_some_and(|relationship| is_listed(relationship.source))
     }
 
     #[doc(hidden)]
     #[inline]
-    pub fn is_ignored(&self, id: TypeId) -> bool {
-        self.ignored.contains(&id) && self.registry.index_by_id(id).is_none()
+    pub fn is_ignored(&self, world: &A::World, entity: A::Entity, id: TypeId) -> bool {
+        // A disabled component counts, as what was derived from it stays.
+        let has = |owner| {
+            let info = self.registry.by_id(owner);
+            info.is_some_and(|info| self.has(world, entity, info) == Ok(true))
+        };
+        self.ignored.iter().any(|&(ignored, owner)| ignored == id && owner.is_none_or(has))
+            && self.registry.index_by_id(id).is_none()
     }
 
     /// The registry of the factory's list.
@@ -352,7 +364,7 @@ impl<A: Adapter> ComponentFactory<A> {
     pub fn unregistered(&self, world: &A::World, entity: A::Entity) -> Vec<TypeId> {
         let mut found = Vec::new();
         A::component_types(world, entity, &mut |id| {
-            found.extend(self.is_unregistered(world, id).then_some(id))
+            found.extend(self.is_unregistered(world, entity, id).then_some(id))
         });
         found
     }

@@ -80,7 +80,7 @@ pub fn parse_schema(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
         let types = all.map(|(ty, [component, resource, record])| {
             let mut built =
                 Builder { types }.ty(ty, component).map_err(|why| damaged(file, &ty.name, &why))?;
-            (built.resource, built.record) = (resource, record);
+            (built.resource, built.record, built.replicated) = (resource, record, ty.replicated);
             Ok::<_, Diagnostic>(built)
         });
         Ok::<_, Diagnostic>(Schema::new(

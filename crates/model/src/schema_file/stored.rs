@@ -34,7 +34,7 @@ stored!(Type {
     /// A struct's default is spread over its fields. With this set, those are only for fields left out.
     no_default: bool,
     default: Option<Raw>, bases: Vec<String>, fields: Vec<Field>, variants: Vec<Variant>, removed: Vec<String>, migrations: Vec<Migration>,
-    requires: Vec<String>, rules: Vec<(StoredOperand, String, StoredOperand)>
+    replicated: bool, requires: Vec<String>, rules: Vec<(StoredOperand, String, StoredOperand)>
 });
 stored!(Variant { name: String; aliases: Vec<String>, label: Option<String>, category: Option<String>, tooltip: Option<String>, fields: Vec<Field>, removed: Vec<String> });
 stored!(Field {
@@ -125,6 +125,7 @@ impl File {
         let is_beyond_1 = |ty: &TypeSchema| {
             ty.resource
                 || ty.record
+                || ty.replicated
                 || ty.all_fields().any(|field| field.flags.archetype)
                 || !ty.requires.is_empty()
                 || !ty.rules.is_empty()
@@ -183,6 +184,7 @@ impl Type {
             variants: variants.collect(),
             removed: ty.removed.clone(),
             migrations: migrations.collect(),
+            replicated: ty.replicated,
             requires: ty.requires.clone(),
             rules: ty.rules.iter().filter_map(rule).collect(),
         }

@@ -1,5 +1,7 @@
 //! Replication: values, the handshake, limits and bad packets. The conformance suite has the rest.
 
+mod enums;
+
 use crate::{
     fixture::{Components, Everything, Flat, Kind},
     strategies::{config, everything, flat},

@@ -92,7 +92,7 @@ pub fn read<'a>(
         let (linked, components) = last.as_ref()?;
         let link = if *linked { Some(Link::read(input)?) } else { None };
         let change = |&(id, presence, ref parts): &(usize, Presence, Vec<usize>)| {
-            let ty = |part: usize| catalogue.components[id].parts[part].info.type_info();
+            let ty = |part: usize| catalogue.components[id].parts[part].ty;
             let fields = parts.iter().map(|&part| Some((part, input.sent(ty(part))?.into())));
             Some(FieldChange { id, presence, fields: fields.collect::<Option<_>>()? })
         };

@@ -178,7 +178,7 @@ impl<A: Adapter> Replica<A> {
                 if part.in_place && part.read(bytes, value.view_mut()).is_some() {
                     continue;
                 }
-                let field = Input(bytes).value(&catalogue.schema, part.info.field_type());
+                let field = Input(bytes).value(&catalogue.schema, part.ty.field_type());
                 let mut field =
                     field.ok_or_else(|| bad("a value in it is not of its field's type"))?;
                 let mut is_waiting = false;
@@ -217,7 +217,7 @@ impl<A: Adapter> Replica<A> {
             for (index, bytes) in &change.fields {
                 let part = &layout.parts[*index];
                 let field =
-                    Input(bytes).value(&self.protocol.catalogue.schema, part.info.field_type());
+                    Input(bytes).value(&self.protocol.catalogue.schema, part.ty.field_type());
                 let field = field.ok_or_else(|| bad("a value in it is not of its field's type"))?;
                 part.add_to(
                     &mut given,
@@ -237,7 +237,7 @@ impl<A: Adapter> Replica<A> {
                 ids.push(id.replace(EntityId::new(ids.len() as u32, 0)));
             }
         });
-        let mut typed = part.info.type_info().create_from(&numbered, Rules::Stored)?;
+        let mut typed = part.ty.create_from(&numbered, Rules::Stored)?;
         typed.view_mut().remap_entities(|number| {
             self.entity((*ids.get(number.index() as usize)?)?).map(A::id)
         })?;

@@ -157,7 +157,7 @@ impl<A: Adapter> Mirror<A> {
             .filter(|(_, layout)| layout.replicated > 0);
         let scanners = scanners.map(|(id, layout)| {
             let parts = layout.parts[..layout.replicated].iter();
-            (id, parts.map(|part| part.info.scanner().filter(|_| part.scannable)).collect())
+            (id, parts.map(|part| part.field.filter(|_| part.scannable)?.scanner()).collect())
         });
         let (entities, slots, parked, fresh) = Default::default();
         Shadow { entities, slots, parked, fresh, turn: 0, scanners: scanners.collect() }

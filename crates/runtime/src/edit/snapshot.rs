@@ -91,9 +91,11 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
         let (entities, mut members) = (factory.subtree(world, root), Vec::new());
         let places: HashMap<E, usize> = entities.iter().copied().zip(0..).collect();
         for entity in entities {
-            if careful && !factory.unregistered(world, entity).is_empty() {
+            if careful && let Some(&id) = factory.unregistered(world, entity).first() {
+                let name =
+                    A::type_name(world, id).map_or_else(String::new, |name| format!(" (`{name}`)"));
                 let message = format!(
-                    "entity {entity:?} has a component that is not registered, which undo could not \
+                    "entity {entity:?} has a component that is not registered{name}, which undo could not \
                      bring back; register it, or use `History::dropping_unregistered`"
                 );
                 return Err(Error::new(ErrorKind::Unregistered, message));

@@ -36,12 +36,10 @@ pub(super) fn write<A: Adapter>(
         .map(|(columns, table)| {
             let columns =
                 columns.into_iter().map(|(index, rows)| Some((index, factory.at(index).0, rows?)));
-            let unregistered = table
-                .types
-                .iter()
-                .copied()
-                .filter(|&id| factory.is_unregistered(context.world, id));
-            Some((columns.collect::<Option<Vec<_>>>()?, Vec::from_iter(unregistered)))
+            // Any ordinary entity stands for the others.
+            let first = table.entities.iter().find(|&&one| context.tables.ordinary(one).is_some());
+            let unregistered = factory.unregistered(context.world, *first?);
+            Some((columns.collect::<Option<Vec<_>>>()?, unregistered))
         });
     let tables = Vec::from_iter(all);
     let (mut live, mut shape) = (Vec::new(), Shape::default());
