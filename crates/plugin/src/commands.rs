@@ -65,7 +65,8 @@ pub trait MusterCommands: sealed::Sealed {
     /// [`Acquired`](crate::Acquired) can say. An instance is reused only if the bundle adds no new type to it.
     fn acquire(&mut self, name: impl Into<String>, bundle: impl Bundle);
 
-    /// Gives an instance back to its pool, by its root. Despawning it frees its place too.
+    /// Gives an instance back to its pool, by its root. Despawning it frees its place too. An entity that is of no pool, as
+    /// after a load, is despawned.
     fn release(&mut self, root: Entity);
 
     /// Lets Bevy unload the assets that no component has a handle to. Otherwise an asset stays once Muster has loaded it.

@@ -11,6 +11,25 @@ use std::{ops::Deref, sync::Arc};
 #[derive(Resource, Debug, Clone)]
 pub struct Factory(pub(crate) ComponentFactory<Bevy>);
 
+impl Factory {
+    /// Has saves leave out `T` and all that it requires, for a plugin that puts those on the game's entities.
+    #[doc(hidden)]
+    pub fn ignore_with_required<T: Component>(world: &mut World) {
+        let id = world.register_component::<T>();
+        let components = world.components();
+        let required = components
+            .get_info(id)
+            .into_iter()
+            .flat_map(|info| info.required_components().iter_ids());
+        let types = Vec::from_iter(
+            required.chain([id]).filter_map(|id| components.get_info(id)?.type_id()),
+        );
+        if let Some(mut factory) = world.get_resource_mut::<Self>() {
+            factory.0 = factory.0.clone().ignoring_all(types);
+        }
+    }
+}
+
 impl Deref for Factory {
     type Target = ComponentFactory<Bevy>;
 

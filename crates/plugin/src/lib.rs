@@ -71,6 +71,12 @@ impl MusterPlugin {
         Self { factory: ComponentFactory::new::<L>(), places: Places::default() }
     }
 
+    /// As [`ComponentFactory::ignoring`]: the unregistered component `T` holds no state, so a save does not warn of it.
+    #[must_use]
+    pub fn ignoring<T: Component>(self) -> Self {
+        Self { factory: self.factory.ignoring::<T>(), ..self }
+    }
+
     /// Reads archetypes and records from this folder of any asset source, such as `embedded://game/content`, in place of
     /// the whole assets folder.
     #[must_use]

@@ -6,7 +6,7 @@ use crate::{
 };
 use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
 use muster_bevy::Bevy;
-use muster_core::{Error, ErrorKind};
+use muster_core::{Annex, Error, ErrorKind};
 use muster_data::Diagnostics;
 use muster_runtime::{Lease, Pool, WhenEmpty};
 use std::{collections::HashMap, sync::Arc};
@@ -105,14 +105,14 @@ pub(crate) fn acquire(world: &mut World, name: String, bundle: impl Bundle) {
 }
 
 pub(crate) fn release(world: &mut World, entity: Entity) {
-    match world.get_entity_mut(entity).ok().and_then(|mut root| root.take::<Leased>()) {
+    if world.get_entity(entity).is_err() || Annex::is_pooled::<Bevy>(world, entity) {
+        let message = format!("entity {entity} has been released or despawned already");
+        return fail(world, Action::Release(entity), Error::new(ErrorKind::StaleLease, message));
+    }
+    match world.entity_mut(entity).take::<Leased>() {
         Some(Leased { pool, lease }) => give_back(world, entity, pool, lease),
-        None => {
-            let message = format!(
-                "entity {entity} was not acquired from a pool, or has been released or despawned since"
-            );
-            fail(world, Action::Release(entity), Error::new(ErrorKind::StaleLease, message));
-        }
+        // One that was in use when the game was saved is loaded as an ordinary entity.
+        None => _ = world.despawn(entity),
     }
 }
 

@@ -10,8 +10,7 @@ use crate::{
     handles::loader,
 };
 use bevy_asset::{
-    Asset, AssetEvent, AssetLoadFailedEvent, AssetLoader, AssetPath, AssetServer, LoadContext,
-    LoadedFolder, UntypedHandle, io::Reader,
+    Asset, AssetEvent, AssetLoader, AssetPath, AssetServer, Handle, LoadContext, io::Reader,
 };
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
@@ -24,6 +23,7 @@ use shelf::{Changes, Shelf};
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
+    time::{Duration, Instant},
 };
 
 /// Bevy reports a change only of a file that is loaded. This is such a file, with nothing in it.
@@ -61,8 +61,14 @@ pub(crate) fn changed_files(
     events.read().filter_map(changed).collect()
 }
 
-/// What a task has read. The first also compiles it.
-type Read = (Shelf, Option<LiveArchetypes<Bevy>>);
+/// What a task has read.
+struct Read {
+    shelf: Shelf,
+    /// The first also compiles it.
+    first: Option<LiveArchetypes<Bevy>>,
+    has_news: bool,
+    took: Duration,
+}
 
 #[derive(Resource)]
 pub(crate) struct Reading {
@@ -73,39 +79,51 @@ pub(crate) struct Reading {
     task: Option<Task<Read>>,
     shelf: Option<Shelf>,
     changes: Changes,
-    watched: HashMap<AssetPath<'static>, UntypedHandle>,
+    watched: HashMap<AssetPath<'static>, Handle<Watched>>,
+    /// When to list the folders again, if files are watched. Bevy tells of new files only in a folder whose every file it
+    /// has loaded, so Muster looks for them itself.
+    next_listing: Option<Instant>,
     /// What is wrong, and is in the log already.
     logged: HashSet<String>,
 }
 
 impl Reading {
     pub fn new(server: AssetServer, places: Places, factory: ComponentFactory<Bevy>) -> Self {
-        let (task, shelf, changes, watched, logged) = Default::default();
-        Self { server, places, factory, task, shelf, changes, watched, logged }
+        let (task, shelf, changes, watched, next_listing, logged) = Default::default();
+        Self { server, places, factory, task, shelf, changes, watched, next_listing, logged }
     }
 
-    /// Starts a task if there is something to read, and returns what one has read.
+    /// Starts a task if there is something to read, and returns what one has read, if that is new.
     fn poll(&mut self) -> Option<Read> {
+        self.changes.of_folders |=
+            self.next_listing.take_if(|due| *due <= Instant::now()).is_some();
         let has_changes = self.changes.of_folders || !self.changes.files.is_empty();
         if self.task.is_none() && (self.shelf.is_none() || has_changes) {
             let (server, places, factory) =
                 (self.server.clone(), self.places.clone(), self.factory.clone());
             let (shelf, changes) = (self.shelf.take(), std::mem::take(&mut self.changes));
             self.task = Some(IoTaskPool::get().spawn(async move {
-                match shelf {
-                    Some(shelf) => {
-                        (shelf.update(&server, &places, factory.registry(), changes).await, None)
-                    }
-                    None => {
-                        let shelf = Shelf::read(&server, &places, factory.registry()).await;
-                        let live = LiveArchetypes::new(shelf.project.clone(), &factory);
-                        (shelf, Some(live))
-                    }
+                if let Some(mut shelf) = shelf {
+                    let start = Instant::now();
+                    let has_news =
+                        shelf.update(&server, &places, factory.registry(), changes).await;
+                    return Read { shelf, first: None, has_news, took: start.elapsed() };
                 }
+                let shelf = Shelf::read(&server, &places, factory.registry()).await;
+                let first = Some(LiveArchetypes::new(shelf.project.clone(), &factory));
+                Read { shelf, first, has_news: true, took: Duration::ZERO }
             }));
         }
         let read = check_ready(self.task.as_mut()?)?;
         self.task = None;
+        if self.server.watching_for_changes() {
+            // However many files there are, listing them takes at most a twentieth of one thread.
+            self.next_listing = Some(Instant::now() + (read.took * 20).max(Duration::from_secs(1)));
+        }
+        if !read.has_news {
+            self.shelf = Some(read.shelf);
+            return None;
+        }
         Some(read)
     }
 
@@ -115,14 +133,8 @@ impl Reading {
         }
         let (mut old, server) = (std::mem::take(&mut self.watched), &self.server);
         for file in shelf.content() {
-            let handle =
-                old.remove(&file).unwrap_or_else(|| server.load::<Watched>(file.clone()).untyped());
+            let handle = old.remove(&file).unwrap_or_else(|| server.load(file.clone()));
             self.watched.insert(file, handle);
-        }
-        for folder in shelf.watched_folders() {
-            let handle =
-                old.remove(&folder).unwrap_or_else(|| server.load_folder(folder.clone()).untyped());
-            self.watched.insert(folder, handle);
         }
     }
 
@@ -140,27 +152,17 @@ impl Reading {
 pub(crate) fn note_changes(
     mut reading: ResMut<'_, Reading>,
     mut files: MessageReader<'_, '_, AssetEvent<Watched>>,
-    mut folders: MessageReader<'_, '_, AssetEvent<LoadedFolder>>,
-    mut unloadable: MessageReader<'_, '_, AssetLoadFailedEvent<LoadedFolder>>,
 ) {
     let Reading { server, watched, changes, .. } = &mut *reading;
     changes.files.extend(
         changed_files(&mut files, server).into_iter().filter(|file| watched.contains_key(file)),
     );
-    let changed = folders.read().filter_map(|event| match event {
-        AssetEvent::Modified { id } => Some(*id),
-        _ => None,
-    });
-    for folder in changed.chain(unloadable.read().map(|failure| failure.id)) {
-        changes.of_folders |=
-            server.get_path(folder).is_some_and(|path| watched.contains_key(&path.into_owned()));
-    }
 }
 
 /// Puts what has been read into the world, and brings instances up to date.
 pub(crate) fn take_in(world: &mut World) {
     let mut reading = world.resource_mut::<Reading>();
-    let Some((shelf, first)) = reading.poll() else { return };
+    let Some(Read { shelf, first, .. }) = reading.poll() else { return };
     reading.watch(&shelf);
     let (files_of_mods, asset_paths) =
         (shelf.files_of_mods(&reading.places), shelf.asset_paths(&reading.places).into());

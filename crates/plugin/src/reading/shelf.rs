@@ -18,9 +18,10 @@ pub(crate) struct Places {
     pub mods: Vec<AssetPath<'static>>,
 }
 
-/// What the file watcher has seen.
+/// What to look at again.
 #[derive(Default)]
 pub(super) struct Changes {
+    /// What the file watcher has seen change.
     pub files: HashSet<AssetPath<'static>>,
     /// Files may have come or gone.
     pub of_folders: bool,
@@ -44,6 +45,15 @@ pub(super) struct Shelf {
 fn may_be_content(path: &Path) -> bool {
     matches!(&*extension(path), "ron" | "archetype")
         || path.to_string_lossy().to_lowercase().ends_with(".ron.txt")
+}
+
+async fn list_without_mods(
+    server: &AssetServer,
+    folder: &AssetPath<'static>,
+    places: &Places,
+) -> Result<BTreeSet<PathBuf>, Diagnostic> {
+    let mods = beside(&places.game, &places.game.path().join("mods"));
+    list(server, folder, &Vec::from_iter(places.mods.iter().cloned().chain([mods]))).await
 }
 
 impl Folder {
@@ -110,25 +120,14 @@ impl Shelf {
         path: &AssetPath<'static>,
         places: &Places,
     ) -> (Folder, Vec<(PathBuf, Vec<u8>)>) {
-        let files = self.list(server, path, places).await.unwrap_or_default();
+        let files =
+            self.noting(path, list_without_mods(server, path, places).await).unwrap_or_default();
         let (folder, mut files) =
             (Folder { path: path.clone(), files, is_left_out: false }, Vec::new());
         for file in folder.content() {
             files.extend(self.read_file(server, &file).await.map(|bytes| (name_of(&file), bytes)));
         }
         (folder, files)
-    }
-
-    async fn list(
-        &mut self,
-        server: &AssetServer,
-        folder: &AssetPath<'static>,
-        places: &Places,
-    ) -> Option<BTreeSet<PathBuf>> {
-        let mods = beside(&places.game, &places.game.path().join("mods"));
-        let skip = Vec::from_iter(places.mods.iter().cloned().chain([mods]));
-        let listing = list(server, folder, &skip).await;
-        self.noting(folder, listing)
     }
 
     async fn read_file(
@@ -145,23 +144,31 @@ impl Shelf {
         result.map_err(|problem| self.problems.insert(name_of(about), vec![problem])).ok()
     }
 
-    /// Reads only what has changed, unless a mod was left out: that may be mended now.
+    /// Reads only what has changed, unless a mod was left out: that may be mended now. Returns whether anything has.
     pub async fn update(
-        mut self,
+        &mut self,
         server: &AssetServer,
         places: &Places,
         registry: &'static TypeRegistry,
         changes: Changes,
-    ) -> Self {
-        if self.folders.iter().any(|folder| folder.is_left_out) {
-            return Self::read(server, places, registry).await;
-        }
-        let (before, mut supplied) = (self.content(), Vec::new());
+    ) -> bool {
+        let (before, mut supplied, mut has_news) =
+            (self.content(), Vec::new(), !changes.files.is_empty());
         for index in (0..self.folders.len()).filter(|_| changes.of_folders) {
-            if let Some(files) = self.list(server, &self.folders[index].path.clone(), places).await
+            // A folder that is being replaced, as by git, is listed the next time.
+            if let Ok(files) = list_without_mods(server, &self.folders[index].path, places).await
+                && files != self.folders[index].files
             {
-                self.folders[index].files = files;
+                self.problems.remove(&name_of(&self.folders[index].path));
+                (self.folders[index].files, has_news) = (files, true);
             }
+        }
+        if !has_news {
+            return false;
+        }
+        if self.folders.iter().any(|folder| folder.is_left_out) {
+            *self = Self::read(server, places, registry).await;
+            return true;
         }
         let after = self.content();
         for file in before.difference(&after) {
@@ -176,24 +183,12 @@ impl Shelf {
             );
         }
         self.project.supply(supplied);
-        self
+        true
     }
 
     /// The files whose changes matter.
     pub fn content(&self) -> HashSet<AssetPath<'static>> {
         self.folders.iter().flat_map(Folder::content).collect()
-    }
-
-    /// The folders in which new files are noticed. Bevy loads every asset in a folder that it watches, so these are only
-    /// those that hold nothing but Muster's files.
-    pub fn watched_folders(&self) -> HashSet<AssetPath<'static>> {
-        let mut watched = HashSet::new();
-        for folder in &self.folders {
-            let is_used = |name: &&str| folder.inside().any(|(inside, _)| inside.starts_with(name));
-            let names = ["archetypes", "records", "patches"].into_iter().filter(is_used);
-            watched.extend(names.map(|name| beside(&folder.path, &folder.path.path().join(name))));
-        }
-        watched
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -1,0 +1,9 @@
+//! The plugin in an app with no window.
+
+mod commands;
+mod component_reflection;
+mod content;
+mod game;
+mod handles;
+mod replication;
+mod scenes;

@@ -1,0 +1,83 @@
+use crate::{component_reflection::*, game::*, handles::shown};
+use bevy_app::Update;
+use bevy_ecs::prelude::*;
+use muster::plugin::{
+    Action, Failed, Incoming, Outgoing, ReplicationClient, ReplicationPlugin, ReplicationServer,
+};
+
+fn peer(files: &[(&str, &str)], role: impl Resource) -> Game {
+    let mut game = Game::unstarted(files, false, |_, plugin| plugin);
+    game.app.add_plugins(ReplicationPlugin::default().ticking_in(Update)).insert_resource(role);
+    game
+}
+
+/// The transport, for a client whose number is 7.
+fn carry(from: &mut Game, to: &mut Game) {
+    from.app.update();
+    for Outgoing(mut packet) in
+        Vec::from_iter(from.world().resource_mut::<Messages<Outgoing>>().drain())
+    {
+        packet.peer = 7;
+        to.world().write_message(Incoming(packet));
+    }
+}
+
+fn exchange(server: &mut Game, client: &mut Game) {
+    for _ in 0..4 {
+        carry(client, server);
+        carry(server, client);
+    }
+}
+
+#[test]
+fn a_client_follows_the_server_and_loses_all_when_it_disconnects() {
+    let files = [ORC, BAND, ("orc.pic", "green")];
+    let mut client = peer(&files, ReplicationClient::default()).started();
+    // The hello is there before the server has read its content.
+    let mut server = peer(&files, ReplicationServer::default());
+    carry(&mut client, &mut server);
+    let mut server = server.started();
+    let band = server.spawn("Band");
+    let picture = server.world().resource::<bevy_asset::AssetServer>().load("orc.pic#Loud");
+    server.world().entity_mut(band).insert(Look { picture, frames: Vec::new() });
+    server.world().insert_resource(Score(5));
+    exchange(&mut server, &mut client);
+    server.world().get_mut::<Health>(band).unwrap().current = 2;
+    exchange(&mut server, &mut client);
+
+    let twin = client.all::<Follower>()[0].leader.unwrap();
+    assert_eq!(
+        (client.get::<Health>(twin), client.all::<Score>()),
+        (Health { current: 2, max: 40 }, vec![Score(5)])
+    );
+    let picture = client.get::<Look>(twin).picture;
+    assert_eq!(shown(&mut client, &picture), "GREEN");
+    assert!(server.seen::<Failed>().is_empty() && client.seen::<Failed>().is_empty());
+
+    client.command(|commands| commands.remove_resource::<ReplicationClient>());
+    assert!(client.all::<Health>().is_empty() && client.all::<Follower>().is_empty());
+}
+
+#[test]
+fn a_server_shows_a_client_only_what_the_game_allows() {
+    let shows = |world: &World, peer, entity| {
+        peer == 7 && world.get::<Health>(entity).is_some_and(|one| one.current > 1)
+    };
+    let mut server = peer(&[], ReplicationServer::showing(shows)).started();
+    let mut client = peer(&[], ReplicationClient::default()).started();
+    server.world().spawn_batch([1, 2].map(|current| Health { current, max: 0 }));
+    exchange(&mut server, &mut client);
+    assert_eq!(client.all::<Health>(), [Health { current: 2, max: 0 }]);
+}
+
+#[test]
+fn a_client_with_other_content_is_refused() {
+    let mut server = peer(&[ORC, BAND], ReplicationServer::default()).started();
+    let mut client = peer(&[ORC], ReplicationClient::default()).started();
+    server.spawn("Orc");
+    exchange(&mut server, &mut client);
+    let failed = server.next::<Failed>();
+    assert_eq!(failed.action, Action::Replicate(Some(7)));
+    assert!(failed.diagnostics.to_string().contains("Band"), "{}", failed.diagnostics);
+    assert!(client.all::<Health>().is_empty());
+}
