@@ -1,0 +1,3 @@
+fn main() {
+    muster_audit::check("src/component_reflection.rs")
+}

@@ -1,0 +1,29 @@
+use crate::Visibilities;
+use bevy_ecs::prelude::*;
+use bevy_world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceReady, WorldInstanceSpawner};
+use muster::{Derived, plugin::Setup, prelude::*};
+
+reflect_type!(WorldAssetRoot as WorldAssetRoot, ignoring(WorldInstance), data = Setup(|app| _ = app.add_observer(mark_the_model)), {
+    /// Such as `orc.glb#Scene0`.
+    reflect_field!(0, "Scene", replicated);
+});
+
+register_components! {
+    /// `WorldAssetRoot`, which shows a glTF scene, with [`Visibilities`]. The entities of that scene are [`Derived`].
+    pub struct GltfScenes: Visibilities {
+        scenes: [WorldAssetRoot],
+    }
+}
+
+/// Bevy spawns these entities again whenever their root is loaded.
+fn mark_the_model(
+    ready: On<'_, '_, WorldInstanceReady>,
+    roots: Query<'_, '_, (), With<WorldAssetRoot>>,
+    spawner: Res<'_, WorldInstanceSpawner>,
+    mut commands: Commands<'_, '_>,
+) {
+    if roots.contains(ready.entity) {
+        let entities = spawner.iter_instance_entities(ready.instance_id);
+        commands.try_insert_batch(Vec::from_iter(entities.map(|entity| (entity, Derived))));
+    }
+}
