@@ -41,6 +41,10 @@ check *args:
 editor *args:
     cargo run --release -p muster-editor -- "$@"
 
+# Play the example game for Bevy.
+game:
+    cargo run --ignore-rust-version --manifest-path crates/extras/game/Cargo.toml
+
 # Measure Muster beside Bevy, flecs and hand-written code. Takes the starts of row names.
 bench *rows:
     cargo run --release --manifest-path tools/bench/Cargo.toml --target-dir target/bench -- "$@"

@@ -1,7 +1,9 @@
 //! The lists and the inspector, among all of Bevy's default plugins. Nothing is drawn, unless `WGPU_BACKEND` is set.
 
+mod added;
 mod inspector;
 mod lists;
+mod parts;
 
 use bevy::{
     log::LogPlugin,

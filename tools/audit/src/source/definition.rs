@@ -141,6 +141,10 @@ impl Definition {
         self.derives.iter().any(|(name, _)| name == "Component")
     }
 
+    pub fn is_relationship_target(&self) -> bool {
+        self.attributes.iter().any(|attribute| attribute.path().is_ident("relationship_target"))
+    }
+
     pub fn is_non_exhaustive(&self) -> bool {
         self.attributes.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"))
     }

@@ -145,9 +145,14 @@ impl Source {
 
     /// Whether Muster is built with this feature.
     pub fn has_feature(&self, feature: &str) -> bool {
-        self.packages.values().any(|package| {
-            package.name == "muster-core" && package.features.iter().any(|on| on == feature)
-        })
+        self.is_built_with("muster-core", feature)
+    }
+
+    /// Whether the build has this package, with this feature.
+    pub fn is_built_with(&self, name: &str, feature: &str) -> bool {
+        self.packages
+            .values()
+            .any(|package| package.name == name && package.features.iter().any(|on| on == feature))
     }
 
     /// Whether Muster describes the types of this very package.

@@ -125,6 +125,10 @@ impl Source {
                 _ if !self.is_visible(visibility, from) => continue,
                 Binding::Module(inner) => Some(Meaning::Module(inner)),
                 Binding::Type(ty) => Some(Meaning::Type(ty)),
+                // glam's `use quat::{quat, Quat}` names a function after a module that a glob brings.
+                Binding::Use(path) if path.len() > 1 && path[0] == name => self
+                    .follow(module, &path, asked)
+                    .filter(|found| !matches!(found, Meaning::Unseen(_))),
                 Binding::Use(path) => self.follow(module, &path, asked),
             };
             match meaning {

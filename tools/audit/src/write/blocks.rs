@@ -79,6 +79,10 @@ impl Planner {
             (None, Ty::Defined(id, arguments)) if self.depth < DEEPEST => {
                 self.reflected.push(ty.clone());
                 self.block(ty, *id, arguments).map_err(|why| {
+                    let ready = known::reflected_for_bevy(&self.source, *id);
+                    let why = ready.map_or(why, |[package, feature]| {
+                        format!("it needs the feature `{feature}` of `{package}`")
+                    });
                     format!("`{}` cannot be reflected: {why}", self.source.short(ty))
                 })
             }
@@ -303,6 +307,11 @@ impl Planner {
             }
             return Ok(lines);
         }
+        if let [sources] = &layout.variants[0].fields[..]
+            && self.source.types[owner.ty].is_relationship_target()
+        {
+            return self.relationship_target_lines(owner, sources);
+        }
         let (visible, private): (Vec<_>, Vec<_>) = layout.variants[0]
             .fields
             .iter()
@@ -326,6 +335,33 @@ impl Planner {
             lines.push("..".into());
         }
         Ok(lines)
+    }
+
+    /// Bevy insists that the field is private, so it is reached through Bevy's trait.
+    fn relationship_target_lines(
+        &mut self,
+        owner: &Owner,
+        sources: &Field,
+    ) -> Result<Vec<String>, String> {
+        if !owner.has_default || owner.needs_clone {
+            return Err("a relationship's target needs to derive `Clone` and `Default` for its order to be saved".into());
+        }
+        let ty = self.source.resolve_type(
+            self.source.types[owner.ty].module,
+            &sources.ty,
+            &owner.arguments,
+        );
+        self.reflect(&ty)?;
+        let path = self.source.spell(&Ty::Defined(owner.ty, Vec::new())).unwrap_or_default();
+        let by = "muster::bevy_ecs::relationship::RelationshipTarget";
+        Ok(vec![
+            "reflect_property!(".into(),
+            "    sources,".into(),
+            format!("    get = |all: &{path}| {by}::collection(all).to_owned(),"),
+            format!("    set = |all: &mut {path}, new| *{by}::collection_mut_risky(all) = new"),
+            ");".into(),
+            "..".into(),
+        ])
     }
 
     pub fn variant_lines(

@@ -46,6 +46,41 @@ const FEATURES: [(&str, &[&str]); 7] = [
     ),
 ];
 
+/// Bevy's types that have their blocks in Muster's packages: a package and its feature, then Bevy's package and its
+/// types. Of the lists, these are the types that a game has in its own fields.
+const OF_BEVY: [([&str; 2], &str, &[&str]); 10] = [
+    (["muster-reflect", "bevy-plugin"], "bevy_asset", &["Handle"]),
+    (
+        [EXTRAS, "colors"],
+        "bevy_color",
+        &[
+            "Color",
+            "Srgba",
+            "LinearRgba",
+            "Hsla",
+            "Hsva",
+            "Hwba",
+            "Laba",
+            "Lcha",
+            "Oklaba",
+            "Oklcha",
+            "Xyza",
+            "Okhsla",
+            "Okhsva",
+            "Okhwba",
+        ],
+    ),
+    ([EXTRAS, "timers"], "bevy_time", &["Timer", "TimerMode", "Stopwatch"]),
+    ([EXTRAS, "names"], "bevy_ecs", &["Name"]),
+    ([EXTRAS, "transforms"], "bevy_transform", &["Transform"]),
+    ([EXTRAS, "visibility"], "bevy_camera", &["Visibility", "RenderLayers"]),
+    ([EXTRAS, "sprites"], "bevy_math", &["Rect"]),
+    ([EXTRAS, "sprites"], "bevy_image", &["TextureAtlas"]),
+    ([EXTRAS, "sprites"], "bevy_sprite", &["Sprite", "Anchor"]),
+    ([EXTRAS, "cameras"], "bevy_camera", &["Projection", "ScalingMode", "Viewport"]),
+];
+const EXTRAS: &str = "muster-bevy-extras";
+
 /// `Vec3`, `DQuat`, `Affine3A` and so on.
 fn is_of_glam(name: &str) -> bool {
     let prefixes =
@@ -110,6 +145,16 @@ pub fn feature_for(source: &Source, ty: TypeId) -> Option<&'static str> {
         .map(|found| found.0)
 }
 
+/// The package and its feature that reflect this type of Bevy's, if any do.
+pub fn reflected_for_bevy(source: &Source, ty: TypeId) -> Option<[&'static str; 2]> {
+    let (package, name) =
+        (&source.crates[source.crate_of(ty)].package.name, &*source.types[ty].name);
+    OF_BEVY
+        .iter()
+        .find(|(_, owner, types)| owner == package && types.contains(&name))
+        .map(|found| found.0)
+}
+
 /// If Muster describes this type without a block: the types in it, which must be reflected too.
 pub fn contents<'t>(source: &Source, ty: &'t Ty) -> Option<&'t [Ty]> {
     let (name, arguments) = match ty {
@@ -117,6 +162,12 @@ pub fn contents<'t>(source: &Source, ty: &'t Ty) -> Option<&'t [Ty]> {
         Ty::Array(element, Some(_)) => return Some(std::slice::from_ref(element)),
         Ty::Array(_, None) | Ty::Other(_) => return None,
         Ty::Unseen(path, arguments) => (last(path), arguments),
+        Ty::Defined(id, _)
+            if reflected_for_bevy(source, *id)
+                .is_some_and(|[package, feature]| source.is_built_with(package, feature)) =>
+        {
+            return Some(&[]);
+        }
         Ty::Defined(id, arguments) => {
             let (krate, name) = (source.crate_of(*id), &*source.types[*id].name);
             let is_described = match &*source.crates[krate].package.name {

@@ -94,8 +94,18 @@ reflect_type!(Rules, resource, {
 reflect_type!(ItemOf, no_default, {
     reflect_field!(0, replicated);
 });
+// Bevy has the field be private, so this is what `muster-audit --add` writes.
 reflect_type!(Inventory, {
-    reflect_field!(0, replicated);
+    reflect_property!(
+        sources,
+        get = |all: &Inventory| muster::bevy_ecs::relationship::RelationshipTarget::collection(all)
+            .to_owned(),
+        set = |all: &mut Inventory, new| {
+            *muster::bevy_ecs::relationship::RelationshipTarget::collection_mut_risky(all) = new
+        },
+        replicated
+    );
+    ..
 });
 reflect_type!(Likes, no_default, {
     reflect_field!(0, replicated);

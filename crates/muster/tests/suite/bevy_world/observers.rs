@@ -245,3 +245,35 @@ fn an_immutable_resource_is_saved_edited_and_sent() {
         assert_eq!(copy.get::<Team>(copy.resource::<Rules>().judge.unwrap()).unwrap().id, 4);
     }
 }
+
+#[test]
+fn past_the_limit_on_sets_of_watched_components_an_entity_still_gets_them_all() {
+    macro_rules! marks {
+        ($($name:ident)*) => {
+            $(#[derive(Component, Clone, Default)] struct $name; reflect_type!($name);)*
+            register_components! { struct Marks { all: [$($name),*] } }
+            const NAMES: [&str; 9] = [$(stringify!($name)),*];
+            fn watch(world: &mut World) {
+                $(world.add_observer(|_: On<Add<$name>>| {});)*
+            }
+        };
+    }
+    marks!(A B C D E F G H I);
+
+    let (mut world, factory) = (World::new(), Marks::factory::<Bevy>());
+    watch(&mut world);
+    for set in 1..512 {
+        let names = Vec::from_iter((0..9).filter(|bit| set >> bit & 1 == 1).map(|bit| NAMES[bit]));
+        let text = format!(
+            "(components: {{ {} }})",
+            String::from_iter(names.iter().map(|name| format!("{name:?}: (),")))
+        );
+        let prefabs = Library::from_texts([("A.ron", &*text)], Marks::registry().schema())
+            .compile(&factory)
+            .unwrap();
+        let entity = prefabs.spawn(&mut world, "A").unwrap();
+        let held = factory.components(&world, entity).unwrap();
+        assert_eq!(Vec::from_iter(held.iter().map(|info| info.name())), names);
+        assert!(factory.unregistered(&world, entity).is_empty());
+    }
+}

@@ -42,7 +42,11 @@ fn are_spawned_cloned_and_edited() {
     assert_eq!([items(&world, hero), items(&world, copy)], [[1], [1]]);
 
     // Who is in the list is up to the sources.
-    factory.get_mut(&mut world, hero, "Inventory").unwrap().set("0", vec![copy, copy]).unwrap();
+    factory
+        .get_mut(&mut world, hero, "Inventory")
+        .unwrap()
+        .set("sources", vec![copy, copy])
+        .unwrap();
     assert_eq!(items(&world, hero), [1]);
 }
 
