@@ -74,3 +74,8 @@ pub use timers::Timers;
 pub use transforms::Transforms;
 #[cfg(feature = "visibility")]
 pub use visibility::Visibilities;
+
+/// Compiles the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod manual {}

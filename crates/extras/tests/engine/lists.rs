@@ -171,7 +171,7 @@ fn the_lists_can_be_replicated_and_their_schema_read_by_the_tools() {
     server
         .packets(&mut connection)
         .iter()
-        .for_each(|packet| _ = client.receive(&mut copy, packet).unwrap());
+        .for_each(|packet| client.receive(&mut copy, packet).unwrap());
     let twin = copy.query::<(&Name, &Visibility, &Transform)>().single(&copy).unwrap();
     assert_eq!(
         (twin.0.as_str(), twin.1, twin.2.translation.y),
