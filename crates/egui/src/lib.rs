@@ -12,10 +12,10 @@ mod current {
 
     /// The calls that the older egui lacks.
     mod newer {
-        use super::egui::{DragValue, Ui};
+        use super::egui::{DragValue, Response, Ui};
 
-        pub fn clipped(field: DragValue<'_>) -> DragValue<'_> {
-            field.clip_text(true)
+        pub fn add_clipped(ui: &mut Ui, size: [f32; 2], field: DragValue<'_>) -> Response {
+            ui.add_sized(size, field.clip_text(true))
         }
 
         pub fn name_inputs<R>(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
@@ -33,12 +33,15 @@ pub mod for_bevy {
     pub use egui036 as egui;
     pub mod inspector;
 
-    /// Here a long number widens its field, and a widget of the game's has to name itself.
+    /// Here a widget of the game's has to name itself.
     mod newer {
-        use super::egui::{DragValue, Ui};
+        use super::egui::{DragValue, Response, Ui, UiBuilder};
 
-        pub fn clipped(field: DragValue<'_>) -> DragValue<'_> {
-            field
+        pub fn add_clipped(ui: &mut Ui, size: [f32; 2], field: DragValue<'_>) -> Response {
+            let (_, room) = ui.allocate_space(size.into());
+            let mut inside = ui.new_child(UiBuilder::new().max_rect(room));
+            inside.shrink_clip_rect(room.expand(1.0));
+            inside.add_sized(size, field)
         }
 
         pub fn name_inputs<R>(ui: &mut Ui, _: &str, add: impl FnOnce(&mut Ui) -> R) -> R {

@@ -80,8 +80,8 @@ pub fn number(ui: &mut Ui, slot: &FormField<'_>, value: &Value, width: f32) -> O
         false => (x.abs() / 200.0).clamp(0.02, 1e6),
     };
     let field = DragValue::new(&mut x).speed(speed).range(min..=max).clamp_existing_to_range(false);
-    let field = newer::clipped(field.custom_formatter(|x, _| spelt(ty, x)));
-    changed |= ui.add_sized([width, height], field).accessible_as(&slot.name).changed();
+    let field = field.custom_formatter(|x, _| spelt(ty, x));
+    changed |= newer::add_clipped(ui, [width, height], field).accessible_as(&slot.name).changed();
     typed(ty, x, slot.range).filter(|new| changed && new != value)
 }
 
