@@ -12,18 +12,33 @@ use crate::{
     relationships::{Side, has_target, reorder, side_of},
     storage::{AnnexSlot, CHILD_OF, Part},
 };
-use bevy_ecs::{component::ComponentId, prelude::*};
+use bevy_ecs::{archetype::ArchetypeId, component::ComponentId, prelude::*};
 use muster_core::{__private::Unwind, AnyBox, Source};
+use std::cell::Cell;
+
+thread_local! {
+    /// How many assemblies this thread has begun and not finished.
+    static UNFINISHED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Whether some entities may be incomplete, as while the observers of one of them run.
+pub fn is_assembling() -> bool {
+    UNFINISHED.get() > 0
+}
 
 pub(crate) fn assemble<R>(world: &mut World, work: impl FnOnce(&mut World) -> R) -> R {
     if is_open(world) {
         return work(world);
     }
+    // The game's waiting commands would otherwise run at some insertion in the middle.
+    world.flush();
+    UNFINISHED.set(UNFINISHED.get() + 1);
     let (outer, first) = (OPEN.replace(Some(world.id())), WAITING.with_borrow(Vec::len));
     let mut unwind = Unwind::default();
     let result = unwind.catch(|| work(world));
     OPEN.set(outer);
     finish(world, WAITING.with_borrow_mut(|waiting| waiting.split_off(first)), &mut unwind);
+    UNFINISHED.set(UNFINISHED.get() - 1);
     unwind.resume();
     result.expect("a panic has been passed on")
 }
@@ -36,6 +51,14 @@ fn finish(world: &mut World, waiting: Vec<Entity>, unwind: &mut Unwind) {
     let is_waiting =
         |world: &World, entity| world.get::<Held>(entity).is_some_and(|held| held.is_waiting);
     let (mut pending, mut last) = (Vec::new(), Last::default());
+    for &entity in &waiting {
+        if let Ok(mut holder) = world.get_entity_mut(entity)
+            && let before = holder.archetype().id()
+            && let Some(mut held) = holder.get_mut::<Held>()
+        {
+            held.before_observers = Some(before);
+        }
+    }
     for entity in waiting {
         let parent = |&child: &Entity| {
             world.get::<Held>(child)?.parent.or_else(|| Some(world.get::<ChildOf>(child)?.parent()))
@@ -77,8 +100,11 @@ fn complete(world: &mut World, entity: Entity, mut held: Held, last: &mut Last) 
         match side_of(part.0) {
             Some(Side::Target) => last.orders.push((entity, part)),
             Some(Side::Source) if !has_target(world, entity, &part) => without_target.push(part),
-            _ if (part.0.get)(world, entity).is_some() => replacing.push(part),
-            _ => new.push(part),
+            _ if (part.0.get)(world, entity).is_none() => new.push(part),
+            _ if held
+                .before_observers
+                .is_some_and(|before| is_from_the_game(world, entity, before, &part)) => {}
+            _ => replacing.push(part),
         }
     }
     if !without_target.is_empty() {
@@ -99,6 +125,18 @@ fn complete(world: &mut World, entity: Entity, mut held: Held, last: &mut Last) 
     if let Some(mut holder) = world.get_entity_mut(entity).ok().filter(|_| !parked.is_empty()) {
         holder.remove_by_ids(&parked);
     }
+}
+
+/// Whether the observer of an earlier entity has given this one the component, which then stays, as any later insertion would.
+fn is_from_the_game(world: &World, entity: Entity, before: ArchetypeId, part: &Part) -> bool {
+    let Some(id) = world.components().get_id(part.0.id) else { return false };
+    let requires = |&other: &ComponentId| {
+        world
+            .get_required_components_by_id(other)
+            .is_some_and(|all| all.iter_ids().any(|one| one == id))
+    };
+    !world.archetypes()[before].contains(id)
+        && !world.entity(entity).archetype().components().iter().any(requires)
 }
 
 /// The entity's disabled components. Bevy adds a default of one if another requires it, and that must go again.

@@ -5,6 +5,7 @@ use crate::{
     storage::{AnnexSlot, Part, Storage},
 };
 use bevy_ecs::{
+    archetype::ArchetypeId,
     component::ComponentId,
     lifecycle::{ADD, INSERT},
     prelude::*,
@@ -34,6 +35,8 @@ pub(crate) struct Held {
     pub children: Vec<Entity>,
     pub is_disabled: bool,
     pub is_waiting: bool,
+    /// Its components before the first entity of the assembly was completed.
+    pub before_observers: Option<ArchetypeId>,
 }
 
 impl Held {
@@ -76,7 +79,11 @@ pub(crate) fn note_spawned(world: &World, entities: &[Entity]) {
 /// Changes what a living entity holds back. An assembly is open.
 pub(crate) fn change_held(world: &mut World, entity: Entity, change: impl FnOnce(&mut Held)) {
     let Ok(mut holder) = world.get_entity_mut(entity) else { return };
-    let mut held = holder.entry::<Held>().or_default().into_mut();
+    if !holder.contains::<Held>() {
+        holder.insert(Held::default());
+    }
+    // An insertion applies the game's commands, which may despawn it.
+    let Some(mut held) = world.get_mut::<Held>(entity) else { return };
     if !std::mem::replace(&mut held.is_waiting, true) {
         WAITING.with_borrow_mut(|waiting| waiting.push(entity));
     }

@@ -31,9 +31,9 @@ use std::any::{Any, TypeId};
 use storage::{ANNEX, AnnexSlot, Lend, Storage, order};
 use template::Template;
 
-#[doc(hidden)]
-pub use binder::Binder;
 pub use hierarchy::Derived;
+#[doc(hidden)]
+pub use {assembly::is_assembling, binder::Binder};
 
 /// The adapter for a [`bevy_ecs::world::World`]. A component derives Bevy's `Component` as usual.
 #[derive(Debug, Clone, Copy)]

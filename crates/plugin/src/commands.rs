@@ -1,15 +1,17 @@
 //! [`MusterCommands`].
 
 use crate::{
-    content::{Content, when_ready},
-    events::{Action, ArchetypeSpawned, fail},
+    content::Content,
+    events::{Action, ArchetypeSpawned, fail, tell},
     handles::loader,
     pools,
     scenes::{self, Replaces},
+    waiting::{Needs, when_ready},
 };
 use bevy_asset::AssetPath;
 use bevy_ecs::prelude::*;
 use muster_bevy::Bevy;
+use muster_core::{Adapter, Annex};
 use muster_data::{Overrides, SceneSaver};
 use muster_runtime::WhenEmpty;
 use muster_syntax::{Code, Diagnostic, Diagnostics};
@@ -22,7 +24,8 @@ mod sealed {
 
 /// What Muster adds to Bevy's `Commands`; `muster::prelude` has it.
 ///
-/// One that is given before the content has been read waits for that, so all of them work in `Startup`. None panics:
+/// They take effect in their order. One that is given before the content has been read waits for that, so all of them work
+/// in `Startup`; and a save, or a load that replaces the world, waits for the loads before it. None panics:
 /// what cannot be done is a [`Failed`](crate::Failed) event, and is logged.
 pub trait MusterCommands: sealed::Sealed {
     /// Spawns an archetype, and returns its root at once. Components that you insert into that replace the archetype's.
@@ -41,7 +44,7 @@ pub trait MusterCommands: sealed::Sealed {
     /// Adds a level of the assets to the world. It ends in [`SceneLoaded`](crate::SceneLoaded).
     fn load_level(&mut self, path: impl Into<AssetPath<'static>>);
 
-    /// The same, in place of all that a save would have. If the file is bad, that stays.
+    /// The same, in place of all that a save would have now. If the file is bad, that stays.
     fn change_level(&mut self, path: impl Into<AssetPath<'static>>);
 
     /// The same for a saved game, by its path in the file system. It sees each save that was asked for before it.
@@ -74,7 +77,24 @@ pub trait MusterCommands: sealed::Sealed {
 }
 
 fn queue(commands: &mut Commands<'_, '_>, job: impl FnOnce(&mut World) + Send + Sync + 'static) {
-    commands.queue(|world: &mut World| when_ready(world, job));
+    commands.queue(|world: &mut World| when_ready(world, Needs::NothingMore, job));
+}
+
+/// `load` gets the entities to replace. What the game spawns after the command is not among them.
+fn queue_replacing(
+    commands: &mut Commands<'_, '_>,
+    load: impl FnOnce(&mut World, Vec<Entity>) + Send + Sync + 'static,
+) {
+    commands.queue(|world: &mut World| {
+        let mut old = scenes::all_in_play(world);
+        when_ready(world, Needs::EarlierLoads, |world| {
+            // These are of commands that came before this one, and had to wait.
+            let is_musters =
+                |&entity: &Entity| Annex::read::<Bevy, _>(world, entity, |_| ()).is_some();
+            old.extend(Bevy::entities(world).into_iter().filter(is_musters));
+            load(world, old);
+        });
+    });
 }
 
 impl MusterCommands for Commands<'_, '_> {
@@ -99,12 +119,14 @@ impl MusterCommands for Commands<'_, '_> {
 
     fn change_level(&mut self, path: impl Into<AssetPath<'static>>) {
         let path = path.into();
-        queue(self, |world| scenes::request_level(world, path, Replaces::Everything));
+        queue_replacing(self, |world, old| {
+            scenes::request_level(world, path, Replaces::These(old))
+        });
     }
 
     fn load_game(&mut self, path: impl Into<PathBuf>) {
         let path = path.into();
-        queue(self, |world| scenes::load_game(world, path));
+        queue_replacing(self, |world, old| scenes::load_game(world, path, old));
     }
 
     fn save_game(&mut self, path: impl Into<PathBuf>) {
@@ -117,7 +139,9 @@ impl MusterCommands for Commands<'_, '_> {
         way: impl for<'f> FnOnce(SceneSaver<'f, Bevy>) -> SceneSaver<'f, Bevy> + Send + Sync + 'static,
     ) {
         let path = path.into();
-        queue(self, |world| scenes::save(world, path, way));
+        self.queue(|world: &mut World| {
+            when_ready(world, Needs::EarlierLoads, |world| scenes::save(world, path, way))
+        });
     }
 
     fn make_pool(&mut self, name: impl Into<String>, capacity: usize, when_empty: WhenEmpty) {
@@ -131,7 +155,8 @@ impl MusterCommands for Commands<'_, '_> {
     }
 
     fn release(&mut self, root: Entity) {
-        queue(self, move |world| pools::release(world, root));
+        // It does not wait, or a system would ask again in each frame.
+        self.queue(move |world: &mut World| pools::release(world, root));
     }
 
     fn unload_unused_assets(&mut self) {
@@ -153,7 +178,7 @@ fn spawn(
     let prefab = world.resource::<Content>().prefab(&name);
     let spawned = prefab.and_then(|prefab| Ok(prefab.spawn_on(world, Some(entity), overrides)?));
     match spawned {
-        Ok(entity) => world.trigger(ArchetypeSpawned { entity }),
+        Ok(entity) => tell(world, ArchetypeSpawned { entity }),
         Err(why) => {
             let context = Diagnostic::new(
                 Code::Refused,

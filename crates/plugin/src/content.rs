@@ -1,4 +1,4 @@
-//! The resources that a game's systems read, and the commands that wait for them.
+//! The resources that a game's systems read.
 
 use bevy_ecs::prelude::*;
 use muster_bevy::Bevy;
@@ -84,27 +84,4 @@ impl Deref for Content {
     fn deref(&self) -> &Self::Target {
         self.live.prefabs()
     }
-}
-
-type Job = Box<dyn FnOnce(&mut World) + Send + Sync>;
-
-/// The commands that were given before there was content, in their order.
-#[derive(Resource, Default)]
-pub(crate) struct Waiting(Vec<Job>);
-
-/// Runs a job now if the world has its [`Content`], and otherwise when it does.
-pub(crate) fn when_ready(world: &mut World, job: impl FnOnce(&mut World) + Send + Sync + 'static) {
-    if world.contains_resource::<Content>() {
-        return job(world);
-    }
-    match world.get_resource_mut::<Waiting>() {
-        Some(mut waiting) => waiting.0.push(Box::new(job)),
-        None => {
-            log::error!(target: "muster", "a command of Muster's does nothing, as this app has no `MusterPlugin`")
-        }
-    }
-}
-
-pub(crate) fn run_waiting(world: &mut World) {
-    std::mem::take(&mut world.resource_mut::<Waiting>().0).into_iter().for_each(|job| job(world));
 }

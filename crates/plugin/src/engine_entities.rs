@@ -5,30 +5,34 @@ use bevy_ecs::{component::ComponentId, prelude::*};
 use muster_bevy::Derived;
 
 /// They are known by name, so that a game with no window need not compile the crates that have them.
-const MARKS: [&str; 4] = [
+const MARKS: [&str; 5] = [
+    "bevy_time::delayed_commands::DelayedCommandQueue",
     "bevy_window::window::Window",
     "bevy_window::monitor::Monitor",
     "bevy_input::gamepad::Gamepad",
     "bevy_picking::pointer::PointerId",
 ];
 
-#[derive(Default)]
-pub(crate) struct Known {
+#[derive(Resource, Default)]
+struct Known {
     /// How many types of component the world had when these were looked for.
     count: usize,
     marks: Vec<ComponentId>,
 }
 
 /// Makes each entity derived that has one of those, unless the game has registered that.
-pub(crate) fn mark(world: &mut World, mut known: Local<'_, Known>) {
+pub(crate) fn mark(world: &mut World) {
+    let Some(registry) = world.get_resource::<Factory>().map(|factory| factory.registry()) else {
+        return;
+    };
+    let mut known = std::mem::take(&mut *world.get_resource_or_init::<Known>());
     let (components, derived) = (world.components(), world.component_id::<Derived>());
     if known.count != components.num_registered() {
-        let registry = world.resource::<Factory>().registry();
         let marks = components.iter_registered().filter(|(_, info)| {
             MARKS.contains(&&*info.name())
                 && info.type_id().is_some_and(|id| registry.by_id(id).is_none())
         });
-        *known =
+        known =
             Known { count: components.num_registered(), marks: marks.map(|(id, _)| id).collect() };
     }
     let unmarked = world.archetypes().iter().filter(|archetype| {
@@ -38,5 +42,6 @@ pub(crate) fn mark(world: &mut World, mut known: Local<'_, Known>) {
     let entities = Vec::from_iter(
         unmarked.flat_map(|archetype| archetype.entities()).map(|entity| (entity.id(), Derived)),
     );
+    *world.resource_mut() = known;
     let _ = world.try_insert_batch(entities);
 }

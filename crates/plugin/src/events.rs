@@ -92,5 +92,11 @@ pub(crate) fn log<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) {
 pub(crate) fn fail(world: &mut World, action: Action, why: impl Into<Diagnostics>) {
     let diagnostics = why.into();
     log(diagnostics.iter());
-    world.trigger(Failed { action, diagnostics });
+    tell(world, Failed { action, diagnostics });
+}
+
+/// Triggers an event, and applies the commands of its observers before the plugin goes on.
+pub(crate) fn tell<'a>(world: &mut World, event: impl Event<Trigger<'a>: Default>) {
+    world.trigger(event);
+    world.flush();
 }

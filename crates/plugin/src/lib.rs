@@ -15,6 +15,7 @@ mod reading;
 #[cfg(feature = "net")]
 mod replication;
 mod scenes;
+mod waiting;
 
 pub use commands::MusterCommands;
 pub use content::{Content, Factory};
@@ -111,13 +112,14 @@ impl Plugin for MusterPlugin {
             server.expect("`MusterPlugin` is added after `DefaultPlugins`, or after `AssetPlugin`");
         let (factory, registry) =
             (self.factory.clone().ignoring::<pools::Leased>(), self.factory.registry());
-        let systems = (reading::take_in, scenes::load_levels, scenes::take_from_disk);
+        let systems =
+            (reading::take_in, scenes::take_from_disk, scenes::load_levels, waiting::run_waiting);
         app.init_asset::<reading::Watched>()
             .register_asset_loader(reading::WatchedLoader)
             .insert_resource(Binder::new(registry, Box::new(handles::Loader::new(server.clone()))))
             .insert_resource(Reading::new(server, self.places.clone(), factory.clone()))
             .insert_resource(Factory(factory))
-            .init_resource::<content::Waiting>()
+            .init_resource::<waiting::Waiting>()
             .init_resource::<pools::Pools>()
             .init_resource::<scenes::Levels>()
             .init_resource::<disk::Disk>()

@@ -2,7 +2,7 @@
 
 use crate::{
     content::Content,
-    events::{Acquired, Action, fail},
+    events::{Acquired, Action, fail, tell},
 };
 use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
 use muster_bevy::Bevy;
@@ -95,7 +95,7 @@ pub(crate) fn acquire(world: &mut World, name: String, bundle: impl Bundle) {
         Ok((entity, leased)) => match world.get_entity_mut(entity) {
             Ok(mut root) => {
                 root.insert((leased, bundle));
-                world.trigger(Acquired { entity });
+                tell(world, Acquired { entity });
             }
             // An observer has despawned it.
             Err(_) => give_back(world, entity, leased.pool, leased.lease),

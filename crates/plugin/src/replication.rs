@@ -4,6 +4,7 @@ use crate::{
     content::{Content, Factory},
     events::{Action, fail},
     handles::MET_NO_PATH,
+    waiting::run_waiting,
 };
 use bevy_app::{App, FixedPostUpdate, Plugin, PreUpdate};
 use bevy_ecs::{
@@ -156,13 +157,19 @@ enum State<T> {
     #[default]
     Unstarted,
     Running(T),
-    /// It is at work on the world, or could not start.
+    /// It is at work on the world.
     Away,
+    /// It is tried again when the content has changed.
+    Failed,
 }
 
 impl<T> State<T> {
     fn running(&self) -> Option<&T> {
         if let Self::Running(running) = self { Some(running) } else { None }
+    }
+
+    fn is_to_start(&self, is_content_new: bool) -> bool {
+        matches!(self, Self::Unstarted) || is_content_new && matches!(self, Self::Failed)
     }
 
     fn lend(&mut self) -> Option<T> {
@@ -183,20 +190,20 @@ fn protocol(world: &mut World) -> Option<Protocol<Bevy>> {
     made.map(adjust).map_err(|why| fail(world, Action::Replicate(None), why)).ok()
 }
 
-fn start(world: &mut World) {
+fn start(world: &mut World, is_content_new: bool) {
     if world
         .get_resource::<ReplicationServer>()
-        .is_some_and(|one| matches!(one.state, State::Unstarted))
+        .is_some_and(|one| one.state.is_to_start(is_content_new))
     {
-        let state =
-            protocol(world).map_or(State::Away, |protocol| State::Running(Server::new(&protocol)));
+        let state = protocol(world)
+            .map_or(State::Failed, |protocol| State::Running(Server::new(&protocol)));
         if let Some(mut one) = world.get_resource_mut::<ReplicationServer>() {
             one.state = state;
         }
     }
     if world
         .get_resource::<ReplicationClient>()
-        .is_some_and(|one| matches!(one.state, State::Unstarted))
+        .is_some_and(|one| one.state.is_to_start(is_content_new))
     {
         let client = protocol(world).map(|protocol| Client::new(&protocol));
         world.write_message_batch(
@@ -205,14 +212,16 @@ fn start(world: &mut World) {
             }),
         );
         if let Some(mut one) = world.get_resource_mut::<ReplicationClient>() {
-            one.state = client.map_or(State::Away, State::Running);
+            one.state = client.map_or(State::Failed, State::Running);
         }
     }
 }
 
 fn receive(world: &mut World) {
-    if world.contains_resource::<Content>() {
-        start(world);
+    if let Some(is_content_new) =
+        world.get_resource_ref::<Content>().map(|content| content.is_changed())
+    {
+        start(world, is_content_new);
     }
     let packets = Vec::from_iter(
         world.resource_mut::<Messages<Incoming>>().drain().map(|incoming| incoming.0),
@@ -241,6 +250,7 @@ fn receive(world: &mut World) {
         }
     }
     failures.into_iter().for_each(|(peer, why)| fail(world, Action::Replicate(Some(peer)), why));
+    run_waiting(world);
 }
 
 impl ReplicationServer {

@@ -3,10 +3,12 @@
 use crate::{
     content::{Content, Factory},
     disk::{Disk, Outcome},
-    events::{Action, Failed, SceneLoaded, SceneSaved, fail, log},
+    engine_entities,
+    events::{Action, Failed, SceneLoaded, SceneSaved, fail, log, tell},
     files::{name_of, read},
     handles::loader,
     reading::{Watched, changed_files},
+    waiting::{Waiting, run_waiting},
 };
 use bevy_asset::{AssetEvent, AssetPath, AssetServer, Handle};
 use bevy_ecs::prelude::*;
@@ -16,18 +18,16 @@ use muster_core::{Adapter, Annex};
 use muster_data::{__private::Storage, Format, SceneLoader, SceneSaver};
 use muster_syntax::{Diagnostic, Diagnostics};
 use std::{
-    collections::VecDeque,
+    collections::{HashSet, VecDeque},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 /// What a load takes the place of.
-#[derive(Clone, Copy)]
 pub(crate) enum Replaces {
     Nothing,
-    /// All that a save would have.
-    Everything,
-    /// What an earlier load of the same file has left.
+    These(Vec<Entity>),
+    /// What each earlier load of the same file has left.
     Itself,
 }
 
@@ -51,6 +51,8 @@ pub(crate) struct Levels {
     /// They enter the world in this order, whichever is read first.
     requests: VecDeque<Request>,
     loaded: Vec<Level>,
+    /// The levels that were asked for after a saved game come after it.
+    is_reading_a_game: bool,
 }
 
 pub(crate) fn request_level(world: &mut World, path: AssetPath<'static>, replaces: Replaces) {
@@ -70,36 +72,44 @@ pub(crate) fn request_level(world: &mut World, path: AssetPath<'static>, replace
         }
     });
     world.resource_mut::<Levels>().requests.push_back(Request { path, file, replaces, task });
+    world.resource_mut::<Waiting>().loads += 1;
 }
 
 pub(crate) fn load_levels(world: &mut World) {
     loop {
-        let requests = &mut world.resource_mut::<Levels>().into_inner().requests;
-        let Some(bytes) = requests.front_mut().and_then(|request| check_ready(&mut request.task))
-        else {
-            return;
-        };
+        let Levels { requests, loaded, is_reading_a_game } =
+            world.resource_mut::<Levels>().into_inner();
+        let next = requests.front_mut().filter(|_| !*is_reading_a_game);
+        let Some(bytes) = next.and_then(|request| check_ready(&mut request.task)) else { return };
         let Some(Request { path, file, replaces, .. }) = requests.pop_front() else { return };
-        let old = match replaces {
-            Replaces::Nothing => Vec::new(),
-            Replaces::Everything => all_in_play(world),
+        // What each load of the file is in place of.
+        let copies = match replaces {
+            Replaces::Nothing => vec![Vec::new()],
+            Replaces::These(old) => vec![replaceable(world, old)],
             Replaces::Itself => {
-                let level =
-                    world.resource::<Levels>().loaded.iter().find(|level| level.path == path);
-                let entities = level.into_iter().flat_map(|level| level.entities.iter().copied());
-                let left = Vec::from_iter(entities.filter(|&entity| Bevy::contains(world, entity)));
-                if left.is_empty() {
-                    continue;
-                }
-                left
+                let copies = loaded.iter().filter(|level| level.path == path);
+                let mut copies = Vec::from_iter(copies.map(|level| level.entities.clone()));
+                copies.retain(|entities| {
+                    entities.iter().any(|&entity| Bevy::contains(world, entity))
+                });
+                copies
             }
         };
-        let Some(loaded) = load(world, name_of(&path), (&name_of(&file), bytes), old) else {
-            continue;
-        };
-        watch(world, path, file, &loaded.entities);
-        world.trigger(loaded);
+        for old in copies {
+            let Some(loaded) = load(world, name_of(&path), (&name_of(&file), bytes.clone()), old)
+            else {
+                break;
+            };
+            watch(world, path.clone(), file.clone(), &loaded.entities);
+            tell(world, loaded);
+        }
+        after_load(world);
     }
+}
+
+fn after_load(world: &mut World) {
+    world.resource_mut::<Waiting>().loads -= 1;
+    run_waiting(world);
 }
 
 fn watch(
@@ -115,10 +125,7 @@ fn watch(
         // Before the old handle goes, so that the file stays loaded.
         let level = Level { watched: server.load(file), path, entities: entities.to_vec() };
         let mut levels = std::mem::take(&mut world.resource_mut::<Levels>().loaded);
-        levels.retain(|old| {
-            old.path != level.path
-                && old.entities.iter().any(|&entity| Bevy::contains(world, entity))
-        });
+        levels.retain(|old| old.entities.iter().any(|&entity| Bevy::contains(world, entity)));
         levels.push(level);
         world.resource_mut::<Levels>().loaded = levels;
     }
@@ -132,21 +139,33 @@ pub(crate) fn note_changes(
     mut commands: Commands<'_, '_>,
 ) {
     let changed = changed_files(&mut events, &server);
-    for level in levels
+    let levels = levels
         .loaded
         .iter()
-        .filter(|level| level.watched.path().is_some_and(|file| changed.contains(file)))
-    {
-        let path = level.path.clone();
+        .filter(|level| level.watched.path().is_some_and(|file| changed.contains(file)));
+    for path in HashSet::<_>::from_iter(levels.map(|level| level.path.clone())) {
         commands.queue(|world: &mut World| request_level(world, path, Replaces::Itself));
     }
 }
 
-/// The entities that a save has.
-fn all_in_play(world: &World) -> Vec<Entity> {
-    let mut all = Bevy::entities(world);
-    all.retain(|&entity| !Annex::is_pooled::<Bevy>(world, entity));
-    all
+/// The game's entities, without Bevy's own.
+pub(crate) fn all_in_play(world: &mut World) -> Vec<Entity> {
+    engine_entities::mark(world);
+    Bevy::entities(world)
+}
+
+/// A load leaves what waits in a pool, and what a server has sent, which that would not send again.
+fn replaceable(world: &World, mut entities: Vec<Entity>) -> Vec<Entity> {
+    entities.retain(|&entity| {
+        Bevy::contains(world, entity) && !Annex::is_pooled::<Bevy>(world, entity)
+    });
+    #[cfg(feature = "net")]
+    if let Some(client) =
+        world.get_resource::<crate::replication::ReplicationClient>().and_then(|held| held.client())
+    {
+        entities.retain(|&entity| client.net_id(entity).is_none());
+    }
+    entities
 }
 
 fn load(
@@ -173,16 +192,23 @@ fn load(
     }
 }
 
-pub(crate) fn load_game(world: &mut World, path: PathBuf) {
+pub(crate) fn load_game(world: &mut World, path: PathBuf, old: Vec<Entity>) {
     let action = Action::Load(path.clone());
-    on_disk(world, action, move || {
+    let has_started = on_disk(world, action, move || {
         let bytes = Storage::Disk.read(&path).map(|bytes| bytes.into_owned());
         Box::new(move |world| {
-            if let Some(loaded) = load(world, path.clone(), (&path, bytes), all_in_play(world)) {
-                world.trigger(loaded);
+            let old = replaceable(world, old);
+            if let Some(loaded) = load(world, path.clone(), (&path, bytes), old) {
+                tell(world, loaded);
             }
+            world.resource_mut::<Levels>().is_reading_a_game = false;
+            after_load(world);
         })
     });
+    if has_started {
+        world.resource_mut::<Levels>().is_reading_a_game = true;
+        world.resource_mut::<Waiting>().loads += 1;
+    }
 }
 
 /// The world is encoded now, and the file is written later.
@@ -191,6 +217,7 @@ pub(crate) fn save(
     path: PathBuf,
     way: impl for<'f> FnOnce(SceneSaver<'f, Bevy>) -> SceneSaver<'f, Bevy>,
 ) {
+    engine_entities::mark(world);
     let (factory, action) = (world.resource::<Factory>().clone(), Action::Save(path.clone()));
     let format = Format::required(&path).map_err(Diagnostics::from);
     let saved = match format.and_then(|format| way(SceneSaver::new(&factory)).save(world, format)) {
@@ -201,19 +228,27 @@ pub(crate) fn save(
     on_disk(world, action.clone(), move || match saved.into_file(&path) {
         Ok(saved) => {
             log(saved.warnings.iter());
-            Box::new(move |world| world.trigger(SceneSaved { path, warnings: saved.warnings }))
+            Box::new(move |world| tell(world, SceneSaved { path, warnings: saved.warnings }))
         }
         Err(diagnostics) => {
             log(diagnostics.iter());
-            Box::new(move |world| world.trigger(Failed { action, diagnostics }))
+            Box::new(move |world| tell(world, Failed { action, diagnostics }))
         }
     });
 }
 
-fn on_disk(world: &mut World, action: Action, job: impl FnOnce() -> Outcome + Send + 'static) {
-    if let Err(why) = world.resource_mut::<Disk>().start(job) {
-        fail(world, action, Diagnostic::error(format!("cannot reach the disk: {why}")));
-    }
+/// Returns whether the job has started.
+fn on_disk(
+    world: &mut World,
+    action: Action,
+    job: impl FnOnce() -> Outcome + Send + 'static,
+) -> bool {
+    let started = world.resource_mut::<Disk>().start(job);
+    started
+        .map_err(|why| {
+            fail(world, action, Diagnostic::error(format!("cannot reach the disk: {why}")))
+        })
+        .is_ok()
 }
 
 pub(crate) fn take_from_disk(world: &mut World) {

@@ -51,6 +51,21 @@ pub(crate) fn requirer<A: Adapter>(
     })
 }
 
+/// Whether this looks like a component that the ECS has added to an entity of the game's: another requires it, and it has
+/// its default.
+pub(super) fn is_untouched_requirement<A: Adapter>(
+    world: &A::World,
+    entity: A::Entity,
+    value: &OwnedValue,
+) -> bool {
+    let (info, mut is_required) = (value.type_info(), false);
+    A::component_types(world, entity, &mut |other| {
+        A::required(world, other, &mut |id| is_required |= id == info.id())
+    });
+    is_required
+        && info.create().is_ok_and(|default| default.view().to_value() == value.view().to_value())
+}
+
 /// Records these components, which the ECS has just added.
 #[inline]
 pub(crate) fn note<A: Adapter>(

@@ -234,7 +234,10 @@ impl<A: Adapter> Prefab<A> {
         let mut own = Vec::new();
         if let Some(root) = root {
             for info in self.factory.components(world, root)? {
-                own.push(self.factory.get(world, root, info)?.view().to_owned_value());
+                let value = self.factory.get(world, root, info)?.view().to_owned_value();
+                own.extend(
+                    (!implied::is_untouched_requirement::<A>(world, root, &value)).then_some(value),
+                );
             }
         }
 

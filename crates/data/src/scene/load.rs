@@ -76,7 +76,7 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         Self { strict: true, ..self }
     }
 
-    /// Despawns these entities once the file has been read and checked, and before its own are spawned. So a bad file
+    /// Despawns these entities once the file has been read and checked, and before its own get their components. So a bad file
     /// leaves the game as it was, and the two never meet.
     #[must_use]
     pub fn replacing(self, entities: impl IntoIterator<Item = A::Entity>) -> Self {
@@ -173,8 +173,6 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
         };
         let ((), warnings) = Diagnostics::from_iter(reporter.finish()).unless_errors(())?;
 
-        // Some have gone with their parents by then.
-        self.replaced.iter().for_each(|&entity| _ = self.factory.despawn(world, entity));
         let mut neighbours = Neighbours::of(self.factory, world, &scene);
         origin
             .links
@@ -183,8 +181,14 @@ impl<'a, A: Adapter> SceneLoader<'a, A> {
             .for_each(|links| links.names = std::mem::take(&mut neighbours.names));
         let origin = Arc::new(origin);
         let (entities, problems) = A::assemble(world, |world| {
-            let entities =
-                spawn(self.factory, world, (&scene, &origin), &placed, &mut typed, intake)?;
+            let entities = spawn(
+                self.factory,
+                world,
+                (&scene, &origin),
+                (&placed, &self.replaced),
+                &mut typed,
+                intake,
+            )?;
             for row in child_order(&scene, &placed) {
                 if let Some(parent) = scene.parent_of(row) {
                     A::set_parent(world, entities[row], Some(entities[parent]));

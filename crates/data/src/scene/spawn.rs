@@ -61,12 +61,13 @@ impl<'p> Placements<'p> {
     }
 }
 
-/// The entity of each row. It fails if a setter refuses a reference, and then none is left.
+/// The entity of each row. It fails if a setter refuses a reference, and then none is left. Otherwise the `replaced`
+/// entities are despawned.
 pub(super) fn spawn<A: Adapter>(
     factory: &ComponentFactory<A>,
     world: &mut A::World,
     (scene, origin): (&ParsedScene, &Arc<Origin>),
-    placed: &[PlacedRow],
+    (placed, replaced): (&[PlacedRow], &[A::Entity]),
     Typed { records, resources, shapes }: &mut Typed,
     intake: Intake<'_>,
 ) -> Result<Vec<A::Entity>, Error> {
@@ -116,6 +117,7 @@ pub(super) fn spawn<A: Adapter>(
         entities.into_iter().for_each(|entity| A::despawn(world, entity));
         return Err(error);
     }
+    despawn_all(factory, world, replaced);
     let overriding = scene.mentions.iter().filter(|(row, _)| placements.get(*row).is_some());
     live_ids.get_or_init(|| {
         overriding.filter_map(|(_, mention)| Some((mention.id, live(mention.id)?))).collect()
@@ -149,6 +151,20 @@ pub(super) fn spawn<A: Adapter>(
         Annex::change::<A>(world, entities[*row], |annex| annex.set_note(Arc::new(placed)));
     }
     Ok(entities)
+}
+
+/// Each subtree goes as a whole, as taking children from a parent one by one would search its list for each.
+fn despawn_all<A: Adapter>(
+    factory: &ComponentFactory<A>,
+    world: &mut A::World,
+    entities: &[A::Entity],
+) {
+    let all = foldhash::HashSet::from_iter(entities.iter().copied());
+    let (below, tops): (Vec<A::Entity>, Vec<_>) = entities
+        .iter()
+        .partition(|&&entity| A::parent(world, entity).is_some_and(|parent| all.contains(&parent)));
+    // Only one in a cycle of parents is still there when its turn comes.
+    tops.into_iter().chain(below).for_each(|entity| _ = factory.despawn(world, entity));
 }
 
 /// What an instance remembers. `plain` has the annex of each entity of an archetype with no overrides.

@@ -1,5 +1,5 @@
 use crate::Visibilities;
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity_disabling::Disabled, prelude::*, query::Allow};
 use bevy_world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceReady, WorldInstanceSpawner};
 use muster::{Derived, plugin::Setup, prelude::*};
 
@@ -18,12 +18,13 @@ register_components! {
 /// Bevy spawns these entities again whenever their root is loaded.
 fn mark_the_model(
     ready: On<'_, '_, WorldInstanceReady>,
-    roots: Query<'_, '_, (), With<WorldAssetRoot>>,
+    roots: Query<'_, '_, Has<Disabled>, (With<WorldAssetRoot>, Allow<Disabled>)>,
     spawner: Res<'_, WorldInstanceSpawner>,
     mut commands: Commands<'_, '_>,
 ) {
-    if roots.contains(ready.entity) {
-        let entities = spawner.iter_instance_entities(ready.instance_id);
-        commands.try_insert_batch(Vec::from_iter(entities.map(|entity| (entity, Derived))));
+    let Ok(is_disabled) = roots.get(ready.entity) else { return };
+    for entity in spawner.iter_instance_entities(ready.instance_id) {
+        // The root may have gone back to its pool before the file was loaded.
+        commands.entity(entity).try_insert(Derived).try_insert_if(Disabled, || is_disabled);
     }
 }

@@ -130,6 +130,36 @@ fn the_entities_of_a_gltf_scene_are_neither_saved_nor_doubled() {
 }
 
 #[test]
+fn a_scene_that_arrives_under_a_disabled_root_is_derived_and_disabled() {
+    let sword =
+        ("Sword.ron", r#"Archetype(components: { "WorldAssetRoot": ("sword.gltf#Scene0") })"#);
+    let mut game = Game::new(&[MODEL, sword]);
+    let (factory, root) = (game.factory(), game.world().commands().spawn_archetype("Sword").id());
+    game.world().flush();
+    game.app.update();
+    factory.set_enabled(game.world(), root, false).unwrap();
+    game.until(|world| {
+        world
+            .query_filtered::<&Mesh3d, With<bevy::ecs::entity_disabling::Disabled>>()
+            .iter(world)
+            .count()
+            == 1
+    });
+    assert!(!game.saved().contains("Blade"));
+    factory.set_enabled(game.world(), root, true).unwrap();
+    the::<Mesh3d>(&mut game);
+}
+
+#[test]
+fn a_delayed_command_is_not_saved_and_outlasts_a_load() {
+    let (mut game, _) = stage();
+    game.world().commands().delayed().secs(0.3).insert_resource(ClearColor(Color::WHITE));
+    game.reload("save.ron");
+    game.saved();
+    game.until(|world| world.resource::<ClearColor>().0 == Color::WHITE);
+}
+
+#[test]
 fn a_timer_comes_back_as_it_was_at_any_moment() {
     let (factory, ms) = (All::factory::<Bevy>(), Duration::from_millis);
     for (mode, duration) in [TimerMode::Once, TimerMode::Repeating]

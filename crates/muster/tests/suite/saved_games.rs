@@ -156,3 +156,40 @@ fn old_state_and_old_changes_to_elements_are_migrated() {
         );
     }
 }
+
+#[test]
+fn a_load_that_a_setter_refuses_leaves_what_it_was_to_replace() {
+    #[derive(Clone, Default)]
+    struct Leash(Option<muster::hecs::Entity>);
+
+    // The entity that is there at the start has the index 0, and the two of the file come after it.
+    fn tie(leash: &mut Leash, to: Option<muster::hecs::Entity>) -> Result<(), &'static str> {
+        if to.is_some_and(|entity| entity.id() == 2) {
+            return Err("it is too far");
+        }
+        leash.0 = to;
+        Ok(())
+    }
+    reflect_type!(Leash, {
+        reflect_property!(to, get = |leash: &Leash| leash.0, set = tie);
+        ..
+    });
+    register_components! { struct Dogs { all: [Leash] } }
+
+    let (factory, mut world) = (Dogs::factory::<Hecs>(), World::new());
+    let old = world.spawn(());
+    let mut load = |text: &str| {
+        SceneLoader::new(&factory).replacing([old]).load(&mut world, text.as_bytes(), Format::Ron)
+    };
+    let refused = load(
+        r#"Scene(version: 1, entities: [(id: 7, components: { "Leash": (to: Some(8)) }), (id: 8)])"#,
+    );
+    assert!(refused.unwrap_err().to_string().contains("too far"));
+    assert!(world.contains(old) && world.len() == 1);
+
+    SceneLoader::new(&factory)
+        .replacing([old])
+        .load(&mut world, b"Scene(version: 1, entities: [()])", Format::Ron)
+        .unwrap();
+    assert!(!world.contains(old) && world.len() == 1);
+}

@@ -253,12 +253,17 @@ impl<A: Adapter> Replica<A> {
         self.ids.remove(&living.entity);
         // The ECS would remove these relationships, or despawn their entities, and that is for the server to say. One
         // that is put back waits until the packet is done, and then stays aside if it has no target.
-        for (source, info, _) in factory.sources(world, living.entity) {
-            if self.ids.contains_key(&source)
-                && let Ok(relationship) = factory.take(world, source, info)
-            {
-                let _ = factory.insert_alone(world, source, relationship);
-            }
+        // The last goes first, as the ECS looks for each from the end of its list.
+        let sources = factory
+            .sources(world, living.entity)
+            .into_iter()
+            .rev()
+            .filter(|one| self.ids.contains_key(&one.0));
+        let taken = Vec::from_iter(sources.filter_map(|(source, info, _)| {
+            Some((source, factory.take(world, source, info).ok()?))
+        }));
+        for (source, relationship) in taken.into_iter().rev() {
+            let _ = factory.insert_alone(world, source, relationship);
         }
         let sent = factory
             .children(world, living.entity)

@@ -5,9 +5,10 @@ mod shelf;
 pub(crate) use shelf::Places;
 
 use crate::{
-    content::{Content, run_waiting},
-    events::{ContentLoaded, log},
+    content::Content,
+    events::{ContentLoaded, log, tell},
     handles::loader,
+    waiting::run_waiting,
 };
 use bevy_asset::{
     Asset, AssetEvent, AssetLoader, AssetPath, AssetServer, Handle, LoadContext, io::Reader,
@@ -190,6 +191,6 @@ pub(crate) fn take_in(world: &mut World) {
     run_waiting(world);
     // A watcher may report one change twice.
     if is_first || has_other_problems || !changed.is_empty() {
-        world.trigger(ContentLoaded { changed, instances: reloaded.instances, diagnostics });
+        tell(world, ContentLoaded { changed, instances: reloaded.instances, diagnostics });
     }
 }

@@ -27,6 +27,11 @@ pub struct Look {
 #[derive(Component, Default)]
 pub struct Drawn;
 
+/// It is not registered.
+#[derive(Component)]
+#[require(Health)]
+pub struct Mortal;
+
 #[derive(Resource, Clone, Default, Debug, PartialEq)]
 pub struct Score(pub u32);
 

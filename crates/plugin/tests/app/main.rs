@@ -5,5 +5,6 @@ mod component_reflection;
 mod content;
 mod game;
 mod handles;
+mod order;
 mod replication;
 mod scenes;

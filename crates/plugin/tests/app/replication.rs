@@ -2,8 +2,10 @@ use crate::{component_reflection::*, game::*, handles::shown};
 use bevy_app::Update;
 use bevy_ecs::prelude::*;
 use muster::plugin::{
-    Action, Failed, Incoming, Outgoing, ReplicationClient, ReplicationPlugin, ReplicationServer,
+    Action, ContentLoaded, Failed, Incoming, Outgoing, ReplicationClient, ReplicationPlugin,
+    ReplicationServer, SceneLoaded,
 };
+use muster::prelude::*;
 
 fn peer(files: &[(&str, &str)], role: impl Resource) -> Game {
     let mut game = Game::unstarted(files, false, |_, plugin| plugin);
@@ -80,4 +82,26 @@ fn a_client_with_other_content_is_refused() {
     assert_eq!(failed.action, Action::Replicate(Some(7)));
     assert!(failed.diagnostics.to_string().contains("Band"), "{}", failed.diagnostics);
     assert!(client.all::<Health>().is_empty());
+}
+
+#[test]
+fn a_clients_change_of_level_leaves_what_the_server_has_sent() {
+    let files =
+        [ORC, ("cave.ron", r#"Scene(version: 1, entities: [(components: { "Follower": () })])"#)];
+    let mut server = peer(&files, ReplicationServer::default()).started();
+    let mut client = peer(&files, ReplicationClient::default()).started();
+    server.spawn("Orc");
+    exchange(&mut server, &mut client);
+    client.command(|commands| commands.change_level("cave.ron"));
+    client.next::<SceneLoaded>();
+    assert_eq!((client.all::<Health>().len(), client.all::<Follower>().len()), (1, 1));
+}
+
+#[test]
+fn a_server_that_a_bad_file_has_stopped_starts_when_that_is_mended() {
+    let mut server = Game::watching(&[(ORC.0, r#"Archetype(components: { "Helth": () })"#)]);
+    server.app.add_plugins(ReplicationPlugin::default()).init_resource::<ReplicationServer>();
+    assert_eq!(server.next::<Failed>().action, Action::Replicate(None));
+    server.change::<ContentLoaded>(ORC.0, ORC.1);
+    server.until(|world| world.resource::<ReplicationServer>().server().is_some());
 }

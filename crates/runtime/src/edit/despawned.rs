@@ -23,12 +23,13 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Despawned<E> {
         factory.components(world, root)?;
         let (mut roots, mut doomed, mut related, mut next) =
             (vec![root], HashSet::default(), Vec::new(), 0);
+        let mut listed = HashSet::from_iter([root]);
         while let Some(&top) = roots.get(next) {
             for entity in
                 factory.subtree(world, top).into_iter().filter(|&entity| doomed.insert(entity))
             {
                 for (source, info, is_linked) in factory.sources(world, entity) {
-                    roots.extend((is_linked && !roots.contains(&source)).then_some(source));
+                    roots.extend((is_linked && listed.insert(source)).then_some(source));
                     related.push((source, info));
                 }
             }
