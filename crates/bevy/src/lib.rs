@@ -268,6 +268,23 @@ impl Adapter for Bevy {
         waiting.or((storage.remove)(world, entity))
     }
 
+    fn remove_derived(world: &mut World, entity: Entity, owner: TypeId, derived: &[TypeId]) {
+        // One stays if another component requires it, unless that is only through `owner`.
+        let mut needed = Vec::new();
+        Self::component_types(world, entity, &mut |other| {
+            let mut required = Vec::new();
+            Self::required(world, other, &mut |id| required.push(id));
+            if !derived.contains(&other) && !required.contains(&owner) {
+                needed.append(&mut required);
+            }
+        });
+        let unneeded = derived.iter().filter(|id| !needed.contains(id));
+        let ids = Vec::from_iter(unneeded.filter_map(|&id| world.components().get_id(id)));
+        if let Ok(mut holder) = world.get_entity_mut(entity) {
+            holder.remove_by_ids(&ids);
+        }
+    }
+
     fn column(storage: &&'static Storage) -> Column {
         (storage.column)()
     }

@@ -1,7 +1,7 @@
 //! [`MusterCommands`].
 
 use crate::{
-    content::Content,
+    content::prefab,
     events::{Action, ArchetypeSpawned, fail, tell},
     handles::loader,
     pools,
@@ -175,7 +175,7 @@ fn spawn(
     if world.get_entity(entity).is_err() {
         return;
     }
-    let prefab = world.resource::<Content>().prefab(&name);
+    let prefab = prefab(world, &name);
     let spawned = prefab.and_then(|prefab| Ok(prefab.spawn_on(world, Some(entity), overrides)?));
     match spawned {
         Ok(entity) => tell(world, ArchetypeSpawned { entity }),

@@ -56,15 +56,15 @@ impl Content {
         self.live.library()
     }
 
-    /// For an archetype whose file has errors, those are the answer.
-    pub(crate) fn prefab(&self, name: &str) -> Result<Prefab<Bevy>, Diagnostics> {
-        self.get(name).cloned().map_err(|unknown| {
-            let is_declared = self.library().path_of(name).is_some();
-            is_declared
-                .then(|| self.library().get(name).err())
-                .flatten()
-                .unwrap_or_else(|| unknown.into())
-        })
+    /// For an archetype that has errors, those are the answer.
+    fn prefab(&self, name: &str, factory: &Factory) -> Result<Prefab<Bevy>, Diagnostics> {
+        match self.get(name) {
+            Ok(prefab) => Ok(prefab.clone()),
+            Err(_) if self.library().path_of(name).is_some() => {
+                Ok(Prefab::new(factory, self.library().get(name)?)?)
+            }
+            Err(unknown) => Err(unknown.into()),
+        }
     }
 
     /// The files that they were read from, for an inspector's pickers.
@@ -84,4 +84,8 @@ impl Deref for Content {
     fn deref(&self) -> &Self::Target {
         self.live.prefabs()
     }
+}
+
+pub(crate) fn prefab(world: &World, name: &str) -> Result<Prefab<Bevy>, Diagnostics> {
+    world.resource::<Content>().prefab(name, world.resource())
 }

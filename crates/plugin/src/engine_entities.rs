@@ -45,3 +45,18 @@ pub(crate) fn mark(world: &mut World) {
     *world.resource_mut() = known;
     let _ = world.try_insert_batch(entities);
 }
+
+/// Bevy's gizmos keep three entities that have only a name.
+pub(crate) fn mark_those_of_gizmos(
+    named: Query<'_, '_, (Entity, &Name)>,
+    mut commands: Commands<'_, '_>,
+) {
+    for (entity, name) in &named {
+        if matches!(
+            name.as_str(),
+            "LineGizmoRenderer" | "LineStripGizmoRenderer" | "LineJointGizmoRenderer"
+        ) {
+            commands.entity(entity).insert(Derived);
+        }
+    }
+}

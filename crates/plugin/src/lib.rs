@@ -123,7 +123,7 @@ impl Plugin for MusterPlugin {
             .init_resource::<pools::Pools>()
             .init_resource::<scenes::Levels>()
             .init_resource::<disk::Disk>()
-            .add_systems(PreStartup, engine_entities::mark)
+            .add_systems(PreStartup, (engine_entities::mark, engine_entities::mark_those_of_gizmos))
             .add_systems(First, engine_entities::mark)
             .add_systems(
                 PreUpdate,

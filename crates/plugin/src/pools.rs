@@ -1,7 +1,7 @@
 //! A pool for each archetype that the game acquires.
 
 use crate::{
-    content::Content,
+    content::prefab,
     events::{Acquired, Action, fail, tell},
 };
 use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
@@ -60,7 +60,7 @@ fn with_pools<R>(
 pub(crate) fn make(world: &mut World, name: String, capacity: usize, when_empty: WhenEmpty) {
     let action = Action::Acquire(name.clone());
     let work = move |world: &mut World, pools: &mut HashMap<Arc<str>, Pool<Bevy>>| {
-        let prefab = world.resource::<Content>().prefab(&name)?;
+        let prefab = prefab(world, &name)?;
         if pools.contains_key(&*name) {
             return Err(Error::new(
                 ErrorKind::AlreadyPresent,
@@ -77,7 +77,7 @@ pub(crate) fn make(world: &mut World, name: String, capacity: usize, when_empty:
 pub(crate) fn acquire(world: &mut World, name: String, bundle: impl Bundle) {
     let key = Arc::<str>::from(&*name);
     let work = move |world: &mut World, pools: &mut HashMap<Arc<str>, Pool<Bevy>>| {
-        let prefab = world.resource::<Content>().prefab(&key)?;
+        let prefab = prefab(world, &key)?;
         let pool = match pools.get_mut(&key) {
             Some(pool) => pool,
             None => pools.entry(Arc::clone(&key)).or_insert(Pool::new(

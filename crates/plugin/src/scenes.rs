@@ -18,12 +18,13 @@ use muster_core::{Adapter, Annex};
 use muster_data::{__private::Storage, Format, SceneLoader, SceneSaver};
 use muster_syntax::{Diagnostic, Diagnostics};
 use std::{
-    collections::{HashSet, VecDeque},
+    collections::{HashMap, VecDeque},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 /// What a load takes the place of.
+#[derive(Clone)]
 pub(crate) enum Replaces {
     Nothing,
     These(Vec<Entity>),
@@ -46,11 +47,19 @@ struct Level {
     entities: Vec<Entity>,
 }
 
+/// A level that had errors. It is tried again when its file or the content changes.
+struct Refused {
+    path: AssetPath<'static>,
+    watched: Handle<Watched>,
+    replaces: Replaces,
+}
+
 #[derive(Resource, Default)]
 pub(crate) struct Levels {
     /// They enter the world in this order, whichever is read first.
     requests: VecDeque<Request>,
     loaded: Vec<Level>,
+    refused: Vec<Refused>,
     /// The levels that were asked for after a saved game come after it.
     is_reading_a_game: bool,
 }
@@ -77,13 +86,13 @@ pub(crate) fn request_level(world: &mut World, path: AssetPath<'static>, replace
 
 pub(crate) fn load_levels(world: &mut World) {
     loop {
-        let Levels { requests, loaded, is_reading_a_game } =
+        let Levels { requests, loaded, is_reading_a_game, .. } =
             world.resource_mut::<Levels>().into_inner();
         let next = requests.front_mut().filter(|_| !*is_reading_a_game);
         let Some(bytes) = next.and_then(|request| check_ready(&mut request.task)) else { return };
         let Some(Request { path, file, replaces, .. }) = requests.pop_front() else { return };
         // What each load of the file is in place of.
-        let copies = match replaces {
+        let copies = match replaces.clone() {
             Replaces::Nothing => vec![Vec::new()],
             Replaces::These(old) => vec![replaceable(world, old)],
             Replaces::Itself => {
@@ -98,9 +107,21 @@ pub(crate) fn load_levels(world: &mut World) {
         for old in copies {
             let Some(loaded) = load(world, name_of(&path), (&name_of(&file), bytes.clone()), old)
             else {
+                if bytes.is_ok()
+                    && let Some(watched) = watched(world, &file)
+                {
+                    let refused = &mut world.resource_mut::<Levels>().into_inner().refused;
+                    refused.retain(|earlier| earlier.path != path);
+                    refused.push(Refused { path, watched, replaces });
+                }
                 break;
             };
-            watch(world, path.clone(), file.clone(), &loaded.entities);
+            // The game has gone on to something else.
+            world
+                .resource_mut::<Levels>()
+                .refused
+                .retain(|one| one.path != path && !matches!(replaces, Replaces::These(_)));
+            watch(world, path.clone(), &file, &loaded.entities);
             tell(world, loaded);
         }
         after_load(world);
@@ -112,18 +133,22 @@ fn after_load(world: &mut World) {
     run_waiting(world);
 }
 
+/// `None` if no change of this file would be seen.
+fn watched(world: &World, file: &AssetPath<'static>) -> Option<Handle<Watched>> {
+    let server = world.resource::<AssetServer>();
+    let is_packed = || world.resource::<Content>().project.packed_scene(&name_of(file)).is_some();
+    (server.watching_for_changes() && !is_packed()).then(|| server.load(file.clone()))
+}
+
 fn watch(
     world: &mut World,
     path: AssetPath<'static>,
-    file: AssetPath<'static>,
+    file: &AssetPath<'static>,
     entities: &[Entity],
 ) {
-    let server = world.resource::<AssetServer>().clone();
-    if server.watching_for_changes()
-        && world.resource::<Content>().project.packed_scene(&name_of(&file)).is_none()
-    {
-        // Before the old handle goes, so that the file stays loaded.
-        let level = Level { watched: server.load(file), path, entities: entities.to_vec() };
+    // Before the old handle goes, so that the file stays loaded.
+    if let Some(watched) = watched(world, file) {
+        let level = Level { watched, path, entities: entities.to_vec() };
         let mut levels = std::mem::take(&mut world.resource_mut::<Levels>().loaded);
         levels.retain(|old| old.entities.iter().any(|&entity| Bevy::contains(world, entity)));
         levels.push(level);
@@ -135,16 +160,26 @@ fn watch(
 pub(crate) fn note_changes(
     mut events: MessageReader<'_, '_, AssetEvent<Watched>>,
     levels: Res<'_, Levels>,
+    content: Option<Res<'_, Content>>,
     server: Res<'_, AssetServer>,
     mut commands: Commands<'_, '_>,
 ) {
     let changed = changed_files(&mut events, &server);
-    let levels = levels
-        .loaded
-        .iter()
-        .filter(|level| level.watched.path().is_some_and(|file| changed.contains(file)));
-    for path in HashSet::<_>::from_iter(levels.map(|level| level.path.clone())) {
-        commands.queue(|world: &mut World| request_level(world, path, Replaces::Itself));
+    let has_changed =
+        |watched: &Handle<Watched>| watched.path().is_some_and(|file| changed.contains(file));
+    let is_content_new = content.is_some_and(|content| content.is_changed());
+    let loaded = levels.loaded.iter().filter(|level| has_changed(&level.watched));
+    let refused =
+        levels.refused.iter().filter(|level| is_content_new || has_changed(&level.watched));
+    let loaded = loaded.map(|level| (level.path.clone(), Replaces::Itself));
+    let refused = refused.map(|level| (level.path.clone(), level.replaces.clone()));
+    // One that is being read already would be added twice.
+    let is_being_read =
+        |path: &AssetPath<'_>| levels.requests.iter().any(|request| request.path == *path);
+    for (path, replaces) in
+        HashMap::<_, _>::from_iter(loaded.chain(refused.filter(|one| !is_being_read(&one.0))))
+    {
+        commands.queue(|world: &mut World| request_level(world, path, replaces));
     }
 }
 
@@ -199,6 +234,7 @@ pub(crate) fn load_game(world: &mut World, path: PathBuf, old: Vec<Entity>) {
         Box::new(move |world| {
             let old = replaceable(world, old);
             if let Some(loaded) = load(world, path.clone(), (&path, bytes), old) {
+                world.resource_mut::<Levels>().refused.clear();
                 tell(world, loaded);
             }
             world.resource_mut::<Levels>().is_reading_a_game = false;

@@ -169,3 +169,20 @@ mod of_hashbrown {
     set!(yielding [+ Eq + Hash] [S: BuildHasher + Default + Clone + Send + Sync + 'static] hashbrown::HashSet<T, S>);
     map!(yielding [+ Eq + Hash] [S: BuildHasher + Default + Clone + Send + Sync + 'static] hashbrown::HashMap<K, V, S>);
 }
+
+#[cfg(feature = "bevy-collections")]
+mod of_bevy {
+    use super::*;
+    use bevy_ecs::entity::{EntityEquivalent, EntityEquivalentHashMap, EntityEquivalentHashSet};
+    use bevy_platform::collections::{HashMap, HashSet};
+
+    impl<T, S> MakeRoom for HashSet<T, S> {}
+    impl<K, V, S> MakeRoom for HashMap<K, V, S> {}
+    impl<T: EntityEquivalent + Hash> MakeRoom for EntityEquivalentHashSet<T> {}
+    impl<K: EntityEquivalent + Hash, V> MakeRoom for EntityEquivalentHashMap<K, V> {}
+
+    set!(yielding [+ Eq + Hash] [S: BuildHasher + Default + Clone + Send + Sync + 'static] HashSet<T, S>);
+    map!(yielding [+ Eq + Hash] [S: BuildHasher + Default + Clone + Send + Sync + 'static] HashMap<K, V, S>);
+    set!(yielding [+ EntityEquivalent + Hash] [] EntityEquivalentHashSet<T>);
+    map!(yielding [+ EntityEquivalent + Hash] [] EntityEquivalentHashMap<K, V>);
+}

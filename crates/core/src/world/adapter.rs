@@ -57,6 +57,15 @@ pub trait Adapter: Sized + 'static {
     fn despawn(world: &mut Self::World, entity: Self::Entity);
     /// Reports the type of each component of the entity, except the adapter's own and the annex.
     fn component_types(world: &Self::World, entity: Self::Entity, each: &mut dyn FnMut(TypeId));
+    /// Takes off the components that the engine had derived from `owner`, which has just been taken off.
+    #[doc(hidden)]
+    fn remove_derived(
+        _world: &mut Self::World,
+        _entity: Self::Entity,
+        _owner: TypeId,
+        _derived: &[TypeId],
+    ) {
+    }
     /// The name of a component type that is not registered, if the ECS knows it.
     fn type_name(_world: &Self::World, _id: TypeId) -> Option<String> {
         None

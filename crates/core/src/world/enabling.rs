@@ -8,9 +8,7 @@ use super::{
     hooks::run_hook,
     unwind::Unwind,
 };
-use crate::{
-    Adapter, Annex, ComponentFactory, ComponentKey, EntityId, Error, Hook, OwnedValue, Source,
-};
+use crate::{Adapter, Annex, ComponentFactory, ComponentKey, EntityId, Error, Hook, Source};
 use std::cell::Cell;
 
 thread_local! {
@@ -43,7 +41,7 @@ impl<A: Adapter> ComponentFactory<A> {
         let parked = unpark::<A>(world, entity, info);
         let moved = match enabled {
             true => parked,
-            false => A::remove(storage, world, entity).map(|any| OwnedValue { any, info }),
+            false => self.take_off(world, entity, info, storage),
         };
         let mut moved = moved.ok_or_else(|| missing::<A>(world, entity, info))?;
         let mut unwind = Unwind::default();
@@ -148,11 +146,9 @@ impl<A: Adapter> ComponentFactory<A> {
         component: ComponentKey<'_>,
     ) {
         if let Ok((info, storage)) = self.find(component)
-            && let Some(any) = A::remove(storage, world, entity)
+            && let Some(value) = self.take_off(world, entity, info, storage)
         {
-            Annex::change::<A>(world, entity, |annex| {
-                annex.parked_mut().push(OwnedValue { any, info })
-            });
+            Annex::change::<A>(world, entity, |annex| annex.parked_mut().push(value));
         }
     }
 }

@@ -114,7 +114,7 @@ impl<A: Adapter> ComponentFactory<A> {
     #[doc(hidden)]
     #[inline]
     pub fn is_ignored(&self, world: &A::World, entity: A::Entity, id: TypeId) -> bool {
-        // A disabled component counts, as what was derived from it stays.
+        // A disabled component counts, as another may require what was derived from it.
         let has = |owner| {
             let info = self.registry.by_id(owner);
             info.is_some_and(|info| self.has(world, entity, info) == Ok(true))
@@ -293,10 +293,30 @@ impl<A: Adapter> ComponentFactory<A> {
         info: &TypeInfo,
     ) -> Result<OwnedValue, Error> {
         let (info, storage) = self.find(info.into())?;
-        let removed = A::remove(storage, world, entity).map(|any| OwnedValue { any, info });
-        removed
+        self.take_off(world, entity, info, storage)
             .or(unpark::<A>(world, entity, info))
             .ok_or_else(|| missing::<A>(world, entity, info))
+    }
+
+    /// Takes an enabled component out of the ECS, with what the engine has derived from it.
+    pub(super) fn take_off(
+        &self,
+        world: &mut A::World,
+        entity: A::Entity,
+        info: &'static TypeInfo,
+        storage: &A::Storage,
+    ) -> Option<OwnedValue> {
+        let any = A::remove(storage, world, entity)?;
+        if !info.declared.ignoring.is_empty() {
+            let derived = info
+                .declared
+                .ignoring
+                .iter()
+                .copied()
+                .filter(|&id| self.registry.index_by_id(id).is_none());
+            A::remove_derived(world, entity, info.id(), &Vec::from_iter(derived));
+        }
+        Some(OwnedValue { any, info })
     }
 
     /// Borrows a component.

@@ -30,6 +30,5 @@ register_components! {
     pub struct Components: Names, Sprites, Timers {
         game: [Player, Health, Patrol, Hurts, Gem, Solid, Velocity, Lifetime, Score],
     }
-    left_out = [Bar, Point];
     unreflected = deny;
 }

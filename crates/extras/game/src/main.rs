@@ -18,8 +18,10 @@ const LEVEL: &str = "scenes/cave.ron";
 fn main() -> AppExit {
     // The designers' tools read `assets/schema.ron`. A change that would break saved games is not written to it.
     let assets = FileAssetReader::get_base_path().join("assets");
+    let guard = SchemaGuard::new(Components::registry().schema(), assets);
+    let accepts = std::env::args().any(|argument| argument == "--accept-breaking");
     if cfg!(debug_assertions)
-        && let Err(why) = SchemaGuard::new(Components::registry().schema(), assets).update()
+        && let Err(why) = guard.accept_breaking(accepts).update()
     {
         eprintln!("{why}");
     }

@@ -3,7 +3,7 @@ use bevy_camera::{
     Camera, Camera2d, Camera3d, Camera3dDepthLoadOp, Camera3dDepthTextureUsage, CameraMainTextureUsages, CameraOutputMode,
     ClearColor, ClearColorConfig, Exposure, Hdr, ImageRenderTarget, ManualTextureViewHandle, MsaaWriteback,
     OrthographicProjection, PerspectiveProjection, Projection, RenderTarget, ScalingMode, SubCameraView, Viewport,
-    primitives::Frustum, visibility::VisibleEntities,
+    primitives::Frustum, visibility::{Visibility, VisibleEntities},
 };
 use bevy_core_pipeline::prepass::PreviousViewData;
 use bevy_light::cluster::Clusters;
@@ -12,13 +12,14 @@ use bevy_render::{
     render_resource::{BlendState, TextureUsages},
     view::{ColorGrading, ColorGradingGlobal, ColorGradingSection, DebandDither, Msaa, Tonemapping},
 };
+use bevy_transform::components::Transform;
 use bevy_window::WindowRef;
 use muster::prelude::*;
 
 // No field is replicated, as each player has a view of their own.
 
 // --- Cameras ---
-reflect_type!(Camera as Camera, ignoring(Frustum, VisibleEntities), {
+reflect_type!(Camera as Camera, requires(Transform, Visibility), ignoring(Frustum, VisibleEntities), {
     reflect_field!(viewport);
     reflect_field!(order);
     reflect_field!(is_active);
@@ -29,8 +30,8 @@ reflect_type!(Camera as Camera, ignoring(Frustum, VisibleEntities), {
     reflect_field!(invert_culling);
     reflect_field!(sub_camera_view);
 });
-reflect_type!(Camera2d as Camera2d, ignoring(CameraRenderGraph));
-reflect_type!(Camera3d as Camera3d, ignoring(CameraRenderGraph, Clusters, PreviousViewData), {
+reflect_type!(Camera2d as Camera2d, requires(Camera), ignoring(CameraRenderGraph));
+reflect_type!(Camera3d as Camera3d, requires(Camera), ignoring(CameraRenderGraph, Clusters, PreviousViewData), {
     reflect_field!(depth_load_op);
     reflect_field!(depth_texture_usages);
 });

@@ -10,7 +10,7 @@ use muster::{
 use muster_egui::for_bevy::inspector::Inspector;
 use std::{fmt, sync::Arc};
 
-/// The content of the inspector's window, as a resource. A game may also keep one, and show it in a panel of its own.
+/// The content of the inspector's window, as a resource. A game may also show it in a panel of its own.
 #[derive(Resource, Default)]
 pub struct InspectorPanel {
     /// Whether the window is shown.
@@ -21,10 +21,18 @@ pub struct InspectorPanel {
     pub inspector: Inspector,
     history: Option<History<Bevy>>,
     search: String,
+    /// It is carried out after egui's pass, as that must not lose the camera that it draws with.
+    request: Option<Request>,
     /// Why the last button did nothing.
     refusal: Option<Error>,
     /// Of the content that the pickers have. Each reload makes a new list.
     asset_paths: Option<Arc<[String]>>,
+}
+
+enum Request {
+    Undo,
+    Redo,
+    Edit(Edit<Entity>),
 }
 
 impl InspectorPanel {
@@ -43,7 +51,8 @@ impl InspectorPanel {
             self.asset_paths = Some(Arc::clone(content.asset_paths()));
         }
         let mut history = self.history.take().unwrap_or_else(|| History::new(factory));
-        ui.horizontal_wrapped(|ui| self.buttons(ui, world, &mut history));
+        let request = ui.horizontal_wrapped(|ui| self.buttons(ui, world, &history)).inner;
+        self.request = request.or(self.request.take());
         if let Some(why) = &self.refusal {
             ui.colored_label(ui.visuals().error_fg_color, why.to_string());
         }
@@ -64,30 +73,52 @@ impl InspectorPanel {
         self.history = Some(history);
     }
 
-    fn buttons(&mut self, ui: &mut Ui, world: &mut World, history: &mut History<Bevy>) {
-        let mut button =
-            |label: &str, is_enabled| ui.add_enabled(is_enabled, Button::new(label)).clicked();
-        let undo = button("Undo", history.next_undo().is_some());
-        if undo | button("Redo", history.next_redo().is_some()) {
-            self.refusal = if undo { history.undo(world) } else { history.redo(world) }.err();
-            // An entity that comes back has a new id.
-            self.selected = self.selected.map(|entity| history.current(entity));
-        }
+    fn buttons(&self, ui: &mut Ui, world: &World, history: &History<Bevy>) -> Option<Request> {
         let living = self.selected.filter(|&entity| world.get_entity(entity).is_ok());
-        let mut target_of = |label| if button(label, living.is_some()) { living } else { None };
-        let duplicate = target_of("Duplicate").map(|entity| Edit::Duplicate { entity });
-        let despawn = target_of("Despawn").map(|entity| Edit::Despawn { entity });
-        let spawn = ui
-            .menu_button("Spawn", |ui| spawn_menu(ui, world.resource::<Content>()))
-            .inner
-            .flatten();
-        if let Some(edit) = duplicate.or(despawn).or(spawn) {
-            match history.apply(world, edit) {
-                Ok(applied) => (self.selected, self.refusal) = (Some(applied.entity), None),
-                Err(why) => self.refusal = Some(why),
+        let buttons = [
+            ("Undo", history.next_undo().map(|_| Request::Undo)),
+            ("Redo", history.next_redo().map(|_| Request::Redo)),
+            ("Duplicate", living.map(|entity| Request::Edit(Edit::Duplicate { entity }))),
+            ("Despawn", living.map(|entity| Request::Edit(Edit::Despawn { entity }))),
+        ];
+        let mut chosen = None;
+        for (label, request) in buttons {
+            if ui.add_enabled(request.is_some(), Button::new(label)).clicked() {
+                chosen = request;
             }
         }
+        let spawn = ui.menu_button("Spawn", |ui| spawn_menu(ui, world.resource::<Content>()));
+        chosen.or(spawn.inner.flatten().map(Request::Edit))
     }
+}
+
+/// Does what a button has asked for.
+pub(super) fn obey(world: &mut World) {
+    if world.get_resource::<InspectorPanel>().is_none_or(|panel| panel.request.is_none()) {
+        return;
+    }
+    world.resource_scope(|world, panel: Mut<'_, InspectorPanel>| {
+        let InspectorPanel { request, history: Some(history), selected, refusal, .. } =
+            panel.into_inner()
+        else {
+            return;
+        };
+        let outcome = match request.take() {
+            Some(Request::Undo) => history.undo(world).map(|_| *selected),
+            Some(Request::Redo) => history.redo(world).map(|_| *selected),
+            Some(Request::Edit(edit)) => {
+                history.apply(world, edit).map(|applied| Some(applied.entity))
+            }
+            None => return,
+        };
+        match outcome {
+            // An entity that comes back has a new id.
+            Ok(entity) => {
+                (*selected, *refusal) = (entity.map(|entity| history.current(entity)), None)
+            }
+            Err(why) => *refusal = Some(why),
+        }
+    });
 }
 
 fn spawn_menu(ui: &mut Ui, content: &Content) -> Option<Edit<Entity>> {

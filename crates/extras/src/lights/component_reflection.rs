@@ -1,13 +1,14 @@
 use crate::{Colors, Visibilities};
 use bevy_camera::{
     primitives::{CascadesFrusta, CubemapFrusta, Frustum, Sphere},
-    visibility::{CascadesVisibleEntities, CubemapVisibleEntities, VisibleMeshEntities},
+    visibility::{CascadesVisibleEntities, CubemapVisibleEntities, Visibility, VisibilityClass, VisibleMeshEntities},
 };
 use bevy_light::{AmbientLight, CascadeShadowConfig, Cascades, DirectionalLight, GlobalAmbientLight, PointLight, RectLight, SpotLight};
+use bevy_transform::components::Transform;
 use muster::prelude::*;
 
 // The first three end in `..` for the field that Bevy's feature `experimental_pbr_pcss` adds.
-reflect_type!(PointLight as PointLight, ignoring(CubemapFrusta, CubemapVisibleEntities, Sphere), {
+reflect_type!(PointLight as PointLight, requires(Transform, Visibility), ignoring(VisibilityClass, CubemapFrusta, CubemapVisibleEntities, Sphere), {
     reflect_field!(color, replicated);
     /// In lumens.
     reflect_field!(intensity, min = 0.0, replicated);
@@ -21,7 +22,7 @@ reflect_type!(PointLight as PointLight, ignoring(CubemapFrusta, CubemapVisibleEn
     reflect_field!(shadow_map_near_z, replicated);
     ..
 });
-reflect_type!(SpotLight as SpotLight, ignoring(Frustum, VisibleMeshEntities, Sphere), {
+reflect_type!(SpotLight as SpotLight, requires(Transform, Visibility), ignoring(VisibilityClass, Frustum, VisibleMeshEntities, Sphere), {
     reflect_field!(color, replicated);
     /// In lumens.
     reflect_field!(intensity, min = 0.0, replicated);
@@ -39,7 +40,7 @@ reflect_type!(SpotLight as SpotLight, ignoring(Frustum, VisibleMeshEntities, Sph
     reflect_field!(shadow_map_near_z, replicated);
     ..
 });
-reflect_type!(DirectionalLight as DirectionalLight, ignoring(Cascades, CascadesFrusta, CascadesVisibleEntities), {
+reflect_type!(DirectionalLight as DirectionalLight, requires(Transform, Visibility), ignoring(VisibilityClass, Cascades, CascadesFrusta, CascadesVisibleEntities), {
     reflect_field!(color, replicated);
     /// In lux.
     reflect_field!(illuminance, min = 0.0, replicated);
@@ -50,7 +51,7 @@ reflect_type!(DirectionalLight as DirectionalLight, ignoring(Cascades, CascadesF
     reflect_field!(shadow_normal_bias, replicated);
     ..
 });
-reflect_type!(RectLight as RectLight, ignoring(Sphere), {
+reflect_type!(RectLight as RectLight, requires(Transform, Visibility), ignoring(VisibilityClass, Sphere), {
     reflect_field!(color, replicated);
     /// In lumens.
     reflect_field!(intensity, min = 0.0, replicated);

@@ -1,11 +1,12 @@
 use crate::Visibilities;
-use bevy_camera::primitives::Aabb;
+use bevy_camera::{primitives::Aabb, visibility::{Visibility, VisibilityClass}};
 use bevy_light::{NotShadowCaster, NotShadowReceiver};
 use bevy_mesh::Mesh3d;
 use bevy_pbr::{PreviousGlobalTransform, StandardMaterial};
+use bevy_transform::components::Transform;
 use muster::prelude::*;
 
-reflect_type!(Mesh3d as Mesh3d, ignoring(Aabb, PreviousGlobalTransform), {
+reflect_type!(Mesh3d as Mesh3d, requires(Transform, Visibility), ignoring(Aabb, VisibilityClass, PreviousGlobalTransform), {
     /// Such as `orc.glb#Mesh0/Primitive0`.
     reflect_field!(0, "Mesh", replicated);
 });

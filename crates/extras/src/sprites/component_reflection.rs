@@ -1,14 +1,15 @@
 use crate::{Colors, Visibilities};
-use bevy_camera::primitives::Aabb;
+use bevy_camera::{primitives::Aabb, visibility::{Visibility, VisibilityClass}};
 use bevy_image::TextureAtlas;
 use bevy_math::Rect;
 use bevy_mesh::Mesh2d;
 use bevy_sprite::{Anchor, BorderRect, SliceScaleMode, Sprite, SpriteAlphaMode, SpriteImageMode, SpriteScalingMode, TextureSlicer};
 use bevy_sprite_render::{MeshMaterial2d, SpriteMeshMaterial};
+use bevy_transform::components::Transform;
 use muster::prelude::*;
 
 // Bevy draws a sprite as a mesh with a material, which it makes from the sprite.
-reflect_type!(Sprite as Sprite, ignoring(Aabb, Mesh2d, MeshMaterial2d<SpriteMeshMaterial>), {
+reflect_type!(Sprite as Sprite, requires(Transform, Visibility), ignoring(Aabb, VisibilityClass, Mesh2d, MeshMaterial2d<SpriteMeshMaterial>), {
     reflect_field!(image, replicated);
     reflect_field!(texture_atlas, replicated);
     reflect_field!(color, replicated);

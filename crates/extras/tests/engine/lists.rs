@@ -160,6 +160,29 @@ fn a_delayed_command_is_not_saved_and_outlasts_a_load() {
 }
 
 #[test]
+fn what_bevy_has_made_from_a_component_goes_and_comes_with_it() {
+    let tree = (
+        "Tree.ron",
+        r#"Archetype(components: { "WorldAssetRoot": ("sword.gltf#Scene0"), "Sprite": () })"#,
+    );
+    let mut game = Game::new(&[MODEL, tree]);
+    let (factory, tree) = (game.factory(), game.spawn("Tree"));
+    let drawn = |world: &mut World| {
+        (world.query::<&Mesh2d>().iter(world).count(), world.query::<&Mesh3d>().iter(world).count())
+    };
+    for is_on in [true, false, true, false] {
+        for component in ["WorldAssetRoot", "Sprite"] {
+            factory.set_component_enabled(game.world(), tree, component, is_on).unwrap();
+        }
+        game.until(|world| drawn(world).1 >= usize::from(is_on));
+        assert_eq!(drawn(game.world()), (is_on.into(), is_on.into()));
+    }
+    assert!(factory.remove(game.world(), tree, "Transform").is_err());
+    factory.remove(game.world(), tree, "Sprite").unwrap();
+    game.saved();
+}
+
+#[test]
 fn a_timer_comes_back_as_it_was_at_any_moment() {
     let (factory, ms) = (All::factory::<Bevy>(), Duration::from_millis);
     for (mode, duration) in [TimerMode::Once, TimerMode::Repeating]

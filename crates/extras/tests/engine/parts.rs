@@ -10,6 +10,8 @@ pub struct Banner {
     pub pose: Transform,
     pub spin: Quat,
     pub way: Option<Dir2>,
+    pub seen: bevy::ecs::entity::EntityHashSet,
+    pub counts: bevy::platform::collections::HashMap<String, u32>,
 }
 
 #[derive(Component, Clone)]
@@ -19,3 +21,8 @@ pub struct InBag(pub Entity);
 #[derive(Component, Clone, Default)]
 #[relationship_target(relationship = InBag)]
 pub struct Bag(Vec<Entity>);
+
+#[derive(Component)]
+#[require(muster::Derived)]
+#[expect(dead_code)]
+pub struct Bar;

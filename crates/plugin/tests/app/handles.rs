@@ -109,7 +109,10 @@ fn the_schema_has_a_handle_as_an_asset_path() {
 
 #[test]
 fn a_path_that_bevy_cannot_parse_is_an_error_at_its_place() {
-    let diagnostics = game("orc.pic#", false).next::<ContentLoaded>().diagnostics;
+    let mut game = game("orc.pic#", false);
+    game.spawn("Orc");
+    assert!(game.next::<muster::plugin::Failed>().diagnostics.to_string().contains("label"));
+    let diagnostics = game.next::<ContentLoaded>().diagnostics;
     assert!(
         diagnostics.has_errors() && diagnostics.to_string().contains("Orc.ron:1:"),
         "{diagnostics}"

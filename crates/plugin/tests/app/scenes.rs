@@ -118,3 +118,19 @@ fn what_a_block_ignores_is_reported_on_an_entity_without_that_component() {
     game.world().spawn((Drawn, Health::default()));
     assert!(warnings(&mut game).contains("Drawn"));
 }
+
+#[test]
+fn a_level_with_a_mistake_is_loaded_once_that_is_mended() {
+    let (bad_orc, bad_level) =
+        ((ORC.0, r#"Archetype(components: { "Helth": () })"#), ("cave.ron", &level(2)[..50]));
+    let (good_orc, good_level) = (ORC, ("cave.ron", &*level(2)));
+    for (files, mended) in [([bad_orc, good_level], good_orc), ([good_orc, bad_level], good_level)]
+    {
+        let mut game = Game::watching(&files);
+        game.command(|commands| commands.load_level("cave.ron"));
+        game.next::<Failed>();
+        game.change::<SceneLoaded>(mended.0, mended.1);
+        (0..20).for_each(|_| game.app.update());
+        assert_eq!(game.all::<Health>().len(), 2);
+    }
+}

@@ -138,7 +138,9 @@ impl Definition {
     }
 
     pub fn derives_component(&self) -> bool {
+        // Muster passes over every entity that has a component with `#[require(Derived)]`.
         self.derives.iter().any(|(name, _)| name == "Component")
+            && !listed(&self.attributes, "require").iter().any(|(name, _)| name == "Derived")
     }
 
     pub fn is_relationship_target(&self) -> bool {

@@ -75,6 +75,16 @@ impl Writing<'_> {
 
     pub(super) fn add_component(&mut self, ty: &Ty, home: &Home) {
         let outcome = match known::contents(&self.planner.source, ty) {
+            Some(_)
+                if let Ty::Defined(id, _) = ty
+                    && let Some([package, feature]) =
+                        known::reflected_for_bevy(&self.planner.source, *id) =>
+            {
+                Err(format!(
+                    "`{}` has its block already, from the feature `{feature}` of `{package}`; if it is a component, include that list in yours",
+                    self.planner.source.short(ty)
+                ))
+            }
             Some(_) => Err(format!(
                 "`{}` is a field type; a component needs a struct round it",
                 self.planner.source.short(ty)

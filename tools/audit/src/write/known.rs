@@ -173,7 +173,11 @@ pub fn contents<'t>(source: &Source, ty: &'t Ty) -> Option<&'t [Ty]> {
             let is_described = match &*source.crates[krate].package.name {
                 "muster-core" => return (name == "EntityId").then_some(&[]),
                 "glam" => is_of_glam(name),
-                "hecs" | "bevy_ecs" => name == "Entity",
+                "hecs" => name == "Entity",
+                "bevy_ecs" => {
+                    matches!(name, "Entity" | "EntityEquivalentHashSet" | "EntityEquivalentHashMap")
+                }
+                "bevy_platform" => matches!(name, "HashSet" | "HashMap"),
                 _ => feature_for(source, *id).is_some_and(|feature| source.has_feature(feature)),
             };
             let count = if name.ends_with("Map") { 2 } else { usize::from(name != "ArrayString") };

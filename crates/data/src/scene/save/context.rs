@@ -369,7 +369,7 @@ impl<'a, A: Adapter> SaveContext<'a, A> {
                 muster_model::spelt_id(first, &self.names)
             );
             self.reporter.warning(Code::LostData, Span::default(), message).set_help(
-                "if it holds state, give it a block and a line in `component_reflection.rs`; if not, say so with `ComponentFactory::ignoring`",
+                "if it holds state, give it a block and a line in `component_reflection.rs`; if not, say so with `ComponentFactory::ignoring` or the plugin's `ignoring`. An entity that is not to be saved at all, such as a menu, is marked as derived",
             );
         }
         self.reporter.finish().into_iter().collect()

@@ -12,6 +12,8 @@ reflect_type!(crate::parts::Banner, {
     reflect_field!(pose);
     reflect_field!(spin);
     reflect_field!(way);
+    reflect_field!(seen);
+    reflect_field!(counts);
 });
 
 reflect_type!(crate::parts::InBag, no_default, {

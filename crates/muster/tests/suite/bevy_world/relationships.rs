@@ -132,3 +132,28 @@ fn a_sweep_leaves_the_window_and_what_a_relationship_or_a_resource_holds() {
     world.insert_resource(Rules { judge: Some(judge) });
     assert_eq!(References::sweep(&factory(), &mut world, [owner]), [stray]);
 }
+
+#[test]
+fn the_entities_in_bevys_own_sets_and_maps_are_remapped() {
+    use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
+
+    #[derive(Component, Clone, Default)]
+    struct Memory {
+        seen: EntityHashSet,
+        threat: EntityHashMap<u8>,
+    }
+    reflect_type!(Memory, {
+        reflect_field!(seen);
+        reflect_field!(threat);
+    });
+    register_components! { struct Minds { all: [Memory] } }
+
+    let (factory, mut world) = (Minds::factory::<Bevy>(), World::new());
+    let foe = world.spawn_empty().id();
+    world.spawn(Memory { seen: [foe].into(), threat: [(foe, 3)].into() });
+    let text = save(SceneSaver::new(&factory), &world);
+    let loaded =
+        SceneLoader::new(&factory).load(&mut world, text.as_bytes(), Format::Ron).unwrap().entities;
+    let memory = world.get::<Memory>(loaded[1]).unwrap();
+    assert_eq!((&memory.seen, &memory.threat), (&[loaded[0]].into(), &[(loaded[0], 3)].into()));
+}
