@@ -1,5 +1,6 @@
 //! Muster's inspector in a window of the running game.
 
+mod camera;
 mod panel;
 mod tree;
 
@@ -8,8 +9,7 @@ pub use muster_egui::for_bevy::inspector::{ArchetypeEdit, Inspector};
 pub use panel::InspectorPanel;
 
 use bevy_app::{App, Last, Plugin};
-use bevy_camera::Camera;
-use bevy_ecs::{entity_disabling::Disabled, prelude::*, query::Allow};
+use bevy_ecs::prelude::*;
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
@@ -41,37 +41,16 @@ impl InspectorPlugin {
 impl Plugin for InspectorPlugin {
     fn build(&self, app: &mut App) {
         if !app.is_plugin_added::<EguiPlugin>() {
-            app.add_plugins(EguiPlugin::default())
-                .add_systems(Last, follow_the_camera.after(panel::obey));
-            let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
-            settings.auto_create_primary_context = false;
-            settings.enable_absorb_bevy_input_system = true;
+            app.add_plugins(EguiPlugin::default());
+            camera::follow(app);
+            app.world_mut().resource_mut::<EguiGlobalSettings>().enable_absorb_bevy_input_system =
+                true;
         }
         Factory::ignore_with_required::<PrimaryEguiContext>(app.world_mut());
         app.insert_resource(self.clone())
             .init_resource::<InspectorPanel>()
             .add_systems(EguiPrimaryContextPass, draw)
             .add_systems(Last, panel::obey);
-    }
-}
-
-/// bevy_egui chooses a camera only once, but a camera may go with its level, or be disabled in the inspector.
-fn follow_the_camera(
-    contexts: Query<'_, '_, Entity, (With<PrimaryEguiContext>, Allow<Disabled>)>,
-    cameras: Query<'_, '_, (Entity, &Camera)>,
-    mut commands: Commands<'_, '_>,
-) {
-    let holder = contexts.iter().next();
-    if holder.is_some_and(|holder| cameras.get(holder).is_ok_and(|(_, camera)| camera.is_active)) {
-        return;
-    }
-    if let Some(holder) = holder {
-        commands.entity(holder).remove_with_requires::<PrimaryEguiContext>();
-    }
-    if let Some((camera, _)) =
-        cameras.iter().filter(|(_, camera)| camera.is_active).max_by_key(|(_, camera)| camera.order)
-    {
-        commands.entity(camera).try_insert(PrimaryEguiContext);
     }
 }
 
