@@ -9,12 +9,12 @@ use muster::prelude::*;
 // --- Core ---
 
 reflect_type!(NameComponent, category = "Core", tooltip = "A name for people to read.", {
-    reflect_field!(name, "Name", tooltip = "Shown in editors and logs");
+    reflect_field!(name, "Name", shown_as(Name), tooltip = "Shown in editors and logs");
 });
 reflect_type!(Transform, category = "Core", tooltip = "Where an entity is, relative to its parent.", {
-    reflect_field!(position, "Position", replicated, tooltip = "Offset from the parent, in metres");
-    reflect_field!(rotation, "Rotation", replicated, tooltip = "Pitch, yaw and roll, in degrees");
-    reflect_field!(scale, "Scale", replicated, tooltip = "Size factor along each axis");
+    reflect_field!(position, "Position", shown_as(Position), replicated, tooltip = "Offset from the parent, in metres");
+    reflect_field!(rotation, "Rotation", shown_as(Rotation), replicated, tooltip = "Pitch, yaw and roll, in degrees");
+    reflect_field!(scale, "Scale", shown_as(Scale), replicated, tooltip = "Size factor along each axis");
 });
 reflect_type!(MeshRenderer, category = "Core", tooltip = "Draws a 3D model.", {
     reflect_field!(mesh_path, "Mesh", asset_path, tooltip = "The model to draw");
@@ -66,13 +66,13 @@ reflect_type!(MotionQuality, value, {
 });
 reflect_type!(ColliderComponent, category = "Physics", tooltip = "The solid shape that 3D physics sees.", {
     reflect_field!(shape, "Shape", tooltip = "The form of the volume");
-    reflect_field!(half_extents, "Half Extents", visible_when(shape == ColliderShape::Box),
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), visible_when(shape == ColliderShape::Box),
         tooltip = "Half the size of the box along each axis, in metres");
-    reflect_field!(radius, "Radius", visible_when(shape in [ColliderShape::Sphere, ColliderShape::Capsule, ColliderShape::Cylinder]),
+    reflect_field!(radius, "Radius", shown_as(Radius), visible_when(shape in [ColliderShape::Sphere, ColliderShape::Capsule, ColliderShape::Cylinder]),
         tooltip = "Radius in metres");
-    reflect_field!(height, "Height", visible_when(shape in [ColliderShape::Capsule, ColliderShape::Cylinder]),
+    reflect_field!(height, "Height", shown_as(Height), visible_when(shape in [ColliderShape::Capsule, ColliderShape::Cylinder]),
         tooltip = "Length along the up axis, in metres");
-    reflect_field!(offset, "Offset", tooltip = "Shift from the entity's origin");
+    reflect_field!(offset, "Offset", shown_as(Offset), tooltip = "Shift from the entity's origin");
 });
 reflect_type!(ColliderShape, value, {
     reflect_variant!(Box);
@@ -92,7 +92,7 @@ reflect_type!(AudioSourceComponent, category = "Audio", tooltip = "Plays a sound
     reflect_field!(pitch, "Pitch", range = 0.01..=4.0, tooltip = "Playback rate; 2 is an octave up");
     reflect_field!(min_distance, "Min Distance", visible_when(is_3d == true),
         tooltip = "At full volume within this distance");
-    reflect_field!(max_distance, "Max Distance", visible_when(is_3d == true),
+    reflect_field!(max_distance, "Max Distance", shown_as(Reach), visible_when(is_3d == true),
         tooltip = "Silent beyond this distance");
     reflect_field!(is_3d, "Positional", tooltip = "Whether the sound comes from the entity's position");
     reflect_field!(r#loop, "Loop", tooltip = "Starts again when it ends");
@@ -103,9 +103,9 @@ reflect_type!(AudioSourceComponent, category = "Audio", tooltip = "Plays a sound
 
 reflect_type!(LightComponent, category = "Light", tooltip = "Lights the scene.", {
     reflect_field!(r#type, "Type", tooltip = "How the light spreads");
-    reflect_field!(color, "Color", tooltip = "Red, green and blue");
+    reflect_field!(color, "Color", shown_as(Color), tooltip = "Red, green and blue");
     reflect_field!(intensity, "Intensity", tooltip = "Brightness factor");
-    reflect_field!(range, "Range", visible_when(r#type in [LightType::Point, LightType::Spot]),
+    reflect_field!(range, "Range", shown_as(Reach), visible_when(r#type in [LightType::Point, LightType::Spot]),
         tooltip = "How far the light reaches, in metres");
     reflect_field!(spot_angle, "Spot Angle", visible_when(r#type == LightType::Spot),
         tooltip = "Width of the cone, in degrees");
@@ -295,7 +295,7 @@ reflect_type!(ImpactBehavior, value, {
 reflect_type!(InteractionComponent, category = "FPS", tooltip = "Lets a player use the entity.", {
     reflect_field!(display_name, "Display Name", tooltip = "What the prompt calls it");
     reflect_field!(action_verb, "Action Verb", tooltip = "The verb in the prompt");
-    reflect_field!(interaction_radius, "Interaction Radius", tooltip = "How close a player must be, in metres");
+    reflect_field!(interaction_radius, "Interaction Radius", shown_as(Reach), tooltip = "How close a player must be, in metres");
     reflect_field!(hold_duration, "Hold Duration", visible_when(r#type == InteractionType::Hold),
         tooltip = "Seconds that the button must be held");
     reflect_field!(cooldown_duration, "Cooldown Duration", tooltip = "Seconds between uses");
@@ -342,8 +342,8 @@ reflect_type!(SplineLoopMode, value, {
 // --- Volumes ---
 
 reflect_type!(TriggerVolumeComponent, category = "Volumes", tooltip = "Sends events as entities come and go.", {
-    reflect_field!(radius, "Radius", visible_when(shape == TriggerShape::Sphere), tooltip = "Radius in metres");
-    reflect_field!(half_extents, "Half Extents", visible_when(shape == TriggerShape::AABB),
+    reflect_field!(radius, "Radius", shown_as(Radius), visible_when(shape == TriggerShape::Sphere), tooltip = "Radius in metres");
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), visible_when(shape == TriggerShape::AABB),
         tooltip = "Half the size of the box along each axis, in metres");
     reflect_field!(on_enter_event, "On Enter Event", tooltip = "Event sent when something enters");
     reflect_field!(on_exit_event, "On Exit Event", tooltip = "Event sent when something leaves");
@@ -383,10 +383,10 @@ reflect_type!(LightProbeComponent, category = "Volumes", tooltip = "Stores indir
     reflect_field!(sh_order, "Harmonic Order", tooltip = "Order of the spherical harmonics");
 });
 reflect_type!(NavObstacleComponent, category = "Volumes", tooltip = "Blocks path finding.", {
-    reflect_field!(half_extents, "Half Extents", visible_when(shape == NavObstacleShape::Box),
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), visible_when(shape == NavObstacleShape::Box),
         tooltip = "Half the size of the box along each axis, in metres");
-    reflect_field!(radius, "Radius", visible_when(shape == NavObstacleShape::Cylinder), tooltip = "Radius in metres");
-    reflect_field!(height, "Height", visible_when(shape == NavObstacleShape::Cylinder), tooltip = "Height in metres");
+    reflect_field!(radius, "Radius", shown_as(Radius), visible_when(shape == NavObstacleShape::Cylinder), tooltip = "Radius in metres");
+    reflect_field!(height, "Height", shown_as(Height), visible_when(shape == NavObstacleShape::Cylinder), tooltip = "Height in metres");
     reflect_field!(carve_on_move, "Carve on Move", tooltip = "Cuts the navigation mesh again after moving");
     reflect_field!(shape, "Shape", tooltip = "The form of the volume");
 });
@@ -404,7 +404,7 @@ reflect_type!(WaterPlaneComponent, category = "Volumes", tooltip = "A water surf
     reflect_field!(receive_shadows, "Receive Shadows", tooltip = "Whether shadows fall on it");
 });
 reflect_type!(FogVolumeComponent, category = "Volumes", tooltip = "Fog inside a box.", {
-    reflect_field!(half_extents, "Half Extents", tooltip = "Half the size of the box along each axis, in metres");
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), tooltip = "Half the size of the box along each axis, in metres");
     reflect_field!(density, "Density", tooltip = "Thickness of the fog");
     reflect_field!(color, "Color", tooltip = "Tint, as red, green, blue and opacity");
     reflect_field!(falloff, "Falloff", tooltip = "How softly it thins at the edges");
@@ -419,7 +419,7 @@ reflect_type!(LODGroupComponent, category = "Volumes", tooltip = "Swaps in simpl
 reflect_type!(SpawnPointComponent, category = "Volumes", tooltip = "A place where characters appear.", {
     reflect_field!(spawn_tag, "Spawn Tag", tooltip = "Which characters may use it");
     reflect_field!(team_id, "Team ID", tooltip = "The team that it serves");
-    reflect_field!(spawn_radius, "Spawn Radius", tooltip = "Scatter round the point, in metres");
+    reflect_field!(spawn_radius, "Spawn Radius", shown_as(Reach), tooltip = "Scatter round the point, in metres");
     reflect_field!(respawn_delay, "Respawn Delay", tooltip = "Seconds between spawns");
     reflect_field!(max_concurrent, "Max Concurrent",
         tooltip = "Most characters alive from it at once; -1 for no limit");
@@ -427,8 +427,8 @@ reflect_type!(SpawnPointComponent, category = "Volumes", tooltip = "A place wher
     reflect_field!(priority, "Priority", tooltip = "Higher points are chosen first");
 });
 reflect_type!(AudioReverbZoneComponent, category = "Volumes", tooltip = "Adds echo to sounds nearby.", {
-    reflect_field!(inner_radius, "Inner Radius", tooltip = "At full strength within this distance");
-    reflect_field!(outer_radius, "Outer Radius", tooltip = "No effect beyond this distance");
+    reflect_field!(inner_radius, "Inner Radius", shown_as(Reach), tooltip = "At full strength within this distance");
+    reflect_field!(outer_radius, "Outer Radius", shown_as(Reach), tooltip = "No effect beyond this distance");
     reflect_field!(decay_time, "Decay Time", tooltip = "Seconds until the echo dies");
     reflect_field!(early_reflections, "Early Reflections", range = 0.0..=1.0, tooltip = "Level of the first echoes");
     reflect_field!(late_reverb_level, "Late Reverb Level", range = 0.0..=1.0, tooltip = "Level of the tail");
@@ -467,15 +467,15 @@ reflect_type!(TerrainComponent, category = "Terrain", tooltip = "Ground made fro
 // --- 2D / Sprite ---
 
 reflect_type!(SpriteRenderer, category = "2D / Sprite", tooltip = "Draws a 2D image.", {
-    reflect_field!(texture_path, "Texture", asset_path, tooltip = "The image to draw");
-    reflect_field!(color, "Color", tooltip = "Tint, as red, green, blue and opacity");
-    reflect_field!(source_rect, "Source Rect", tooltip = "The part of the texture to draw, in fractions of its size");
-    reflect_field!(pivot, "Pivot", tooltip = "The point that it turns round, in fractions of its size");
-    reflect_field!(pixels_per_unit, "Pixels per Unit", tooltip = "Texture pixels that cover one world unit");
+    reflect_field!(texture_path, "Texture", shown_as(Sprite), asset_path, tooltip = "The image to draw");
+    reflect_field!(color, "Color", shown_as(Color), tooltip = "Tint, as red, green, blue and opacity");
+    reflect_field!(source_rect, "Source Rect", shown_as(SpriteUv), tooltip = "The part of the texture to draw, in fractions of its size");
+    reflect_field!(pivot, "Pivot", shown_as(Pivot), tooltip = "The point that it turns round, in fractions of its size");
+    reflect_field!(pixels_per_unit, "Pixels per Unit", shown_as(PixelsPerUnit), tooltip = "Texture pixels that cover one world unit");
     reflect_field!(sorting_layer, "Sorting Layer", tooltip = "Higher layers are drawn in front");
     reflect_field!(order_in_layer, "Order in Layer", tooltip = "Higher values are drawn in front within a layer");
-    reflect_field!(flip_x, "Flip X", tooltip = "Mirrors left and right");
-    reflect_field!(flip_y, "Flip Y", tooltip = "Mirrors top and bottom");
+    reflect_field!(flip_x, "Flip X", shown_as(FlipX), tooltip = "Mirrors left and right");
+    reflect_field!(flip_y, "Flip Y", shown_as(FlipY), tooltip = "Mirrors top and bottom");
     reflect_field!(visible, "Visible", tooltip = "Whether it is drawn");
     reflect_field!(texture_width, "Texture Width", read_only, tooltip = "Width of the loaded texture, in pixels");
     reflect_field!(texture_height, "Texture Height", read_only, tooltip = "Height of the loaded texture, in pixels");
@@ -537,13 +537,13 @@ reflect_type!(BodyType2D, value, {
     reflect_variant!(Dynamic);
 });
 reflect_type!(Collider2D, category = "2D / Sprite", tooltip = "The solid shape that 2D physics sees.", {
-    reflect_field!(half_extents, "Half Extents", visible_when(shape == ColliderShape2D::Box),
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), visible_when(shape == ColliderShape2D::Box),
         tooltip = "Half the width and height of the box");
-    reflect_field!(radius, "Radius", visible_when(shape in [ColliderShape2D::Circle, ColliderShape2D::Capsule]),
+    reflect_field!(radius, "Radius", shown_as(Radius), visible_when(shape in [ColliderShape2D::Circle, ColliderShape2D::Capsule]),
         tooltip = "Radius in world units");
-    reflect_field!(height, "Height", visible_when(shape == ColliderShape2D::Capsule),
+    reflect_field!(height, "Height", shown_as(Height), visible_when(shape == ColliderShape2D::Capsule),
         tooltip = "Length of the capsule");
-    reflect_field!(offset, "Offset", tooltip = "Shift from the entity's origin");
+    reflect_field!(offset, "Offset", shown_as(Offset), tooltip = "Shift from the entity's origin");
     reflect_field!(is_trigger, "Trigger", tooltip = "Reports overlaps instead of colliding");
     reflect_field!(edge_start, "Edge Start", visible_when(shape == ColliderShape2D::Edge),
         tooltip = "One end of the edge");
@@ -586,7 +586,7 @@ reflect_type!(WindZoneComponent, category = "Placement", tooltip = "Blows on thi
     reflect_field!(main_strength, "Main Strength", tooltip = "Steady force");
     reflect_field!(turbulence_strength, "Turbulence Strength", tooltip = "Random force on top");
     reflect_field!(pulse_frequency, "Pulse Frequency", tooltip = "Gusts per second");
-    reflect_field!(radius, "Radius", visible_when(mode == WindZoneMode::Spherical), tooltip = "Radius in metres");
+    reflect_field!(radius, "Radius", shown_as(Reach), visible_when(mode == WindZoneMode::Spherical), tooltip = "Radius in metres");
     reflect_field!(affects_particles, "Affects Particles", tooltip = "Whether particles drift");
     reflect_field!(affects_vegetation, "Affects Vegetation", tooltip = "Whether plants sway");
     reflect_field!(affects_cloth, "Affects Cloth", tooltip = "Whether cloth flutters");
@@ -622,7 +622,7 @@ reflect_type!(JointType, value, {
     reflect_variant!(ConeTwist);
 });
 reflect_type!(OccluderComponent, category = "Placement", tooltip = "Hides what is behind it from the renderer.", {
-    reflect_field!(half_extents, "Half Extents", tooltip = "Half the size of the box along each axis, in metres");
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), tooltip = "Half the size of the box along each axis, in metres");
     reflect_field!(double_sided, "Double Sided", tooltip = "Hides from both sides");
     reflect_field!(shape, "Shape", tooltip = "The form of the volume");
 });
@@ -672,7 +672,7 @@ reflect_type!(DestructibleComponent, category = "Placement", tooltip = "Breaks u
 });
 reflect_type!(CinematicTriggerComponent, category = "Placement", tooltip = "Starts a cutscene when a player comes near.", {
     reflect_field!(sequence_name, "Sequence Name", tooltip = "The cutscene to play");
-    reflect_field!(radius, "Radius", tooltip = "Radius in metres");
+    reflect_field!(radius, "Radius", shown_as(Radius), tooltip = "Radius in metres");
     reflect_field!(play_once, "Play Once", tooltip = "Plays only the first time");
     reflect_field!(skipable, "Skippable", tooltip = "Whether a player may skip it");
     reflect_field!(pause_gameplay, "Pause Gameplay", tooltip = "Stops the game while it plays");
@@ -681,7 +681,7 @@ reflect_type!(CinematicTriggerComponent, category = "Placement", tooltip = "Star
 reflect_type!(DialogueTriggerComponent, category = "Placement", tooltip = "Starts a conversation.", {
     reflect_field!(dialogue_tree_name, "Dialogue Tree Name", tooltip = "The conversation to run");
     reflect_field!(speaker_name, "Speaker Name", tooltip = "The name shown with its lines");
-    reflect_field!(interaction_radius, "Interaction Radius", tooltip = "How close a player must be, in metres");
+    reflect_field!(interaction_radius, "Interaction Radius", shown_as(Reach), tooltip = "How close a player must be, in metres");
     reflect_field!(requires_interact, "Requires Interact", tooltip = "Waits for a button press");
     reflect_field!(one_shot, "One Shot", tooltip = "Fires only the first time");
     reflect_field!(face_player, "Face Player", tooltip = "Turns towards the player");
@@ -720,8 +720,8 @@ reflect_type!(AudioListenerComponent, category = "Advanced Placement", tooltip =
     reflect_field!(volume_scale, "Volume Scale", tooltip = "Multiplies everything heard");
 });
 reflect_type!(CharacterControllerComponent, category = "Advanced Placement", tooltip = "Walks a character without rigid-body physics.", {
-    reflect_field!(height, "Height", tooltip = "Standing height, in metres");
-    reflect_field!(radius, "Radius", tooltip = "Radius in metres");
+    reflect_field!(height, "Height", shown_as(Height), tooltip = "Standing height, in metres");
+    reflect_field!(radius, "Radius", shown_as(Radius), tooltip = "Radius in metres");
     reflect_field!(step_height, "Step Height", tooltip = "Tallest step that it climbs, in metres");
     reflect_field!(slope_limit, "Slope Limit", tooltip = "Steepest walkable slope, in degrees");
     reflect_field!(skin_width, "Skin Width", tooltip = "Gap kept from surfaces, in metres");
@@ -732,7 +732,7 @@ reflect_type!(CharacterControllerComponent, category = "Advanced Placement", too
         tooltip = "What it stands on, as the controller reports it");
 });
 reflect_type!(NavRegionComponent, category = "Advanced Placement", tooltip = "An area for which paths are built.", {
-    reflect_field!(half_extents, "Half Extents", tooltip = "Half the size of the box along each axis, in metres");
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), tooltip = "Half the size of the box along each axis, in metres");
     reflect_field!(agent_radius, "Agent Radius", tooltip = "Clearance from walls, in metres");
     reflect_field!(agent_height, "Agent Height", tooltip = "Headroom needed, in metres");
     reflect_field!(max_slope, "Max Slope", tooltip = "Steepest walkable slope, in degrees");
@@ -782,7 +782,7 @@ reflect_type!(ConstantForceComponent, category = "Advanced Placement", tooltip =
     reflect_field!(enabled, "Enabled", tooltip = "Whether this has any effect");
 });
 reflect_type!(ForceRegionComponent, category = "Advanced Placement", tooltip = "Pushes every body inside a box.", {
-    reflect_field!(half_extents, "Half Extents", tooltip = "Half the size of the box along each axis, in metres");
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), tooltip = "Half the size of the box along each axis, in metres");
     reflect_field!(force_direction, "Force Direction", visible_when(force_type == ForceType::Directional),
         tooltip = "Which way it pushes");
     reflect_field!(force_magnitude, "Force Magnitude", tooltip = "Newtons");
@@ -839,7 +839,7 @@ reflect_type!(VehicleType, value, {
     reflect_variant!(Motorcycle);
 });
 reflect_type!(BuoyancyVolumeComponent, category = "Advanced Placement", tooltip = "Water that bodies float in.", {
-    reflect_field!(half_extents, "Half Extents", tooltip = "Half the size of the box along each axis, in metres");
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), tooltip = "Half the size of the box along each axis, in metres");
     reflect_field!(water_density, "Water Density", tooltip = "Kilograms per cubic metre");
     reflect_field!(linear_drag, "Linear Drag", tooltip = "How much it slows movement");
     reflect_field!(angular_drag, "Angular Drag", tooltip = "How much it slows spin");
@@ -885,7 +885,7 @@ reflect_type!(TextAlignment, value, {
     reflect_variant!(Right);
 });
 reflect_type!(FoliageVolumeComponent, category = "Advanced Placement", tooltip = "Scatters plants inside a box.", {
-    reflect_field!(half_extents, "Half Extents", tooltip = "Half the size of the box along each axis, in metres");
+    reflect_field!(half_extents, "Half Extents", shown_as(HalfExtents), tooltip = "Half the size of the box along each axis, in metres");
     reflect_field!(seed, "Seed", tooltip = "The same seed gives the same layout");
     reflect_field!(density_scale, "Density Scale", tooltip = "Multiplies the number of plants");
     reflect_field!(min_slope_angle, "Min Slope Angle", tooltip = "Flattest ground used, in degrees");

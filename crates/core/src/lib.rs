@@ -44,6 +44,7 @@ pub use schema::{
     migration::{Migration, MigrationFn, MigrationStep},
     reference::{Reference, ReferenceKind},
     rule::{Comparison, Operand, Rule},
+    shown_as::ShownAs,
     structure::{Leaf, Structure},
     view::Fields,
 };

@@ -74,7 +74,7 @@ impl TypeRegistry {
             let mut report = |problem| problems.push(format!("{}: {problem}", origin(info)));
             check_type(info, &mut report);
             check_conditions(info, &types[..listed], &mut report);
-            check_references(info, &types[listed..groups.len()], &mut report);
+            check_marks(info, &types[listed..groups.len()], &mut report);
         }
         for info in types
             .iter()
@@ -308,13 +308,19 @@ fn check_conditions(
     }
 }
 
-fn check_references(
-    info: &'static TypeInfo,
-    records: &[&TypeInfo],
-    report: &mut dyn FnMut(String),
-) {
+fn check_marks(info: &'static TypeInfo, records: &[&TypeInfo], report: &mut dyn FnMut(String)) {
     if info.is_record() && info.holds_entities() {
         report("a record is in no world, so it cannot hold an entity; name an archetype instead, or skip that field".into());
+    }
+    for field in info.all_fields() {
+        if let Some(meaning) = field.shown_as
+            && let Some(wanted) = meaning.misfit(info.schema(), field.field_type())
+        {
+            let (name, ty) = (field.name, field.field_type());
+            report(format!(
+                "`{name}` is `shown_as({meaning:?})`, so it must hold {wanted}, not {ty}"
+            ));
+        }
     }
     for field in
         info.all_fields().filter(|field| field.flags.archetype || field.refers_to.is_some())

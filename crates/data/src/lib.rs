@@ -63,7 +63,15 @@ pub mod __private {
         ownership::is_scene_text,
         parallel::{on_all_cores, on_threads, stack_size},
         project::entry::{Overlay, Reading},
-        scene::{document::stored_scene, scene_write},
+        scene::{
+            document::{parsed_scene, stored_scene},
+            save::{
+                plain::{WrittenLevel, write_level},
+                update::Original,
+            },
+            scene_write,
+        },
+        schema::{ChosenSchema, choose_schema},
         selection::{convertible_files, select_files, stored_asset_paths},
         storage::{
             Storage,

@@ -5,10 +5,13 @@ use crate::{
     library::Library,
     storage::{Storage, write::Replaces},
 };
-use muster_core::Schema;
+use muster_core::{Schema, TypeSchema, Value};
 use muster_model::{Break, parse_schema, schema_breaks, schema_notes, schema_text, with_labels_of};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Location, Span};
-use std::path::{Path, PathBuf};
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
 
 /// Keeps a `schema.ron` equal to the linked components, and refuses a change that would break
 /// stored data. Beside it, `schema.names` has the names of the archetypes, children and records, so that the guard
@@ -184,4 +187,64 @@ impl<'a> SchemaGuard<'a> {
 /// Reads a `schema.ron`.
 pub fn read_schema(path: impl AsRef<Path>) -> Result<Schema, Diagnostics> {
     Ok(parse_schema(&Storage::Disk.read_text(path.as_ref())?)?.0)
+}
+
+/// The schema that a tool reads a project by.
+#[derive(Debug)]
+pub struct ChosenSchema<'l> {
+    /// It is borrowed if it is the linked one.
+    pub schema: Cow<'l, Schema>,
+    /// That the file is out of date, or the binary is.
+    pub warning: Option<Diagnostic>,
+}
+
+/// The file that was `given`, or else the `schema.ron` of the assets, or else the `linked` schema.
+pub fn choose_schema<'l>(
+    assets: &Path,
+    given: Option<&Path>,
+    linked: &'l Schema,
+) -> Result<ChosenSchema<'l>, Diagnostics> {
+    let usual = assets.join("schema.ron");
+    let Some(path) = given.or(Storage::Disk.exists(&usual).then_some(&usual)) else {
+        return Ok(ChosenSchema { schema: Cow::Borrowed(linked), warning: None });
+    };
+    let file = read_schema(path)?;
+    // The linked one says the same, and has the migration functions too.
+    let (mut use_linked, mut warning) = (file == *linked, None);
+    if !use_linked && given.is_none() && file.list() == linked.list() {
+        // So that a component can be spawned as soon as it is in the one file.
+        use_linked = only_adds(&file, linked);
+        let outcome = if use_linked {
+            "which only add to it, so they are used"
+        } else {
+            "and the file is used"
+        };
+        let message = format!(
+            "{} differs from the components linked into this binary, {outcome}",
+            path.display()
+        );
+        let stale = Diagnostic::new(Code::StaleSchema, message).into_warning();
+        warning = Some(stale.with_help("after a change to the components, run `muster schema`"));
+    }
+    let schema = if use_linked { Cow::Borrowed(linked) } else { Cow::Owned(file) };
+    Ok(ChosenSchema { schema, warning })
+}
+
+/// Whether `linked` has all that `file` has, unchanged.
+fn only_adds(file: &Schema, linked: &Schema) -> bool {
+    let keeps = |old: &TypeSchema, new: &TypeSchema| {
+        let same_defaults = new
+            .default
+            .as_ref()
+            .zip(old.default.as_ref())
+            .and_then(|(new, old)| Value::diff(new, old))
+            .is_none();
+        old.version == new.version
+            && same_defaults
+            && old.fields.iter().all(|field| new.fields.contains(field))
+            && old.variants.iter().all(|variant| new.variants.contains(variant))
+    };
+    file.types().iter().all(|old| {
+        linked.find(&old.name).is_some_and(|new| new.name == old.name && keeps(old, new))
+    })
 }

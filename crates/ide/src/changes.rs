@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use muster_data::{
-    __private::{BeforeStep, FileWrite, Overlay, Replaces, Storage, scene_write},
+    __private::{BeforeStep, FileWrite, Overlay, Replaces, Storage},
     Project,
 };
 use muster_model::{ContentFile, Definition};
@@ -20,6 +20,7 @@ pub struct Changes {
     pub(crate) binaries: Vec<FileWrite>,
     storage: Storage,
     assets: PathBuf,
+    skips_scenes: bool,
     /// A line for each thing that was done.
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -66,22 +67,8 @@ impl Rewrite {
 
 impl Changes {
     /// No changes yet to the files of an assets folder.
-    pub(crate) fn to(storage: &Storage, assets: &Path) -> Self {
-        Self { storage: storage.clone(), assets: assets.into(), ..Self::default() }
-    }
-
-    /// Adds changes to other files, so that all are written or none.
-    #[doc(hidden)]
-    pub fn join(&mut self, other: Self) {
-        (self.storage, self.assets) = (other.storage, other.assets);
-        self.texts.extend(other.texts);
-        self.binaries.extend(other.binaries);
-    }
-
-    /// The same, with a saved scene that replaces what its file holds now.
-    #[doc(hidden)]
-    pub fn join_scene(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-        scene_write(path, bytes).map(|write| self.binaries.push(write))
+    pub(crate) fn to(storage: &Storage, assets: &Path, skips_scenes: bool) -> Self {
+        Self { storage: storage.clone(), assets: assets.into(), skips_scenes, ..Self::default() }
     }
 
     /// Gives each definition the text of its edited version, and leaves its neighbours as they are.
@@ -134,16 +121,16 @@ impl Changes {
         after.overlay_all(
             left_out.chain(self.texts.iter().map(|rewrite| (&*rewrite.path, rewrite.to_overlay()))),
         );
-        let (mut errors, mut lost): (Vec<_>, Vec<_>) = after
-            .diagnostics()
+        let (mut errors, mut lost): (Vec<_>, Vec<_>) = self
+            .problems_of(&after)
             .into_iter()
             .filter(|one| {
                 one.is_error() || matches!(one.kind(), Code::LostElement | Code::TwinChild)
             })
             .partition(Diagnostic::is_error);
-        keep_new(&mut lost, project);
+        keep_new(&mut lost, || self.problems_of(project));
         if !errors.is_empty() {
-            keep_new(&mut errors, project);
+            keep_new(&mut errors, || self.problems_of(project));
             // An error in an ancestor's file may be an old one for one heir, and a new one for another.
             let (before, after) = (project.library().graph(), after.library().graph());
             let broken: HashSet<&str> = before.broken().map(|one| &*one.key).collect();
@@ -165,6 +152,10 @@ impl Changes {
             "nothing was changed, as the edit would cause the errors below",
         );
         Err(errors.into_iter().chain([refusal]).collect())
+    }
+
+    fn problems_of(&self, project: &Project) -> Diagnostics {
+        if self.skips_scenes { project.library().diagnostics() } else { project.diagnostics() }
     }
 
     /// What the changes do, a line for each thing.
@@ -211,7 +202,7 @@ impl Changes {
 
 /// Keeps the problems that the project does not have yet. An edit moves the lines, so an old one is known by its file
 /// and its words.
-fn keep_new(problems: &mut Vec<Diagnostic>, project: &Project) {
+fn keep_new(problems: &mut Vec<Diagnostic>, before: impl FnOnce() -> Diagnostics) {
     if problems.is_empty() {
         return;
     }
@@ -219,7 +210,7 @@ fn keep_new(problems: &mut Vec<Diagnostic>, project: &Project) {
         (one.location().map(|at| at.path().to_owned()), one.message().to_owned(), one.is_error())
     };
     let mut old = HashMap::<_, usize>::default();
-    for one in project.diagnostics().iter() {
+    for one in before().iter() {
         *old.entry(identity(one)).or_default() += 1;
     }
     problems.retain(|one| {

@@ -56,7 +56,7 @@ impl Workspace<'_> {
         self.edit(path, components, |editor, component| editor.remove(component.as_ref()))
     }
 
-    fn edit<R>(
+    pub(crate) fn edit<R>(
         &self,
         path: &Path,
         requests: &[R],

@@ -16,12 +16,14 @@ mod diff;
 mod edit;
 mod editor;
 mod files;
+mod level;
 mod level_diff;
 mod merge;
 mod query;
 mod rename;
 mod repair;
 mod search;
+mod session;
 mod sheet;
 mod text_edit;
 mod workspace;
@@ -39,3 +41,9 @@ pub use {
     merge::{Merged, merge},
     query::{Found, Query},
 };
+
+/// A project and a level that are being edited: all of the desktop editor but its drawing.
+#[doc(hidden)]
+pub mod editing {
+    pub use crate::{level::*, session::*};
+}

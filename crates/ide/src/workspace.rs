@@ -21,6 +21,8 @@ pub struct Workspace<'s> {
     pub(crate) schema: &'s Schema,
     files: Files<'s>,
     overlays: Vec<Arc<SourceFile>>,
+    /// An edit is checked against the archetypes alone, for a caller that checks the scenes later.
+    pub(crate) skips_scenes: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -33,12 +35,22 @@ impl<'s> Workspace<'s> {
     /// The workspace of an assets folder. Each question reads the whole folder, so a tool that asks
     /// more than one should keep a [`Project`], and use [`of`](Self::of).
     pub fn new(assets: impl Into<PathBuf>, schema: &'s Schema) -> Self {
-        Self { schema, files: Files::Folder(assets.into()), overlays: Vec::new() }
+        Self {
+            schema,
+            files: Files::Folder(assets.into()),
+            overlays: Vec::new(),
+            skips_scenes: false,
+        }
     }
 
     /// The workspace of a project, as that has read its files.
     pub fn of(project: &'s Project) -> Self {
-        Self { schema: project.schema(), files: Files::Project(project), overlays: Vec::new() }
+        Self {
+            schema: project.schema(),
+            files: Files::Project(project),
+            overlays: Vec::new(),
+            skips_scenes: false,
+        }
     }
 
     /// Reads `text` in place of a file, as for one that is open in an editor. The file becomes part
@@ -80,7 +92,7 @@ impl<'s> Workspace<'s> {
     }
 
     pub(crate) fn no_changes(&self) -> Changes {
-        Changes::to(self.storage(), self.assets())
+        Changes::to(self.storage(), self.assets(), self.skips_scenes)
     }
 
     pub(crate) fn source(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {

@@ -33,7 +33,7 @@ pub use scene::format::Format;
 pub use {
     archetype::{
         children::ChildUses,
-        definition::{Definition, Listed, SpecMeaning},
+        definition::{Definition, Listed, Spec, SpecMeaning},
         file::{
             ARCHETYPE_KEYS, CHILD_KEYS, ContentFile, DEFINITION_WORDS, PATCH_KEYS, RECORD_KEYS,
             as_list,
@@ -60,14 +60,15 @@ pub use {
         Change, Edit, Entry, Patch, entry_types, is_collection,
         parts::{default_references, kind_of_keys},
     },
+    requirements::unmet,
     revise::Reviser,
     scene::{
         EntityHeader, OptionalKeys, SCENE_VERSION, SceneHead, StoredComponent, StoredEntity,
         children::{child_subject, placed_paths},
         game::{follow, has_following_fields},
         parsed::{
-            ComponentContent, KnownComponent, Mention, ParsedScene, RESOURCES, RowBody, SceneRow,
-            entity_label,
+            ComponentContent, KnownComponent, Mention, ParsedScene, RESOURCES, RowBody, RowParts,
+            SceneRow, entity_label,
         },
         placed::{LiveIds, Placed, UnreadOverrides},
         placement::{AddUnchanged, FindArchetype, PlacedRow, base_values, place_archetypes},

@@ -8,7 +8,7 @@ use muster_core::{FieldType, Schema, TypeSchema, Value};
 use muster_syntax::{Code, Diagnostic};
 
 /// A component that an entity lacks, and one that requires it.
-pub(crate) struct Requirement<'s> {
+pub struct Requirement<'s> {
     /// The place of `required` in the schema.
     pub index: usize,
     pub required: &'s TypeSchema,
@@ -16,7 +16,7 @@ pub(crate) struct Requirement<'s> {
 }
 
 /// What the components with these places in the schema require, at any remove, and is not among them.
-pub(crate) fn unmet(
+pub fn unmet(
     schema: &Schema,
     present: impl Iterator<Item = usize> + Clone,
 ) -> Vec<Requirement<'_>> {

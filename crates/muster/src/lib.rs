@@ -53,10 +53,10 @@ pub use muster_core::{
     Error, ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Fields,
     Labels, Leaf, ListFor, MethodInfo, Migration, MigrationFn, MigrationStep, Name, Operand,
     OwnedValue, ParamInfo, Partial, Range, Receiver, Reference, ReferenceKind, Reflect, Rule,
-    Rules, Schema, Segment, Structure, TypeInfo, TypeRegistry, TypeSchema, Value, ValueMut,
-    ValueRef, VariantInfo, VariantSchema, VisibleWhen, glam, reflect_field, reflect_method,
-    reflect_migration, reflect_property, reflect_trait, reflect_type, reflect_variant,
-    register_components,
+    Rules, Schema, Segment, ShownAs, Structure, TypeInfo, TypeRegistry, TypeSchema, Value,
+    ValueMut, ValueRef, VariantInfo, VariantSchema, VisibleWhen, glam, reflect_field,
+    reflect_method, reflect_migration, reflect_property, reflect_trait, reflect_type,
+    reflect_variant, register_components,
 };
 pub use muster_data::*;
 #[cfg(feature = "toolbox")]
@@ -104,8 +104,8 @@ pub mod net {
 #[doc(hidden)]
 pub mod __private {
     pub use muster_data::__private::{
-        Check, Reading, Replaces, Storage, convertible_files, is_scene_text, on_threads,
-        select_files, stack_size,
+        Check, Reading, Replaces, Storage, choose_schema, convertible_files, is_scene_text,
+        on_threads, select_files, stack_size,
     };
     #[cfg(feature = "toolbox")]
     pub use muster_ide::{Completion, Found, Merged, Query, differences, level_differences, merge};

@@ -1,11 +1,8 @@
 //! The assets folder, and the schema that its files are read by.
 
 use crate::{args::Common, output};
-use muster::__private::{Check, Code, Reading, Storage};
-use muster::{
-    Archetype, Diagnostic, Diagnostics, Project, Schema, TypeRegistry, TypeSchema, Value,
-    read_schema,
-};
+use muster::__private::{Check, Code, Reading, Storage, choose_schema};
+use muster::{Archetype, Diagnostic, Diagnostics, Project, Schema, TypeRegistry};
 use std::{borrow::Cow, path::PathBuf, sync::Arc};
 
 pub struct Assets {
@@ -17,41 +14,11 @@ pub struct Assets {
 
 impl Assets {
     pub fn open(common: &Common, registry: &'static TypeRegistry) -> Result<Self, Diagnostics> {
-        let (linked, mods) = (registry.schema(), common.mods.clone());
         output::diagnostics(Storage::Disk.recover(&common.assets).as_slice());
-        let (folder, usual) = (common.assets.clone(), common.assets.join("schema.ron"));
-        let Some(path) = common.schema.as_ref().or(usual.exists().then_some(&usual)) else {
-            return Ok(Self { folder, mods, schema: Cow::Borrowed(linked), registry });
-        };
-        let file = read_schema(path)?;
-        // The linked one says the same, and has the migration functions too.
-        let mut use_linked = file == *linked;
-        if !use_linked && common.schema.is_none() && file.list() == linked.list() {
-            // So that a component can be spawned as soon as it is in the one file.
-            use_linked = only_adds(&file, linked);
-            let outcome = if use_linked {
-                "which only add to it, so they are used"
-            } else {
-                "and the file is used"
-            };
-            let warning = Diagnostic::new(
-                Code::StaleSchema,
-                format!(
-                    "{} differs from the components linked into this binary, {outcome}",
-                    path.display()
-                ),
-            )
-            .into_warning();
-            output::diagnostics(&[
-                warning.with_help("after a change to the components, run `muster schema`")
-            ]);
-        }
-        Ok(Self {
-            folder,
-            mods,
-            registry,
-            schema: if use_linked { Cow::Borrowed(linked) } else { Cow::Owned(file) },
-        })
+        let chosen = choose_schema(&common.assets, common.schema.as_deref(), registry.schema())?;
+        output::diagnostics(chosen.warning.as_slice());
+        let (folder, mods) = (common.assets.clone(), common.mods.clone());
+        Ok(Self { folder, mods, registry, schema: chosen.schema })
     }
 
     /// How the files are checked: by the linked components too, if the schema is theirs.
@@ -97,23 +64,4 @@ impl Assets {
         }
         Ok((project, archetype))
     }
-}
-
-/// Whether `linked` has all that `file` has, unchanged.
-fn only_adds(file: &Schema, linked: &Schema) -> bool {
-    let keeps = |old: &TypeSchema, new: &TypeSchema| {
-        let same_defaults = new
-            .default
-            .as_ref()
-            .zip(old.default.as_ref())
-            .and_then(|(new, old)| Value::diff(new, old))
-            .is_none();
-        old.version == new.version
-            && same_defaults
-            && old.fields.iter().all(|field| new.fields.contains(field))
-            && old.variants.iter().all(|variant| new.variants.contains(variant))
-    };
-    file.types().iter().all(|old| {
-        linked.find(&old.name).is_some_and(|new| new.name == old.name && keeps(old, new))
-    })
 }

@@ -92,6 +92,7 @@ fn fields(fields: &[FieldSchema], whole_default: Option<&Value>, indent: &str) -
             .chain(flags.iter().filter(|flag| flag.0).map(|flag| flag.1.into()))
             .collect();
         notes.extend(field.refers_to.iter().map(|kind| format!("refers to {kind}")));
+        notes.extend(field.shown_as.iter().map(|meaning| format!("shown as {meaning:?}")));
         notes.extend(field.aliases.iter().map(|alias| format!("was {alias}")));
         notes.extend(field.visible_when.iter().map(|when| {
             format!(

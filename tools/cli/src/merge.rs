@@ -19,11 +19,11 @@ pub fn run(args: &Merge, common: &Common, linked: &'static TypeRegistry) -> Outc
     };
     let (files, path) =
         ([base, ours, theirs].map(|file| &**file), args.path.as_deref().unwrap_or(ours));
-    let Merged { bytes, problems } = match by_meaning(files, path, args.marker_size, common, linked)
-    {
-        Some(merged) => merged,
-        None => by_lines(files, path, args.marker_size)?,
-    };
+    let Merged { bytes, problems, .. } =
+        match by_meaning(files, path, args.marker_size, common, linked) {
+            Some(merged) => merged,
+            None => by_lines(files, path, args.marker_size)?,
+        };
     Storage::Disk.write(ours, &bytes, Replaces::Anything)?;
     output::diagnostics(&problems);
     if problems.iter().any(Diagnostic::is_error) { Err(Failure::Reported) } else { Ok(()) }
@@ -78,7 +78,7 @@ fn by_lines(
     let problems = Vec::from_iter(
         (conflicts > 0).then(|| Diagnostic::of_file(Code::MergeConflict, path, message)),
     );
-    Ok(Merged { bytes: output.stdout, problems })
+    Ok(Merged { bytes: output.stdout, pieces: Vec::new(), problems })
 }
 
 pub fn install(common: &Common) -> Outcome {

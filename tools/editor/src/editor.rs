@@ -1,52 +1,39 @@
-//! [`Editor`]: the state of the window, and where its panels go.
+//! [`Editor`]: the start screen, or the window of a project.
 
 use crate::{
-    panels::{
-        browser::browser,
-        details::details,
-        dialogs::dialog,
-        menu::{menu, shortcuts},
-        problems::problems,
-        tree::Tree,
-        view::View,
-        widgets::mark,
-    },
-    session::{Session, commands::Command},
+    desk::Desk,
+    home::{note_recent, recent_projects},
+    panels::start::Start,
+    window::Window,
 };
-use muster::__private::Code;
 use muster::{
-    ComponentFactory, Diagnostic, Diagnostics, Hecs, Inspector, Watcher,
-    egui::{self, CentralPanel, Color32, Panel, Ui, ViewportCommand},
+    ComponentFactory, Diagnostic, Diagnostics, Format, Hecs, Inspector, SceneLoader,
+    egui::{self, CentralPanel, Color32, Ui},
     hecs::World,
 };
+use muster_ide::editing::{Folders, Session};
 use std::{
     fmt,
-    path::PathBuf,
-    sync::{Arc, OnceLock},
+    path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 /// The whole editor, for a program that has an egui context already. [`run`](crate::run) gives it a
 /// window of its own.
 pub struct Editor {
-    session: Session,
+    window: Option<Window>,
+    start: Start,
     inspector: Inspector,
-    /// What the list of archetypes is filtered by.
-    search: String,
-    tree: Tree,
-    view: View,
-    /// The [`Session::scenes_shown`] that the tree and the view are of.
-    scene: u64,
-    /// The [`Archetypes::version`](crate::session::archetypes::Archetypes::version) that the inspector's pickers are of.
-    content: Option<u64>,
-    /// One for each folder that can be watched.
-    watchers: Vec<Watcher>,
-    /// What the watcher wakes, from the first frame on.
-    context: Arc<OnceLock<egui::Context>>,
-    title: String,
+    factory: Option<ComponentFactory<Hecs>>,
+    home: Option<PathBuf>,
+    /// The level as a world, once that has been asked for; and the version of the level that it is of.
+    world: (OnceLock<World>, [u64; 2]),
+    is_styled: bool,
 }
 
 impl Editor {
-    /// An editor of an assets folder, with an empty scene. It is an error if there is no such folder.
+    /// An editor of an assets folder, with an empty scene and the factory's components. It is an error if there is no
+    /// such folder.
     pub fn new(
         assets: impl Into<PathBuf>,
         factory: &ComponentFactory<Hecs>,
@@ -62,108 +49,122 @@ impl Editor {
         factory: &ComponentFactory<Hecs>,
         inspector: Inspector,
     ) -> Result<Self, Diagnostics> {
-        let assets = assets.into();
-        let folders = || [&assets].into_iter().chain(mods);
-        if let Some(folder) = folders().find(|folder| !folder.is_dir()) {
-            let missing = Diagnostic::of_file(Code::Io, folder, "there is no such folder");
-            return Err(missing
-                .with_help(
-                    "name the assets folder with `--assets DIR`, and a mod's with `--mod DIR`",
-                )
-                .into());
+        let mut editor = Self::without_project(Some(factory), inspector);
+        editor.show_project(
+            &Folders { assets: assets.into(), mods: mods.into(), schema: None },
+            true,
+        )?;
+        Ok(editor)
+    }
+
+    /// An editor that offers the recent projects and a file dialog. A factory adds the methods and `validate` functions of
+    /// those components that a project's schema has just as the factory does.
+    pub fn without_project(factory: Option<&ComponentFactory<Hecs>>, inspector: Inspector) -> Self {
+        let (window, home, start, world) = Default::default();
+        Self { window, home, start, world, inspector, factory: factory.cloned(), is_styled: false }
+    }
+
+    /// Opens a project in place of the one that is open, without asking. It is read by the `schema` file, or else by the
+    /// `schema.ron` of the assets, or else by the factory's. An error changes nothing.
+    pub fn open_project(
+        &mut self,
+        assets: impl Into<PathBuf>,
+        mods: &[PathBuf],
+        schema: Option<&Path>,
+    ) -> Result<(), Diagnostics> {
+        self.show_project(
+            &Folders {
+                assets: assets.into(),
+                mods: mods.into(),
+                schema: schema.map(PathBuf::from),
+            },
+            false,
+        )
+    }
+
+    fn show_project(&mut self, folders: &Folders, prefers_linked: bool) -> Result<(), Diagnostics> {
+        let linked = self.factory.as_ref().map(ComponentFactory::registry);
+        let window = Window::open(folders, || {
+            Ok(Desk::new(Session::open(folders, linked, prefers_linked)?, self.factory.clone()))
+        })?;
+        self.inspector = std::mem::take(&mut self.inspector).assets(&folders.assets);
+        (self.window, self.world) = (Some(window), Default::default());
+        self.remember();
+        Ok(())
+    }
+
+    /// Keeps the recent projects and a copy of all unsaved work in a folder, and offers the work that a crash has left
+    /// there. [`run`](crate::run) uses `muster` in the user's folder for such state.
+    pub fn remember_in(&mut self, folder: impl Into<PathBuf>) {
+        self.home = Some(folder.into());
+        self.remember();
+    }
+
+    fn remember(&mut self) {
+        let Some(home) = &self.home else { return };
+        if let Some(Window { desk, .. }) = &mut self.window {
+            desk.failure.extend(note_recent(home, &desk.session.folders).err());
+            desk.keep_work_in(home);
         }
-        // Watching starts before reading, so that no change falls between the two.
-        let context = Arc::new(OnceLock::<egui::Context>::new());
-        let watch = |folder| {
-            let woken = Arc::clone(&context);
-            Watcher::new(folder, move || {
-                woken.get().into_iter().for_each(|ctx| ctx.request_repaint())
-            })
-        };
-        let watchers = Vec::from_iter(folders().map(watch));
-        let (inspector, mut session) =
-            (inspector.assets(&assets), Session::new(assets, mods, factory));
-        session
-            .failure
-            .extend(watchers.iter().filter_map(|watcher| watcher.as_ref().err().cloned()));
-        Ok(Self {
-            inspector,
-            session,
-            search: String::new(),
-            tree: Tree::default(),
-            view: View::default(),
-            scene: 0,
-            content: None,
-            watchers: watchers.into_iter().flatten().collect(),
-            context,
-            title: String::new(),
-        })
+        self.start.recent = recent_projects(home);
     }
 
     /// Opens a scene in place of the one that is open, without asking. An error changes nothing.
     pub fn open(&mut self, scene: impl Into<PathBuf>) -> Result<(), Diagnostics> {
-        self.session.open(&scene.into())
+        let window = self
+            .window
+            .as_mut()
+            .ok_or_else(|| Diagnostic::error("open a project before one of its scenes"))?;
+        window.desk.open(&scene.into())?;
+        self.world = Default::default();
+        Ok(())
     }
 
-    /// The open scene's world.
+    /// The open scene as the factory's components. The editor itself has no world, so this one is loaded again after each
+    /// change; it is empty if there is no factory, or if that refuses the scene.
     pub fn world(&self) -> &World {
-        &self.session.level.world
+        self.world.0.get_or_init(|| {
+            let mut world = World::new();
+            if let Some((factory, window)) = self.factory.as_ref().zip(self.window.as_ref()) {
+                let session = &window.desk.session;
+                let loader = SceneLoader::new(factory).archetypes(session.library());
+                let mut load = |is_whole| {
+                    loader.load(&mut world, &session.level.to_ron(is_whole)?, Format::Ron)
+                };
+                // The instances keep their archetypes if those are of the factory's schema, and all there.
+                if session.project().schema() != factory.registry().schema() || load(false).is_err()
+                {
+                    let _ = load(true);
+                }
+            }
+            world
+        })
     }
 
     /// Draws one frame into all of `ui`.
     pub fn ui(&mut self, ui: &mut Ui) {
-        self.follow_files(ui.ctx());
-        if ui.input(|input| input.viewport().close_requested()) && !self.session.quitting {
-            self.session.run(Command::Quit);
-            if !self.session.quitting {
-                ui.send_viewport_cmd(ViewportCommand::CancelClose);
+        if !std::mem::replace(&mut self.is_styled, true) {
+            style(ui.ctx());
+        }
+        let wanted = match &mut self.window {
+            Some(window) => {
+                window.ui(ui, &mut self.inspector, &mut self.start);
+                let session = &window.desk.session;
+                let version = [session.levels_read, session.level.version];
+                if self.world.1 != version {
+                    self.world = (OnceLock::new(), version);
+                }
+                window.desk.next_project.take()
             }
-        }
-        shortcuts(&mut self.session, ui);
-        Panel::top("menu").show(ui, |ui| menu(&mut self.session, ui));
-        if std::mem::replace(&mut self.scene, self.session.scenes_shown) != self.scene {
-            (self.tree, self.view) = (Tree::default(), View::default());
-        }
-        let archetypes = &self.session.archetypes;
-        if self.content.replace(archetypes.version) != Some(archetypes.version) {
-            self.inspector.set_project(archetypes.project());
-        }
-        let side = Panel::right("inspector").default_size(450.0).min_size(320.0);
-        side.show(ui, |ui| details(&mut self.session, &mut self.inspector, self.view.centre, ui));
-        Panel::left("lists").default_size(260.0).min_size(180.0).show(ui, |ui| {
-            let half = Panel::bottom("archetypes").resizable(true).frame(egui::Frame::NONE);
-            half.default_size(ui.available_height() * 0.52)
-                .show(ui, |ui| browser(&mut self.session, &mut self.search, self.view.centre, ui));
-            self.tree.ui(&mut self.session, ui);
-        });
-        let below = Panel::bottom("problems").resizable(true).default_size(130.0);
-        below.show(ui, |ui| problems(&mut self.session, ui));
-        CentralPanel::no_frame().show(ui, |ui| self.view.ui(&mut self.session, ui));
-        dialog(&mut self.session, ui.ctx());
-        if self.session.outline.is_stale() {
-            ui.request_repaint();
-        }
-        if self.session.quitting {
-            ui.send_viewport_cmd(ViewportCommand::Close);
-        }
-        let title = format!(
-            "{}{} - Muster",
-            self.session.level.name(),
-            mark(self.session.has_unsaved_work())
-        );
-        if title != self.title {
-            self.title.clone_from(&title);
-            ui.send_viewport_cmd(ViewportCommand::Title(title));
-        }
-    }
-
-    fn follow_files(&mut self, ctx: &egui::Context) {
-        if self.context.set(ctx.clone()).is_ok() {
-            style(ctx);
-        }
-        let changed = Vec::from_iter(self.watchers.iter().flat_map(Watcher::take_changes));
-        if !changed.is_empty() {
-            self.session.reload(&changed);
+            None => CentralPanel::default().show(ui, |ui| self.start.page(ui)).inner,
+        };
+        let Some(folders) = wanted else { return };
+        ui.request_repaint();
+        let outcome = self.show_project(&folders, false);
+        self.start.refusal = outcome.as_ref().err().map(ToString::to_string);
+        if let (Err(problems), Some(window)) = (outcome, &mut self.window) {
+            window.desk.is_left = false;
+            window.desk.fail("The project was not opened", problems);
         }
     }
 }
@@ -175,6 +176,7 @@ fn style(ctx: &egui::Context) {
         visuals.window_fill = Color32::from_rgb(38, 40, 46);
         visuals.extreme_bg_color = Color32::from_rgb(20, 21, 25);
         visuals.error_fg_color = Color32::from_rgb(255, 118, 118);
+        visuals.warn_fg_color = Color32::from_rgb(240, 176, 80);
         visuals.selection.bg_fill = Color32::from_rgb(44, 88, 140);
         visuals.selection.stroke.color = Color32::from_gray(240);
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
@@ -186,6 +188,7 @@ fn style(ctx: &egui::Context) {
 
 impl fmt::Debug for Editor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Editor").field("assets", &self.session.assets).finish_non_exhaustive()
+        let assets = self.window.as_ref().map(|window| &window.desk.session.folders.assets);
+        f.debug_struct("Editor").field("assets", &assets).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,5 @@
-//! The desktop editor, for any engine's components. The whole `main.rs` is:
+//! The desktop editor. It edits any game's content from `schema.ron`. An engine's own build adds its widgets, methods and
+//! `validate` functions, and its whole `main.rs` is:
 //!
 //! ```no_run
 //! # use muster::prelude::*;
@@ -9,16 +10,24 @@
 //! }
 //! ```
 
+mod desk;
 mod editor;
+mod home;
 mod panels;
-mod session;
+mod view;
+mod window;
+mod worker;
 
 pub use editor::Editor;
 
 use clap::Parser;
 use muster::__private::Code;
 use muster::{ComponentFactory, ComponentList, Diagnostics, Hecs, Inspector, ListFor, egui};
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 /// Edits the archetypes, records and scenes of an assets folder.
 #[derive(Parser)]
@@ -26,12 +35,29 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 struct Args {
     /// A scene to open
     scene: Option<PathBuf>,
-    /// The folder with `archetypes` and `scenes` in it
-    #[arg(long, value_name = "DIR", default_value = "assets")]
-    assets: PathBuf,
+    /// The folder with `archetypes` and `scenes` in it [default: assets, or the one that the scene is in]
+    #[arg(long, value_name = "DIR")]
+    assets: Option<PathBuf>,
+    /// The game's schema [default: schema.ron in the assets folder]
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
     /// A mod's folder; may be repeated, and they apply in order
     #[arg(long = "mod", value_name = "DIR")]
     mods: Vec<PathBuf>,
+}
+
+impl Args {
+    /// `None` if the user is to choose one.
+    fn assets(&self) -> Option<PathBuf> {
+        let usual = Path::new("assets");
+        let of_scene = || {
+            let scene = std::path::absolute(self.scene.as_ref()?).ok()?;
+            scene.ancestors().find(|folder| folder.join("schema.ron").is_file()).map(PathBuf::from)
+        };
+        let is_needed = self.scene.is_some() || self.schema.is_some() || !self.mods.is_empty();
+        let found = self.assets.clone().or(usual.is_dir().then(|| usual.into())).or_else(of_scene);
+        found.or(is_needed.then(|| usual.into()))
+    }
 }
 
 /// Opens the editor's window as the process's arguments say, and returns when it is closed.
@@ -54,7 +80,13 @@ fn show(
     factory: &ComponentFactory<Hecs>,
     inspector: Inspector,
 ) -> Result<(), Diagnostics> {
-    let mut editor = Editor::with_mods(args.assets, &args.mods, factory, inspector)?;
+    let mut editor = Editor::without_project(Some(factory), inspector);
+    if let Some(folder) = dirs::state_dir().or_else(dirs::data_local_dir) {
+        editor.remember_in(folder.join("muster"));
+    }
+    if let Some(assets) = args.assets() {
+        editor.open_project(assets, &args.mods, args.schema.as_deref())?;
+    }
     args.scene.into_iter().try_for_each(|scene| editor.open(scene))?;
     let viewport = egui::ViewportBuilder::default()
         .with_inner_size([1440.0, 900.0])

@@ -1,4 +1,4 @@
-//! The editor, with the reference components.
+//! The stock editor. The reference components are linked only for assets that are theirs, or that have no `schema.ron`.
 
 fn main() -> std::process::ExitCode {
     muster_editor::run::<muster_components::Components>()

@@ -201,6 +201,7 @@ fn with_attrs(mut field: FieldInfo, attrs: &[Attr]) -> FieldInfo {
             Attr::AssetPath(on) => field.flags.asset_path = on,
             Attr::Archetype(on) => field.flags.archetype = on,
             Attr::RefersTo(record) => field.refers_to = Some(record),
+            Attr::ShownAs(meaning) => field.shown_as = Some(meaning),
             Attr::Replicated(on) => field.flags.replicated = on,
             Attr::Scanned(make) => (field.flags.replicated, field.scanner) = (true, Some(make)),
             Attr::Serialized(on) => field.flags.serialized = on,

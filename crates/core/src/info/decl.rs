@@ -12,7 +12,7 @@ use super::{
     shape::{Basics, Construct, PeekAt, PlaceAt, TypeFn},
     type_info::{Hook, HookFn, ValidateFn, VetoFn, WriteDefault},
 };
-use crate::{MigrationStep, Rule, Value, ValueRef, info::scanner::Scanner};
+use crate::{MigrationStep, Rule, ShownAs, Value, ValueRef, info::scanner::Scanner};
 use std::{any::Any, marker::PhantomData, ops::RangeInclusive};
 
 pub struct TypeDecl {
@@ -123,6 +123,7 @@ pub enum Attr {
     ArchetypeOnly(bool),
     Archetype(bool),
     RefersTo(TypeFn),
+    ShownAs(ShownAs),
     AssetPath(bool),
     Replicated(bool),
     /// Replicated, with a typed way to find changes.
@@ -220,6 +221,7 @@ impl<Scalar> Attributes<OnField<Scalar>> {
         asset_path(on: bool) => Attr::AssetPath(on);
         archetype(on: bool) => Attr::Archetype(on);
         refers_to(record: TypeFn) => Attr::RefersTo(record);
+        shown_as(meaning: ShownAs) => Attr::ShownAs(meaning);
         replicated(on: bool) => Attr::Replicated(on);
         // A scanner that no attribute holds is never compiled.
         scanned(make: fn() -> Scanner) => if cfg!(feature = "net") { Attr::Scanned(make) } else { Attr::Replicated(true) };

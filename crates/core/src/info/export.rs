@@ -69,6 +69,7 @@ fn export_field(field: &FieldInfo, needs_default: bool) -> FieldSchema {
         labels: labels(&field.common),
         flags: field.flags(),
         refers_to: field.refers_to.map(|record| record().name().into()),
+        shown_as: field.shown_as,
         computed: matches!(field.access, Access::Property(_, None)),
         range: field.range().or_else(|| range_of_type(field.type_info())).cloned(),
         visible_when: field.visible_when(),

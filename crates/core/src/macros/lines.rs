@@ -15,6 +15,7 @@
 /// | `serialized = false` | scenes leave it out |
 /// | `asset_path` | its text is a path under the assets folder |
 /// | `archetype`, `refers_to(Recipe)` | each text in it names an archetype, or a record of that kind |
+/// | `shown_as(Position)` | what it means to the editor's view; see [`ShownAs`](crate::ShownAs) |
 /// | `tooltip = "…"`, `category = "…"` | editor text |
 /// | `visible_when(shape == Shape::Box)`, `visible_when(shape in [A, B])` | shown only then |
 /// | `alias = "old_name"` | an earlier name, still read; may be repeated |

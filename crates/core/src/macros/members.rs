@@ -107,6 +107,10 @@ macro_rules! __field {
     (@attr $on:ident $at:tt $field:tt refers_to $($other:tt)*) => {
         ::core::compile_error!("write `refers_to(Kind)`, with the type of a `record` block")
     };
+    (@attr $on:ident $at:tt $field:tt shown_as($meaning:ident)) => { $on.shown_as($crate::ShownAs::$meaning) };
+    (@attr $on:ident $at:tt $field:tt shown_as $($other:tt)*) => {
+        ::core::compile_error!("write `shown_as(Position)`, with a variant of `ShownAs`")
+    };
     (@attr $on:ident [] [$property:ident] replicated) => { $on.replicated(true) };
     (@attr $on:ident [] $field:tt replicated) => {
         $on.scanned(|| __muster::Scanner::new(|this: &__This| &this.$field, 0))

@@ -4,10 +4,11 @@ pub(crate) mod flags;
 pub(crate) mod migration;
 pub(crate) mod reference;
 pub(crate) mod rule;
+pub(crate) mod shown_as;
 pub(crate) mod structure;
 pub(crate) mod view;
 
-use crate::{FieldFlags, FieldType, Migration, Range, Rule, Value, VisibleWhen};
+use crate::{FieldFlags, FieldType, Migration, Range, Rule, ShownAs, Value, VisibleWhen};
 use foldhash::HashMap;
 
 /// The names, types, defaults, ranges, flags and versions of a list of components.
@@ -234,6 +235,8 @@ pub struct FieldSchema {
     pub default: Option<Value>,
     /// The kind of record that its text names.
     pub refers_to: Option<String>,
+    /// What it means to an editor's view.
+    pub shown_as: Option<ShownAs>,
 }
 
 impl FieldSchema {
@@ -250,6 +253,7 @@ impl FieldSchema {
             visible_when: None,
             default: None,
             refers_to: None,
+            shown_as: None,
         }
     }
 }

@@ -14,7 +14,7 @@ use muster_core::Schema;
 use muster_model::{
     Archetype, Format, Notes, ParsedScene, SceneHead, SceneReader, StoredScene, stored_instances,
 };
-use muster_syntax::{Code, Diagnostics};
+use muster_syntax::{Code, Diagnostics, SourceFile};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -159,4 +159,17 @@ pub fn stored_scene(
     let without_id =
         (0..order.len()).filter(|&at| without_id.binary_search(&order[at]).is_ok()).collect();
     Ok(Diagnostics::from_iter(reporter.finish()).unless_errors((stored, without_id))?.0)
+}
+
+/// A scene whose archetypes are not placed yet, with its text and its warnings. The path gives the format.
+pub fn parsed_scene(
+    path: &Path,
+    bytes: &[u8],
+    schema: &Schema,
+) -> Result<((ParsedScene, Arc<SourceFile>), Diagnostics), Diagnostics> {
+    let reader = SceneReader::new(schema, false, Notes::default());
+    let ReadScene { scene, reporter, .. } =
+        SceneInput::new(path, bytes.into(), None)?.read(reader, None);
+    let file = Arc::clone(&reporter.file);
+    Diagnostics::from_iter(reporter.finish()).unless_errors((scene, file))
 }

@@ -94,7 +94,21 @@ impl Inspector {
             });
             ui.data_mut(|data| data.insert_temp(id, entities[index].path.clone()));
         }
-        let (schema, entity, mut edit) = (archetype.schema(), &entities[index], None);
+        self.archetype_entity(ui, archetype, index, provenance, file)
+    }
+
+    /// The same for the entity at one place in it, with no buttons to choose another.
+    #[doc(hidden)]
+    pub fn archetype_entity(
+        &mut self,
+        ui: &mut Ui,
+        archetype: &Archetype,
+        index: usize,
+        provenance: &[Provenance],
+        file: &Path,
+    ) -> Option<ArchetypeEdit> {
+        let id = ui.make_persistent_id(archetype.name());
+        let (schema, entity, mut edit) = (archetype.schema(), &archetype.entities()[index], None);
         let target = |component: &str, path: &str| {
             let slash = if entity.path.is_empty() { "" } else { "/" };
             let dot = if path.is_empty() { "" } else { "." };
@@ -112,14 +126,13 @@ impl Inspector {
                     FieldType::Named(name.clone()),
                 );
                 let form = Form {
-                    inspector: self,
-                    schema,
-                    rules: Rules::Archetype,
-                    entities: archetype,
                     origins: Some(&origins),
+                    ..Form::new(self, schema, Rules::Archetype, archetype)
                 };
                 let mut change = None;
-                if card(ui, ty, None, None, |ui| change = form.component(ui, &named, value)) {
+                if card(ui, ty, None, None, &mut |_| {}, |ui| {
+                    change = form.component(ui, &named, value, &[])
+                }) {
                     edit = Some(ArchetypeEdit::Remove(target(name, "")));
                 }
                 let Some(change) = change else { continue };
@@ -144,13 +157,7 @@ impl Inspector {
             if archetype.record_kind().is_some() {
                 return;
             }
-            let form = Form {
-                inspector: self,
-                schema,
-                rules: Rules::Archetype,
-                entities: archetype,
-                origins: None,
-            };
+            let form = Form::new(self, schema, Rules::Archetype, archetype);
             if let Some((name, given)) = add_component(&form, ui, |name| {
                 entity.component(name).is_some()
                     || form.schema.find(name).is_some_and(|ty| ty.resource)

@@ -7,16 +7,17 @@ use egui::{
 };
 use muster_core::TypeSchema;
 
-/// A component's header and body. `enabled` adds a switch; the result says whether the user asked to
+/// A component's header and body. `enabled` adds a switch, and `more` draws in the header. The result says whether the user asked to
 /// remove the component.
 pub fn card(
     ui: &mut Ui,
     ty: &TypeSchema,
     enabled: Option<&mut bool>,
     refusal: Option<&str>,
+    more: &mut dyn FnMut(&mut Ui),
     body: impl FnOnce(&mut Ui),
 ) -> bool {
-    let id = egui::Id::NULL.with(("muster component", &ty.name));
+    let id = card_id(&ty.name);
     let (mut state, name) =
         (CollapsingState::load_with_default_open(ui.ctx(), id, true), title(ty));
     let frame = Frame::new().fill(ui.visuals().widgets.inactive.weak_bg_fill.gamma_multiply(0.6));
@@ -50,6 +51,7 @@ pub fn card(
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     let remove =
                         ui.add_visible(!ty.record, Button::new("×").frame_when_inactive(false));
+                    more(ui);
                     ty.labels
                         .category
                         .iter()
@@ -66,6 +68,10 @@ pub fn card(
     });
     ui.add_space(3.0);
     header.inner.inner.inner
+}
+
+pub fn card_id(component: &str) -> egui::Id {
+    egui::Id::NULL.with(("muster component", component))
 }
 
 /// Stands for data that cannot be shown.

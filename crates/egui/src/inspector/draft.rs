@@ -3,8 +3,8 @@
 //! It starts blank, and a blank may be no value of its type: no UUID is `""`. So it stays on the screen,
 //! where it can be filled in, until it is accepted or discarded.
 
-use super::{blank::settable, egui, form::collections::part_at};
-use egui::Id;
+use super::{blank::settable, egui};
+use egui::{Id, Ui};
 use muster_core::{FieldType, Schema, Value};
 
 pub struct Draft {
@@ -26,9 +26,18 @@ impl Draft {
         brings_rows.then(|| Self { about, path: path.into(), value: value.clone() })
     }
 
+    /// Says that a draft is shown, and returns whether the user has had enough of it.
+    pub fn discard_button(ui: &mut Ui) -> bool {
+        let row = ui.horizontal(|ui| {
+            ui.weak("Not applied until it is valid.");
+            ui.button("Discard").clicked()
+        });
+        row.inner
+    }
+
     /// Puts the draft in its place in a component's value; `false` if that place is gone.
     pub fn show_in(&self, schema: &Schema, ty: &FieldType, component: &mut Value) -> bool {
-        part_at(schema, ty, component, &self.path)
+        ty.part_mut(schema, component, &self.path)
             .map(|part| *part.1 = self.value.clone())
             .is_some()
     }
@@ -43,8 +52,8 @@ impl Draft {
     ) -> Option<(String, Value)> {
         let rest = path.strip_prefix(&self.path)?;
         (self.path.is_empty() || rest.starts_with(['.', '['])).then_some(())?;
-        *part_at(schema, ty, shown, path)?.1 = new.clone();
-        let (ty, whole) = part_at(schema, ty, shown, &self.path)?;
+        *ty.part_mut(schema, shown, path)?.1 = new.clone();
+        let (ty, whole) = ty.part_mut(schema, shown, &self.path)?;
         settable(schema, ty, whole);
         Some((self.path.clone(), whole.clone()))
     }

@@ -145,47 +145,37 @@ impl Inspector {
         };
         let (schema, entities, mut request) =
             (factory.registry().schema(), Living(factory, world), None);
-        let form = Form {
-            inspector: self,
-            schema,
-            rules: Rules::Instance,
-            entities: &entities,
-            origins: None,
-        };
+        let form = Form::new(self, schema, Rules::Instance, &entities);
         for &info in &components {
             let (held, ty) = (factory.get(world, entity, info).ok()?, schema.find(info.name())?);
             let (about, component, mut enabled) =
                 (id.with(info.name()), || ty.name.clone(), held.is_enabled());
             let mut ask = |edit, result| request = Some(Request { edit, about, result });
             let refusal = self.refusal.as_ref().filter(|last| last.0 == about).map(|last| &*last.1);
-            let remove = card(ui, ty, (!ty.resource).then_some(&mut enabled), refusal, |ui| {
-                let (whole, mut shown) = (info.field_type(), held.view().to_value());
-                let draft = self.draft.as_ref().filter(|draft| {
-                    draft.about == about && draft.show_in(schema, whole, &mut shown)
+            let remove =
+                card(ui, ty, (!ty.resource).then_some(&mut enabled), refusal, &mut |_| {}, |ui| {
+                    let (whole, mut shown) = (info.field_type(), held.view().to_value());
+                    let draft = self.draft.as_ref().filter(|draft| {
+                        draft.about == about && draft.show_in(schema, whole, &mut shown)
+                    });
+                    if let Some(change) = form.component(ui, whole, &shown, &[])
+                        && let Some(value) = change.value
+                    {
+                        let redrafted = draft.and_then(|draft| {
+                            draft.with(schema, (whole, &mut shown), &change.path, &value)
+                        });
+                        let (path, value) = redrafted.unwrap_or((change.path, value));
+                        ask(Edit::set(entity, info.name(), &path, value), None);
+                    }
+                    *discard |= draft.is_some() && Draft::discard_button(ui);
+                    if let Some(call) = methods(&form, ui, info) {
+                        let (method, args) = (call.method.into(), call.args);
+                        ask(
+                            Edit::Call { entity, component: component(), method, args },
+                            Some(call.result),
+                        );
+                    }
                 });
-                if let Some(change) = form.component(ui, whole, &shown)
-                    && let Some(value) = change.value
-                {
-                    let redrafted = draft.and_then(|draft| {
-                        draft.with(schema, (whole, &mut shown), &change.path, &value)
-                    });
-                    let (path, value) = redrafted.unwrap_or((change.path, value));
-                    ask(Edit::set(entity, info.name(), &path, value), None);
-                }
-                if draft.is_some() {
-                    ui.horizontal(|ui| {
-                        ui.weak("Not applied until it is valid.");
-                        *discard = ui.button("Discard").clicked();
-                    });
-                }
-                if let Some(call) = methods(&form, ui, info) {
-                    let (method, args) = (call.method.into(), call.args);
-                    ask(
-                        Edit::Call { entity, component: component(), method, args },
-                        Some(call.result),
-                    );
-                }
-            });
             if remove {
                 ask(Edit::RemoveComponent { entity, component: component() }, None);
             } else if enabled != held.is_enabled() {

@@ -11,6 +11,8 @@ mod entity;
 mod form;
 mod methods;
 mod pickers;
+#[doc(hidden)]
+pub mod plain;
 
 pub use super::egui;
 
@@ -54,6 +56,8 @@ pub struct Inspector {
     refusal: Option<(Id, String)>,
     /// What was refused, if it is still shown.
     draft: Option<draft::Draft>,
+    /// The field that a problem has led to.
+    sought: Option<plain::Sought>,
 }
 
 impl Inspector {

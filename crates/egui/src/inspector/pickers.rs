@@ -5,6 +5,8 @@ use egui::{Button, Key, Popup, PopupCloseBehavior, Response, RichText, ScrollAre
 use muster_core::TypeSchema;
 use std::sync::Arc;
 
+/// One row of the list.
+#[allow(missing_docs, reason = "the names say it")]
 pub struct Choice<T> {
     pub value: T,
     pub label: String,
@@ -13,6 +15,7 @@ pub struct Choice<T> {
 }
 
 impl<T> Choice<T> {
+    /// One with no note and no tooltip.
     pub fn new(value: T, label: impl Into<String>) -> Self {
         Self { value, label: label.into(), note: String::new(), tooltip: None }
     }

@@ -9,10 +9,10 @@ use muster::prelude::*;
 
 // The first three end in `..` for the field that Bevy's feature `experimental_pbr_pcss` adds.
 reflect_type!(PointLight as PointLight, requires(Transform, Visibility), ignoring(VisibilityClass, CubemapFrusta, CubemapVisibleEntities, Sphere), {
-    reflect_field!(color, replicated);
+    reflect_field!(color, shown_as(Color), replicated);
     /// In lumens.
     reflect_field!(intensity, min = 0.0, replicated);
-    reflect_field!(range, min = 0.0, replicated);
+    reflect_field!(range, shown_as(Reach), min = 0.0, replicated);
     reflect_field!(radius, min = 0.0, replicated);
     reflect_field!(shadow_maps_enabled, replicated);
     reflect_field!(contact_shadows_enabled, replicated);
@@ -23,10 +23,10 @@ reflect_type!(PointLight as PointLight, requires(Transform, Visibility), ignorin
     ..
 });
 reflect_type!(SpotLight as SpotLight, requires(Transform, Visibility), ignoring(VisibilityClass, Frustum, VisibleMeshEntities, Sphere), {
-    reflect_field!(color, replicated);
+    reflect_field!(color, shown_as(Color), replicated);
     /// In lumens.
     reflect_field!(intensity, min = 0.0, replicated);
-    reflect_field!(range, min = 0.0, replicated);
+    reflect_field!(range, shown_as(Reach), min = 0.0, replicated);
     reflect_field!(radius, min = 0.0, replicated);
     /// In radians.
     reflect_field!(outer_angle, replicated);

@@ -2,7 +2,7 @@ use bevy_ecs::name::Name;
 use muster::prelude::*;
 
 reflect_type!(Name as Name, {
-    reflect_property!(text, get = |name: &Name| name.as_str().to_owned(), set = |name: &mut Name, text: String| name.set(text), replicated);
+    reflect_property!(text, get = |name: &Name| name.as_str().to_owned(), set = |name: &mut Name, text: String| name.set(text), shown_as(Name), replicated);
     ..
 });
 

@@ -10,21 +10,21 @@ use muster::prelude::*;
 
 // Bevy draws a sprite as a mesh with a material, which it makes from the sprite.
 reflect_type!(Sprite as Sprite, requires(Transform, Visibility), ignoring(Aabb, VisibilityClass, Mesh2d, MeshMaterial2d<SpriteMeshMaterial>), {
-    reflect_field!(image, replicated);
+    reflect_field!(image, shown_as(Sprite), replicated);
     reflect_field!(texture_atlas, replicated);
-    reflect_field!(color, replicated);
-    reflect_field!(flip_x, replicated);
-    reflect_field!(flip_y, replicated);
+    reflect_field!(color, shown_as(Color), replicated);
+    reflect_field!(flip_x, shown_as(FlipX), replicated);
+    reflect_field!(flip_y, shown_as(FlipY), replicated);
     /// In place of the size of the image.
-    reflect_field!(custom_size, replicated);
+    reflect_field!(custom_size, shown_as(SpriteSize), replicated);
     /// The part of the image to draw, in pixels.
-    reflect_field!(rect, replicated);
+    reflect_field!(rect, shown_as(SpriteRect), replicated);
     reflect_field!(image_mode, replicated);
     reflect_field!(alpha_mode, replicated);
 });
 reflect_type!(Anchor as Anchor, {
     /// The point of the sprite that is at its position, from (-0.5, -0.5) to (0.5, 0.5).
-    reflect_field!(0, "Point", replicated);
+    reflect_field!(0, "Point", shown_as(Anchor), replicated);
 });
 
 reflect_type!(Rect as Rect, value, {

@@ -2,9 +2,9 @@ use bevy_transform::components::{GlobalTransform, Transform, TransformTreeChange
 use muster::prelude::*;
 
 reflect_type!(Transform as Transform, ignoring(GlobalTransform, TransformTreeChanged), {
-    reflect_field!(translation, replicated);
-    reflect_field!(rotation, replicated);
-    reflect_field!(scale, replicated);
+    reflect_field!(translation, shown_as(Position), replicated);
+    reflect_field!(rotation, shown_as(Rotation), replicated);
+    reflect_field!(scale, shown_as(Scale), replicated);
 });
 
 register_components! {

@@ -3,6 +3,7 @@
 
 mod elements;
 mod relative;
+mod structure;
 
 pub(crate) use relative::is_relative;
 

@@ -19,6 +19,8 @@ use std::{path::Path, sync::Arc};
 pub struct Merged {
     /// With git's markers round each conflict, in the encoding of ours.
     pub bytes: Vec<u8>,
+    /// The same text in pieces, each as ours and as theirs has it.
+    pub pieces: Vec<[String; 2]>,
     /// The merge is clean if none of these is an error.
     pub problems: Vec<Diagnostic>,
 }
@@ -60,6 +62,7 @@ pub fn merge(
             (text, [ours, theirs])
         }
     };
+    let pieces = merger.sides(&text);
     let (text, conflicts) = merger.marked(&text, marker_size);
     let result = SourceFile::new(path, text);
     if conflicts.is_empty() {
@@ -72,7 +75,7 @@ pub fn merge(
                 "keep one side, and delete the three lines of markers; then run `muster check`",
             )
     }));
-    Some(Merged { bytes: files[1].encode(&result.text), problems })
+    Some(Merged { bytes: files[1].encode(&result.text), pieces, problems })
 }
 
 /// Git's files have no extension, so the text decides where the path does not.

@@ -14,7 +14,7 @@ use muster_syntax::{Code, Diagnostic, Diagnostics};
 use rows::FIRST_COLUMN;
 
 /// The type and the value of a column in an archetype; for a component that it lacks, the default's type.
-fn look_up(
+pub(crate) fn look_up(
     schema: &Schema,
     column: &str,
     archetype: Option<&Archetype>,

@@ -4,7 +4,7 @@ mod stored;
 
 use crate::check::{Checker, Mode, Within};
 use muster_core::{
-    Comparison, FieldSchema, FieldType, Fields, Migration, Operand, Range, Rule, Schema,
+    Comparison, FieldSchema, FieldType, Fields, Migration, Operand, Range, Rule, Schema, ShownAs,
     TypeSchema, Value, VariantSchema, VisibleWhen,
 };
 use muster_syntax::{
@@ -280,6 +280,14 @@ impl Builder<'_> {
             return Err(format!("it refers to `{kind}`, which is not a record"));
         }
         (field.flags.archetype, field.refers_to) = (stored.archetype, stored.refers_to.clone());
+        if let Some((name, types)) = stored.shown_as.as_ref().zip(self.types) {
+            let meaning =
+                ShownAs::called(name).ok_or_else(|| format!("nothing is shown as `{name}`"))?;
+            if let Some(wanted) = meaning.misfit(types, &field.ty) {
+                return Err(format!("what is shown as `{name}` must hold {wanted}"));
+            }
+            field.shown_as = Some(meaning);
+        }
         let flags = &mut field.flags;
         (flags.read_only, flags.archetype_only, flags.asset_path) =
             (stored.read_only, stored.archetype_only, stored.asset_path);

@@ -4,7 +4,7 @@ use muster_core::{FieldSchema, Labels, MigrationStep, Operand, Rule, Schema, Typ
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-/// Format 2 adds `requires`, `rules`, resources, records, references to content and components with no default. A schema with none of those is format 1.
+/// Format 2 adds `requires`, `rules`, resources, records, references to content, `shown_as` and components with no default. A schema with none of those is format 1.
 pub(super) const NEWEST_FORMAT: u32 = 2;
 
 /// A value in RON, which can only be read once its type is known.
@@ -40,7 +40,7 @@ stored!(Variant { name: String; aliases: Vec<String>, label: Option<String>, cat
 stored!(Field {
     name: String, ty: String;
     default: Option<Raw>, min: Option<Raw>, max: Option<Raw>, aliases: Vec<String>,
-    read_only: bool, archetype_only: bool, asset_path: bool, archetype: bool, refers_to: Option<String>, replicated: bool, serialized: Option<bool>, computed: bool,
+    read_only: bool, archetype_only: bool, asset_path: bool, archetype: bool, refers_to: Option<String>, shown_as: Option<String>, replicated: bool, serialized: Option<bool>, computed: bool,
     visible_when: Option<(String, Vec<Raw>)>, label: Option<String>, category: Option<String>, tooltip: Option<String>
 });
 stored!(Migration { from: u32; steps: Vec<StoredStep> });
@@ -126,7 +126,7 @@ impl File {
             ty.resource
                 || ty.record
                 || ty.replicated
-                || ty.all_fields().any(|field| field.flags.archetype)
+                || ty.all_fields().any(|field| field.flags.archetype || field.shown_as.is_some())
                 || !ty.requires.is_empty()
                 || !ty.rules.is_empty()
                 || ty.component && ty.default.is_none()
@@ -206,6 +206,7 @@ impl Field {
             asset_path: flags.asset_path,
             archetype: flags.archetype,
             refers_to: field.refers_to.clone(),
+            shown_as: field.shown_as.map(|meaning| format!("{meaning:?}")),
             replicated: flags.replicated,
             serialized: (!flags.serialized).then_some(false),
             computed: field.computed,

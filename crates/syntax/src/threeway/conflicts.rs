@@ -24,6 +24,15 @@ impl Conflicts {
             .collect()
     }
 
+    /// The text in pieces, each as ours and as theirs has it. Those differ where a piece is a conflict.
+    pub fn pieces(&self, text: &str) -> Vec<[String; 2]> {
+        let piece = |(index, part): (usize, &str)| match index % 2 {
+            0 => [part.into(), part.into()],
+            _ => self.sides(part).clone(),
+        };
+        text.split(SLOT).enumerate().map(piece).collect()
+    }
+
     fn sides(&self, number: &str) -> &[String; 2] {
         &self.0[number.parse::<usize>().unwrap_or_default()]
     }

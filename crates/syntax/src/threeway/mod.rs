@@ -74,6 +74,11 @@ impl ThreeWay {
         merged.unwrap_or_else(|| self.conflicts.add([ours.into(), theirs.into()]))
     }
 
+    /// A merged text in pieces, each as ours and as theirs has it, for a tool that asks about each conflict.
+    pub fn sides(&self, text: &str) -> Vec<[String; 2]> {
+        self.conflicts.pieces(text)
+    }
+
     /// A merged text with git's markers round its conflicts, and the byte at which each of those starts.
     pub fn marked(&self, text: &str, marker_size: usize) -> (String, Vec<usize>) {
         self.conflicts.marked(text, self.dialect, self.line_end, marker_size)

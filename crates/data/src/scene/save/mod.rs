@@ -4,10 +4,11 @@ mod context;
 mod ids;
 mod instances;
 mod level;
+pub(crate) mod plain;
 mod row_order;
 mod selection;
 mod tables;
-mod update;
+pub(crate) mod update;
 mod whole;
 
 use super::write_scene;
@@ -23,7 +24,7 @@ use muster_core::{Adapter, Annex, ComponentFactory, EntityId, Reflect, Value, Va
 use muster_model::{Format, StoredScene, prune_children};
 use muster_syntax::{Code, Diagnostic, Diagnostics, Dialect, Document, Location, SourceFile};
 use std::{path::Path, sync::Arc};
-use update::{Original, Updated, updated};
+use update::{Original, updated};
 
 /// Saves a world, or chosen entities, as a scene. The same world always gives the same bytes.
 ///
@@ -257,16 +258,12 @@ impl<'a, A: Adapter> SceneSaver<'a, A> {
         let scene = is_same_form
             .then(|| level.or_else(|| update::read_back(bytes, original.dialect, registry)))
             .flatten();
-        if let Some(Updated { text, lost }) =
-            scene.and_then(|scene| updated(original, format, scene, partly_listed, registry))
+        let types = (registry.schema(), Some(registry));
+        if let Some(new) =
+            scene.and_then(|scene| updated(original, format, scene, partly_listed, types))
         {
-            *bytes = file.encode(&text);
-            let lost = lost.iter().map(|comment| {
-                format!("this comment goes with what it is about, which is gone: {comment}")
-            });
-            return lost
-                .map(|message| Diagnostic::new(Code::LostData, message).into_warning())
-                .collect();
+            *bytes = file.encode(&new.text);
+            return new.warnings();
         }
         // A save in another form leaves the original file as it is.
         let may_lose = is_same_form || self.original.is_some();
@@ -310,6 +307,10 @@ fn prune<A: Adapter>(
                 .filter_map(|&entity| Some(context.id(context.place_of(entity)?))),
         );
     }
+    prune_except(scene, needed)
+}
+
+fn prune_except(scene: &mut StoredScene, needed: HashSet<u64>) -> HashSet<u64> {
     let all = Vec::from_iter(scene.entities.iter().map(|(header, _)| (header.id, header.parent)));
     prune_children(scene, needed);
     let listed = HashSet::from_iter(scene.entities.iter().map(|(header, _)| header.id));

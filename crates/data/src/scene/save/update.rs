@@ -9,12 +9,16 @@ use foldhash::{HashMap, HashSet};
 use muster_codec::{finish_scene, scene_writer, write_stored};
 use muster_core::{Schema, TypeRegistry, Value};
 use muster_model::{Format, Notes, ParsedScene, SceneReader, StoredScene, each_entity, saved_only};
-use muster_syntax::{Dialect, Form, Piece, Reporter, SceneText, SourceFile, ThreeWay, comments_of};
+use muster_syntax::{
+    Code, Diagnostic, Dialect, Form, Piece, Reporter, SceneText, SourceFile, ThreeWay, comments_of,
+};
 use std::sync::Arc;
 
 /// The text of a level as it was.
-pub(super) struct Original {
+pub struct Original {
+    /// The text.
     pub file: Arc<SourceFile>,
+    /// Its format.
     pub dialect: Dialect,
     /// For each entity of the text: its id in the new level, unless it is gone.
     pub ids: Vec<Option<u64>>,
@@ -24,10 +28,25 @@ pub(super) struct Updated {
     pub text: String,
     /// Comments that went with what they were about.
     pub lost: Vec<String>,
+    /// The places of the new entities, in the order of the text.
+    pub order: Vec<usize>,
+}
+
+impl Updated {
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let warning = |comment| {
+            let message =
+                format!("this comment goes with what it is about, which is gone: {comment}");
+            Diagnostic::new(Code::LostData, message).into_warning()
+        };
+        self.lost.iter().map(warning).collect()
+    }
 }
 
 struct Update<'a> {
-    registry: &'static TypeRegistry,
+    schema: &'a Schema,
+    /// The linked components, if the new scene has been through their conversions.
+    registry: Option<&'static TypeRegistry>,
     format: Format,
     dialect: Dialect,
     line_end: &'static str,
@@ -42,13 +61,14 @@ pub(super) fn updated(
     format: Format,
     mut new: StoredScene,
     partly_listed: &HashSet<u64>,
-    registry: &'static TypeRegistry,
+    (schema, registry): (&Schema, Option<&'static TypeRegistry>),
 ) -> Option<Updated> {
     let (mut reporter, line_end, dialect) = (Reporter::new(file), file.line_end(), *dialect);
-    let (parsed, _) = reader(registry, dialect, &mut reporter).finish(&mut reporter);
+    let (parsed, _) = reader(schema, dialect, &mut reporter).finish(&mut reporter);
     let (dangling, without_id) =
         (HashSet::from_iter(parsed.dangling.iter().copied()), parsed.without_id.clone());
     let mut update = Update {
+        schema,
         registry,
         format,
         dialect,
@@ -63,7 +83,7 @@ pub(super) fn updated(
     let successors = Vec::from_iter(
         (0..old.entities.len()).map(|row| places.get(ids.get(row)?.as_ref()?).copied()),
     );
-    align(&mut old, &mut new, &successors, &without_id, registry.schema());
+    align(&mut old, &mut new, &successors, &without_id, schema);
     let (was, now) = (update.written(&old)?, update.written(&new)?);
     let kept = Vec::from_iter(successors.iter().flatten().copied());
     let order = row_order(&new.entities, &kept, partly_listed);
@@ -76,7 +96,7 @@ pub(super) fn updated(
         && was.frame() == now.frame()
         && was.rows.pieces.iter().zip(&successors).all(is_same)
     {
-        return Some(Updated { text: file.text.clone(), lost: Vec::new() });
+        return Some(Updated { text: file.text.clone(), lost: Vec::new(), order });
     }
 
     let text = SceneText::of(&file.text, dialect)
@@ -97,7 +117,7 @@ pub(super) fn updated(
     }
     let mut layout = text.rows.clone();
     layout.pieces.clear();
-    for place in order {
+    for &place in &order {
         let (fresh, neighbour) =
             (&now.rows.pieces[place], layout.pieces.last().or(text.rows.pieces.first()));
         let piece = rows.remove(&place).unwrap_or_else(|| match neighbour {
@@ -117,7 +137,7 @@ pub(super) fn updated(
             (now.rows.before_closer.clone(), now.rows.has_last_comma);
     }
     let frame = update.frame([&was, &text, &now], &mut lost);
-    Some(Updated { text: text.in_frame(&frame, &layout.to_text(dialect, line_end)), lost })
+    Some(Updated { text: text.in_frame(&frame, &layout.to_text(dialect, line_end)), lost, order })
 }
 
 /// The scene that a save has just written.
@@ -127,16 +147,12 @@ pub(super) fn read_back(
     registry: &TypeRegistry,
 ) -> Option<StoredScene> {
     let mut reporter = Reporter::new(&SourceFile::new("", str::from_utf8(bytes).ok()?));
-    let (parsed, _) = reader(registry, dialect, &mut reporter).finish(&mut reporter);
+    let (parsed, _) = reader(registry.schema(), dialect, &mut reporter).finish(&mut reporter);
     Some(parsed.into_stored(registry.schema(), &mut reporter)).filter(|_| reporter.errors == 0)
 }
 
-fn reader<'s>(
-    registry: &'s TypeRegistry,
-    dialect: Dialect,
-    reporter: &mut Reporter,
-) -> SceneReader<'s> {
-    let mut reader = SceneReader::new(registry.schema(), false, Notes::default());
+fn reader<'s>(schema: &'s Schema, dialect: Dialect, reporter: &mut Reporter) -> SceneReader<'s> {
+    let mut reader = SceneReader::new(schema, false, Notes::default());
     reader.read_text(dialect, &mut |_, _, _| None, reporter);
     reader
 }
@@ -174,8 +190,9 @@ fn align(
         {
             Arc::make_mut(keys).ordered = was_keys.ordered;
         }
-        if needed.contains(&now.id) && without_id.binary_search(&row).is_ok() {
-            was.id = now.id ^ 1;
+        if without_id.binary_search(&row).is_ok() {
+            let needs_id = needed.contains(&now.id) || new.head.names.contains_key(&now.id);
+            was.id = now.id ^ u64::from(needs_id);
         }
     }
     for scene in [old, new] {
@@ -198,7 +215,7 @@ fn tidy(scene: &mut StoredScene, schema: &Schema) {
 impl Update<'_> {
     /// What a save would write straight after a load.
     fn stored(&self, parsed: ParsedScene, reporter: &mut Reporter) -> Option<StoredScene> {
-        let mut scene = parsed.into_stored(self.registry.schema(), reporter);
+        let mut scene = parsed.into_stored(self.schema, reporter);
         let is_dangling = |value: &Value| matches!(value, Value::Entity(Some(id)) if self.dangling.contains(&id.to_bits()));
         for component in scene
             .entities
@@ -215,7 +232,7 @@ impl Update<'_> {
                     _ => {}
                 });
             }
-            let info = component.regular.map(|index| self.registry.listed()[index]);
+            let info = component.regular.zip(self.registry).map(|(index, all)| all.listed()[index]);
             if let Some(info) = info.filter(|info| info.plan().has_conversions) {
                 component.value =
                     as_loaded(info, std::mem::replace(&mut component.value, Value::EMPTY));
@@ -226,8 +243,7 @@ impl Update<'_> {
     }
 
     fn written(&self, scene: &StoredScene) -> Option<String> {
-        let mut writer =
-            scene_writer(self.format, self.registry.schema(), &scene.head, false).ok()?;
+        let mut writer = scene_writer(self.format, self.schema, &scene.head, false).ok()?;
         write_stored(&mut *writer, &scene.entities).ok()?;
         let text = String::from_utf8(finish_scene(writer).0).ok()?;
         Some(if self.line_end == "\n" { text } else { text.replace('\n', self.line_end) })
@@ -236,10 +252,10 @@ impl Update<'_> {
     /// A part of a scene, as a save would write it again. Its entities are not checked against each other.
     fn rewritten(&self, text: String, id: u64) -> Option<String> {
         let mut reporter = Reporter::new(&SourceFile::new("", text));
-        let (mut parsed, _) = reader(self.registry, self.dialect, &mut reporter).unlinked();
+        let (mut parsed, _) = reader(self.schema, self.dialect, &mut reporter).unlinked();
         parsed.without_id.iter().for_each(|&row| parsed.rows[row].header.id = id);
         let mut scene = self.stored(parsed, &mut reporter)?;
-        tidy(&mut scene, self.registry.schema());
+        tidy(&mut scene, self.schema);
         self.written(&scene)
     }
 

@@ -7,7 +7,7 @@ use super::super::{
     form::{CollectionEdit, Form, FormChange, FormField},
 };
 use egui::{Button, Ui};
-use muster_core::{FieldType as T, Fields, Schema, Segment, Value};
+use muster_core::{FieldType as T, Segment, Value};
 
 /// More elements than this are shown a page at a time.
 const PAGE: usize = 50;
@@ -211,43 +211,6 @@ impl<'a> Form<'a> {
     ) -> bool {
         let change = Form { origins: None, ..*self }.value_with(ui, slot, value, extra);
         let Some(FormChange { path, value: Some(new), .. }) = change else { return false };
-        part_at(self.schema, slot.ty, value, &path).map(|part| *part.1 = new).is_some()
+        slot.ty.part_mut(self.schema, value, &path).map(|part| *part.1 = new).is_some()
     }
-}
-
-/// The part of a value that a path leads to, with its type.
-pub fn part_at<'s, 'v>(
-    schema: &'s Schema,
-    ty: &'s T,
-    value: &'v mut Value,
-    path: &str,
-) -> Option<(&'s T, &'v mut Value)> {
-    Segment::parse(path)
-        .ok()?
-        .iter()
-        .try_fold((ty, value), |(ty, value), step| descend(schema, ty, value, step))
-}
-
-fn descend<'s, 'v>(
-    schema: &'s Schema,
-    ty: &'s T,
-    value: &'v mut Value,
-    step: &Segment,
-) -> Option<(&'s T, &'v mut Value)> {
-    let (fields, value, name) = match (ty, value, step) {
-        (T::Option(ty), Value::Option(Some(inner)), _) => return descend(schema, ty, inner, step),
-        (_, Value::List(items), Segment::Key(Value::Int(index))) => {
-            return ty.parts().pop().zip(items.get_mut(usize::try_from(*index).ok()?));
-        }
-        (T::Map(_, ty), Value::Map(entries), Segment::Key(key)) => {
-            return Some((ty, &mut entries.iter_mut().find(|entry| entry.0 == *key)?.1));
-        }
-        (T::Named(ty), Value::Variant(variant, inner), Segment::Name(name)) => {
-            (Fields::of_variant(schema.find(ty)?.variant(variant)?), &mut **inner, name)
-        }
-        (_, value, Segment::Name(name)) => (Fields::of(schema, ty)?, value, name),
-        _ => return None,
-    };
-    let index = fields.position(name)?;
-    Some((fields.ty(index), fields.part_mut(value, index)?))
 }

@@ -5,7 +5,7 @@ use super::super::{
     egui,
     form::numbers::number,
     form::references::{Targets, named},
-    form::{Form, FormField},
+    form::{Form, FormField, MIXED},
     pickers::{Choice, pick},
 };
 use egui::{Button, DragValue, TextEdit, Ui};
@@ -18,7 +18,8 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -
     let Some(Structure::Leaf(leaf)) = slot.ty.structure(form.schema) else { return None };
     match (leaf, value) {
         (Leaf::Bool, &Value::Bool(mut on)) => {
-            ui.checkbox(&mut on, "").accessible_as(&slot.name).changed().then_some(on.into())
+            let switch = egui::Checkbox::new(&mut on, "").indeterminate(slot.is_mixed());
+            ui.add(switch).accessible_as(&slot.name).changed().then_some(on.into())
         }
         (Leaf::Char, Value::Char(c)) => {
             text(ui, slot, &c.to_string(), 32.0)?.chars().last().map(Value::Char)
@@ -40,11 +41,17 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -
             Duration::try_from_secs_f64(seconds).ok().filter(|_| changed).map(Value::Duration)
         }
         (Leaf::Entity, Value::Entity(now)) => {
-            let name = |id| form.entities.name(id).unwrap_or_else(|| format!("{id:?} (despawned)"));
-            let button = Button::new(now.map_or("Nobody".into(), name)).right_text("…").truncate();
+            let name = |id| {
+                form.entities
+                    .name(id)
+                    .unwrap_or_else(|| format!("{} (despawned)", form.entities.note(id)))
+            };
+            let shown =
+                if slot.is_mixed() { MIXED.into() } else { now.map_or("Nobody".into(), name) };
+            let button = Button::new(shown).right_text("…").truncate();
             let button = ui.add_sized([width, ui.spacing().interact_size.y], button);
             let all = || {
-                let choice = |id| Choice::new(Some(id), name(id)).note(format!("{id:?}"));
+                let choice = |id| Choice::new(Some(id), name(id)).note(form.entities.note(id));
                 let entities = form.entities.all().into_iter().map(choice);
                 [Choice::new(None, "Nobody")].into_iter().chain(entities).collect()
             };
@@ -64,6 +71,9 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -
 
 /// What was typed stays while the field has the focus, even if it is refused on the way.
 pub fn text(ui: &mut Ui, slot: &FormField<'_>, now: &str, width: f32) -> Option<String> {
+    if slot.is_mixed() {
+        return for_all(ui, slot, width);
+    }
     let id = slot.id(ui).with("text");
     let draft = ui.data_mut(|data| data.remove_temp::<String>(id));
     let mut text = draft.filter(|_| ui.memory(|memory| memory.has_focus(id))).unwrap_or(now.into());
@@ -76,4 +86,18 @@ pub fn text(ui: &mut Ui, slot: &FormField<'_>, now: &str, width: f32) -> Option<
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }
     field.changed().then_some(text)
+}
+
+/// An empty field for a value in which the entities differ. What is typed counts once the field is left.
+pub fn for_all(ui: &mut Ui, slot: &FormField<'_>, width: f32) -> Option<String> {
+    let id = slot.id(ui).with("for all");
+    let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_default();
+    let field = TextEdit::singleline(&mut text).id(id).hint_text(MIXED);
+    let field =
+        ui.add_sized([width, ui.spacing().interact_size.y], field).accessible_as(&slot.name);
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    }
+    let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (field.lost_focus() && !is_cancelled && !text.is_empty()).then_some(text)
 }

@@ -19,6 +19,9 @@ use muster_core::{
 };
 use row::Origin;
 
+/// Stands for a value in which the entities differ.
+pub const MIXED: &str = "—";
+
 /// What the user did to a value.
 pub struct FormChange {
     pub path: String,
@@ -36,11 +39,18 @@ pub enum CollectionEdit {
 
 /// The entities that a reference may lead to.
 pub trait Entities {
+    /// `None` for one that is gone.
     fn name(&self, id: EntityId) -> Option<String>;
+    /// In the order of a list.
     fn all(&self) -> Vec<EntityId>;
+    /// What tells it from others of its name.
+    fn note(&self, id: EntityId) -> String {
+        format!("{id:?}")
+    }
 }
 
 pub type Origins<'a> = &'a dyn Fn(&str) -> Option<Origin>;
+pub type BesideRevert<'a> = &'a dyn Fn(&mut Ui, &str, &str);
 
 pub struct Form<'a> {
     pub inspector: &'a Inspector,
@@ -48,6 +58,8 @@ pub struct Form<'a> {
     pub rules: Rules,
     pub entities: &'a dyn Entities,
     pub origins: Option<Origins<'a>>,
+    /// Draws more after the revert button of a row, whose path and name it takes.
+    pub beside_revert: Option<BesideRevert<'a>>,
 }
 
 /// A place for a value.
@@ -64,6 +76,10 @@ pub struct FormField<'a> {
     pub names: Option<ReferenceKind<'a>>,
     /// Why it cannot be edited.
     pub locked: Option<&'static str>,
+    /// The paths at which the entities that are edited together differ.
+    pub mixed: &'a [String],
+    /// The path that is to be pointed out.
+    pub sought: Option<&'a str>,
 }
 
 impl<'a> FormField<'a> {
@@ -78,6 +94,8 @@ impl<'a> FormField<'a> {
             range: None,
             names: None,
             locked: None,
+            mixed: &[],
+            sought: None,
         }
     }
 
@@ -94,6 +112,11 @@ impl<'a> FormField<'a> {
         }
     }
 
+    /// Whether the entities differ in this very value, and not only in a part of it.
+    pub fn is_mixed(&self) -> bool {
+        self.mixed.contains(&self.path)
+    }
+
     pub fn id(&self, ui: &Ui) -> Id {
         ui.make_persistent_id((&self.path, &self.name))
     }
@@ -104,11 +127,28 @@ impl<'a> FormField<'a> {
 }
 
 impl<'a> Form<'a> {
+    pub fn new(
+        inspector: &'a Inspector,
+        schema: &'a Schema,
+        rules: Rules,
+        entities: &'a dyn Entities,
+    ) -> Self {
+        Self { inspector, schema, rules, entities, origins: None, beside_revert: None }
+    }
+
     /// The rows of a whole component.
-    pub fn component(&self, ui: &mut Ui, ty: &'a T, value: &Value) -> Option<FormChange> {
+    pub fn component(
+        &self,
+        ui: &mut Ui,
+        ty: &'a T,
+        value: &Value,
+        mixed: &'a [String],
+    ) -> Option<FormChange> {
+        let sought = self.inspector.sought.as_ref().and_then(|sought| sought.path_in(ty));
+        let slot = |label| FormField { mixed, sought, ..FormField::new(ty, label) };
         match Fields::of(self.schema, ty).filter(|_| self.custom(ty).is_none()) {
-            Some(fields) => self.fields(ui, &FormField::new(ty, ""), fields, value),
-            None => self.value(ui, &FormField::new(ty, "Value"), value),
+            Some(fields) => self.fields(ui, &slot(""), fields, value),
+            None => self.value(ui, &slot("Value"), value),
         }
     }
 
@@ -141,11 +181,15 @@ impl<'a> Form<'a> {
             return inline(ui, &mut |ui| Some(self.whole(slot, custom(ui, value)?)));
         }
         match (slot.ty, value) {
-            (_, Value::Unreflected) if self.origins.is_some() => inline(ui, &mut |ui| {
-                ui.weak("left open");
-                let button = ui.button("Set").accessible_as(format!("Set {}", slot.name));
-                button.clicked().then(|| self.whole(slot, blank(self.schema, slot.ty, slot.range)))
-            }),
+            (_, Value::Unreflected) if self.rules == Rules::Archetype && self.origins.is_some() => {
+                inline(ui, &mut |ui| {
+                    ui.weak("left open");
+                    let button = ui.button("Set").accessible_as(format!("Set {}", slot.name));
+                    button
+                        .clicked()
+                        .then(|| self.whole(slot, blank(self.schema, slot.ty, slot.range)))
+                })
+            }
             (_, Value::Unreflected) => inline(ui, &mut |ui| {
                 ui.weak("a variant that is not reflected");
                 None
@@ -173,13 +217,16 @@ impl<'a> Form<'a> {
                 }))
             }
             (T::List(_) | T::Array(..) | T::Set(_) | T::Map(..), _) => {
-                self.collection(ui, slot, value, extra)
+                let why = "The selected entities have different elements here.";
+                let locked = slot.locked.or(slot.is_mixed().then_some(why));
+                self.collection(ui, &FormField { locked, ..slot.clone() }, value, extra)
             }
             (T::Named(name), Value::Variant(variant, fields)) => {
                 let ty = self.schema.find(name)?;
-                let change = inline(ui, &mut |ui| self.dropdown(ui, slot, ty, variant));
+                let now = if slot.is_mixed() { MIXED } else { variant };
+                let change = inline(ui, &mut |ui| self.dropdown(ui, slot, ty, now));
                 let declared = Fields::of_variant(ty.variant(variant)?);
-                let inner = (declared.count() > 0).then(|| {
+                let inner = (declared.count() > 0 && !slot.is_mixed()).then(|| {
                     ui.indent(slot.id(ui), |ui| self.fields(ui, slot, declared, fields)).inner
                 });
                 change.or(inner.flatten())
@@ -280,6 +327,10 @@ impl<'a> Form<'a> {
                 flags if flags.archetype_only && self.rules == Rules::Instance => {
                     Some("Can be changed only in an archetype.")
                 }
+                // Only the editor of a level has this, and what it set here would be gone with the next save.
+                flags if !flags.serialized && self.beside_revert.is_some() => {
+                    Some("Levels do not hold it. Set it in an archetype.")
+                }
                 _ => None,
             });
         }
@@ -291,4 +342,10 @@ fn summary(ui: &mut Ui, value: &Value) -> Option<FormChange> {
     let text: String = value.to_string().chars().take(120).collect();
     ui.add(Label::new(RichText::new(text).weak()).truncate().selectable(false));
     None
+}
+
+/// Whether a path is `outer`, or leads through that.
+pub fn is_within(path: &str, outer: &str) -> bool {
+    path.strip_prefix(outer)
+        .is_some_and(|rest| rest.is_empty() || outer.is_empty() || rest.starts_with(['.', '[']))
 }

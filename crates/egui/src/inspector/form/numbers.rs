@@ -4,7 +4,7 @@ use super::super::{
     accessible::Accessible,
     blank::clamped,
     egui,
-    form::leaves::text,
+    form::leaves::{for_all, text},
     form::{FormChange, FormField},
     newer,
 };
@@ -56,6 +56,12 @@ fn spelt(ty: &T, x: f64) -> String {
 pub fn number(ui: &mut Ui, slot: &FormField<'_>, value: &Value, width: f32) -> Option<Value> {
     let (ty, [min, max], mut x) = (slot.ty, bounds(slot.ty, slot.range), value.as_f64()?);
     let (whole, height) = (ty.integer_bounds().is_some(), ui.spacing().interact_size.y);
+    if slot.is_mixed() {
+        let digits = for_all(ui, slot, width)?;
+        let exact = digits.trim().parse::<i128>().ok().filter(|_| whole);
+        let exact = exact.and_then(|number| ty.coerce(&clamped(number.into(), slot.range)).ok());
+        return exact.or_else(|| typed(ty, digits.trim().parse().ok()?, slot.range));
+    }
     if whole && (min < -EXACT || max > EXACT) {
         let digits = text(ui, slot, &value.to_string(), width)?;
         let digits = digits.trim();

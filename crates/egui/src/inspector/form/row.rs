@@ -3,7 +3,7 @@
 use super::super::{
     accessible::Accessible,
     egui,
-    form::{Form, FormChange, FormField},
+    form::{Form, FormChange, FormField, is_within},
     newer,
 };
 use egui::{Align, Label, Layout, RichText, Ui};
@@ -48,6 +48,8 @@ impl Form<'_> {
             );
         };
         let (mut change, mut widget) = (None, Some(widget));
+        let found = self.origins.and_then(|origins| origins(&slot.path));
+        let is_own = found.as_ref().is_some_and(|found| found.own);
         // In a child of its own: a widget that is too wide would make a panel grow with each frame.
         let mut line = ui.new_child(egui::UiBuilder::new().id_salt(id));
         line.horizontal(|ui| {
@@ -57,7 +59,7 @@ impl Form<'_> {
                         state.show_toggle_button(ui, egui::collapsing_header::paint_default_icon);
                     toggle.accessible_as(format!("Show {}", slot.name));
                 }
-                label(ui, slot);
+                label(ui, slot, is_own);
             });
             cell(ui, (ui.available_width() - reserved).max(40.0), &mut |ui| {
                 if slot.locked.is_some() {
@@ -66,13 +68,27 @@ impl Form<'_> {
                 change =
                     widget.take().and_then(|widget| newer::name_inputs(ui, &slot.name, widget));
             });
-            if let Some(found) = self.origins.and_then(|origins| origins(&slot.path))
-                && origin(ui, slot, &found)
-            {
+            if found.is_some_and(|found| origin(ui, slot, &found)) {
                 change = Some(FormChange { path: slot.path.clone(), value: None, edit: None });
             }
+            if let Some(draw) = self.beside_revert.filter(|_| is_own && slot.locked.is_none()) {
+                draw(ui, &slot.path, &slot.name);
+            }
         });
-        ui.allocate_space([ui.available_width(), line.min_rect().height()].into());
+        let (_, rect) = ui.allocate_space([ui.available_width(), line.min_rect().height()].into());
+        if is_own {
+            ui.painter().vline(
+                rect.left() - 3.0,
+                rect.y_range(),
+                (2.0, ui.visuals().warn_fg_color),
+            );
+        }
+        let is_sought = |path: &str| {
+            path == slot.path || is_within(path, &slot.path) && !(folds && state.is_open())
+        };
+        if slot.sought.is_some_and(is_sought) {
+            self.inspector.point_out(ui, rect, &slot.name);
+        }
         if folds {
             state.store(ui.ctx());
         }
@@ -80,13 +96,18 @@ impl Form<'_> {
     }
 }
 
-fn label(ui: &mut Ui, slot: &FormField<'_>) {
+fn label(ui: &mut Ui, slot: &FormField<'_>, is_own: bool) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let flags = slot.field.map(|field| field.flags).unwrap_or_default();
         let marks = [
             (flags.replicated, "net", "Replicated: the server sends it to its clients."),
             (!flags.serialized, "unsaved", "Scenes do not hold it."),
+            (
+                slot.mixed.iter().any(|path| is_within(path, &slot.path)),
+                "mixed",
+                "The selected entities differ here.",
+            ),
         ];
         for (_, mark, meaning) in marks.into_iter().filter(|mark| mark.0) {
             let colour = ui.visuals().hyperlink_color.gamma_multiply(0.7);
@@ -94,7 +115,9 @@ fn label(ui: &mut Ui, slot: &FormField<'_>) {
                 .on_hover_text(meaning);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            let text = Label::new(&slot.label).truncate().selectable(false);
+            let text = RichText::new(&slot.label);
+            let text =
+                Label::new(if is_own { text.strong() } else { text }).truncate().selectable(false);
             ui.add(text.show_tooltip_when_elided(false)).on_hover_ui(|ui| {
                 ui.strong(&slot.label);
                 let tooltip = slot.field.and_then(|field| field.labels.tooltip.as_deref());
@@ -114,6 +137,7 @@ fn origin(ui: &mut Ui, slot: &FormField<'_>, origin: &Origin) -> bool {
             .on_hover_text(&origin.places);
         return false;
     }
+    ui.spacing_mut().item_spacing.x = 2.0;
     let text = RichText::new("revert").small().color(ui.visuals().warn_fg_color);
     let button = ui.add_enabled(slot.locked.is_none(), egui::Button::new(text).small());
     let help = format!("{}\nClick to inherit it instead.", origin.places);

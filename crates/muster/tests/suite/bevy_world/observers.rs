@@ -13,13 +13,10 @@ const SQUAD: &str = r#"(components: { "Health": (9), "Tag": () }, children: {
 #[derive(Resource, Default)]
 struct Seen(Vec<[Option<u32>; 4]>);
 
-type Watched<'w> = (Option<&'w Health>, Option<&'w Team>, Option<&'w Follower>, Option<&'w ChildOf>);
+type Watched<'w> =
+    (Option<&'w Health>, Option<&'w Team>, Option<&'w Follower>, Option<&'w ChildOf>);
 
-fn look<C: Component>(
-    event: On<Add<C>>,
-    all: Query<Watched<'_>>,
-    mut seen: ResMut<Seen>,
-) {
+fn look<C: Component>(event: On<Add<C>>, all: Query<Watched<'_>>, mut seen: ResMut<Seen>) {
     let health = |entity: Option<Entity>| Some(all.get(entity?).ok()?.0?.0);
     let (own, team, follower, parent) = all.get(event.entity).unwrap();
     if own != Some(&Health(9)) {

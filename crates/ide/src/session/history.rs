@@ -1,0 +1,164 @@
+//! Undo. A step holds the rows and the texts that it changed, and undoing it swaps those with today's.
+
+use super::{Session, Text, is_same};
+use crate::level::Earlier;
+use muster_syntax::{Diagnostic, Diagnostics};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+#[derive(Debug)]
+struct Step {
+    label: String,
+    rows: Earlier,
+    texts: BTreeMap<PathBuf, Text>,
+    /// The level's, with those rows.
+    revision: u64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct History {
+    /// For undo, and for redo.
+    steps: [Vec<Step>; 2],
+    /// The texts as they were before the edit that is under way.
+    texts: BTreeMap<PathBuf, Text>,
+    revisions: u64,
+    /// The gesture that made the last step, while that may go on.
+    gesture: Option<u64>,
+}
+
+impl History {
+    pub fn next_revision(&mut self) -> u64 {
+        self.revisions += 1;
+        self.revisions
+    }
+
+    pub fn note_text(&mut self, path: &Path, before: Text) {
+        self.texts.entry(path.into()).or_insert(before);
+    }
+
+    /// Drops the steps of the level and of some files, as they would undo another program's change too. A step that also
+    /// changed something else takes the steps of that with it.
+    pub fn forget(&mut self, mut level: bool, paths: Vec<PathBuf>) {
+        let mut paths = BTreeSet::from_iter(paths);
+        self.gesture = None;
+        loop {
+            let is_lost = |step: &mut Step| {
+                level && !step.rows.is_empty() || step.texts.keys().any(|path| paths.contains(path))
+            };
+            let lost = Vec::from_iter(
+                self.steps
+                    .iter_mut()
+                    .flat_map(|steps| Vec::from_iter(steps.extract_if(.., is_lost))),
+            );
+            if lost.is_empty() {
+                return;
+            }
+            level |= lost.iter().any(|step| !step.rows.is_empty());
+            paths.extend(lost.into_iter().flat_map(|step| step.texts.into_keys()));
+        }
+    }
+}
+
+impl Session {
+    /// Makes one step of all that `edit` does to the level and the archetypes. If it fails, nothing has changed.
+    pub fn edit<T>(
+        &mut self,
+        label: &str,
+        edit: impl FnOnce(&mut Self) -> Result<T, Diagnostics>,
+    ) -> Result<T, Diagnostics> {
+        self.edit_in_gesture(label, None, edit)
+    }
+
+    /// The same. Edits that follow each other with the same `gesture`, as those of a drag do, are one step.
+    pub fn edit_in_gesture<T>(
+        &mut self,
+        label: &str,
+        gesture: Option<u64>,
+        edit: impl FnOnce(&mut Self) -> Result<T, Diagnostics>,
+    ) -> Result<T, Diagnostics> {
+        self.notices.clear();
+        let errors = self.level.errors().count();
+        let outcome = edit(self).and_then(|done| self.refuse_new_errors(errors).map(|()| done));
+        let mut texts = std::mem::take(&mut self.history.texts);
+        texts.retain(|path, before| !is_same(before, &self.drafts[path].now));
+        let step = Step {
+            label: label.into(),
+            rows: self.level.take_earlier(),
+            texts,
+            revision: self.file.revision,
+        };
+        let mut notes = self.level.take_notes();
+        notes.dedup_by(|a, b| a.message() == b.message());
+        self.notices.extend(notes);
+        if outcome.is_err() {
+            self.swap(step);
+            self.notices.clear();
+        } else if !step.rows.is_empty() || !step.texts.is_empty() {
+            self.push(step, gesture);
+        }
+        outcome
+    }
+
+    /// An edit of an archetype may not break the level that is open.
+    fn refuse_new_errors(&self, before: usize) -> Result<(), Diagnostics> {
+        if self.history.texts.is_empty() || self.level.errors().count() <= before {
+            return Ok(());
+        }
+        let refusal = |problem: &crate::level::Problem| {
+            let message = format!(
+                "it would break {} in the level: {}",
+                self.level.place_of(problem),
+                problem.diagnostic.summary()
+            );
+            Diagnostic::new(problem.diagnostic.kind(), message)
+        };
+        Err(self.level.errors().take(5).map(refusal).collect())
+    }
+
+    fn push(&mut self, step: Step, gesture: Option<u64>) {
+        if !step.rows.is_empty() {
+            self.file.revision = self.history.next_revision();
+        }
+        let goes_on = gesture.is_some() && self.history.gesture == gesture;
+        let [undo, redo] = &mut self.history.steps;
+        match undo.last_mut().filter(|_| goes_on) {
+            Some(last) => {
+                last.rows.extend(step.rows);
+                step.texts
+                    .into_iter()
+                    .for_each(|(path, text)| _ = last.texts.entry(path).or_insert(text));
+            }
+            None => undo.push(step),
+        }
+        redo.clear();
+        self.history.gesture = gesture;
+    }
+
+    /// Puts back what a step holds, and returns the step that takes that back.
+    fn swap(&mut self, step: Step) -> Step {
+        let revision = self.file.revision;
+        if !step.rows.is_empty() {
+            self.file.revision = step.revision;
+        }
+        self.set_texts(step.texts);
+        let (rows, texts) =
+            (self.level.restore(step.rows), std::mem::take(&mut self.history.texts));
+        Step { label: step.label, rows, texts, revision }
+    }
+
+    /// What undo, or redo, would take back.
+    pub fn next_step(&self, redo: bool) -> Option<&str> {
+        Some(&self.history.steps[usize::from(redo)].last()?.label)
+    }
+
+    pub fn step(&mut self, redo: bool) {
+        if let Some(step) = self.history.steps[usize::from(redo)].pop() {
+            let back = self.swap(step);
+            self.history.steps[usize::from(!redo)].push(back);
+            self.history.gesture = None;
+            self.notices.clear();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! [`Window`]: the panels of a project, and where they go.
+
+use crate::{
+    desk::{Desk, Tab, commands::Command},
+    panels::{
+        browser::Browser,
+        details::Details,
+        dialogs::dialog,
+        menu::{menu, shortcuts},
+        problems::Problems,
+        start::Start,
+        table::Table,
+        tree::Tree,
+        widgets::mark,
+    },
+    view::View,
+};
+use muster::{
+    Diagnostics, Inspector, Watcher,
+    egui::{self, CentralPanel, Frame, Panel, Ui, ViewportCommand},
+};
+use muster_ide::editing::Folders;
+use std::sync::{Arc, OnceLock};
+
+pub struct Window {
+    pub desk: Desk,
+    tree: Tree,
+    browser: Browser,
+    view: View,
+    table: Table,
+    details: Details,
+    problems: Problems,
+    watchers: Vec<Watcher>,
+    /// What the watchers wake, from the first frame on.
+    context: Arc<OnceLock<egui::Context>>,
+    /// The version of the project that the inspector's pickers list.
+    listed: Option<u64>,
+    title: String,
+}
+
+impl Window {
+    pub fn open(
+        folders: &Folders,
+        read: impl FnOnce() -> Result<Desk, Diagnostics>,
+    ) -> Result<Self, Diagnostics> {
+        // Watching starts before reading, so that no change falls between the two.
+        let context = Arc::new(OnceLock::<egui::Context>::new());
+        let watch = |path| {
+            let woken = Arc::clone(&context);
+            Watcher::new(path, move || {
+                woken.get().into_iter().for_each(|ctx| ctx.request_repaint())
+            })
+        };
+        let watchers = Vec::from_iter(
+            [&folders.assets].into_iter().chain(&folders.mods).chain(&folders.schema).map(watch),
+        );
+        let mut desk = read()?;
+        desk.failure.extend(watchers.iter().filter_map(|watcher| watcher.as_ref().err().cloned()));
+        Ok(Self {
+            desk,
+            tree: Tree::default(),
+            browser: Browser::default(),
+            view: View::default(),
+            table: Table::default(),
+            details: Details::default(),
+            problems: Problems::new(),
+            watchers: watchers.into_iter().flatten().collect(),
+            context,
+            listed: None,
+            title: String::new(),
+        })
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, inspector: &mut Inspector, start: &mut Start) {
+        self.follow_files(ui.ctx());
+        let desk = &mut self.desk;
+        if ui.input(|input| input.viewport().close_requested()) && !desk.is_quitting {
+            desk.run(Command::Quit, ui.ctx());
+            if !desk.is_quitting {
+                ui.send_viewport_cmd(ViewportCommand::CancelClose);
+            }
+        }
+        shortcuts(desk, ui);
+        Panel::top("menu").show(ui, |ui| menu(desk, ui));
+        if self.listed.replace(desk.session.catalog.version) != self.listed {
+            inspector.set_project(desk.session.project());
+        }
+        let before = desk.version();
+        let side = Panel::right("inspector").default_size(450.0).min_size(320.0);
+        side.show(ui, |ui| self.details.ui(desk, inspector, ui));
+        Panel::left("lists").default_size(260.0).min_size(180.0).show(ui, |ui| {
+            let half = Panel::bottom("archetypes").resizable(true).frame(Frame::NONE);
+            half.default_size(ui.available_height() * 0.48)
+                .show(ui, |ui| self.browser.ui(desk, ui));
+            self.tree.ui(desk, ui);
+        });
+        let below = Panel::bottom("problems").resizable(true).default_size(110.0);
+        below.show(ui, |ui| self.problems.ui(desk, ui));
+        Panel::top("tabs").show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for (tab, label) in
+                    [(Tab::Level, "Level"), (Tab::Preview, "Preview"), (Tab::Table, "Table")]
+                {
+                    ui.selectable_value(&mut desk.tab, tab, label);
+                }
+                ui.separator();
+                match desk.tab {
+                    Tab::Level | Tab::Preview => self.view.toolbar(desk, ui),
+                    Tab::Table => self.table.toolbar(desk, ui),
+                }
+            })
+        });
+        CentralPanel::no_frame().show(ui, |ui| match desk.tab {
+            Tab::Level | Tab::Preview => self.view.ui(desk, ui),
+            Tab::Table => self.table.ui(desk, ui),
+        });
+        dialog(desk, start, ui.ctx());
+        desk.end_frame(ui.ctx());
+        // The panels that were drawn before a change have yet to show it.
+        if desk.version() != before {
+            ui.request_repaint();
+        }
+        if desk.is_quitting {
+            ui.send_viewport_cmd(ViewportCommand::Close);
+        }
+        let title =
+            format!("{}{} - Muster", desk.level_name(), mark(desk.session.has_unsaved_work()));
+        if title != self.title {
+            self.title.clone_from(&title);
+            ui.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+
+    fn follow_files(&mut self, ctx: &egui::Context) {
+        let _ = self.context.set(ctx.clone());
+        let changed = Vec::from_iter(self.watchers.iter().flat_map(Watcher::take_changes));
+        if !changed.is_empty() {
+            self.desk.follow_files(&changed);
+            self.view.forget_images(&changed);
+        }
+    }
+}
