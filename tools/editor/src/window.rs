@@ -98,6 +98,7 @@ impl Window {
         below.show(ui, |ui| self.problems.ui(desk, ui));
         Panel::top("tabs").show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
                 for (tab, label) in
                     [(Tab::Level, "Level"), (Tab::Preview, "Preview"), (Tab::Table, "Table")]
                 {

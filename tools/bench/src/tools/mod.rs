@@ -1,5 +1,6 @@
 //! What the tools cost on 10,000 archetypes, as a share of one whole `check`.
 
+mod editor;
 mod server;
 
 use crate::{
@@ -85,7 +86,7 @@ impl Assets {
 }
 
 pub fn run(wanted: &dyn Fn(&str) -> bool) {
-    let rows: [(&str, fn(&Assets)); 8] = [
+    let rows: [(&str, fn(&Assets)); 9] = [
         ("tools_check", check),
         ("tools_server", server),
         ("tools_reload", reload),
@@ -94,6 +95,7 @@ pub fn run(wanted: &dyn Fn(&str) -> bool) {
         ("tools_diff", diff),
         ("tools_import", import),
         ("tools_pack", pack),
+        ("tools_frames", editor::frames),
     ];
     println!("\n| tool | measured | ratio (spread) | target | met |\n|---|--:|--:|--:|---|");
     for (_, row) in rows.into_iter().filter(|(name, _)| wanted(name)) {

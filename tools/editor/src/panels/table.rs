@@ -5,7 +5,8 @@ use foldhash::HashMap;
 use muster::{
     FieldType, Value,
     egui::{
-        Align, Button, ComboBox, Key, Layout, RichText, ScrollArea, TextEdit, Ui, UiBuilder, Vec2,
+        Align, Button, ComboBox, Key, Label, Layout, Modifiers, RichText, ScrollArea, Shape,
+        Stroke, TextEdit, Ui, UiBuilder, Vec2,
         text::{CCursor, CCursorRange},
         text_edit::TextEditState,
     },
@@ -121,7 +122,7 @@ impl Table {
                 self.rows.len(),
                 |ui, shown| {
                     for place in shown {
-                        let stripe = ui.painter().add(muster::egui::Shape::Noop);
+                        let stripe = ui.painter().add(Shape::Noop);
                         let row = ui
                             .push_id(self.rows[place].clone(), |ui| {
                                 ui.horizontal(|ui| self.row(desk, ui, place))
@@ -131,11 +132,7 @@ impl Table {
                         if place % 2 == 1 {
                             ui.painter().set(
                                 stripe,
-                                muster::egui::Shape::rect_filled(
-                                    row,
-                                    0.0,
-                                    ui.visuals().faint_bg_color,
-                                ),
+                                Shape::rect_filled(row, 0.0, ui.visuals().faint_bg_color),
                             );
                         }
                     }
@@ -148,30 +145,32 @@ impl Table {
         for column in [None].into_iter().chain(self.columns.clone().into_iter().map(Some)) {
             let name = column.as_deref().unwrap_or("Name");
             let (owner, field) = name.split_once('.').unwrap_or(("", name));
-            let arrow = if self.sort.0 != column {
-                ""
-            } else if self.sort.1 {
-                " ⏷"
-            } else {
-                " ⏶"
-            };
             let width = if column.is_some() { WIDTH } else { NAME_WIDTH };
             let (_, rect) = ui.allocate_space(Vec2::new(width, 1.7 * HEIGHT));
             let mut ui = ui.new_child(
                 UiBuilder::new().max_rect(rect).layout(Layout::top_down_justified(Align::Min)),
             );
             ui.add(
-                muster::egui::Label::new(RichText::new(format!(" {owner}")).small().weak())
+                Label::new(RichText::new(format!(" {owner}")).small().weak())
                     .truncate()
                     .selectable(false),
             );
-            let button = ui.add(
-                Button::selectable(false, RichText::new(format!("{field}{arrow}")).strong())
-                    .truncate(),
-            );
+            let button =
+                ui.add(Button::selectable(false, RichText::new(field).strong()).truncate());
             let button = button
                 .accessible_name(format!("Sort by {name}"))
                 .on_hover_text(format!("{name}\nClick to sort, and right-click to remove."));
+            if self.sort.0 == column {
+                let way = if self.sort.1 { 1.0 } else { -1.0 };
+                let corner =
+                    |(x, y): (f32, f32)| button.rect.right_center() + Vec2::new(x - 10.0, y * way);
+                let corners = [(-4.0, -2.0), (4.0, -2.0), (0.0, 3.0)].map(corner).into();
+                ui.painter().add(Shape::convex_polygon(
+                    corners,
+                    ui.visuals().text_color(),
+                    Stroke::NONE,
+                ));
+            }
             if button.clicked() {
                 (self.sort, self.listed) =
                     ((column.clone(), self.sort.0 == column && !self.sort.1), None);
@@ -320,7 +319,7 @@ impl Table {
             )));
             state.store(ui.ctx(), id);
             // The Enter that led here is not for this cell.
-            ui.input_mut(|input| input.consume_key(muster::egui::Modifiers::NONE, Key::Enter));
+            ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let text = typing.text.get_or_insert_with(|| cell.text.clone());

@@ -23,7 +23,7 @@ pub fn header(ui: &mut Ui, title: &str, count: usize, new: &str, search: &mut St
     });
     let (of, by) =
         if title == "Archetypes" { ("archetypes", "category") } else { ("entities", "archetype") };
-    let hint = format!("Search by name, {by} or component");
+    let hint = format!("Name, {by} or component");
     let field = TextEdit::singleline(search).hint_text(hint).desired_width(f32::INFINITY);
     ui.add(field).accessible_name(format!("Search {of}"));
     row.inner.inner

@@ -2,12 +2,12 @@
 
 use super::{
     camera::{Camera, axis_of},
-    picture::arrow,
+    picture::{arrow, name_area},
 };
 use crate::desk::Desk;
 use muster::{
     Diagnostics, EntityId, ShownAs,
-    egui::{Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2},
+    egui::{Color32, Painter, Pos2, Rect, Stroke, Ui, Vec2},
     glam::{DAffine3, DQuat, DVec3},
 };
 use muster_ide::editing::{Level, Pose};
@@ -136,7 +136,7 @@ impl Tool {
                 }
             }
             let name = format!("{self:?} {axis}");
-            ui.interact(square, ui.make_persistent_id(&name), Sense::empty()).accessible_name(name);
+            name_area(ui, square, &name);
         }
     }
 }

@@ -8,8 +8,8 @@ use super::{
 use muster::{
     EntityId, Project,
     egui::{
-        Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Ui, Vec2,
-        emath::Rot2, epaint::Vertex,
+        Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, TextureId, Ui,
+        Vec2, WidgetInfo, accesskit::Role, emath::Rot2, epaint::Vertex,
     },
 };
 use muster_ide::editing::Level;
@@ -364,4 +364,10 @@ pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
     painter.line_segment([from, to + back * 0.8], stroke);
     let head = vec![to, to + Rot2::from_angle(0.4) * back, to + Rot2::from_angle(-0.4) * back];
     painter.add(Shape::convex_polygon(head, stroke.color, Stroke::NONE));
+}
+
+/// Tells screen readers, and tests, of something that is painted.
+pub fn name_area(ui: &Ui, area: Rect, name: &str) {
+    let response = ui.interact(area, ui.make_persistent_id(name), Sense::empty());
+    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
 }

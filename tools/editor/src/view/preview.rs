@@ -1,6 +1,11 @@
 //! The selected archetype by itself: in a corner of the view, or in all of it.
 
-use super::{View, bounds, camera::Camera, figures::Figures, picture::Picture};
+use super::{
+    View, bounds,
+    camera::Camera,
+    figures::Figures,
+    picture::{Picture, name_area},
+};
 use crate::desk::Desk;
 use muster::{
     Archetype,
@@ -116,8 +121,7 @@ impl View {
             font,
             visuals.text_color(),
         );
-        ui.interact(place, ui.make_persistent_id("preview"), muster::egui::Sense::empty())
-            .accessible_name(title);
+        name_area(ui, place, &title);
         if let Some(response) = response {
             camera.paint_compass(painter);
             if let Some(id) = under.filter(|_| response.clicked()) {

@@ -30,7 +30,8 @@ impl Form<'_> {
         widget: impl FnOnce(&mut Ui) -> Option<FormChange>,
     ) -> (Option<FormChange>, bool) {
         let (id, height) = (slot.id(ui), ui.spacing().interact_size.y);
-        let reserved = if self.origins.is_some() { ORIGIN_WIDTH } else { 0.0 };
+        let reserved =
+            self.origins.map_or(0.0, |_| ORIGIN_WIDTH + self.beside_revert.map_or(0.0, |_| 8.0));
         let label_width = ((ui.available_width() - reserved) * 0.36).clamp(48.0, 190.0);
         let mut state = egui::collapsing_header::CollapsingState::load_with_default_open(
             ui.ctx(),

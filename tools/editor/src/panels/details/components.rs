@@ -144,8 +144,7 @@ impl Common {
                     }
                 }
                 if is_added {
-                    ui.label(RichText::new("added").small().color(ui.visuals().warn_fg_color))
-                        .accessible_name(format!("Added {}", ty.name));
+                    ui.label(RichText::new("added").small().color(ui.visuals().warn_fg_color));
                 }
             });
             request = request.or(asked);

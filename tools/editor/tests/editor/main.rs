@@ -1,0 +1,23 @@
+//! The editor, driven by its labels and its shortcuts with no display. What it saves is then loaded as a game would.
+
+mod any_game;
+mod archetypes;
+mod designer;
+mod disk;
+mod instances;
+mod levels;
+mod linked;
+mod random;
+mod view;
+
+use designer::*;
+use muster::{
+    egui::{Event, Key, Modifiers, vec2},
+    glam::Vec3,
+};
+use muster_components::*;
+use std::fs;
+
+const GOBLIN: &str = "archetypes/enemies/Goblin.ron";
+const CHIEF: &str = "archetypes/enemies/GoblinChief.ron";
+const CAMP: &str = "scenes/goblin_camp.ron";
