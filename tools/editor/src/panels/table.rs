@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use muster::{
     FieldType, Value,
     egui::{
-        Align, Button, ComboBox, Key, Label, Layout, Modifiers, RichText, ScrollArea, Shape,
-        Stroke, TextEdit, Ui, UiBuilder, Vec2,
+        Align, Button, Key, Label, Layout, Modifiers, Popup, RichText, ScrollArea, Shape, Stroke,
+        TextEdit, Ui, UiBuilder, Vec2,
         text::{CCursor, CCursorRange},
         text_edit::TextEditState,
     },
@@ -16,7 +16,6 @@ use muster_ide::editing::{Cell, columns};
 use std::sync::Arc;
 
 const NAME_WIDTH: f32 = 150.0;
-const WIDTH: f32 = 124.0;
 const HEIGHT: f32 = 20.0;
 
 /// The cell that is being typed in.
@@ -30,6 +29,7 @@ struct Typing {
 #[derive(Default)]
 pub struct Table {
     columns: Vec<String>,
+    widths: Vec<f32>,
     search: String,
     /// A column, or else the name; and whether the greatest come first.
     sort: (Option<String>, bool),
@@ -97,6 +97,7 @@ impl Table {
     }
 
     pub fn ui(&mut self, desk: &mut Desk, ui: &mut Ui) {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().extreme_bg_color);
         if self.columns.is_empty() {
             let help = "Add a column. The table then has a row for each archetype or record with that field.";
             ui.centered_and_justified(|ui| ui.weak(help));
@@ -109,6 +110,7 @@ impl Table {
                 self.sort.0.as_deref(),
                 self.sort.1,
             );
+            self.fit_columns(desk);
             ui.request_repaint();
         }
         ui.spacing_mut().item_spacing = Vec2::new(4.0, 1.0);
@@ -141,11 +143,29 @@ impl Table {
         });
     }
 
+    /// By their titles and their first rows.
+    fn fit_columns(&mut self, desk: &Desk) {
+        let sample = Vec::from_iter(
+            self.rows.iter().take(30).map(|name| desk.session.cells(name, &self.columns)),
+        );
+        let width = |(place, column): (usize, &String)| {
+            let lengths = sample
+                .iter()
+                .filter_map(|row| row[place].as_ref())
+                .map(|cell| cell.text.len() + cell.operation.as_ref().map_or(0, String::len));
+            let title = column
+                .split_once('.')
+                .map_or(column.len(), |(owner, field)| field.len().max(owner.len() * 2 / 3));
+            (lengths.fold(title, usize::max) as f32 * 7.0 + 36.0).clamp(96.0, 280.0)
+        };
+        self.widths = self.columns.iter().enumerate().map(width).collect();
+    }
+
     fn header(&mut self, ui: &mut Ui) {
-        for column in [None].into_iter().chain(self.columns.clone().into_iter().map(Some)) {
+        let columns = self.columns.clone().into_iter().map(Some).zip(self.widths.clone());
+        for (column, width) in [(None, NAME_WIDTH)].into_iter().chain(columns) {
             let name = column.as_deref().unwrap_or("Name");
             let (owner, field) = name.split_once('.').unwrap_or(("", name));
-            let width = if column.is_some() { WIDTH } else { NAME_WIDTH };
             let (_, rect) = ui.allocate_space(Vec2::new(width, 1.7 * HEIGHT));
             let mut ui = ui.new_child(
                 UiBuilder::new().max_rect(rect).layout(Layout::top_down_justified(Align::Min)),
@@ -207,12 +227,13 @@ impl Table {
             .entry(name.clone())
             .or_insert_with(|| desk.session.cells(&name, &self.columns).into());
         for (column, cell) in Arc::clone(cells).iter().enumerate() {
-            let typed = slot(ui, WIDTH, |ui| match cell {
-                Some(cell) => {
-                    ui.push_id(column, |ui| self.cell(desk, ui, (place, column), cell)).inner
-                }
-                None => None,
-            });
+            let typed =
+                slot(ui, self.widths.get(column).copied().unwrap_or_default(), |ui| match cell {
+                    Some(cell) => {
+                        ui.push_id(column, |ui| self.cell(desk, ui, (place, column), cell)).inner
+                    }
+                    None => None,
+                });
             if let Some((cell, typed)) = cell.as_ref().zip(typed) {
                 let column = &self.columns[column];
                 desk.edit(&format!("set {column} of {name}"), |session| {
@@ -256,38 +277,29 @@ impl Table {
         } else {
             &[]
         };
-        let (response, chosen) = match &cell.value {
+        let operation = RichText::new(cell.operation.as_deref().unwrap_or_default()).small().weak();
+        let response = ui.add_sized(
+            ui.available_size(),
+            Button::selectable(false, text).right_text(operation).truncate(),
+        );
+        let chosen = match &cell.value {
+            Value::Bool(on) => response.clicked().then(|| (!on).to_string()),
             _ if !variants.is_empty()
                 && variants.iter().all(|variant| variant.fields.is_empty()) =>
             {
-                let list = ComboBox::from_id_salt("variant")
-                    .selected_text(text)
-                    .width(WIDTH)
-                    .truncate()
-                    .show_ui(ui, |ui| {
-                        let clicked = variants.iter().filter(|one| {
-                            ui.selectable_label(one.name == cell.text, &one.name).clicked()
-                        });
-                        clicked.last().map(|variant| variant.name.clone())
+                let list = Popup::menu(&response).id(response.id.with("variants")).show(|ui| {
+                    let clicked = variants.iter().filter(|one| {
+                        ui.selectable_label(one.name == cell.text, &one.name).clicked()
                     });
-                (list.response, list.inner.flatten())
+                    clicked.last().map(|variant| variant.name.clone())
+                });
+                list.and_then(|list| list.inner)
             }
-            value => {
-                let operation =
-                    RichText::new(cell.operation.as_deref().unwrap_or_default()).small().weak();
-                let button = ui.add_sized(
-                    ui.available_size(),
-                    Button::selectable(false, text).right_text(operation).truncate(),
-                );
-                match (value, button.clicked()) {
-                    (Value::Bool(on), true) => (button, Some((!on).to_string())),
-                    (_, clicked) => {
-                        self.typing = clicked
-                            .then(|| Typing { name: name.clone(), column, text: None })
-                            .or(self.typing.take());
-                        (button, None)
-                    }
+            _ => {
+                if response.clicked() {
+                    self.typing = Some(Typing { name: name.clone(), column, text: None });
                 }
+                None
             }
         };
         let origin = match (cell.is_own, cell.set_by.last()) {
