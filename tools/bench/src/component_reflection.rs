@@ -9,9 +9,9 @@ use crate::limit::{BodyKind, Health, MeshRenderer3D, Name, RigidBody, Transform3
 use muster::prelude::*;
 
 reflect_type!(Transform3D, {
-    reflect_field!(position, replicated);
-    reflect_field!(rotation, replicated);
-    reflect_field!(scale, replicated);
+    reflect_field!(position, shown_as(Position), replicated);
+    reflect_field!(rotation, shown_as(Rotation), replicated);
+    reflect_field!(scale, shown_as(Scale), replicated);
 });
 reflect_type!(BodyKind, value, {
     reflect_variant!(Static);

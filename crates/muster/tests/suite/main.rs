@@ -38,6 +38,7 @@ mod project;
 mod round_trips;
 mod saved_games;
 mod scenes;
+mod shown_as;
 mod strategies;
 mod support;
 mod syntax;

@@ -65,6 +65,13 @@ pub fn delete_item(file: &SourceFile, item: &Item<'_>, dialect: Dialect) -> Edit
         }
         // Only RON allows a comma after the last item.
         (None, Some(before)) if dialect != Dialect::Ron => start = before.len(),
+        // The last on a line that its group ends on leaves no `, )`.
+        (None, Some(kept))
+            if !before[kept.len()..].contains(['\r', '\n'])
+                && after.trim_start_matches([' ', '\t']).starts_with([')', ']', '}']) =>
+        {
+            start = kept.len()
+        }
         _ => {}
     }
     if start == before.len() {

@@ -11,7 +11,6 @@ use crate::{
 use muster::{
     Inspector, SchemaGuard,
     egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2},
-    prelude::*,
 };
 use muster_editor::Editor;
 use std::{fs, thread::sleep, time::Duration};
