@@ -20,7 +20,8 @@ pub struct Changes {
     pub(crate) binaries: Vec<FileWrite>,
     storage: Storage,
     assets: PathBuf,
-    skips_scenes: bool,
+    /// The caller checks them, once it has made them in its own project.
+    pub(crate) is_checked_later: bool,
     /// A line for each thing that was done.
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -67,8 +68,8 @@ impl Rewrite {
 
 impl Changes {
     /// No changes yet to the files of an assets folder.
-    pub(crate) fn to(storage: &Storage, assets: &Path, skips_scenes: bool) -> Self {
-        Self { storage: storage.clone(), assets: assets.into(), skips_scenes, ..Self::default() }
+    pub(crate) fn to(storage: &Storage, assets: &Path) -> Self {
+        Self { storage: storage.clone(), assets: assets.into(), ..Self::default() }
     }
 
     /// Gives each definition the text of its edited version, and leaves its neighbours as they are.
@@ -110,6 +111,9 @@ impl Changes {
     /// Refuses the changes if the project would have an error that it does not have now, and warns of each
     /// override that they leave without its element or its child.
     pub(crate) fn checked(mut self, project: &Project) -> Result<Self, Diagnostics> {
+        if self.is_checked_later {
+            return Ok(self);
+        }
         let moved = self
             .texts
             .iter()
@@ -121,16 +125,16 @@ impl Changes {
         after.overlay_all(
             left_out.chain(self.texts.iter().map(|rewrite| (&*rewrite.path, rewrite.to_overlay()))),
         );
-        let (mut errors, mut lost): (Vec<_>, Vec<_>) = self
-            .problems_of(&after)
+        let (mut errors, mut lost): (Vec<_>, Vec<_>) = after
+            .diagnostics()
             .into_iter()
             .filter(|one| {
                 one.is_error() || matches!(one.kind(), Code::LostElement | Code::TwinChild)
             })
             .partition(Diagnostic::is_error);
-        keep_new(&mut lost, || self.problems_of(project));
+        keep_new(&mut lost, project);
         if !errors.is_empty() {
-            keep_new(&mut errors, || self.problems_of(project));
+            keep_new(&mut errors, project);
             // An error in an ancestor's file may be an old one for one heir, and a new one for another.
             let (before, after) = (project.library().graph(), after.library().graph());
             let broken: HashSet<&str> = before.broken().map(|one| &*one.key).collect();
@@ -152,10 +156,6 @@ impl Changes {
             "nothing was changed, as the edit would cause the errors below",
         );
         Err(errors.into_iter().chain([refusal]).collect())
-    }
-
-    fn problems_of(&self, project: &Project) -> Diagnostics {
-        if self.skips_scenes { project.library().diagnostics() } else { project.diagnostics() }
     }
 
     /// What the changes do, a line for each thing.
@@ -202,7 +202,7 @@ impl Changes {
 
 /// Keeps the problems that the project does not have yet. An edit moves the lines, so an old one is known by its file
 /// and its words.
-fn keep_new(problems: &mut Vec<Diagnostic>, before: impl FnOnce() -> Diagnostics) {
+fn keep_new(problems: &mut Vec<Diagnostic>, project: &Project) {
     if problems.is_empty() {
         return;
     }
@@ -210,7 +210,7 @@ fn keep_new(problems: &mut Vec<Diagnostic>, before: impl FnOnce() -> Diagnostics
         (one.location().map(|at| at.path().to_owned()), one.message().to_owned(), one.is_error())
     };
     let mut old = HashMap::<_, usize>::default();
-    for one in before().iter() {
+    for one in project.diagnostics().iter() {
         *old.entry(identity(one)).or_default() += 1;
     }
     problems.retain(|one| {

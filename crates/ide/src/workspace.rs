@@ -21,8 +21,8 @@ pub struct Workspace<'s> {
     pub(crate) schema: &'s Schema,
     files: Files<'s>,
     overlays: Vec<Arc<SourceFile>>,
-    /// An edit is checked against the archetypes alone, for a caller that checks the scenes later.
-    pub(crate) skips_scenes: bool,
+    /// Its edits are not checked against the other files, as the caller does that.
+    pub(crate) is_checked_later: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -39,7 +39,7 @@ impl<'s> Workspace<'s> {
             schema,
             files: Files::Folder(assets.into()),
             overlays: Vec::new(),
-            skips_scenes: false,
+            is_checked_later: false,
         }
     }
 
@@ -49,7 +49,7 @@ impl<'s> Workspace<'s> {
             schema: project.schema(),
             files: Files::Project(project),
             overlays: Vec::new(),
-            skips_scenes: false,
+            is_checked_later: false,
         }
     }
 
@@ -92,7 +92,9 @@ impl<'s> Workspace<'s> {
     }
 
     pub(crate) fn no_changes(&self) -> Changes {
-        Changes::to(self.storage(), self.assets(), self.skips_scenes)
+        let mut changes = Changes::to(self.storage(), self.assets());
+        changes.is_checked_later = self.is_checked_later;
+        changes
     }
 
     pub(crate) fn source(&self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {

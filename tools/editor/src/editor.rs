@@ -162,9 +162,13 @@ impl Editor {
         ui.request_repaint();
         let outcome = self.show_project(&folders, false);
         self.start.refusal = outcome.as_ref().err().map(ToString::to_string);
-        if let (Err(problems), Some(window)) = (outcome, &mut self.window) {
-            window.desk.is_left = false;
-            window.desk.fail("The project was not opened", problems);
+        match (outcome, &mut self.window) {
+            (Ok(()), Some(window)) => window.desk.open_only_scene(),
+            (Err(problems), Some(window)) => {
+                window.desk.is_left = false;
+                window.desk.fail("The project was not opened", problems);
+            }
+            (_, None) => {}
         }
     }
 }

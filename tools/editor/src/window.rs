@@ -35,6 +35,9 @@ pub struct Window {
     context: Arc<OnceLock<egui::Context>>,
     /// The version of the project that the inspector's pickers list.
     listed: Option<u64>,
+    /// A command, and the frames that it has yet to wait; and what had been refused before it.
+    waiting: Option<(Command, u8)>,
+    refusals: (usize, Option<String>),
     title: String,
 }
 
@@ -67,6 +70,8 @@ impl Window {
             watchers: watchers.into_iter().flatten().collect(),
             context,
             listed: None,
+            waiting: None,
+            refusals: (0, None),
             title: String::new(),
         })
     }
@@ -74,13 +79,12 @@ impl Window {
     pub fn ui(&mut self, ui: &mut Ui, inspector: &mut Inspector, start: &mut Start) {
         self.follow_files(ui.ctx());
         let desk = &mut self.desk;
-        if ui.input(|input| input.viewport().close_requested()) && !desk.is_quitting {
-            desk.run(Command::Quit, ui.ctx());
-            if !desk.is_quitting {
-                ui.send_viewport_cmd(ViewportCommand::CancelClose);
-            }
+        let is_closing = ui.input(|input| input.viewport().close_requested()) && !desk.is_quitting;
+        if let Some(command) = is_closing.then_some(Command::Quit).or_else(|| shortcuts(desk, ui)) {
+            // A field takes what was typed in it as it loses the focus, and a number does so a frame later.
+            self.waiting = Some((command, if ui.text_edit_focused() { 2 } else { 0 }));
+            ui.memory_mut(|memory| memory.stop_text_input());
         }
-        shortcuts(desk, ui);
         Panel::top("menu").show(ui, |ui| menu(desk, ui));
         if self.listed.replace(desk.session.catalog.version) != self.listed {
             inspector.set_project(desk.session.project());
@@ -115,6 +119,22 @@ impl Window {
             Tab::Level | Tab::Preview => self.view.ui(desk, ui),
             Tab::Table => self.table.ui(desk, ui),
         });
+        if let Some((command, frames)) = self.waiting.take() {
+            ui.request_repaint();
+            match frames {
+                // What was typed has been refused, and the user has to see that.
+                0 if self.refusals != (desk.failure.len(), desk.failed.clone())
+                    && !desk.failure.is_empty() => {}
+                0 => desk.run(command, ui.ctx()),
+                _ => self.waiting = Some((command, frames - 1)),
+            }
+        }
+        if self.waiting.is_none() {
+            self.refusals = (desk.failure.len(), desk.failed.clone());
+        }
+        if is_closing && !desk.is_quitting {
+            ui.send_viewport_cmd(ViewportCommand::CancelClose);
+        }
         dialog(desk, start, ui.ctx());
         desk.end_frame(ui.ctx());
         // The panels that were drawn before a change have yet to show it.

@@ -25,6 +25,8 @@ pub enum ShownAs {
     SpriteSize,
     /// A number: how many of the sprite's pixels make one unit.
     PixelsPerUnit,
+    /// A number: the sprite is filled with copies of its image, each this many times its size.
+    TileScale,
     /// Four numbers: the left, top, right and bottom of the part of the image to draw, in pixels.
     SpriteRect,
     /// The same in fractions of the image.
@@ -56,7 +58,7 @@ pub enum ShownAs {
 }
 
 impl ShownAs {
-    const ALL: [Self; 22] = {
+    const ALL: [Self; 23] = {
         use ShownAs::*;
         [
             Name,
@@ -67,6 +69,7 @@ impl ShownAs {
             Sprite,
             SpriteSize,
             PixelsPerUnit,
+            TileScale,
             SpriteRect,
             SpriteUv,
             Pivot,
@@ -100,7 +103,7 @@ impl ShownAs {
                 (matches!(ty, FieldType::String | FieldType::Path), "text")
             }
             Self::FlipX | Self::FlipY => (*ty == FieldType::Bool, "a `bool`"),
-            Self::PixelsPerUnit | Self::Radius | Self::Height | Self::Reach => {
+            Self::PixelsPerUnit | Self::TileScale | Self::Radius | Self::Height | Self::Reach => {
                 (numbers == Some(1), "a number")
             }
             Self::Position | Self::Size | Self::HalfExtents | Self::Offset => {

@@ -13,7 +13,7 @@ use super::{
     card::{card, card_id},
     draft::Draft,
     egui,
-    form::{BesideRevert, Form, row::Origin},
+    form::{BesideRevert, Form, numbers::ANGLES, row::Origin},
     methods::{methods, show_result},
 };
 use egui::{Align, Id, Rect, Sense, StrokeKind, Ui, collapsing_header::CollapsingState};
@@ -46,12 +46,37 @@ pub struct Card<'a> {
 #[derive(Debug)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Action {
-    Set { path: String, value: Value },
+    Set {
+        path: String,
+        value: Value,
+    },
+    /// One angle of the quaternion at a path, round x (0), y or z.
+    Turn {
+        path: String,
+        axis: usize,
+        degrees: f64,
+    },
     Revert(String),
     Enable(bool),
     Remove,
     Add(Option<Value>),
-    Call { method: &'static str, args: Vec<Value> },
+    Call {
+        method: &'static str,
+        args: Vec<Value>,
+    },
+}
+
+impl Action {
+    fn of_write(path: String, value: Value) -> Self {
+        let bare = if let Value::Option(Some(inner)) = &value { inner } else { &value };
+        let angle = |(axis, name)| {
+            Some((axis, matches!(bare, Value::Struct(_)).then(|| bare.field(name))??.as_f64()?))
+        };
+        match ANGLES.into_iter().enumerate().find_map(angle) {
+            Some((axis, degrees)) => Self::Turn { path, axis, degrees },
+            None => Self::Set { path, value },
+        }
+    }
 }
 
 /// An action that is to be carried out, and then given to [`Inspector::answer`].
@@ -147,7 +172,7 @@ impl Inspector {
                             draft.with(schema, (&named, &mut value), &change.path, &new)
                         });
                         let (path, value) = redrafted.unwrap_or((change.path, new));
-                        (Action::Set { path, value }, None)
+                        (Action::of_write(path, value), None)
                     }
                     None => (Action::Revert(change.path), None),
                 });

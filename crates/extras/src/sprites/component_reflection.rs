@@ -42,7 +42,7 @@ reflect_type!(SpriteImageMode as SpriteImageMode, value, {
     reflect_variant!(Tiled, {
         reflect_field!(tile_x, default = true);
         reflect_field!(tile_y, default = true);
-        reflect_field!(stretch_value, default = 1.0);
+        reflect_field!(stretch_value, shown_as(TileScale), default = 1.0);
     });
 });
 reflect_type!(SpriteScalingMode as SpriteScalingMode, value, {

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use muster_core::{EntityId, Value};
 use muster_data::__private::{parsed_scene, write_level};
 use muster_model::{Format, IdNames, merged, spell_names};
-use muster_syntax::{Diagnostics, FileKind};
+use muster_syntax::{Diagnostic, Diagnostics, FileKind};
 use std::path::Path;
 
 /// What messages call pasted text.
@@ -13,13 +13,24 @@ const PASTED: &str = "the pasted text.ron";
 
 impl Level {
     /// The rows of an entity and of all below it. A child that an archetype gives is a plain entity in them.
-    fn copied_rows(&mut self, top: EntityId) -> Vec<(EntityId, Row)> {
+    fn copied_rows(&mut self, top: EntityId) -> Result<Vec<(EntityId, Row)>, Diagnostics> {
         let is_part = self.nodes[&top].unit != top;
+        if is_part {
+            self.refuse_if_unresolved(top)?;
+        }
         let plain = HashSet::from_iter(if is_part { self.own_members(top) } else { Vec::new() });
         plain.iter().for_each(|&id| self.note_unsaved_fields(id));
         let row =
             |id| (id, if plain.contains(&id) { self.plain_row(id) } else { self.row_to_write(id) });
-        self.subtree(top).into_iter().map(row).collect()
+        Ok(self.subtree(top).into_iter().map(row).collect())
+    }
+
+    fn copied_rows_of_all(
+        &mut self,
+        tops: &[EntityId],
+    ) -> Result<Vec<(EntityId, Row)>, Diagnostics> {
+        let rows: Result<Vec<_>, _> = tops.iter().map(|&top| self.copied_rows(top)).collect();
+        Ok(rows?.concat())
     }
 
     /// Adds rows under new ids, which the references among them follow. `outside` says what any other reference leads to.
@@ -53,11 +64,11 @@ impl Level {
     }
 
     /// Copies entities, each beside its original. References between them lead to the copies.
-    pub fn duplicate(&mut self, ids: &[EntityId]) -> Vec<EntityId> {
+    pub fn duplicate(&mut self, ids: &[EntityId]) -> Result<Vec<EntityId>, Diagnostics> {
         let tops = self.tops(ids);
         let parents = Vec::from_iter(tops.iter().map(|top| self.nodes[top].parent));
         parents.iter().flatten().for_each(|&parent| self.list(parent));
-        let rows = tops.iter().flat_map(|&top| self.copied_rows(top)).collect();
+        let rows = self.copied_rows_of_all(&tops)?;
         let copies = self.add_rows(rows, false, |level, target| {
             level.list(target);
             Some(target)
@@ -65,19 +76,19 @@ impl Level {
         if let ([copy], [Some(parent)]) = (&copies[..], &parents[..])
             && !self.nodes[&tops[0]].is_inherited()
         {
-            self.order(*copy, *parent, Beside::After(tops[0]));
+            self.order(&[*copy], *parent, Beside::After(tops[0]));
         }
-        copies
+        Ok(copies)
     }
 
-    /// Entities as the text of a scene, each as a root that is where it is in this level.
-    pub fn copy(&self, ids: &[EntityId]) -> Result<String, Diagnostics> {
+    /// Entities as the text of a scene, each as a root that is where it is in this level; and what that text lacks.
+    pub fn copy(&self, ids: &[EntityId]) -> Result<(String, Vec<Diagnostic>), Diagnostics> {
         let (mut scratch, tops) = (self.clone(), self.tops(ids));
-        tops.iter().try_for_each(|&top| scratch.reparent(top, None, Beside::Last))?;
-        let rows = Vec::from_iter(tops.iter().flat_map(|&top| scratch.copied_rows(top)));
-        let scene = scratch.stored(rows, &mut Vec::new());
-        let bytes = write_level(scene, None, &self.schema, Format::Ron)?.bytes;
-        Ok(String::from_utf8_lossy(&bytes).into())
+        scratch.reparent(&tops, None, Beside::Last)?;
+        let (rows, mut lost) = (scratch.copied_rows_of_all(&tops)?, scratch.take_notes());
+        let bytes =
+            write_level(scratch.stored(rows, &mut lost), None, &self.schema, Format::Ron)?.bytes;
+        Ok((String::from_utf8_lossy(&bytes).into(), lost))
     }
 
     /// A component's whole value, as an entry of `components`.

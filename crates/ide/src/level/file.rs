@@ -51,6 +51,9 @@ impl Level {
             let RowBody::Parts(parts) = row.body else { continue };
             level.read_parts((RESOURCES, &mut resources), *parts, &mut if_first);
         }
+        level.counted.extend(
+            scene.without_id.iter().map(|&row| EntityId::from_bits(scene.rows[row].header.id)),
+        );
         let rows = level.read_rows(&mut scene, &mut if_first);
         let entities = rows.iter().map(|(id, _)| *id).collect();
         for (id, mut row) in rows.into_iter().chain([(RESOURCES, resources)]) {
@@ -68,7 +71,8 @@ impl Level {
         (level.header, level.next_id) = (scene.header, None);
         level.settle();
         for (id, component, patch) in if_first {
-            if level.held(id, component).is_ok_and(|held| held.base.is_none()) {
+            let is_resolved = level.node(id).is_some_and(|node| node.member.is_some());
+            if is_resolved && level.held(id, component).is_ok_and(|held| held.base.is_none()) {
                 level.change(id, |row| row.set_patch(component, Some(patch)));
             }
         }
@@ -288,12 +292,12 @@ impl Level {
         let written = write_level(scene, original.as_ref(), &self.schema, format)?;
         let by_file_id = HashMap::from_iter(all.iter().map(|&id| (self.file_id(id), id)));
         warnings.extend(written.warnings);
-        let text = format
-            .dialect()
-            .map(|dialect| Ok((SourceFile::decode(path, written.bytes.clone())?, dialect)));
+        let text = format.dialect().map(|dialect| {
+            SourceFile::decode(path, written.bytes.clone()).map(|file| (file, dialect))
+        });
         Ok(Encoded {
             entities: written.ids.iter().map(|id| by_file_id[id]).collect(),
-            text: text.transpose().map_err(|why: Diagnostic| why)?,
+            text: text.transpose()?,
             bytes: written.bytes.into(),
             warnings,
         })

@@ -71,6 +71,8 @@ pub struct Level {
     bases: HashMap<String, Result<Arc<Base>, Diagnostic>>,
 
     rows: HashMap<EntityId, Arc<Row>>,
+    /// The rows that place an archetype, by the name that they have for it.
+    instances: HashMap<String, HashSet<EntityId>>,
     /// The rows under each parent, by rank.
     rows_under: HashMap<Option<EntityId>, BTreeSet<(u64, EntityId)>>,
     last_rank: u64,
@@ -78,6 +80,8 @@ pub struct Level {
     header: Option<Value>,
     /// The ids that were names in the file.
     named_in_file: HashSet<EntityId>,
+    /// The ids that were counted off, as the file gave none.
+    counted: HashSet<EntityId>,
     /// The names that it refers to in other scenes.
     outside: IdNames,
     /// The next id of a level that is in no file yet.
@@ -87,6 +91,8 @@ pub struct Level {
     /// The nodes that each instance, or each plain entity, consists of.
     units: HashMap<EntityId, Vec<EntityId>>,
     problems: BTreeMap<EntityId, Vec<Problem>>,
+    /// The instances in which a child does not have its usual id, as a row has that. It does again once the row is gone.
+    displaced: HashSet<EntityId>,
     /// The nodes that hold a reference to an entity.
     referrers: HashSet<EntityId>,
 
@@ -118,15 +124,18 @@ impl Level {
             engine: Arc::clone(engine),
             bases: HashMap::default(),
             rows: HashMap::default(),
+            instances: HashMap::default(),
             rows_under: HashMap::default(),
             last_rank: 0,
             header: None,
             named_in_file: HashSet::default(),
+            counted: HashSet::default(),
             outside: IdNames::default(),
             next_id: Some(0),
             nodes: HashMap::default(),
             units: HashMap::default(),
             problems: BTreeMap::new(),
+            displaced: HashSet::default(),
             referrers: HashSet::default(),
             unsettled: Vec::new(),
             journal: HashMap::default(),
@@ -168,6 +177,12 @@ impl Level {
 
     pub fn node(&self, id: EntityId) -> Option<&Node> {
         self.nodes.get(&id).map(|node| &**node)
+    }
+
+    /// Whether an entity's id stands for the same one when the file has been changed and read again.
+    pub fn has_lasting_id(&self, id: EntityId) -> bool {
+        self.node(id)
+            .is_some_and(|node| !self.counted.contains(&id) && !self.counted.contains(&node.unit))
     }
 
     /// How many entities it has.
@@ -266,11 +281,20 @@ impl Level {
             Some(row) => self.rows.insert(id, Arc::clone(row)),
             None => self.rows.remove(&id),
         };
+        let [was, now] = [&old, &new].map(|row| row.as_ref()?.keys.archetype.as_ref());
+        if was != now {
+            was.and_then(|name| self.instances.get_mut(name)).map(|ids| ids.remove(&id));
+            now.map(|name| self.instances.entry(name.clone()).or_default().insert(id));
+        }
         let place = |row: &Option<Arc<Row>>| row.as_ref().map(|row| (row.parent, row.rank));
         let (was, now) = (place(&old), place(&new));
         if was != now && id != RESOURCES {
             if let Some((parent, rank)) = was {
                 self.rows_under.entry(parent).or_default().remove(&(rank, id));
+                // A child that its archetype lacks may have been there only for this.
+                self.unsettled.extend(
+                    parent.filter(|parent| self.rows.get(parent).is_some_and(|row| row.is_bare())),
+                );
             }
             if let Some((parent, rank)) = now {
                 self.rows_under.entry(parent).or_default().insert((rank, id));

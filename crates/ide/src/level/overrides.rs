@@ -127,9 +127,8 @@ impl Level {
         let Some((family, place)) = self.node(id).and_then(|node| node.member.as_ref()) else {
             return Vec::new();
         };
-        let planned = family.archetype.entities().iter().zip(&family.ids);
-        let gone = planned.filter(|(child, id)| child.parent == Some(*place) && id.is_none());
-        gone.map(|(child, _)| child.name().into()).collect()
+        let gone = family.children[*place].iter().filter(|&&child| family.ids[child].is_none());
+        gone.map(|&child| family.archetype.entities()[child].name().into()).collect()
     }
 
     /// Has a value follow the archetype again. With an empty path it is the whole component: one that was added goes, and

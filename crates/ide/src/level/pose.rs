@@ -200,6 +200,13 @@ impl Level {
             .filter(|&index| self.type_at(index).needs_nothing())
     }
 
+    /// The same as a file's key.
+    pub(crate) fn position_key(&self) -> Option<String> {
+        self.position_component()
+            .filter(|&index| self.type_at(index).variants.is_empty())
+            .map(|index| self.key_of(index))
+    }
+
     pub fn pose(&self, id: EntityId) -> Pose {
         let read = |meanings| {
             self.marked(id, meanings).map(|(field, value)| (field.meaning, numbers(value)))
@@ -293,6 +300,32 @@ impl Level {
         self.set_all(id, field.component, &writes)
     }
 
+    /// Sets the degrees round one axis of the quaternion at a path, and keeps those round the others.
+    pub fn set_angle(
+        &mut self,
+        id: EntityId,
+        component: usize,
+        path: &str,
+        axis: usize,
+        degrees: f64,
+    ) -> Result<(), Diagnostics> {
+        let mut value = self.value_at(id, component, path).unwrap_or(Value::EMPTY);
+        let old = numbers(&value)
+            .try_into()
+            .map_or(DQuat::IDENTITY, |parts| DQuat::from_array(parts).normalize());
+        let (y, x, z) = old.to_euler(EulerRot::YXZ);
+        let mut angles = [x, y, z];
+        angles[axis] = degrees.to_radians();
+        let new = DQuat::from_euler(EulerRot::YXZ, angles[1], angles[0], angles[2]);
+        let mut parts = new.to_array().into_iter().map(|part| (part * 1e12).round() / 1e12 + 0.0);
+        value.walk_mut(&mut |part| match part {
+            Value::F32(number) => *number = parts.next().unwrap_or_default() as f32,
+            Value::F64(number) => *number = parts.next().unwrap_or_default(),
+            _ => {}
+        });
+        self.set(id, component, path, &value)
+    }
+
     /// Moves an entity to a point of the level.
     pub fn move_to(&mut self, id: EntityId, to: DVec3) -> Result<(), Diagnostics> {
         let parent = self.world(self.node(id).and_then(|node| node.parent));
@@ -322,7 +355,8 @@ impl Level {
                 && now
                     .translation
                     .abs_diff_eq(world.translation, tolerance(world.translation.length() * 1e-3));
-        if !is_kept && self.has_field(id, ShownAs::Position) {
+        if !is_kept && self.subtree(id).into_iter().any(|id| self.has_field(id, ShownAs::Position))
+        {
             let label = &self.nodes[&id].label;
             self.note(format!("`{label}` is not quite as it was: no position, rotation and scale of its own make up for its new parent's"));
         }

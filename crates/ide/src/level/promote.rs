@@ -2,10 +2,10 @@
 
 use super::{Level, Pose, refusal, row::Row, structure::Snapshot};
 use foldhash::{HashMap, HashSet};
-use muster_core::{EntityId, Value};
+use muster_core::{EntityId, Value, glam::DVec3};
 use muster_data::Library;
 use muster_model::{Change, OptionalKeys, Patch, Reviser, Setting, Spec, Target};
-use muster_syntax::Diagnostics;
+use muster_syntax::{Diagnostic, Diagnostics, Limit};
 use std::fmt::Write;
 
 /// An archetype that an override can be applied to.
@@ -90,6 +90,8 @@ pub(crate) struct Promotion {
     /// Each with its name as a child, before its children.
     entities: Vec<(EntityId, String)>,
     values: Snapshot,
+    /// That of the first.
+    pose: Pose,
 }
 
 impl Promotion {
@@ -207,11 +209,20 @@ impl Level {
         &mut self,
         top: EntityId,
         under: Option<&Recipient>,
+        depth: DVec3,
     ) -> Result<Promotion, Diagnostics> {
-        let all = self.subtree(top);
-        if let Some(broken) =
-            all.iter().find(|id| self.nodes[id].member.is_none() && self.rows[id].keys.is_placed())
-        {
+        let (all, depths): (Vec<_>, Vec<_>) = self.descend(vec![top], |_| true).into_iter().unzip();
+        if depths.into_iter().any(|depth| depth > Limit::Inheritance.get()) {
+            return Err(refusal(format!(
+                "an archetype cannot have children more than {} deep",
+                Limit::Inheritance
+            )));
+        }
+        let is_broken = |id: &&EntityId| {
+            self.nodes[*id].member.is_none() && self.is_placed(**id)
+                || self.refusals(**id).iter().any(Diagnostic::is_error)
+        };
+        if let Some(broken) = all.iter().find(is_broken) {
             return Err(refusal(format!(
                 "first mend the problem of `{}`",
                 self.nodes[broken].label
@@ -221,15 +232,16 @@ impl Level {
         let mut paths =
             parent.zip(under).map(|(parent, to)| self.paths_in(parent, to)).unwrap_or_default();
         let mut taken = HashSet::default();
-        for (archetype, root) in
-            all.iter().chain(&parent).filter_map(|id| Some((self.nodes[id].archetype()?, id)))
-        {
-            let own = &self.nodes[root].planned().map_or("", |planned| &planned.path);
-            let children = archetype.entities().iter().filter(|child| {
-                child.parent.is_some_and(|at| archetype.entities()[at].path == *own)
-            });
-            taken.extend(children.map(|child| (Some(*root), child.name().to_owned())));
+        for &owner in all.iter().chain(&parent) {
+            let members = self.nodes[&owner]
+                .members
+                .iter()
+                .filter_map(|member| Some(self.nodes[member].planned()?.name().to_owned()));
+            taken.extend(
+                members.chain(self.removed_children(owner)).map(|name| (Some(owner), name)),
+            );
         }
+        let mut counts = HashMap::<_, usize>::default();
         let mut entities = Vec::new();
         for &id in &all {
             let node = &self.nodes[&id];
@@ -238,10 +250,15 @@ impl Level {
                 None => {
                     let plain =
                         node.label.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_");
-                    let mut names = [plain.clone()]
-                        .into_iter()
-                        .chain((2..).map(|number| format!("{plain}_{number}")));
-                    names.find(|name| taken.insert((node.parent, name.clone()))).unwrap_or_default()
+                    let count = counts.entry((node.parent, plain.clone())).or_default();
+                    loop {
+                        *count += 1;
+                        let name =
+                            if *count == 1 { plain.clone() } else { format!("{plain}_{count}") };
+                        if taken.insert((node.parent, name.clone())) {
+                            break name;
+                        }
+                    }
                 }
             };
             let path = match node.parent.and_then(|parent| paths.get(&parent)) {
@@ -259,10 +276,11 @@ impl Level {
             let position = planned
                 .map_or(Pose::IDENTITY, |level| level.pose(level.children(None)[0]))
                 .position;
+            let position = position + depth * (pose.position - position).dot(depth);
             self.set_pose(top, Pose { position, ..pose })?;
         }
         let text = self.spec_text(top, &paths, under.is_some(), 1);
-        Ok(Promotion { text, entities, values })
+        Ok(Promotion { text, entities, values, pose })
     }
 
     /// The lines that describe an entity in an archetype's file.
@@ -365,6 +383,9 @@ impl Level {
                 };
             });
         }
+        self.settle();
+        // First by itself, so that only the axes that differ are overridden. If that is refused, the next call does it.
+        let _ = self.set_pose(promotion.entities[0].0, promotion.pose);
         self.keep(promotion.values);
         for ((id, _), children) in promotion.entities.iter().zip(orders) {
             if self.children(Some(*id)) != children {

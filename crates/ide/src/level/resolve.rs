@@ -1,14 +1,14 @@
 //! From rows to [`Node`]s: the entities that a load would give.
 
 use super::{Level, Problem, RESOURCES, row::Row};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use muster_core::{EntityId, Schema, Value};
 use muster_data::Library;
 use muster_model::{
     Archetype, ArchetypeEntity, Layer, Merger, StableHash, each_entity, linked, unmet,
 };
 use muster_syntax::{Code, Diagnostic};
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 /// An archetype, with its values ready to be shared by its instances.
 #[derive(Debug)]
@@ -16,6 +16,8 @@ pub(super) struct Base {
     archetype: Arc<Archetype>,
     /// For each entity: each component's place in the schema, its value, and whether that refers to an entity.
     values: Vec<Vec<(usize, Arc<Value>, bool)>>,
+    /// For each entity, the places of its children.
+    children: Arc<[Vec<usize>]>,
 }
 
 impl Base {
@@ -26,7 +28,12 @@ impl Base {
         };
         let of_entity =
             |entity: &ArchetypeEntity| entity.components.iter().filter_map(shared).collect();
+        let mut children = vec![Vec::new(); archetype.entities().len()];
+        for (place, entity) in archetype.entities().iter().enumerate() {
+            entity.parent.into_iter().for_each(|parent| children[parent].push(place));
+        }
         Self {
+            children: children.into(),
             archetype: Arc::clone(archetype),
             values: archetype.entities().iter().map(of_entity).collect(),
         }
@@ -45,6 +52,8 @@ pub(super) struct Family {
     pub archetype: Arc<Archetype>,
     /// For each entity of the archetype, unless the level removes it.
     pub ids: Vec<Option<EntityId>>,
+    /// For each of those, the places of its children.
+    pub children: Arc<[Vec<usize>]>,
 }
 
 #[derive(Debug)]
@@ -106,30 +115,33 @@ pub(super) fn is_called(entity: &ArchetypeEntity, name: &str) -> bool {
 }
 
 impl Level {
-    /// Brings the instances of each archetype that has changed up to date.
-    pub(crate) fn follow(&mut self, library: &Arc<Library>) {
+    /// Brings the instances of each archetype that has changed up to date. With other names, one in a field may have come or gone.
+    pub(crate) fn follow(
+        &mut self,
+        library: &Arc<Library>,
+        touched: &BTreeSet<String>,
+        has_other_names: bool,
+    ) {
         self.library = Arc::clone(library);
-        let is_current = |name: &String, base: &mut Result<Arc<Base>, Diagnostic>| {
-            let now = library.find(name);
-            base.as_ref()
-                .ok()
-                .zip(now)
-                .is_some_and(|(base, now)| Arc::ptr_eq(&base.archetype, &now))
+        let is_stale = |name: &String, base: &mut Result<Arc<Base>, Diagnostic>| match base {
+            Ok(base) if !has_other_names && !touched.contains(base.archetype.name()) => false,
+            Ok(base) => library.find(name).is_none_or(|now| !Arc::ptr_eq(&base.archetype, &now)),
+            Err(_) => true,
         };
-        let before = self.bases.len();
-        self.bases.retain(is_current);
-        if self.bases.len() < before {
-            let is_stale = |row: &Row| {
-                row.keys.archetype.as_ref().is_some_and(|name| !self.bases.contains_key(name))
-            };
-            self.unsettled
-                .extend(self.rows.iter().filter(|(_, row)| is_stale(row)).map(|(id, _)| id));
-            self.structure += 1;
+        let stale = HashMap::from_iter(self.bases.extract_if(is_stale));
+        for (name, old) in &stale {
+            let new = self.base(name);
+            let shapes = [old, &new].map(|base| {
+                Some(Vec::from_iter(
+                    base.as_ref().ok()?.archetype.entities().iter().map(|entity| &entity.path),
+                ))
+            });
+            self.structure += u64::from(shapes[0] != shapes[1]);
+            self.unsettled.extend(self.instances.get(name).into_iter().flatten());
         }
-        // A name in a field may have come or gone.
-        let names_any =
-            |row: &Row| row.given.iter().any(|given| self.meanings.names_content[given.index]);
-        if self.meanings.names_content.contains(&true) {
+        if has_other_names {
+            let names_any =
+                |row: &Row| row.given.iter().any(|given| self.meanings.names_content[given.index]);
             self.unsettled
                 .extend(self.rows.iter().filter(|(_, row)| names_any(row)).map(|(id, _)| id));
         }
@@ -141,7 +153,7 @@ impl Level {
         if self.unsettled.is_empty() {
             return;
         }
-        let mut units = HashSet::default();
+        let mut units = std::mem::take(&mut self.displaced);
         for id in std::mem::take(&mut self.unsettled) {
             units.extend(self.node(id).map(|node| node.unit));
             let above = |id: &EntityId| {
@@ -192,33 +204,36 @@ impl Level {
     }
 
     /// The id of each entity of an archetype, in the instance whose root is `root`.
-    fn family(&self, root: EntityId, archetype: &Arc<Archetype>) -> Family {
-        let mut ids = vec![Some(root)];
-        for entity in &archetype.entities()[1..] {
-            let removes_it = |parent: &EntityId| {
-                let removed =
-                    self.rows.get(parent).into_iter().flat_map(|row| &row.keys.remove_children);
-                removed.into_iter().any(|name| is_called(entity, name))
-            };
-            let parent =
-                entity.parent.and_then(|parent| ids[parent]).filter(|parent| !removes_it(parent));
-            ids.push(parent.map(|parent| {
-                let by_name = self.child_rows(parent).find(|(_, name)| *name == entity.name());
-                let listed = by_name
-                    .or_else(|| self.child_rows(parent).find(|(_, name)| is_called(entity, name)));
-                listed.map_or_else(|| self.unlisted_id(parent, entity.name()), |(id, _)| id)
-            }));
+    fn family(&mut self, root: EntityId, base: &Base) -> Family {
+        let (planned, mut is_displaced) = (base.archetype.entities(), false);
+        let mut ids = vec![None; planned.len()];
+        ids[0] = Some(root);
+        for (place, children) in
+            base.children.iter().enumerate().filter(|(_, children)| !children.is_empty())
+        {
+            let Some(parent) = ids[place] else { continue };
+            let listed = HashMap::from_iter(self.child_rows(parent).map(|(id, name)| (name, id)));
+            let removed =
+                self.rows.get(&parent).into_iter().flat_map(|row| &row.keys.remove_children);
+            let removed = HashSet::from_iter(removed.map(String::as_str));
+            for &child in children {
+                let names =
+                    || [planned[child].name()].into_iter().chain(planned[child].old_names());
+                if names().any(|name| removed.contains(name)) {
+                    continue;
+                }
+                ids[child] = names().find_map(|name| listed.get(name).copied()).or_else(|| {
+                    // Two branches that override the same child give it the same id, and so mean the same entity.
+                    let mut hash = StableHash::of(parent.to_bits()).and(planned[child].name());
+                    while self.rows.contains_key(&EntityId::from_bits(hash.id())) {
+                        (hash, is_displaced) = (hash.and("taken"), true);
+                    }
+                    Some(EntityId::from_bits(hash.id()))
+                });
+            }
         }
-        Family { archetype: Arc::clone(archetype), ids }
-    }
-
-    /// Two branches that override the same child give it the same id, and so mean the same entity.
-    fn unlisted_id(&self, parent: EntityId, name: &str) -> EntityId {
-        let mut hash = StableHash::of(parent.to_bits()).and(name);
-        while self.rows.contains_key(&EntityId::from_bits(hash.id())) {
-            hash = hash.and("taken");
-        }
-        EntityId::from_bits(hash.id())
+        self.displaced.extend(is_displaced.then_some(root));
+        Family { archetype: Arc::clone(&base.archetype), children: Arc::clone(&base.children), ids }
     }
 
     fn resolve_unit(&mut self, root: EntityId) {
@@ -227,7 +242,7 @@ impl Level {
         let mut unit = Vec::new();
         match &base {
             Ok(Some(base)) => {
-                let family = Arc::new(self.family(root, &base.archetype));
+                let family = Arc::new(self.family(root, base));
                 for (place, id) in family.ids.iter().enumerate() {
                     let Some(id) = *id else { continue };
                     let shared = |(index, value, refers): &(usize, Arc<Value>, bool)| {
@@ -296,9 +311,7 @@ impl Level {
         if let Some((family, place)) = &member {
             let planned = family.archetype.entities();
             parent = planned[*place].parent.map_or(parent, |above| family.ids[above]);
-            let children =
-                planned.iter().zip(&family.ids).filter(|(child, _)| child.parent == Some(*place));
-            members.extend(children.filter_map(|(_, id)| *id));
+            members.extend(family.children[*place].iter().filter_map(|&child| family.ids[child]));
         }
         let components = self.components(id, &row, inherited);
         if row.given.iter().any(|given| {

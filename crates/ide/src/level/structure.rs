@@ -1,6 +1,7 @@
 //! Editing which entities a level has, what they are instances of, and their hierarchy.
 
-use super::{Held, Level, RANK_STEP, refusal, row::Row};
+use super::{Held, Level, refusal, row::Row};
+use foldhash::HashSet;
 use muster_core::{EntityId, ShownAs, glam::DVec3};
 use muster_model::{OptionalKeys, Patch, saved_only};
 use muster_syntax::Diagnostics;
@@ -161,12 +162,7 @@ impl Level {
     pub fn unpack(&mut self, id: EntityId) -> Result<(), Diagnostics> {
         let Some(node) = self.node(id) else { return Ok(()) };
         let top = node.instance().unwrap_or(id);
-        if self.nodes[&node.unit].member.is_none() && self.rows[&node.unit].keys.archetype.is_some()
-        {
-            return Err(refusal(
-                "its archetype cannot be placed, so its values are not known; swap the archetype first",
-            ));
-        }
+        self.refuse_if_unresolved(id)?;
         if self.rows[&top].keys.is_placed() {
             self.detach(top);
             self.settle();
@@ -198,53 +194,85 @@ impl Level {
         })
     }
 
-    /// Puts an entity under another, or among the roots, and keeps it where it is in the level.
+    /// Fails for a part of an instance whose archetype is not there.
+    pub(super) fn refuse_if_unresolved(&self, id: EntityId) -> Result<(), Diagnostics> {
+        let unit = self.nodes[&id].unit;
+        match self.nodes[&unit].member.is_none() && self.rows[&unit].keys.archetype.is_some() {
+            true => Err(refusal(
+                "its archetype cannot be placed, so its values are not known; swap the archetype first",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Puts entities under another, or among the roots, and keeps them where they are in the level.
     pub fn reparent(
         &mut self,
-        id: EntityId,
+        ids: &[EntityId],
         parent: Option<EntityId>,
         beside: Beside,
     ) -> Result<(), Diagnostics> {
-        if parent.is_some_and(|parent| self.ancestry(parent).any(|above| above == id)) {
+        let tops = self.tops(ids);
+        if parent.is_some_and(|parent| self.ancestry(parent).any(|above| tops.contains(&above))) {
             return Err(refusal("an entity cannot be put below itself"));
         }
-        if self.nodes[&id].parent != parent {
-            let (world, unit) = (self.world(Some(id)), self.nodes[&id].unit);
-            // The rest of its instance goes on referring to it.
-            let rest = self.snapshot(if unit == id { &[] } else { &self.units[&unit] });
-            if unit != id {
-                self.detach(id);
+        // With rows, they keep their ids whatever happens to their instances.
+        tops.iter().chain(&parent).for_each(|&id| self.list(id));
+        for &id in &tops {
+            if self.node(id).is_some_and(|node| node.parent != parent) {
+                self.move_under(id, parent)?;
             }
-            parent.into_iter().for_each(|parent| self.list(parent));
-            let rank = self.next_rank();
-            self.change(id, |row| (row.parent, row.rank) = (parent, rank));
-            self.keep(rest);
-            self.set_world(id, world)?;
         }
-        parent.into_iter().for_each(|parent| self.order(id, parent, beside));
+        parent.into_iter().for_each(|parent| self.order(&tops, parent, beside));
+        self.settle();
         Ok(())
     }
 
-    /// A level has no order of its roots, so this is only for a child.
-    pub(super) fn order(&mut self, id: EntityId, parent: EntityId, beside: Beside) {
-        let before = self.children(Some(parent));
-        let mut siblings = Vec::from_iter(before.iter().copied().filter(|sibling| *sibling != id));
-        let place_of = |other| siblings.iter().position(|sibling| *sibling == other);
+    fn move_under(&mut self, id: EntityId, parent: Option<EntityId>) -> Result<(), Diagnostics> {
+        let (world, unit) = (self.world(Some(id)), self.nodes[&id].unit);
+        // The rest of its instance goes on referring to it.
+        let rest = self.snapshot(if unit == id { &[] } else { &self.units[&unit] });
+        if unit != id {
+            self.refuse_if_unresolved(id)?;
+            self.detach(id);
+        }
+        let rank = self.next_rank();
+        self.change(id, |row| (row.parent, row.rank) = (parent, rank));
+        self.keep(rest);
+        // An entity that only groups others needs a position now, or they would move.
+        if self.world(Some(id)) != world
+            && self.subtree(id).into_iter().any(|id| self.has_field(id, ShownAs::Position))
+        {
+            self.give_a_place(id)?;
+        }
+        self.set_world(id, world)
+    }
+
+    /// A level has no order of its roots, so this is only for children.
+    pub(super) fn order(&mut self, ids: &[EntityId], parent: EntityId, beside: Beside) {
+        let (before, moved) = (self.children(Some(parent)), HashSet::from_iter(ids));
+        let others =
+            Vec::from_iter(before.iter().copied().filter(|sibling| !moved.contains(sibling)));
+        let place_of = |other| others.iter().position(|sibling| *sibling == other);
         let place = match beside {
             Beside::Before(other) => place_of(other),
             Beside::After(other) => place_of(other).map(|place| place + 1),
-            Beside::Last => Some(siblings.len()),
+            Beside::Last => Some(others.len()),
         };
         let Some(place) = place else { return };
-        siblings.insert(place, id);
+        let siblings = [&others[..place], ids, &others[place..]].concat();
         if siblings == before {
             return;
         }
-        let rank_at = |place: Option<usize>| Some(self.rows.get(siblings.get(place?)?)?.rank);
-        let low = rank_at(place.checked_sub(1)).unwrap_or(0);
-        let high = rank_at(Some(place + 1)).unwrap_or(self.last_rank + RANK_STEP);
-        if self.nodes[&parent].members.is_empty() && high > low + 1 {
-            self.change(id, |row| row.rank = low.midpoint(high));
+        let rank_at = |place: Option<usize>| Some(self.rows.get(others.get(place?)?)?.rank);
+        let (low, high) = (rank_at(place.checked_sub(1)).unwrap_or(0), rank_at(Some(place)));
+        let step = high.map_or(0, |high| high.saturating_sub(low) / (ids.len() as u64 + 1));
+        if self.nodes[&parent].members.is_empty() && step > 0 {
+            (1..)
+                .zip(ids)
+                .for_each(|(count, &id)| self.change(id, |row| row.rank = low + count * step));
+        } else if self.nodes[&parent].members.is_empty() && high.is_none() {
+            self.rank_in_order(ids);
         } else {
             self.rank_in_order(&siblings);
             let is_instance = self.nodes[&parent].member.is_some();
@@ -253,17 +281,22 @@ impl Level {
         self.settle();
     }
 
-    /// Puts entities under a new one, which is in their middle.
-    pub fn group(&mut self, ids: &[EntityId]) -> Result<EntityId, Diagnostics> {
+    /// Puts entities under a new one, which is where the one nearest their middle is, so that they stay on the grid. Along
+    /// `depth` it is at 0, so that each keeps its own.
+    pub fn group(&mut self, ids: &[EntityId], depth: DVec3) -> Result<EntityId, Diagnostics> {
         let tops = self.tops(ids);
         let first = tops.first().ok_or_else(|| refusal("no entity is selected"))?;
         let parent = self.nodes[first]
             .parent
             .filter(|&one| tops.iter().all(|id| self.nodes[id].parent == Some(one)));
-        let middle = tops.iter().map(|&id| self.world(Some(id)).translation).sum::<DVec3>()
-            / tops.len() as f64;
-        let group = self.place(None, parent, |_| middle)?;
-        tops.into_iter().try_for_each(|id| self.reparent(id, Some(group), Beside::Last))?;
+        let places = Vec::from_iter(tops.iter().map(|&id| self.world(Some(id)).translation));
+        let middle = places.iter().sum::<DVec3>() / places.len() as f64;
+        let at = places
+            .into_iter()
+            .min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))
+            .unwrap_or(middle);
+        let group = self.place(None, parent, |own| at + depth * (own - at).dot(depth))?;
+        self.reparent(&tops, Some(group), Beside::Last)?;
         Ok(group)
     }
 }

@@ -1,8 +1,8 @@
 //! Edits of the level and an archetype together: applying overrides, and making an archetype of entities.
 
 use super::Session;
-use crate::level::{Recipient, Standing};
-use muster_core::EntityId;
+use crate::level::{Level, Recipient, Standing};
+use muster_core::{EntityId, glam::DVec3};
 use muster_syntax::{Code, Diagnostic, Diagnostics};
 
 impl Session {
@@ -92,6 +92,21 @@ impl Session {
         Ok(())
     }
 
+    /// Gives an archetype what has been overridden on an entity of a level that is [`showing`](Level::showing) it.
+    pub fn apply_preview(&mut self, preview: &Level, id: EntityId) -> Result<(), Diagnostics> {
+        let (Some(to), Some(node)) = (preview.recipients(id).into_iter().next(), preview.node(id))
+        else {
+            return Ok(());
+        };
+        for held in &node.components {
+            for path in preview.overrides_within(id, held.index, "") {
+                let (setting, _) = preview.setting_for(id, held.index, &path, &to)?;
+                self.edit_text(&to.archetype, |editor| editor.set(&setting))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Takes a child that the level has removed out of an archetype.
     pub fn apply_removed_child(
         &mut self,
@@ -115,7 +130,7 @@ impl Session {
 
     /// Makes an entity that the level has put under an instance a child in one of the recipients of its parent.
     pub fn apply_added_child(&mut self, id: EntityId, to: &Recipient) -> Result<(), Diagnostics> {
-        let promotion = self.level.promotion(id, Some(to))?;
+        let promotion = self.level.promotion(id, Some(to), DVec3::ZERO)?;
         self.edit_text(&to.archetype, |editor| {
             editor.add_child(&to.child(promotion.name()), &promotion.text)
         })?;
@@ -171,22 +186,23 @@ impl Session {
         Ok(())
     }
 
-    /// Makes an archetype of entities, and them an instance of it. Several are put under a new root.
+    /// Makes an archetype of entities, and them an instance of it. Several are put under a new root. The archetype gets
+    /// their positions along `depth`, such as the layer of a sprite, and the instance the rest.
     pub fn make_archetype(
         &mut self,
         ids: &[EntityId],
         name: &str,
+        depth: DVec3,
     ) -> Result<EntityId, Diagnostics> {
         let top = match self.level.tops(ids)[..] {
             [only] if self.level.node(only).is_some_and(|node| !node.is_inherited()) => only,
-            _ => self.level.group(ids)?,
+            _ => self.level.group(ids, depth)?,
         };
-        let promotion = self.level.promotion(top, None)?;
+        let promotion = self.level.promotion(top, None, depth)?;
         let parents = Vec::from_iter(self.level.placed(top).map(String::from));
         let mut changes = self.workspace().create(name, &parents, &[], None)?;
         changes.texts[0].text = format!("Archetype(\n{})\n", promotion.text);
-        let changes = changes.checked(&self.project)?;
-        self.take(changes);
+        self.take(changes)?;
         self.level.adopt(promotion, Some(name));
         Ok(top)
     }

@@ -22,8 +22,7 @@ impl Session {
         edit: impl Fn(&mut ArchetypeEditor<'_>) -> Result<(), Diagnostics>,
     ) -> Result<(), Diagnostics> {
         let changes = self.workspace().edit(Path::new(name), &[()], |editor, ()| edit(editor))?;
-        self.take(changes);
-        Ok(())
+        self.take(changes)
     }
 
     /// Applies a setting such as `torch/Light.range=2`.
@@ -68,8 +67,7 @@ impl Session {
             editor.set_key("abstract", is_abstract.then_some(&Value::Bool(true)));
             Ok(())
         })?;
-        self.take(changes);
-        Ok(())
+        self.take(changes)
     }
 
     /// Adds a child to the entity at the path `parent`, as an instance of an archetype or empty. Returns its path.
@@ -86,7 +84,11 @@ impl Session {
             );
         }
         let path = if parent.is_empty() { child.into() } else { format!("{parent}/{child}") };
-        let line = format!("extends: {}", Value::List(Vec::from_iter(extends.map(Value::from))));
+        let mut line =
+            format!("extends: {}", Value::List(Vec::from_iter(extends.map(Value::from))));
+        if let Some(key) = self.level.position_key().filter(|_| extends.is_none()) {
+            line += &format!(", components: {{ {}: () }}", Value::from(key));
+        }
         self.edit_text(name, |editor| editor.add_child(&path, &line)).map(|()| path)
     }
 
@@ -144,14 +146,17 @@ impl Session {
             let note = format!("`{key}` is abstract until you have given it its required fields");
             changes.warnings.push(Diagnostic::new(Code::Missing, note).into_warning());
         }
-        self.take(changes);
-        Ok(key)
+        self.take(changes).map(|()| key)
     }
 
     /// Goes back to an archetype's file as it is stored.
     pub fn discard(&mut self, name: &str) -> Result<(), Diagnostics> {
         let path = self.definition(name)?.source.path.clone();
         let stored = self.drafts.get(&path).map(|draft| (path.clone(), draft.stored.clone()));
+        if self.history.has_applied_to(|other| other == path) {
+            let message = "what you applied to this file from the level is now in neither; undo brings it back";
+            self.notices.push(Diagnostic::of_file(Code::LostData, &path, message).into_warning());
+        }
         self.set_texts(stored.into_iter().collect());
         Ok(())
     }

@@ -24,6 +24,11 @@ pub struct Conflict {
     /// The merged text in pieces, each as the user has it and as the file does. Most are the same in both.
     pub pieces: Vec<[String; 2]>,
     pub(super) is_level: bool,
+    /// The user has put the question off.
+    pub is_postponed: bool,
+    /// The level's revision and the user's text, when they were merged; and what that text lacks.
+    ours: (u64, Arc<SourceFile>),
+    lost: Vec<String>,
     theirs: Arc<SourceFile>,
     /// The file itself.
     stored: Arc<[u8]>,
@@ -52,14 +57,21 @@ impl LevelFile {
         }
     }
 
-    /// A level as text: in this file's own, or as RON if that has none.
+    /// A level as text: in this file's own, or as RON if that has none; and what that text lacks.
     pub(super) fn text_of(
         &self,
         level: &Level,
-    ) -> Result<(Arc<SourceFile>, Vec<Diagnostic>), Diagnostics> {
+    ) -> Result<(Arc<SourceFile>, Vec<String>), Diagnostics> {
         let path = self.text_path();
         let written = level.write(&path, &self.known)?;
-        Ok((SourceFile::decode(&path, written.bytes.to_vec())?, written.warnings))
+        let lost = written
+            .warnings
+            .iter()
+            .filter(|one| [Code::LostData, Code::DanglingReference].contains(&one.kind()));
+        Ok((
+            SourceFile::decode(&path, written.bytes.to_vec())?,
+            lost.map(|one| one.message().into()).collect(),
+        ))
     }
 
     /// The same for bytes that the file has had. `like` is any level of the project.
@@ -89,10 +101,14 @@ impl Session {
         let mut news = Vec::new();
         let schema_bytes =
             Storage::Disk.read(&self.folders.schema_file()).ok().map(Cow::into_owned);
-        if schema_bytes != self.schema_bytes {
-            self.schema_bytes = schema_bytes;
+        if schema_bytes != self.schema_bytes
+            || self.schema_problems.iter().any(Diagnostic::is_error)
+        {
             match self.follow_schema() {
-                Ok(()) => news.push("Read the new schema".into()),
+                Ok(()) => {
+                    self.schema_bytes = schema_bytes;
+                    news.push("Read the new schema".into());
+                }
                 Err(problems) => {
                     let kept = Diagnostic::of_file(
                         Code::StaleSchema,
@@ -108,7 +124,7 @@ impl Session {
         if !paths.is_empty() || !touched.is_empty() {
             self.overlay(touched.iter());
             self.project.refresh(paths.iter().chain(&touched));
-            let mut changed = self.follow_project();
+            let (_, mut changed) = self.follow_project();
             let more = changed.split_off(changed.len().min(5)).len();
             let more = if more > 0 { format!(" and {more} more") } else { String::new() };
             news.extend(
@@ -135,16 +151,28 @@ impl Session {
             }));
             let library = Arc::new(project.library().clone());
             let engine = Arc::new(Engine::new(library.graph().schema(), self.linked));
-            // Through its text, the level gets the new schema's migrations, and keeps what that lacks as unknown data.
-            let (text, lost) = self.file.text_of(&self.level)?;
-            let (level, known) =
-                Level::read(&text.path, &text.encode(&text.text), &library, &engine)?;
-            self.notices = lost;
+            let mut file = self.file.clone();
+            let stored = file
+                .path
+                .as_ref()
+                .filter(|_| !self.is_level_unsaved())
+                .and_then(|path| Some((path, Storage::Disk.read(path).ok()?)));
+            let level;
+            if let Some((path, bytes)) = stored {
+                (level, file.known) = Level::read(path, &bytes, &library, &engine)?;
+                file.stored = Some(Arc::clone(&file.known.bytes));
+            } else {
+                // Through its text, the level gets the new schema's migrations, and keeps what that lacks as unknown data.
+                let (text, lost) = file.text_of(&self.level)?;
+                (level, file.known) =
+                    Level::read(&text.path, &text.encode(&text.text), &library, &engine)?;
+                file.lost.extend(lost);
+            }
             let version = self.catalog.version + 1;
             self.catalog = Catalog::of(&library);
             self.catalog.version = version;
             (self.project, self.library) = (project, library);
-            self.show(level, LevelFile { known, ..self.file.clone() }, !self.is_level_unsaved());
+            self.show(level, file, !self.is_level_unsaved());
         }
         self.schema_problems = Vec::from_iter(warning);
         self.content_version += 1;
@@ -171,7 +199,7 @@ impl Session {
                 continue;
             };
             let stored = theirs.encode(&theirs.text).into();
-            news.extend(self.merge_in(&path, [&base, &ours, &theirs], stored, false));
+            news.extend(self.merge_in(&path, [&base, &ours, &theirs], stored, None));
             touched.push(path);
         }
         (news, touched)
@@ -193,10 +221,7 @@ impl Session {
             .text_of(&self.level)
             .and_then(|ours| Ok((self.file.text_of_stored(&base, &self.level)?, ours)));
         match texts {
-            Ok((base, (ours, lost))) => {
-                self.notices.extend(lost);
-                self.merge_level(&base, &ours, stored)
-            }
+            Ok((base, (ours, lost))) => self.merge_level(&base, (&ours, lost), stored),
             Err(problems) => {
                 self.notices.extend(problems);
                 None
@@ -208,12 +233,12 @@ impl Session {
     pub(super) fn merge_level(
         &mut self,
         base: &Arc<SourceFile>,
-        ours: &Arc<SourceFile>,
+        (ours, lost): (&Arc<SourceFile>, Vec<String>),
         stored: Arc<[u8]>,
     ) -> Option<String> {
         let path = self.file.path.clone()?;
         match self.file.text_of_stored(&stored, &self.level) {
-            Ok(theirs) => self.merge_in(&path, [base, ours, &theirs], stored, true),
+            Ok(theirs) => self.merge_in(&path, [base, ours, &theirs], stored, Some(lost)),
             Err(_) => {
                 self.notices.push(unmerged(&path, "cannot be read as it is now"));
                 None
@@ -226,7 +251,7 @@ impl Session {
         path: &Path,
         sides: [&Arc<SourceFile>; 3],
         stored: Arc<[u8]>,
-        is_level: bool,
+        lost_of_level: Option<Vec<String>>,
     ) -> Option<String> {
         self.conflicts.retain(|conflict| conflict.path != path);
         let Some(merged) = merge(sides, &sides[2].path, &self.library, 7) else {
@@ -237,7 +262,10 @@ impl Session {
         let conflict = Conflict {
             path: path.into(),
             pieces: merged.pieces,
-            is_level,
+            is_level: lost_of_level.is_some(),
+            is_postponed: false,
+            lost: lost_of_level.unwrap_or_default(),
+            ours: (self.file.revision, Arc::clone(sides[1])),
             theirs: Arc::clone(sides[2]),
             stored,
         };
@@ -278,10 +306,19 @@ impl Session {
                 .enumerate()
                 .map(|(place, sides)| &*sides[usize::from(takes_theirs(place))]),
         );
+        // The indentation before a conflict is left over if the side that is taken starts on a new line.
+        let is_left_over = |line: &&str| {
+            line.trim().is_empty()
+                && line.starts_with([' ', '\t'])
+                && !theirs.text.contains(&format!("\n{line}"))
+        };
+        let text = String::from_iter(text.split_inclusive('\n').filter(|line| !is_left_over(line)));
         if conflict.is_level {
             let (level, known) = self.read_level(&theirs.path, &theirs.encode(&text))?;
+            let lost = [&self.file.lost[..], &conflict.lost].concat();
             let file = LevelFile {
                 known,
+                lost,
                 stored: Some(Arc::clone(&conflict.stored)),
                 ..self.file.clone()
             };
@@ -302,6 +339,17 @@ impl Session {
         takes_theirs: &dyn Fn(usize) -> bool,
     ) -> Result<(), Diagnostics> {
         let conflict = self.conflicts.remove(0);
+        // After an edit since the merge, the next look at the files merges again.
+        let is_current = match conflict.is_level {
+            true => conflict.ours.0 == self.file.revision,
+            false => self
+                .drafts
+                .get(&conflict.path)
+                .is_some_and(|draft| is_same(&draft.now, &Some(Arc::clone(&conflict.ours.1)))),
+        };
+        if !is_current {
+            return Ok(());
+        }
         if let Err(problems) = self.adopt(&conflict, takes_theirs) {
             self.conflicts.insert(0, conflict);
             return Err(problems);

@@ -38,6 +38,13 @@ impl History {
         self.texts.entry(path.into()).or_insert(before);
     }
 
+    /// Whether a step has changed both the level and one of these files.
+    pub fn has_applied_to(&self, is_wanted: impl Fn(&Path) -> bool) -> bool {
+        self.steps[0]
+            .iter()
+            .any(|step| !step.rows.is_empty() && step.texts.keys().any(|path| is_wanted(path)))
+    }
+
     /// Drops the steps of the level and of some files, as they would undo another program's change too. A step that also
     /// changed something else takes the steps of that with it.
     pub fn forget(&mut self, mut level: bool, paths: Vec<PathBuf>) {
@@ -146,6 +153,11 @@ impl Session {
         let (rows, texts) =
             (self.level.restore(step.rows), std::mem::take(&mut self.history.texts));
         Step { label: step.label, rows, texts, revision }
+    }
+
+    /// Whether an unsaved archetype has something that was moved there from the level.
+    pub fn has_unsaved_applies(&self) -> bool {
+        self.history.has_applied_to(|path| self.unsaved_files().any(|unsaved| unsaved == path))
     }
 
     /// What undo, or redo, would take back.

@@ -34,7 +34,7 @@ use muster_model::{Format, StableHash};
 use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
 use std::{
     borrow::Cow,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -101,6 +101,8 @@ struct LevelFile {
     known: Encoded,
     /// The file as it was last read or written.
     stored: Option<Arc<[u8]>>,
+    /// What the level has lost on its way through a merge or a new schema, which the next save tells of.
+    lost: Vec<String>,
     /// Tells one state of the level from every other.
     revision: u64,
     saved_revision: Option<u64>,
@@ -240,25 +242,37 @@ impl Session {
         self.levels_read += 1;
     }
 
-    /// What checks an edit against the archetypes. The scenes on disk take too long for a frame, and have
-    /// [`slow_problems`](Self::slow_problems).
+    /// What makes the edits for [`take`](Self::take).
     fn workspace(&self) -> Workspace<'_> {
         let mut workspace = Workspace::of(&self.project);
-        workspace.skips_scenes = true;
+        workspace.is_checked_later = true;
         workspace
     }
 
-    /// Makes changes to the drafts, as a part of the edit that is under way.
-    fn take(&mut self, changes: Changes) {
+    /// Makes changes to the drafts, as a part of the edit that is under way, and fails if they break an archetype. The scenes on
+    /// disk take too long for a frame, and have [`slow_problems`](Self::slow_problems).
+    fn take(&mut self, changes: Changes) -> Result<(), Diagnostics> {
         self.notices.extend(changes.warnings);
         let texts = changes
             .texts
             .into_iter()
             .map(|one| (one.path.clone(), Some(SourceFile::new(one.path, one.text))));
-        self.set_texts(texts.collect());
+        let before = Arc::clone(&self.library);
+        let touched = self.set_texts(texts.collect());
+        let (old, new) = (before.graph(), self.library.graph());
+        let was_sound = |name: &&String| old.definition(name).is_none() || old.find(name).is_some();
+        let is_broken = |name: &&String| new.definition(name).is_some() && new.find(name).is_none();
+        let broken = touched.iter().filter(is_broken).find(was_sound);
+        broken.map_or(Ok(()), |name| {
+            Err(new.diagnostics_of(name).into_iter().filter(Diagnostic::is_error).collect())
+        })
     }
 
-    fn set_texts(&mut self, texts: BTreeMap<PathBuf, Text>) {
+    /// Returns the names of the archetypes that this touches.
+    fn set_texts(&mut self, texts: BTreeMap<PathBuf, Text>) -> BTreeSet<String> {
+        if texts.is_empty() {
+            return BTreeSet::new();
+        }
         for (path, new) in &texts {
             let draft = self.drafts.entry(path.clone()).or_insert_with(|| {
                 let stored = self.project.content_file(path).map(|file| Arc::clone(&file.source));
@@ -266,10 +280,8 @@ impl Session {
             });
             self.history.note_text(path, std::mem::replace(&mut draft.now, new.clone()));
         }
-        if !texts.is_empty() {
-            self.overlay(texts.keys());
-            self.follow_project();
-        }
+        self.overlay(texts.keys());
+        self.follow_project().0
     }
 
     /// Has the project read these files as their drafts have them.
@@ -285,16 +297,18 @@ impl Session {
         }
     }
 
-    /// Brings the library, the catalog and the level in line with the project. Returns the names of what has changed.
-    fn follow_project(&mut self) -> Vec<String> {
+    /// Brings the library, the catalog and the level in line with the project. Returns the names of what was resolved
+    /// again, and of what has changed by that.
+    fn follow_project(&mut self) -> (BTreeSet<String>, Vec<String>) {
         let mut library = self.project.library().clone();
         let touched = library.differs_from(&self.library);
         let succession = library.succeed(&self.library);
         self.library = Arc::new(library);
+        let listed = self.catalog.version;
         self.catalog.update(&self.library, touched.iter().map(String::as_str));
-        self.level.follow(&self.library);
+        self.level.follow(&self.library, &touched, self.catalog.version != listed);
         self.content_version += 1;
-        [succession.changed, succession.gone].concat()
+        (touched, [succession.changed, succession.gone].concat())
     }
 
     /// What is wrong with the schema, the archetypes and records, and the level's file.

@@ -133,7 +133,7 @@ impl Session {
         let before = base.as_ref().and_then(|base| file.bytes_of(base, &self.level));
         self.show(level, LevelFile { known, stored: before, ..file }, false);
         if let Some((base, stored)) = base.zip(stored) {
-            self.merge_level(&base, &ours, stored.into());
+            self.merge_level(&base, (&ours, Vec::new()), stored.into());
         }
         Ok(())
     }

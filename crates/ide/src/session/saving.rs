@@ -1,9 +1,10 @@
 //! Saving. A level holds only what differs from its archetypes, so the two are written together.
 
 use super::{LevelFile, Session, absolute, is_same};
-use crate::level::Encoded;
+use crate::{level::Encoded, search::usages};
 use muster_data::__private::{FileWrite, Replaces, Storage, parsed_scene, scene_write};
-use muster_syntax::Diagnostics;
+use muster_model::{ContentFile, Notes};
+use muster_syntax::{Diagnostics, SourceFile};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -38,7 +39,11 @@ impl Session {
                 (Some(new), None) => {
                     plan.writes.push(FileWrite::new(path, new.text.as_bytes(), Replaces::Nothing))
                 }
-                (None, stored) => plan.deletions.extend(stored.map(|_| path.clone())),
+                (None, Some(old)) => {
+                    plan.losses.extend(self.still_used(&old));
+                    plan.deletions.push(path.clone());
+                }
+                (None, None) => {}
             }
         }
         let Some(path) =
@@ -57,8 +62,23 @@ impl Session {
             }
             _ => {}
         }
+        plan.losses.extend(self.file.lost.iter().cloned());
         plan.losses.extend(written.warnings.iter().map(|warning| warning.message().to_owned()));
         Ok(SavePlan { level: Some((path, written)), ..plan })
+    }
+
+    /// A sentence for each archetype of a file that is to be deleted, if another level uses it. Undo can bring that about.
+    fn still_used(&self, file: &Arc<SourceFile>) -> Vec<String> {
+        let open = self.file.path.as_ref().map(|path| Storage::Disk.identity(path));
+        let own = ContentFile::read(file, self.project.schema(), &mut Notes::default()).definitions;
+        let gone = own.iter().filter(|own| self.library.graph().definition(&own.key).is_none());
+        let used = gone.filter_map(|own| {
+            let user = usages(&self.project, &own.subject())
+                .into_iter()
+                .find(|at| Some(Storage::Disk.identity(at.path())) != open)?;
+            Some(format!("{} is deleted, and {} still uses it.", own.key, user.path().display()))
+        });
+        used.collect()
     }
 
     /// Writes all of the files or none, and returns how many they are.
@@ -74,6 +94,7 @@ impl Session {
                 known,
                 stored,
                 revision,
+                lost: Vec::new(),
                 saved_revision: Some(revision),
             };
             self.level.mark_stored();

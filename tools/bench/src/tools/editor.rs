@@ -30,7 +30,12 @@ impl Window {
     fn frame(&mut self, events: Vec<Event>) -> f64 {
         self.frames += 1;
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 900.0)));
-        let input = RawInput { screen_rect, events, time: Some(f64::from(self.frames) / 60.0), ..RawInput::default() };
+        let input = RawInput {
+            screen_rect,
+            events,
+            time: Some(f64::from(self.frames) / 10.0),
+            ..RawInput::default()
+        };
         let (seconds, nodes) = timed(|| {
             let mut output = self.ctx.run_ui(input, |ui| self.editor.ui(ui));
             output.textures_delta.clear();
@@ -38,7 +43,9 @@ impl Window {
             output.platform_output.accesskit_update
         });
         let labels = nodes.into_iter().flat_map(|update| update.nodes).filter_map(|(_, node)| {
-            let middle = node.bounds().map(|rect| Pos2::new((rect.x0 + rect.x1) as f32 / 2.0, (rect.y0 + rect.y1) as f32 / 2.0));
+            let middle = node.bounds().map(|rect| {
+                Pos2::new((rect.x0 + rect.x1) as f32 / 2.0, (rect.y0 + rect.y1) as f32 / 2.0)
+            });
             Some((node.label().or(node.value())?.to_owned(), middle?))
         });
         self.labels = labels.collect();
@@ -52,9 +59,12 @@ impl Window {
         (0..4).map(|_| self.frame(Vec::new())).last().unwrap()
     }
 
-    /// The slower of the frame that has the events and the one after it, in which the other panels catch up.
+    /// The slowest of the frame that has the events and the two after it, in which the other panels catch up.
     fn act(&mut self, events: Vec<Event>) -> f64 {
-        self.frame(events).max(self.frame(Vec::new()))
+        [events, Vec::new(), Vec::new()]
+            .map(|events| self.frame(events))
+            .into_iter()
+            .fold(0.0, f64::max)
     }
 
     fn find(&mut self, label: &str) -> Option<Pos2> {
@@ -67,7 +77,12 @@ impl Window {
     /// Presses the pointer on a widget, and returns the event that lets go.
     fn press(&mut self, label: &str) -> Vec<Event> {
         let pos = self.find(label).unwrap_or_else(|| panic!("there is no {label}"));
-        let button = |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
         self.frame(vec![Event::PointerMoved(pos)]);
         self.frame(vec![button(true)]);
         vec![button(false)]
@@ -79,7 +94,17 @@ impl Window {
     }
 
     fn key(&mut self, modifiers: Modifiers, key: Key) -> f64 {
-        self.act([true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).into())
+        self.act(
+            [true, false]
+                .map(|pressed| Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed,
+                    repeat: false,
+                    modifiers,
+                })
+                .into(),
+        )
     }
 
     fn entities(&self) -> usize {
@@ -89,18 +114,24 @@ impl Window {
 
 /// The bytes that this process has read, where the system says.
 fn bytes_read() -> Option<f64> {
-    fs::read_to_string("/proc/self/io").ok()?.lines().find_map(|line| line.strip_prefix("rchar: ")?.parse().ok())
+    fs::read_to_string("/proc/self/io")
+        .ok()?
+        .lines()
+        .find_map(|line| line.strip_prefix("rchar: ")?.parse().ok())
 }
 
 fn open(assets: &Assets) -> Window {
     let entity = |id: usize| {
         let place = format!("(position: ({}.0, 0.0, {}.0))", id % 100 * 4, id / 100 * 4);
-        format!("        (id: {id}, archetype: \"Rock{id}\", components: {{ \"Transform3D\": {place} }}),\n")
+        format!(
+            "        (id: {id}, archetype: \"Rock{id}\", components: {{ \"Transform3D\": {place} }}),\n"
+        )
     };
     let level = assets.folder.join("scenes/field.ron");
     fs::create_dir_all(level.parent().unwrap()).unwrap();
     let entities = String::from_iter((0..COUNT).map(entity));
-    fs::write(&level, format!("Scene(\n    version: 1,\n    entities: [\n{entities}    ],\n)\n")).unwrap();
+    fs::write(&level, format!("Scene(\n    version: 1,\n    entities: [\n{entities}    ],\n)\n"))
+        .unwrap();
     SchemaGuard::new(Workload::registry().schema(), &assets.folder).update().unwrap();
     let mut editor = Editor::without_project(Some(&Workload::factory()), Inspector::new());
     let _ = fs::remove_dir_all(scratch().join("editor"));
@@ -116,9 +147,8 @@ fn open(assets: &Assets) -> Window {
 pub fn frames(assets: &Assets) {
     let (mut window, ctrl) = (open(assets), Modifiers::COMMAND);
     let read_before = bytes_read();
-    window.find("View");
-    let first = window.labels.iter().map(|found| &found.0).filter(|label| label.starts_with("Entity ")).min().unwrap().clone();
-    window.click(&first);
+    let first = "Entity Rock1";
+    window.click(first);
 
     let release = window.press("Move X");
     let start = window.find("Move X").unwrap();
@@ -129,12 +159,21 @@ pub fn frames(assets: &Assets) {
     });
     window.act(release);
     assert!(window.find("Move X").unwrap().x > start.x + 90.0);
-    report("a frame that drags / an idle one", MS, 2.0, &Vec::from_iter(drags.into_iter().map(|drag| [drag, window.idle()])));
+    report(
+        "a frame that drags / an idle one",
+        MS,
+        2.0,
+        &Vec::from_iter(drags.into_iter().map(|drag| [drag, window.idle()])),
+    );
 
-    for (name, modifiers, key, change) in [("duplicates", ctrl, Key::D, 1), ("groups", ctrl, Key::G, 1), ("deletes", Modifiers::NONE, Key::Delete, -1)] {
+    for (name, modifiers, key, change) in [
+        ("duplicates", ctrl, Key::D, 1),
+        ("groups", ctrl, Key::G, 1),
+        ("deletes", Modifiers::NONE, Key::Delete, -1),
+    ] {
         let mut undos = Vec::new();
         let pairs = rounds(ROUNDS, || {
-            window.click(&first);
+            window.click(first);
             let (idle, edit) = (window.idle(), window.key(modifiers, key));
             assert_eq!(window.entities(), COUNT.strict_add_signed(change));
             // The next frame drops that world.
@@ -145,7 +184,12 @@ pub fn frames(assets: &Assets) {
         });
         report(&format!("a frame that {name} / an idle one"), MS, 2.0, &pairs);
         if key == Key::G {
-            report("a frame that undoes that / an idle one", MS, 2.0, &Vec::from_iter(undos.into_iter().map(|[idle, undo]| [undo, idle])));
+            report(
+                "a frame that undoes that / an idle one",
+                MS,
+                2.0,
+                &Vec::from_iter(undos.into_iter().map(|[idle, undo]| [undo, idle])),
+            );
         }
     }
 
@@ -166,6 +210,11 @@ pub fn frames(assets: &Assets) {
 
     if let Some((before, after)) = read_before.zip(bytes_read()) {
         let folder = assets.texts.iter().map(String::len).sum::<usize>() as f64;
-        report("bytes read during all those edits / of the archetypes", ("kB", 1e-3), 0.05, &[[after - before, folder]]);
+        report(
+            "bytes read during all those edits / of the archetypes",
+            ("kB", 1e-3),
+            0.05,
+            &[[after - before, folder]],
+        );
     }
 }

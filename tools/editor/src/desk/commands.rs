@@ -7,7 +7,7 @@ use super::{
 };
 use muster::{
     __private::convertible_files,
-    Diagnostics, EntityId,
+    Diagnostic, Diagnostics, EntityId,
     egui::{Context, ViewportCommand},
     glam::DVec3,
 };
@@ -63,7 +63,18 @@ impl Desk {
             | Command::NewChild => any(&|_| true),
             Command::Unparent => any(&|id| level.ancestry(id).nth(1).is_some()),
             Command::Align(..) => self.movable().len() > 1,
-            Command::ApplyAll | Command::RevertAll => {
+            // Of two instances, the second would overwrite what the first has given their archetype.
+            Command::ApplyAll => {
+                let mut instances = self
+                    .movable()
+                    .into_iter()
+                    .map(|id| level.node(id).and_then(|node| node.instance()));
+                instances
+                    .next()
+                    .flatten()
+                    .is_some_and(|first| instances.all(|other| other == Some(first)))
+            }
+            Command::RevertAll => {
                 any(&|id| level.node(id).is_some_and(|node| node.instance().is_some()))
             }
             Command::Unpack => any(&|id| level.is_placed(id)),
@@ -73,8 +84,7 @@ impl Desk {
     }
 
     pub fn run(&mut self, command: Command, ctx: &Context) {
-        self.commit();
-        if !self.can(command) {
+        if !self.commit() || !self.can(command) {
             return;
         }
         let selected = self.selection.entities().to_vec();
@@ -90,7 +100,9 @@ impl Desk {
             Command::Copy => _ = self.copy(self.level().copy(&selected), ctx),
             Command::Cut => {
                 if self.copy(self.level().copy(&self.movable()), ctx) {
+                    let lost = self.session.notices.clone();
                     self.run(Command::Delete, ctx);
+                    self.session.notices.extend(lost);
                 }
             }
             Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
@@ -103,11 +115,11 @@ impl Desk {
                 });
             }
             Command::Duplicate => {
-                self.make("duplicate", |session| Ok(session.level.duplicate(&selected)))
+                self.make("duplicate", |session| session.level.duplicate(&selected))
             }
             Command::Group => {
-                let ids = self.movable();
-                self.make("group", |session| Ok(vec![session.level.group(&ids)?]));
+                let (ids, depth) = (self.movable(), self.axes.directions()[2]);
+                self.make("group", |session| Ok(vec![session.level.group(&ids, depth)?]));
             }
             Command::Unparent => self.reparent(None, Beside::Last),
             Command::Delete => {
@@ -162,30 +174,29 @@ impl Desk {
     }
 
     /// The selected entities stay where they are in the view.
-    pub fn reparent(&mut self, parent: Option<EntityId>, mut beside: Beside) {
+    pub fn reparent(&mut self, parent: Option<EntityId>, beside: Beside) {
         let ids = self.movable();
-        self.edit("reparent", |session| {
-            ids.into_iter().try_for_each(|id| {
-                session.level.reparent(id, parent, beside)?;
-                beside = if beside == Beside::Last { beside } else { Beside::After(id) };
-                Ok(())
-            })
-        });
+        self.edit("reparent", |session| session.level.reparent(&ids, parent, beside));
         self.reveals = true;
     }
 
-    /// Puts a text on the clipboard, if it could be made.
-    pub fn copy(&mut self, text: Result<String, Diagnostics>, ctx: &Context) -> bool {
-        let Some(text) = self.attempt(text) else { return false };
+    /// Puts a text on the clipboard, if it could be made, and tells what it lacks.
+    pub fn copy(
+        &mut self,
+        text: Result<(String, Vec<Diagnostic>), Diagnostics>,
+        ctx: &Context,
+    ) -> bool {
+        let Some((text, lost)) = self.attempt(text) else { return false };
+        self.session.notices = lost;
         ctx.copy_text(text.clone());
-        (self.copied, self.status) = (Some((text, self.levels_opened)), "Copied".into());
+        (self.copied, self.status) = (Some((text, self.session.levels_read)), "Copied".into());
         true
     }
 
     /// Adds the entities in a text, or gives its components to those that are selected.
     pub fn paste(&mut self, text: &str) {
         let is_copied = |(copied, level): &(String, u64)| {
-            copied.lines().eq(text.lines()) && *level == self.levels_opened
+            copied.lines().eq(text.lines()) && *level == self.session.levels_read
         };
         let is_from_here = self.copied.as_ref().is_some_and(is_copied);
         if Level::is_entities(text) {
@@ -195,7 +206,7 @@ impl Desk {
             self.selection.entities().iter().copied().filter(|&id| !self.is_locked(id)),
         );
         self.edit("paste", |session| match &ids[..] {
-            [] => Err(muster::Diagnostic::error("the clipboard has no entities")
+            [] => Err(Diagnostic::error("the clipboard has no entities")
                 .with_help("to paste components, first select an entity")
                 .into()),
             ids => ids
@@ -213,13 +224,25 @@ impl Desk {
     }
 
     fn ask_for_scene(&mut self) {
+        self.dialog = Some(Dialog::Open { path: String::new(), scenes: self.scenes() });
+    }
+
+    /// For a project that the user has just chosen.
+    pub fn open_only_scene(&mut self) {
+        if let [only] = &self.scenes()[..] {
+            self.go_on(Next::Open(self.session.folders.assets.join(only)));
+        }
+    }
+
+    /// By their paths from the assets folder.
+    fn scenes(&self) -> Vec<String> {
         let assets = &self.session.folders.assets;
         let mut scenes = convertible_files(assets).unwrap_or_default();
         scenes.retain(|path| path.extension().is_none_or(|kind| kind != "archetype"));
         let scenes = scenes
             .iter()
             .map(|path| path.strip_prefix(assets).unwrap_or(path).display().to_string());
-        self.dialog = Some(Dialog::Open { path: String::new(), scenes: scenes.collect() });
+        scenes.collect()
     }
 
     /// A new archetype or record, which extends the one that is selected.
@@ -245,9 +268,9 @@ impl Desk {
                 self.select_archetype(&key, "");
             }
             Naming::FromSelection => {
-                let ids = self.movable();
+                let (ids, depth) = (self.movable(), self.axes.directions()[2]);
                 let root = self.try_edit(&format!("create {name}"), None, |session| {
-                    session.make_archetype(&ids, name)
+                    session.make_archetype(&ids, name, depth)
                 })?;
                 self.select([root]);
             }

@@ -62,9 +62,9 @@ const ALIGN: [(Command, &str); 8] = [
     (Command::Align(0, Alignment::Middle), "Centre"),
     (Command::Align(0, Alignment::Most), "Right"),
     (Command::Align(0, Alignment::Spread), "Spread sideways"),
-    (Command::Align(1, Alignment::Most), "Top edge"),
+    (Command::Align(1, Alignment::Most), "Top"),
     (Command::Align(1, Alignment::Middle), "Middle"),
-    (Command::Align(1, Alignment::Least), "Bottom edge"),
+    (Command::Align(1, Alignment::Least), "Bottom"),
     (Command::Align(1, Alignment::Spread), "Spread up and down"),
 ];
 

@@ -55,6 +55,8 @@ pub struct Desk {
     pub dialog: Option<Dialog>,
     /// Why the last thing that the user asked for was not done.
     pub failure: Vec<Diagnostic>,
+    /// What that was. It is the status for as long as the failure is shown.
+    pub failed: Option<String>,
     pub status: String,
     /// The user has been asked about unsaved work, and the window may close.
     pub is_quitting: bool,
@@ -68,7 +70,7 @@ pub struct Desk {
     pub frames: bool,
     /// A component and a path in it that the inspector is to point out.
     pub sought: Option<(String, String)>,
-    /// The text that was last copied, and the level that it is from.
+    /// The text that was last copied, and the reading of the level that it is from.
     copied: Option<(String, u64)>,
     gestures: u64,
     keeper: Option<Keeper>,
@@ -91,6 +93,7 @@ impl Desk {
             remarked: Vec::new(),
             dialog: None,
             failure: Vec::new(),
+            failed: None,
             status: String::new(),
             is_quitting: false,
             is_left: false,
@@ -143,15 +146,34 @@ impl Desk {
     /// Takes in the files that another program has changed.
     pub fn follow_files(&mut self, paths: &[PathBuf]) {
         self.commit();
+        let levels_read = self.session.levels_read;
         if let Some(news) = self.session.follow_files(paths) {
             self.status = news;
         }
+        if self.session.levels_read != levels_read {
+            self.keep_lasting_marks();
+        }
         self.selection.drop_missing(&self.session);
+    }
+
+    /// For a level that has been read again, in which an entity with no id may have another's number.
+    pub fn keep_lasting_marks(&mut self) {
+        let level = &self.session.level;
+        [&mut self.hidden, &mut self.locked]
+            .into_iter()
+            .for_each(|ids| ids.retain(|&id| level.has_lasting_id(id)));
+        if self.selection.archetype().is_none() {
+            let selected = Vec::from_iter(
+                self.selection.entities().iter().copied().filter(|&id| level.has_lasting_id(id)),
+            );
+            self.selection.set_entities(selected);
+        }
     }
 
     /// Shows the failure, or clears the one before.
     pub fn attempt<T>(&mut self, outcome: Result<T, Diagnostics>) -> Option<T> {
         self.failure.clear();
+        self.failed = None;
         outcome.map_err(|problems| self.failure.extend(problems)).ok()
     }
 
@@ -166,8 +188,11 @@ impl Desk {
         gesture: Option<u64>,
         edit: impl FnOnce(&mut Session) -> Result<T, Diagnostics>,
     ) -> Result<T, Diagnostics> {
-        self.commit();
+        if !self.commit() {
+            return Err(self.failure.iter().cloned().collect());
+        }
         self.failure.clear();
+        self.status.clear();
         let outcome = self.session.edit_in_gesture(label, gesture, edit);
         self.selection.drop_missing(&self.session);
         outcome
@@ -180,12 +205,9 @@ impl Desk {
         edit: impl FnOnce(&mut Session) -> Result<T, Diagnostics>,
     ) -> Option<T> {
         let outcome = self.try_edit(label, None, edit);
-        self.status = if outcome.is_ok() {
-            String::new()
-        } else {
-            format!("Could not {label}: see Problems")
-        };
-        self.attempt(outcome)
+        let done = self.attempt(outcome);
+        self.failed = done.is_none().then(|| format!("Could not {label}: see Problems"));
+        done
     }
 
     /// The gesture that is going on, or a new one.
@@ -194,12 +216,11 @@ impl Desk {
         self.gestures
     }
 
-    /// Writes the setting that waits into its archetype, as one step.
-    pub fn commit(&mut self) {
-        if let Some(Pending { setting, archetype }) = self.pending.take() {
-            let label = format!("set {}", setting.split('=').next().unwrap_or_default());
-            self.edit(&label, |session| session.set_in_archetype(archetype.name(), &setting));
-        }
+    /// Writes the setting that waits into its archetype, as one step. `false` if that is refused.
+    pub fn commit(&mut self) -> bool {
+        let Some(Pending { setting, archetype }) = self.pending.take() else { return true };
+        let label = format!("set {}", setting.split('=').next().unwrap_or_default());
+        self.edit(&label, |session| session.set_in_archetype(archetype.name(), &setting)).is_some()
     }
 
     /// The archetype or record that is selected, with the setting that waits.
@@ -247,6 +268,11 @@ impl Desk {
             Ok((keeper, left)) => (self.keeper, self.left_work) = (Some(keeper), left),
             Err(problem) => self.failure.push(problem),
         }
+    }
+
+    /// How many more windows have left unsaved work.
+    pub fn left_work(&self) -> usize {
+        self.left_work.len()
     }
 
     pub fn end_frame(&mut self, ctx: &Context) {

@@ -18,6 +18,9 @@ impl Desk {
             archetypes.map(|path| path.strip_prefix(assets).unwrap_or(path).display().to_string()),
         );
         files.extend(self.session.is_level_unsaved().then(|| self.level_name()));
+        if !leaves_project && !files.is_empty() && self.session.has_unsaved_applies() {
+            files.push("What you have applied from it stays in the archetypes, even if you discard it here.".into());
+        }
         match files.is_empty() {
             true => self.go_on(next),
             false => self.dialog = Some(Dialog::Unsaved { files, next }),
@@ -28,6 +31,8 @@ impl Desk {
         match next {
             Next::NewScene => {
                 self.session.new_level();
+                // The level before may have been all that kept a new schema out.
+                self.follow_files(&[]);
                 self.start_level();
             }
             Next::Open(path) => {
@@ -93,7 +98,7 @@ impl Desk {
 
     /// What has come up without the user asking: a conflict, or work that a crash has left.
     pub(super) fn next_question(&mut self) -> Option<Dialog> {
-        if !self.session.conflicts.is_empty() {
+        if self.session.conflicts.first().is_some_and(|conflict| !conflict.is_postponed) {
             return Some(Dialog::Conflict { takes_theirs: Vec::new(), refusal: String::new() });
         }
         // A second lot would take the place of the first, so it waits until that is saved.

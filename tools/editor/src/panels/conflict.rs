@@ -7,12 +7,29 @@ use muster_ide::editing::Conflict;
 const MOST_LINES: usize = 12;
 
 fn excerpt(text: &str) -> String {
-    let lines = Vec::from_iter(text.trim().lines().take(MOST_LINES + 1).map(str::trim));
+    let lines = Vec::from_iter(text.trim().lines().take(MOST_LINES + 1));
+    // The first line has lost its indentation already.
+    let indent = lines
+        .iter()
+        .skip(1)
+        .map(|line| line.len() - line.trim_start_matches([' ', '\t']).len())
+        .min()
+        .unwrap_or(0);
+    let shown = lines
+        .iter()
+        .take(MOST_LINES)
+        .enumerate()
+        .map(|(place, line)| if place == 0 { line } else { &line[indent..] });
     match lines.len() {
-        0 => "(nothing: it is deleted)".into(),
-        count if count > MOST_LINES => format!("{}\n…", lines[..MOST_LINES].join("\n")),
-        _ => lines.join("\n"),
+        0 => "(deleted)".into(),
+        count => Vec::from_iter(shown.chain((count > MOST_LINES).then_some("…"))).join("\n"),
     }
+}
+
+fn is_start(text: &str) -> bool {
+    ["archetype:", "child:", "\"archetype\"", "Archetype(", "Record("]
+        .iter()
+        .any(|word| text.contains(word))
 }
 
 /// The text that leads up to a piece: from the start of its entity or definition, as far as that is near.
@@ -22,9 +39,11 @@ fn lead(conflict: &Conflict, place: usize) -> String {
     );
     let mut lines =
         Vec::from_iter(before.lines().rev().map(str::trim).filter(|line| !line.is_empty()).take(6));
-    let start = lines.iter().position(|line| {
-        line.contains("id:") || line.contains("\"id\"") || line.starts_with("Archetype(")
-    });
+    // A whole entity or definition speaks for itself.
+    if conflict.pieces[place].iter().any(|side| is_start(side)) {
+        return String::new();
+    }
+    let start = lines.iter().position(|line| is_start(line));
     lines.truncate(start.map_or(2, |start| start + 1));
     lines.reverse();
     lines.join(" ")

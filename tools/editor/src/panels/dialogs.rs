@@ -102,6 +102,9 @@ fn ask(dialog: &mut Dialog, desk: &Desk, start: &mut Start, ui: &mut Ui) -> Opti
         }
         Dialog::Recover { work, .. } => {
             lines(ui, "The editor stopped with unsaved work", &work.names());
+            if desk.left_work() > 0 {
+                ui.weak("Another window has left work too. It is offered once this is saved or discarded.");
+            }
             &["Restore", "Discard", "Later"]
         }
         Dialog::Failed { title, why } => {
@@ -244,7 +247,9 @@ pub fn dialog(desk: &mut Desk, start: &mut Start, ctx: &Context) {
     let in_assets = |path: &str| desk.session.folders.assets.join(path.trim());
     match (dialog, answer) {
         // The next save finds the change again, and asks again.
-        (Dialog::Conflict { .. }, "Later" | "Cancel") => desk.session.conflicts.clear(),
+        (Dialog::Conflict { .. }, "Later" | "Cancel") => {
+            desk.session.conflicts.iter_mut().for_each(|conflict| conflict.is_postponed = true)
+        }
         (Dialog::Failed { .. } | Dialog::OpenProject, _) | (_, "Cancel" | "Later") => {}
         (Dialog::Unsaved { next, .. }, "Discard") => desk.go_on(next),
         (Dialog::Unsaved { next, .. }, _) => {
@@ -266,8 +271,9 @@ pub fn dialog(desk: &mut Desk, start: &mut Start, ctx: &Context) {
         (Dialog::Conflict { takes_theirs, .. }, _) => {
             match desk.session.resolve_conflict(&|place| takes_theirs[place]) {
                 Ok(()) => {
-                    desk.follow_files(&[]);
                     desk.status = "Merged. Save to keep the result".into();
+                    desk.keep_lasting_marks();
+                    desk.follow_files(&[]);
                 }
                 Err(problems) => {
                     desk.dialog =

@@ -7,9 +7,10 @@ use crate::desk::{
 };
 use muster::egui::{Align, Event, Label, Layout, MenuBar, RichText, Ui};
 
-pub fn shortcuts(desk: &mut Desk, ui: &Ui) {
+/// Returns a command that has to wait until the panels have taken what is being typed.
+pub fn shortcuts(desk: &mut Desk, ui: &Ui) -> Option<Command> {
     if desk.dialog.is_some() {
-        return;
+        return None;
     }
     // A text field has its own undo and clipboard, and its own use for the plain keys.
     let is_typing = ui.text_edit_focused();
@@ -18,6 +19,9 @@ pub fn shortcuts(desk: &mut Desk, ui: &Ui) {
         // These come as events of their own.
         let is_clipboards = matches!(command, Command::Cut | Command::Copy | Command::Paste);
         if is_free && !is_clipboards && ui.input_mut(|all| all.consume_key(modifiers, key)) {
+            if is_typing {
+                return Some(command);
+            }
             desk.run(command, ui.ctx());
         }
     }
@@ -32,6 +36,7 @@ pub fn shortcuts(desk: &mut Desk, ui: &Ui) {
             _ => desk.run(Command::Copy, ui.ctx()),
         }
     }
+    None
 }
 
 pub fn menu(desk: &mut Desk, ui: &mut Ui) {
@@ -47,7 +52,9 @@ pub fn menu(desk: &mut Desk, ui: &mut Ui) {
         });
         ui.menu_button("Entity", |ui| desk.entity_menu(ui));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.add(Label::new(RichText::new(&desk.status).weak()).truncate());
+            let status =
+                desk.failed.as_ref().filter(|_| !desk.failure.is_empty()).unwrap_or(&desk.status);
+            ui.add(Label::new(RichText::new(status).weak()).truncate());
         });
     });
 }

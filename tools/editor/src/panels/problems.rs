@@ -8,7 +8,7 @@ use muster::{
     Diagnostic,
     egui::{Button, Label, RichText, ScrollArea, Ui},
 };
-use muster_ide::editing::{Problem, Spot};
+use muster_ide::editing::{Conflict, Problem, Spot};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub struct Problems {
@@ -22,7 +22,10 @@ pub struct Problems {
 }
 
 fn place(problem: &Diagnostic) -> String {
-    let Some(at) = problem.location() else { return String::new() };
+    // What was typed has a place too, but in no file.
+    let Some(at) = problem.location().filter(|at| at.path().extension().is_some()) else {
+        return String::new();
+    };
     let position = at.position().map(|(line, column)| format!(":{line}:{column}"));
     format!(
         "{}{}",
@@ -69,7 +72,21 @@ impl Problems {
         ui.take_available_space();
         self.follow(desk, ui);
         let slow = self.slow.lock().unwrap_or_else(PoisonError::into_inner);
-        let recent = desk.failure.iter().chain(&desk.session.notices).map(|one| (one, None));
+        let conflict = |one: &Conflict| {
+            Diagnostic::in_file(
+                &one.path,
+                "this file has changed on disk, in conflict with your edits",
+            )
+            .with_help("save, to be asked again")
+            .into_warning()
+        };
+        let conflicts = Vec::from_iter(desk.session.conflicts.iter().map(conflict));
+        let recent = desk
+            .failure
+            .iter()
+            .chain(&desk.session.notices)
+            .chain(&conflicts)
+            .map(|one| (one, None));
         let of_level = self.of_level.iter().map(|one| (&one.diagnostic, Some(one)));
         let all = || {
             recent

@@ -113,6 +113,10 @@ impl Table {
             self.fit_columns(desk);
             ui.request_repaint();
         }
+        if std::mem::replace(&mut self.cells.1, desk.session.content_version) != self.cells.1 {
+            self.cells.0.clear();
+            self.fit_columns(desk);
+        }
         ui.spacing_mut().item_spacing = Vec2::new(4.0, 1.0);
         ScrollArea::horizontal().id_salt("columns").auto_shrink(false).show(ui, |ui| {
             ui.add_space(3.0);
@@ -217,9 +221,6 @@ impl Table {
             .clicked()
         {
             desk.select_archetype(&name, "");
-        }
-        if std::mem::replace(&mut self.cells.1, desk.session.content_version) != self.cells.1 {
-            self.cells.0.clear();
         }
         let cells = self
             .cells

@@ -136,7 +136,9 @@ impl Tree {
                 if node.is_inherited() { 0.6 } else { 0.35 },
             ));
         }
-        let note = level.placed(id).filter(|archetype| *archetype != label.replace(' ', ""));
+        let note = level
+            .placed(id)
+            .filter(|archetype| archetype.replace(' ', "") != label.replace(' ', ""));
         let is_overridden = node.is_inherited() && level.is_overridden(id);
         let note = match is_overridden {
             true => RichText::new("overridden").color(ui.visuals().warn_fg_color),

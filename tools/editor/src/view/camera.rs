@@ -93,8 +93,8 @@ impl Camera {
         }
     }
 
-    pub fn paint_grid(&self, ui: &Ui, painter: &Painter) {
-        let (step, line, rect) = (self.grid_step(), ui.visuals().weak_text_color(), self.rect);
+    pub fn paint_grid(&self, ui: &Ui, painter: &Painter, step: f64) {
+        let (line, rect) = (ui.visuals().weak_text_color(), self.rect);
         for axis in 0..2 {
             let along = self.directions[axis];
             let [low, high] = [rect.left_bottom(), rect.right_top()]

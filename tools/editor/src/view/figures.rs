@@ -25,6 +25,7 @@ pub struct Sprite {
     pub tint: Option<Color32>,
     pub size: Option<DVec2>,
     pub pixels_per_unit: Option<f64>,
+    pub tile_scale: Option<f64>,
     /// The part of the image, and whether that is in pixels.
     pub part: Option<([f64; 4], bool)>,
     /// From (-0.5, -0.5) to (0.5, 0.5).
@@ -196,6 +197,9 @@ impl Sprite {
                         .try_into()
                         .ok()
                         .map(|part| (part, meaning == ShownAs::SpriteRect))
+                }
+                ShownAs::TileScale => {
+                    self.tile_scale = Some(vector(value).x).filter(|scale| *scale > 0.0)
                 }
                 ShownAs::Pivot => self.anchor = vector(value).truncate() - 0.5,
                 ShownAs::Anchor => self.anchor = vector(value).truncate(),

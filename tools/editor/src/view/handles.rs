@@ -58,8 +58,13 @@ impl Snapping {
     }
 
     /// Without snapping, a distance still gets no more digits than the pointer can mean.
-    fn step(self, camera: &Camera) -> f64 {
+    pub fn step(self, camera: &Camera) -> f64 {
         if self.is_on { self.distance.unwrap_or(camera.grid_step()) } else { camera.step(0.3) }
+    }
+
+    /// The grid shows the distance, unless that is too fine to see.
+    pub fn grid_step(self, camera: &Camera) -> f64 {
+        self.distance.filter(|distance| distance * camera.zoom >= 6.0).unwrap_or(camera.grid_step())
     }
 
     pub fn point(self, camera: &Camera, at: DVec3) -> DVec3 {

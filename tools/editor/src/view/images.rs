@@ -37,7 +37,7 @@ fn read(ctx: &Context, file: &Path) -> Option<Image> {
     );
     let options = TextureOptions {
         magnification: muster::egui::TextureFilter::Nearest,
-        ..TextureOptions::LINEAR
+        ..TextureOptions::LINEAR_REPEAT
     };
     Some(Image { texture: ctx.load_texture(file.to_string_lossy(), pixels, options), size })
 }
@@ -87,6 +87,9 @@ pub fn corners(
     let size = sprite
         .size
         .or(pixels.map(|pixels| pixels * (high - low) / sprite.pixels_per_unit.unwrap_or(1.0)))?;
+    if let (Some(scale), Some(pixels), None) = (sprite.tile_scale, pixels, sprite.part) {
+        high = size * sprite.pixels_per_unit.unwrap_or(1.0) / (pixels * scale);
+    }
     for axis in (0..2).filter(|&axis| sprite.flips[axis]) {
         std::mem::swap(&mut low[axis], &mut high[axis]);
     }

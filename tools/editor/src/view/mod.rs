@@ -92,6 +92,7 @@ impl View {
         self.follow(desk);
         self.aim(desk, ui, response.rect);
         self.steer(desk, ui, &response);
+        self.nudge(desk, ui);
         self.follow(desk);
         desk.centre = self.snapping.point(&self.camera, self.camera.centre);
         self.paint(desk, ui, &painter, &response);
@@ -244,6 +245,29 @@ impl View {
         }
     }
 
+    /// The arrow keys move the selection by a step of the grid, or without snapping by about a point.
+    fn nudge(&self, desk: &mut Desk, ui: &Ui) {
+        let [right, up, _] = self.camera.directions;
+        let keys = [
+            (Key::ArrowLeft, -right),
+            (Key::ArrowRight, right),
+            (Key::ArrowUp, up),
+            (Key::ArrowDown, -up),
+        ];
+        let pressed = keys.into_iter().filter(|(key, _)| ui.input(|input| input.key_pressed(*key)));
+        let by = pressed.map(|(_, way)| way).sum::<DVec3>()
+            * self.snapping.as_held(ui).step(&self.camera);
+        if by != DVec3::ZERO
+            && !ui.text_edit_focused()
+            && desk.dialog.is_none()
+            && !muster::egui::Popup::is_any_open(ui.ctx())
+        {
+            desk.for_each("move", |session, id| {
+                session.level.move_to(id, session.level.world(Some(id)).translation + by)
+            });
+        }
+    }
+
     /// A drag from a handle, a dot or a selected sprite moves; any other draws a box.
     fn start_drag(
         desk: &mut Desk,
@@ -269,7 +293,8 @@ impl View {
         let (camera, visuals, font) = (self.camera, ui.visuals(), FontId::proportional(12.0));
         let pointer = response.hover_pos().filter(|_| self.drag.is_none());
         let handle = pointer.and_then(|pointer| self.handle_at(pointer));
-        camera.paint_grid(ui, painter);
+        let step = self.snapping.grid_step(&camera);
+        camera.paint_grid(ui, painter, step);
         let picture =
             Picture::new(ui, &self.figures, camera, &mut self.images, desk.session.project());
         let hovered = pointer
@@ -283,6 +308,10 @@ impl View {
             &|id| desk.selection.contains(id),
             hovered,
         );
+        // A floor would hide what things snap to.
+        if self.snapping.as_held(ui).is_on && picture.has_sprites() {
+            camera.paint_grid(ui, painter, step);
+        }
         match (&self.drag, self.pivot.0, ui.pointer_interact_pos()) {
             (Some(Drag::Box(corner)), _, Some(pointer)) => {
                 let (area, colour) =
@@ -327,7 +356,7 @@ impl View {
             0 => "Drag an archetype here from the list to place it.".into(),
             _ => format!(
                 "Grid {}   ·   drag to select, right-drag to pan, scroll to zoom, F to frame",
-                camera.grid_step() as f32
+                step as f32
             ),
         };
         let corner = camera.rect.left_bottom() + Vec2::new(8.0, -6.0);

@@ -104,6 +104,10 @@ impl<'f> Picture<'f> {
         Self { figures, camera, seen, quads }
     }
 
+    pub fn has_sprites(&self) -> bool {
+        !self.quads.is_empty()
+    }
+
     fn pickable(&self) -> impl Iterator<Item = &Seen<'f>> {
         self.seen.iter().filter(|seen| seen.figure.is_placed && !seen.figure.is_locked)
     }
@@ -215,7 +219,7 @@ impl<'f> Picture<'f> {
             let name =
                 painter.layout_no_wrap(node.label.clone(), FontId::proportional(12.0), colour);
             let place = Align2::LEFT_TOP.anchor_size(seen.at + Vec2::new(9.0, 5.0), name.size());
-            if !taken.iter().any(|other| other.intersects(place)) {
+            if !taken.iter().any(|other| other.intersects(place.expand2(Vec2::X * 6.0))) {
                 painter.rect_filled(
                     place.expand2(Vec2::X * 2.0),
                     2.0,
@@ -314,6 +318,17 @@ impl<'f> Picture<'f> {
                 }
                 _ => {}
             }
+        }
+        // A nose shows which way it is turned: its own z, or from the front its own x.
+        let [right, up, out] = camera.directions;
+        let ahead =
+            if out.z == 0.0 { figure.world.z_axis * (right + up).z } else { figure.world.x_axis };
+        let is_turned = figure.world.z_axis.normalize().z < 0.9999
+            || figure.world.x_axis.normalize().x < 0.9999;
+        if figure.is_placed && figure.sprite.is_none() && !figure.is_inherited && is_turned {
+            let tip =
+                camera.on_screen(figure.at() + ahead.normalize_or_zero() * 16.0 / camera.zoom);
+            painter.line_segment([*at, tip], (2.0, faded(figure, figure.colour)));
         }
         let on_screen = |id: &EntityId| {
             self.figures

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::desk::Desk;
 use muster::{
-    Archetype,
-    egui::{Align2, FontId, Painter, Response, StrokeKind, Ui, Vec2},
+    Archetype, EntityId,
+    egui::{Align2, FontId, Painter, PointerButton, Pos2, Response, StrokeKind, Ui, Vec2},
     glam::DVec3,
 };
 use muster_ide::editing::Level;
@@ -22,6 +22,14 @@ pub struct Preview {
     figures: Figures,
     /// Once the user has moved it.
     camera: Option<Camera>,
+    /// The child that is being dragged, and its offset from the pointer.
+    grabbed: Option<(EntityId, DVec3)>,
+}
+
+/// The child that a drag from a point moves.
+fn child_at(picture: &Picture<'_>, level: &Level, at: Pos2) -> Option<EntityId> {
+    let is_child = |id: EntityId| level.node(id).is_some_and(|node| node.is_inherited());
+    picture.dot_at(at, is_child).or(picture.sprites_at(at).next()).filter(|id| is_child(*id))
 }
 
 impl View {
@@ -56,7 +64,13 @@ impl View {
                 let camera = old
                     .filter(|old| old.archetype.name() == archetype.name())
                     .and_then(|old| old.camera);
-                Preview { figures: Figures::of(&level, [&none, &none]), archetype, level, camera }
+                Preview {
+                    figures: Figures::of(&level, [&none, &none]),
+                    archetype,
+                    level,
+                    camera,
+                    grabbed: None,
+                }
             }
         };
         let (project, all) = (desk.session.project(), preview.level.all());
@@ -79,7 +93,17 @@ impl View {
         if let Some(response) = response {
             let before = (camera.centre, camera.zoom);
             camera.follow_wheel(ui, response);
-            camera.pan(response.drag_delta());
+            match preview.grabbed.zip(response.interact_pointer_pos()) {
+                Some(((id, offset), pointer)) => {
+                    let to =
+                        self.snapping.as_held(ui).point(&camera, camera.in_level(pointer) + offset);
+                    let to = desk.axes.over(to, preview.level.world(Some(id)).translation);
+                    desk.failure =
+                        preview.level.move_to(id, to).err().into_iter().flatten().collect();
+                    preview.figures = Figures::of(&preview.level, [&Default::default(); 2]);
+                }
+                None => camera.pan(response.drag_delta()),
+            }
             preview.camera = moved
                 .is_some()
                 .then_some(camera)
@@ -92,7 +116,7 @@ impl View {
             visuals.window_stroke,
             StrokeKind::Inside,
         );
-        camera.paint_grid(ui, painter);
+        camera.paint_grid(ui, painter, self.snapping.grid_step(&camera));
         let picture = Picture::new(ui, &preview.figures, camera, &mut self.images, project);
         let path_of = |id| {
             preview
@@ -113,6 +137,11 @@ impl View {
             &|id| !child.is_empty() && path_of(id) == child,
             under,
         );
+        painter.rect_filled(
+            rect.with_max_y(rect.top() + 24.0).shrink(1.0),
+            3.0,
+            visuals.extreme_bg_color.gamma_multiply(0.8),
+        );
         let title = format!("Preview of {}", preview.archetype.name());
         let place = painter.text(
             rect.right_top() + Vec2::new(-8.0, 6.0),
@@ -126,6 +155,22 @@ impl View {
             camera.paint_compass(painter);
             if let Some(id) = under.filter(|_| response.clicked()) {
                 desk.select_archetype(preview.archetype.name(), path_of(id));
+            }
+            let origin = ui
+                .input(|input| input.pointer.press_origin())
+                .filter(|_| response.drag_started_by(PointerButton::Primary));
+            if let Some((origin, id)) =
+                origin.and_then(|at| Some((at, child_at(&picture, &preview.level, at)?)))
+            {
+                desk.select_archetype(preview.archetype.name(), path_of(id));
+                preview.grabbed =
+                    Some((id, preview.level.world(Some(id)).translation - camera.in_level(origin)));
+                preview.camera = Some(camera);
+            }
+            if let Some((id, _)) = preview.grabbed.take_if(|_| !response.dragged()) {
+                desk.edit("move the child", |session| session.apply_preview(&preview.level, id));
+                preview.level = desk.level().showing(&preview.archetype);
+                preview.figures = Figures::of(&preview.level, [&Default::default(); 2]);
             }
         }
         self.preview = Some(preview);

@@ -180,6 +180,22 @@ fn it_follows_the_schema_and_keeps_what_is_unsaved() {
 }
 
 #[test]
+fn a_schema_and_a_level_that_change_together_are_both_taken() {
+    let mut user = at_sea(Editor::without_project(None, Inspector::new()));
+    user.enter("Angle", "2");
+    let level = user.saved(SEA).replace("2.0", "\"north\"");
+    let schema = user.read("schema.ron").replace(
+        r#"ty: "f32", default: Some(0.0), shown_as: "RotationRadians""#,
+        r#"ty: "String", default: Some("")"#,
+    );
+    user.write("schema.ron", &schema);
+    user.wait_for("keep the old one in use");
+    user.write(SEA, &level);
+    user.wait_for("Read the new schema");
+    assert_eq!(user.widget("Angle").value().as_deref(), Some("north"));
+}
+
+#[test]
 fn a_schema_that_is_elsewhere_is_followed_too() {
     let (folder, elsewhere) = (assets(), tempfile::tempdir().unwrap());
     let schema = elsewhere.path().join("boats.ron");

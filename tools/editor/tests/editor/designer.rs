@@ -62,6 +62,14 @@ impl Designer {
         user
     }
 
+    /// The same on the example game for Bevy.
+    pub fn in_cave() -> Self {
+        let folder = copy_of("crates/extras/game/assets");
+        let mut user = Self::of(stock(folder.path()), folder);
+        user.open(CAVE);
+        user
+    }
+
     pub fn of(editor: Editor, folder: TempDir) -> Self {
         let user = Self::beside(editor, folder.path());
         Self { _folder: Some(folder), ..user }
@@ -84,7 +92,7 @@ impl Designer {
 
     /// Long enough for every panel to catch up, and that the next click makes no double click.
     pub fn settle(&mut self) {
-        self.window.run_steps(3);
+        self.window.run_steps(4);
     }
 
     #[track_caller]
@@ -112,6 +120,14 @@ impl Designer {
         }
     }
 
+    /// A field may be called the same as that menu.
+    #[track_caller]
+    pub fn entity_menu(&mut self, items: &[&str]) {
+        self.window.get_all_by_label("Entity").next().unwrap().click();
+        self.settle();
+        self.click(items);
+    }
+
     /// Clicks the first, and the others with Ctrl.
     #[track_caller]
     pub fn select(&mut self, names: &[&str]) {
@@ -127,10 +143,18 @@ impl Designer {
 
     #[track_caller]
     pub fn enter(&mut self, label: &str, text: &str) {
+        self.start_typing(label, text);
+        self.key(Key::Enter);
+    }
+
+    /// Types in a field, and stays in it.
+    #[track_caller]
+    pub fn start_typing(&mut self, label: &str, text: &str) {
         self.widget(label).focus();
         self.settle();
         self.ctrl(Key::A);
-        self.type_in(text);
+        self.window.event(Event::Text(text.into()));
+        self.settle();
     }
 
     /// Types where the focus is, and presses Enter.

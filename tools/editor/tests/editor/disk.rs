@@ -117,6 +117,39 @@ fn a_level_with_no_edits_follows_its_file() {
     assert!(!user.sees("goblin_camp.ron *"));
 }
 
+#[test]
+fn an_edit_that_is_made_while_a_conflict_waits_is_kept() {
+    let mut user = Designer::new();
+    user.select(&["Torch"]);
+    user.enter("Intensity", "9");
+    user.select(&["Chest"]);
+    user.click(&["More for the entity", "Make an archetype…"]);
+    user.write(CAMP, &user.read(CAMP).replace("intensity: 6.0", "intensity: 1.0"));
+    user.wait_for("in conflict with your edits");
+    user.enter("Name", "Hoard");
+    user.click(&["Merge", "Merge"]);
+    let text = user.saved(CAMP);
+    assert!(text.contains("Hoard") && text.contains("intensity: 9.0"), "{text}");
+}
+
+#[test]
+fn what_a_merge_has_lost_and_a_deleted_file_that_is_used_are_told_before_the_save() {
+    let mut user = Designer::new();
+    user.select(&["Player"]);
+    user.key(Key::Delete);
+    user.write(CAMP, &user.read(CAMP).replace("-18.0", "-17.0"));
+    user.ctrl(Key::S);
+    assert!(user.sees("Goblin Archer: Target.entity"));
+    user.click(&["Save anyway", "New archetype"]);
+    user.enter("Name", "Rock");
+    user.click(&["Place"]);
+    user.saved(CAMP);
+    user.ctrl(Key::N);
+    user.ctrl(Key::Z);
+    user.ctrl(Key::S);
+    assert!(user.sees("Rock is deleted, and") && user.assets.join("archetypes/Rock.ron").exists());
+}
+
 /// The texts of the unsaved work in a home folder.
 fn unsaved_in(home: &Path) -> String {
     let projects = fs::read_dir(home.join("unsaved")).unwrap().flatten();

@@ -242,3 +242,56 @@ fn an_archetype_is_made_of_one_instance_and_undone_whole() {
     assert_eq!(user.game().get::<LightComponent>("Torch").intensity, 6.0);
     assert!(!user.assets.join(file).exists());
 }
+
+#[test]
+fn a_new_archetype_keeps_the_depth_of_its_sprites() {
+    let mut user = Designer::in_cave();
+    user.select(&["Sapphire", "Miner"]);
+    user.click(&["More for the entity", "Make an archetype…"]);
+    user.enter("Name", "Pair");
+    user.saved(CAVE);
+    user.click(&["Archetype Pair", "Child miner"]);
+    assert_eq!(user.widget("Translation Z").value().as_deref(), Some("3.0"));
+
+    // Its instance goes on inheriting that.
+    let before = user.read(CAVE);
+    user.select(&["KingSlime"]);
+    user.click(&["More for the entity", "Make an archetype…"]);
+    user.enter("Name", "Boss");
+    assert_eq!(user.saved(CAVE), before.replace("KingSlime", "Boss"));
+}
+
+#[test]
+fn two_instances_do_not_apply_over_each_other() {
+    let mut user = Designer::new();
+    user.select(&["Goblin"]);
+    user.enter("Max Health", "10");
+    user.ctrl(Key::D);
+    user.enter("Max Health", "20");
+    user.ctrl(Key::A);
+    user.click(&["More for the entity", "Apply all overrides"]);
+    let game = user.game();
+    let health = game
+        .named("Goblin")
+        .into_iter()
+        .map(|goblin| game.of::<HealthComponent>(goblin).max_health);
+    assert_eq!(Vec::from_iter(health), [10.0, 20.0]);
+}
+
+#[test]
+fn a_child_that_was_moved_out_and_brought_back_is_two_entities() {
+    let mut user = Designer::new();
+    user.click(&["Archetype Turret", "Place", "Entity muzzle"]);
+    user.entity_menu(&["Unparent"]);
+    user.click(&["Entity barrel", "Revert child muzzle"]);
+    assert_eq!(user.labels("Entity muzzle").len(), 2);
+    user.click(&["Entity muzzle"]);
+    user.key(Key::Delete);
+    user.select(&["Torch", "muzzle"]);
+    user.ctrl(Key::G);
+    user.ctrl(Key::Z);
+    user.click(&["Entity Turret", "Revert Target"]);
+    let game = user.game();
+    let barrel = game.children(game.named("Turret")[0])[0];
+    assert_eq!(game.get::<Target>("Turret").entity, Some(game.children(barrel)[0]));
+}

@@ -36,7 +36,7 @@ fn several_are_aligned_duplicated_and_deleted_in_one_step_each() {
     user.click(&["Entity Goblin"]);
     user.widget("Entity Explosive Barrel").click_modifiers(Modifiers::SHIFT);
     user.settle();
-    user.click(&["Entity", "Align", "Left"]);
+    user.entity_menu(&["Align", "Left"]);
     let game = user.game();
     assert_eq!(
         ["Goblin", "Goblin Archer", "Explosive Barrel"].map(|name| game.position(name).x),
@@ -144,7 +144,7 @@ fn reparenting_keeps_an_entity_where_it_is_under_a_turned_and_scaled_parent() {
         game.children(game.named("Goblin Chief")[0]),
         [game.named("Chest")[0], game.named("Torch")[0]]
     );
-    user.click(&["Entity", "Unparent"]);
+    user.entity_menu(&["Unparent"]);
     assert!(user.game().position("Chest").abs_diff_eq(Vec3::Z * 9.0, 1e-3));
 }
 
@@ -214,4 +214,53 @@ fn a_level_whose_entities_have_no_ids_gains_none() {
         assert!(!user.saved(CAMP).contains("id:"));
     }
     assert_eq!(user.read(CAMP), "Scene(version: 1, entities: [\n    (archetype: \"Crate\"),\n])\n");
+}
+
+#[test]
+fn a_part_of_a_mixed_colour_or_rotation_is_set_without_the_rest() {
+    let mut user = Designer::in_cave();
+    user.select(&["Ruby"]);
+    user.enter("Rotation Z", "90");
+    user.select(&["Sapphire", "Ruby"]);
+    user.enter("Color 0 Alpha", "0.5");
+    user.enter("Rotation Y", "180");
+    let text = user.saved(CAVE);
+    assert_eq!(text.matches("color: Srgba((alpha: 0.5))").count(), 2, "{text}");
+    assert!(
+        text.contains("(0.0, 1.0, 0.0, 0.0)")
+            && text.contains("(0.70710677, 0.70710677, 0.0, 0.0)"),
+        "{text}"
+    );
+
+    user.select(&["Slime", "KingSlime"]);
+    user.enter("Turn Duration", "2");
+    assert_eq!(user.saved(CAVE).matches("duration: \"2s\"").count(), 2);
+}
+
+#[test]
+fn what_is_still_being_typed_is_saved_or_holds_up_the_save() {
+    let mut user = Designer::new();
+    user.select(&["Goblin"]);
+    user.start_typing("Id", "hero");
+    assert!(user.saved(CAMP).contains("id: \"hero\""));
+    user.start_typing("Id", "scout");
+    user.ctrl(Key::Q);
+    user.click(&["Cancel", "Entity Chest"]);
+    user.start_typing("Id", "scout");
+    user.ctrl(Key::S);
+    assert!(user.sees("another entity is called") && !user.read(CAMP).contains("scout"));
+}
+
+#[test]
+fn an_entity_with_no_position_gets_one_to_keep_its_children_in_place() {
+    let mut user = Designer::new();
+    user.write(
+        CAMP,
+        &user.read(CAMP).replace("(id: 5, ", "(id: \"folder\"),\n(id: 5, parent: \"folder\", "),
+    );
+    user.open(CAMP);
+    user.drag(user.at("Entity folder"), user.at("Entity Player"));
+    user.select(&["Goblin"]);
+    user.entity_menu(&["Unparent"]);
+    assert_eq!(user.game().position("Goblin"), Vec3::new(-3.0, 0.0, 2.0));
 }

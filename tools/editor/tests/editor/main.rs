@@ -21,3 +21,4 @@ use std::fs;
 const GOBLIN: &str = "archetypes/enemies/Goblin.ron";
 const CHIEF: &str = "archetypes/enemies/GoblinChief.ron";
 const CAMP: &str = "scenes/goblin_camp.ron";
+const CAVE: &str = "scenes/cave.ron";

@@ -148,29 +148,30 @@ fn edit(session: &mut Session, dice: &mut Dice, subject: EntityId, step: usize) 
             }
             (4, _) => level.remove_component(id, held),
             (5, _) => level.revert(id, held, ""),
-            (6 | 7, _) => level.reparent(id, (number > 20.0).then_some(other), beside),
+            (6 | 7, _) => level.reparent(&[id], (number > 20.0).then_some(other), beside),
             (8, _) => level.swap(id, name),
             (9, _) => level.set_name(
                 id,
                 Some(&format!("named {step}")).filter(|_| number > 30.0).map(|name| &**name),
             ),
-            (10, _) => level.paste(&level.copy(&[id, other])?, number > 45.0).map(drop),
+            (10, _) => level.paste(&level.copy(&[id, other])?.0, number > 45.0).map(drop),
+            (11, _) if number > 30.0 => {
+                level.removed_children(id).iter().for_each(|name| level.restore_child(id, name));
+                Ok(())
+            }
             (11, _) => level.revert_instance(id),
             (12, _) if level.count() > 8 => {
                 level.delete(&[id]);
                 Ok(())
             }
-            (12 | 13, _) => {
-                level.duplicate(&[id, other]);
-                Ok(())
-            }
+            (12 | 13, _) => level.duplicate(&[id, other]).map(drop),
             (14, _) => level.unpack(id),
             (15, Some(to)) => session.apply(id, held, "", &to),
             (16, _) => session.apply_instance(id),
             (17, _) if level.node(id).is_some_and(|node| !node.is_inherited()) => {
-                session.make_archetype(&[id], &format!("Made{step}")).map(drop)
+                session.make_archetype(&[id], &format!("Made{step}"), DVec3::Y).map(drop)
             }
-            _ => session.make_archetype(&[id, other], &format!("Made{step}")).map(drop),
+            _ => session.make_archetype(&[id, other], &format!("Made{step}"), DVec3::Y).map(drop),
         }
     });
     Some(outcome.is_err() || matches!(kind, 14 | 16))

@@ -152,10 +152,8 @@ fn hidden_and_locked_entities_are_left_alone() {
 
 #[test]
 fn a_bevy_games_sprites_are_drawn_and_picked_from_its_schema() {
-    let folder = copy_of("crates/extras/game/assets");
-    let mut user = Designer::of(stock(folder.path()), folder);
-    user.open("scenes/cave.ron");
-    let before = user.read("scenes/cave.ron");
+    let mut user = Designer::in_cave();
+    let before = user.read(CAVE);
     let (king, miner) = (user.place_of("KingSlime"), user.place_of("Miner"));
     let zoom = (king.x - miner.x) / 660.0;
     // 40 units at a scale of 1.8.
@@ -168,8 +166,27 @@ fn a_bevy_games_sprites_are_drawn_and_picked_from_its_schema() {
     user.click(&["Snap"]);
     user.drag(on_sprite, on_sprite - vec2(0.0, 120.0 * zoom));
     // It goes on inheriting its depth.
-    assert_eq!(
-        user.saved("scenes/cave.ron"),
-        before.replace("(x: 320.0, y: -120.0)", "(x: 300.0, y: 0.0)")
-    );
+    assert_eq!(user.saved(CAVE), before.replace("(x: 320.0, y: -120.0)", "(x: 300.0, y: 0.0)"));
+}
+
+#[test]
+fn the_arrow_keys_nudge_and_the_preview_moves_a_child() {
+    let mut user = Designer::new();
+    user.select(&["Goblin"]);
+    user.click(&["Snap"]);
+    user.key(Key::ArrowRight);
+    user.key(Key::ArrowDown);
+    assert_eq!(user.game().position("Goblin"), Vec3::new(-2.0, 0.0, 1.0));
+
+    let mut user = Designer::in_cave();
+    let before = user.read("archetypes/KingSlime.ron");
+    user.click(&["Archetype KingSlime", "Preview"]);
+    let dots = user
+        .shapes()
+        .filter_map(|shape| if let Shape::Circle(dot) = shape { Some(dot.center) } else { None });
+    let crown = dots.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    user.drag(crown, crown + vec2(100.0, 0.0));
+    let after = user.saved("archetypes/KingSlime.ron");
+    let [line] = new_lines(&before, &after)[..] else { panic!("{after}") };
+    assert!(line.ends_with(", 20.0, 0.1)),") && user.sees("KingSlime/crown"), "{line}");
 }

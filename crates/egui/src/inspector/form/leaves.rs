@@ -33,6 +33,11 @@ pub fn leaf(form: &Form<'_>, ui: &mut Ui, slot: &FormField<'_>, value: &Value) -
         (Leaf::String | Leaf::Path, Value::String(now)) => {
             text(ui, slot, now, width).map(Value::String)
         }
+        (Leaf::Duration, _) if slot.is_mixed() => {
+            let seconds =
+                for_all(ui, slot, width)?.trim_end_matches(['s', ' ']).trim().parse().ok()?;
+            Duration::try_from_secs_f64(seconds).ok().map(Value::Duration)
+        }
         (Leaf::Duration, Value::Duration(now)) => {
             let mut seconds = now.as_secs_f64();
             let field = DragValue::new(&mut seconds).speed(0.02).range(0.0..=f64::MAX).suffix(" s");

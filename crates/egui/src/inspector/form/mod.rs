@@ -231,7 +231,10 @@ impl<'a> Form<'a> {
                 });
                 change.or(inner.flatten())
             }
-            _ if numbers::is_colour(self.schema, slot, value) => {
+            // A picker would give all of them the first one's other channels.
+            _ if numbers::is_colour(self.schema, slot, value)
+                && !slot.mixed.iter().any(|path| is_within(path, &slot.path)) =>
+            {
                 inline(ui, &mut |ui| numbers::colour(ui, slot, value))
             }
             (T::Vector(axis, _), Value::Tuple(axes)) => {

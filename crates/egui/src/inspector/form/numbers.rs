@@ -24,6 +24,9 @@ const AXES: [(&str, &str, Color32); 4] = [
     ("w", "W", Color32::from_rgb(170, 170, 170)),
 ];
 
+/// Where rotations differ, a change to one angle is a struct with one of these fields.
+pub const ANGLES: [&str; 3] = ["(pitch)", "(yaw)", "(roll)"];
+
 /// Up to here an `f64`, which egui's widgets work in, holds every integer.
 const EXACT: f64 = 9e15;
 
@@ -128,6 +131,12 @@ pub fn rotation(
     axis: &T,
     values: &[Value],
 ) -> Option<FormChange> {
+    if slot.is_mixed() {
+        let mixed = AXES.map(|axis| slot.part(&T::F64, axis.0, "").path);
+        let slot = FormField { range: None, mixed: &mixed, ..slot.clone() };
+        let (index, degrees) = axes(ui, &slot, &T::F64, &[0.0; 3].map(Value::F64))?;
+        return Some(slot.to(Value::fields([(ANGLES[index], degrees)])));
+    }
     // Many angles give one rotation, so those that were typed stay for as long as it does.
     let (id, numbers) = (slot.id(ui).with("angles"), values.iter().filter_map(Value::as_f64));
     let remembered = ui.data(|data| data.get_temp::<(Vec<Value>, [f64; 3])>(id));
@@ -144,7 +153,8 @@ pub fn rotation(
         axes(ui, &FormField { range: None, ..slot.clone() }, &T::F64, &degrees.map(Value::F64))?;
     degrees[index] = new.as_f64()?;
     let [x, y, z] = degrees.map(f64::to_radians);
-    let parts = DQuat::from_euler(EulerRot::YXZ, y, x, z).to_array().map(|x| typed(axis, x, None));
+    let parts = DQuat::from_euler(EulerRot::YXZ, y, x, z).to_array();
+    let parts = parts.map(|x| typed(axis, if x.abs() < 1e-15 { 0.0 } else { x }, None));
     let parts: Vec<_> = parts.into_iter().collect::<Option<_>>()?;
     ui.data_mut(|data| data.insert_temp(id, (parts.clone(), degrees)));
     Some(slot.to(Value::Tuple(parts)))

@@ -51,6 +51,7 @@ impl Form<'_> {
         let (mut change, mut widget) = (None, Some(widget));
         let found = self.origins.and_then(|origins| origins(&slot.path));
         let is_own = found.as_ref().is_some_and(|found| found.own);
+        let right = ui.max_rect().right();
         // In a child of its own: a widget that is too wide would make a panel grow with each frame.
         let mut line = ui.new_child(egui::UiBuilder::new().id_salt(id));
         line.horizontal(|ui| {
@@ -69,6 +70,9 @@ impl Form<'_> {
                 change =
                     widget.take().and_then(|widget| newer::name_inputs(ui, &slot.name, widget));
             });
+            // At the edge, even if a long number has made the widget wider.
+            let column = ui.max_rect().with_min_x(right - reserved + 8.0).with_max_x(right + 8.0);
+            let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(column));
             if found.is_some_and(|found| origin(ui, slot, &found)) {
                 change = Some(FormChange { path: slot.path.clone(), value: None, edit: None });
             }

@@ -47,7 +47,8 @@ impl Details {
         });
         // Before any button here changes it, so that it goes with the provenance.
         let archetype = desk.shown_archetype();
-        heading(ui, name, |ui| {
+        let child = desk.selection.child();
+        heading(ui, format!("{name}/{child}").trim_end_matches('/'), |ui| {
             ui.menu_button("More…", |ui| archetype_menu(desk, ui, name))
                 .response
                 .accessible_name("More for the archetype");

@@ -163,7 +163,10 @@ impl Common {
         }
         match extra.into_inner() {
             Some((index, Extra::Copy)) => {
-                _ = desk.copy(desk.level().copy_component(first, index), ui.ctx())
+                _ = desk.copy(
+                    desk.level().copy_component(first, index).map(|text| (text, Vec::new())),
+                    ui.ctx(),
+                )
             }
             Some((index, Extra::Revert)) => {
                 desk.edit("revert", |session| {
@@ -192,7 +195,7 @@ fn carry_out(
         return Ok(None);
     };
     let label = match &request.action {
-        Action::Set { path, .. } => format!("set {name}.{path}"),
+        Action::Set { path, .. } | Action::Turn { path, .. } => format!("set {name}.{path}"),
         Action::Revert(path) => format!("revert {name}.{path}"),
         Action::Enable(is_enabled) => {
             format!("{} {name}", if *is_enabled { "enable" } else { "disable" })
@@ -206,6 +209,9 @@ fn carry_out(
         for &id in ids {
             match &request.action {
                 Action::Set { path, value } => level.set(id, index, path, value)?,
+                Action::Turn { path, axis, degrees } => {
+                    level.set_angle(id, index, path, *axis, *degrees)?
+                }
                 Action::Revert(path) => level.revert(id, index, path)?,
                 Action::Enable(is_enabled) => level.set_enabled(id, Some(index), *is_enabled),
                 Action::Add(value) => level.add_component(id, index, value.as_ref())?,
