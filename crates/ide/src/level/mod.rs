@@ -93,6 +93,8 @@ pub struct Level {
     problems: BTreeMap<EntityId, Vec<Problem>>,
     /// The instances in which a child does not have its usual id, as a row has that. It does again once the row is gone.
     displaced: HashSet<EntityId>,
+    /// The nodes whose archetype gives them children.
+    with_members: HashSet<EntityId>,
     /// The nodes that hold a reference to an entity.
     referrers: HashSet<EntityId>,
 
@@ -136,6 +138,7 @@ impl Level {
             units: HashMap::default(),
             problems: BTreeMap::new(),
             displaced: HashSet::default(),
+            with_members: HashSet::default(),
             referrers: HashSet::default(),
             unsettled: Vec::new(),
             journal: HashMap::default(),
@@ -237,8 +240,9 @@ impl Level {
         found
     }
 
-    pub fn may_have_children(&self, id: EntityId) -> bool {
-        self.node(id).is_some_and(|node| node.may_have_children)
+    /// It looks at no node, so that listing a flat level is quick.
+    fn may_have_children(&self, id: EntityId) -> bool {
+        self.with_members.contains(&id) || self.has_rows_under(id)
     }
 
     /// An entity and all below it.
@@ -298,8 +302,8 @@ impl Level {
             }
             if let Some((parent, rank)) = now {
                 self.rows_under.entry(parent).or_default().insert((rank, id));
-                // The parent's node says whether it has children.
-                self.unsettled.extend(parent.filter(|parent| !self.may_have_children(*parent)));
+                // One that its archetype lacks is there again for this.
+                self.unsettled.extend(parent.filter(|parent| !self.nodes.contains_key(parent)));
             }
         }
         if was != now || old.as_ref().map(|row| &row.keys) != new.as_ref().map(|row| &row.keys) {

@@ -70,7 +70,6 @@ pub struct Node {
     pub(super) member: Option<(Arc<Family>, usize)>,
     /// The children that its archetype gives it.
     pub(super) members: Vec<EntityId>,
-    pub(super) may_have_children: bool,
 }
 
 /// A component of a node.
@@ -169,6 +168,7 @@ impl Level {
             self.nodes.remove(&id);
             self.problems.remove(&id);
             self.referrers.remove(&id);
+            self.with_members.remove(&id);
             self.changed.insert(id);
         }
         for unit in units {
@@ -295,7 +295,7 @@ impl Level {
         self.units.insert(root, unit);
     }
 
-    fn has_rows_under(&self, id: EntityId) -> bool {
+    pub(super) fn has_rows_under(&self, id: EntityId) -> bool {
         self.rows_under.get(&Some(id)).is_some_and(|under| !under.is_empty())
     }
 
@@ -319,8 +319,8 @@ impl Level {
         }) {
             self.referrers.insert(id);
         }
+        self.with_members.extend((!members.is_empty()).then_some(id));
         let mut node = Node {
-            may_have_children: !members.is_empty() || self.has_rows_under(id),
             label: String::new(),
             is_disabled: row.keys.disabled,
             parent,
@@ -344,7 +344,14 @@ impl Level {
         match name.or(row.keys.archetype.as_deref()).or(row.keys.child.as_deref()) {
             _ if id == RESOURCES => "Resources".into(),
             Some(name) => name.into(),
-            None => "Entity".into(),
+            // By what it is for, which its position does not say.
+            None => {
+                let telling = node
+                    .components
+                    .iter()
+                    .find(|held| Some(held.index) != self.position_component());
+                telling.map_or("Entity", |held| &self.type_at(held.index).name).into()
+            }
         }
     }
 

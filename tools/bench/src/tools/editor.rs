@@ -4,7 +4,7 @@ use super::{Assets, LEAF};
 use crate::{
     component_reflection::Workload,
     growth::{MS, report, rounds},
-    rounds::timed,
+    rounds::{quartiles, timed},
     scratch,
     workload::COUNT,
 };
@@ -56,7 +56,7 @@ impl Window {
     fn idle(&mut self) -> f64 {
         (0..8).for_each(|_| _ = self.frame(Vec::new()));
         sleep(Duration::from_millis(120));
-        (0..4).map(|_| self.frame(Vec::new())).last().unwrap()
+        quartiles((0..9).map(|_| self.frame(Vec::new())))[1]
     }
 
     /// The slowest of the frame that has the events and the two after it, in which the other panels catch up.
@@ -147,18 +147,21 @@ fn open(assets: &Assets) -> Window {
 pub fn frames(assets: &Assets) {
     let (mut window, ctrl) = (open(assets), Modifiers::COMMAND);
     let read_before = bytes_read();
-    let first = "Entity Rock1";
-    window.click(first);
+    // This scrolls to the end of the tree, where new entities go.
+    window.key(ctrl, Key::A);
+    window.idle();
+    let last = "Entity Rock9990";
+    window.click(last);
 
     let release = window.press("Move X");
     let start = window.find("Move X").unwrap();
     let mut distance = 0.0;
     let drags = rounds(ROUNDS, || {
         distance += 5.0;
-        window.act(vec![Event::PointerMoved(start + vec2(distance, 0.0))])
+        window.act(vec![Event::PointerMoved(start + vec2(-distance, 0.0))])
     });
     window.act(release);
-    assert!(window.find("Move X").unwrap().x > start.x + 90.0);
+    assert!(window.find("Move X").unwrap().x < start.x - 90.0);
     report(
         "a frame that drags / an idle one",
         MS,
@@ -173,7 +176,7 @@ pub fn frames(assets: &Assets) {
     ] {
         let mut undos = Vec::new();
         let pairs = rounds(ROUNDS, || {
-            window.click(first);
+            window.click(last);
             let (idle, edit) = (window.idle(), window.key(modifiers, key));
             assert_eq!(window.entities(), COUNT.strict_add_signed(change));
             // The next frame drops that world.

@@ -1,6 +1,6 @@
 //! The list of archetypes and records.
 
-use super::widgets::{Words, header, mark};
+use super::widgets::{Words, header, in_full_view, mark};
 use crate::{
     desk::{
         Desk,
@@ -88,7 +88,7 @@ impl Browser {
             }
         }
         area.show_rows(ui, height, self.rows.len(), |ui, shown| {
-            self.on_screen = shown.clone();
+            self.on_screen = in_full_view(&shown);
             for row in &self.rows[shown] {
                 ui.horizontal(|ui| match row {
                     Row::Heading(text) => {

@@ -1,6 +1,6 @@
 //! The level's entities as a tree. Only the rows on screen are drawn.
 
-use super::widgets::{Words, header, mark};
+use super::widgets::{Words, header, in_full_view, mark};
 use crate::{
     desk::{Desk, commands::Command},
     view::Dragged,
@@ -92,7 +92,7 @@ impl Tree {
             );
         }
         area.show_rows(ui, height, self.rows.len(), |ui, shown| {
-            self.on_screen = shown.clone();
+            self.on_screen = in_full_view(&shown);
             for place in shown {
                 ui.push_id(self.rows[place].0, |ui| ui.horizontal(|ui| self.row(desk, ui, place)));
             }

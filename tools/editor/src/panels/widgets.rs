@@ -7,6 +7,7 @@ use muster::{
     plain::{Choice, pick},
 };
 use muster_ide::editing::Entry;
+use std::ops::Range;
 
 /// A list's title, count, "new" button and search field. Returns whether the button was clicked.
 pub fn header(ui: &mut Ui, title: &str, count: usize, new: &str, search: &mut String) -> bool {
@@ -27,6 +28,11 @@ pub fn header(ui: &mut Ui, title: &str, count: usize, new: &str, search: &mut St
     let field = TextEdit::singleline(search).hint_text(hint).desired_width(f32::INFINITY);
     ui.add(field).accessible_name(format!("Search {of}"));
     row.inner.inner
+}
+
+/// Of the rows that a list draws, those at its ends may be cut off.
+pub fn in_full_view(drawn: &Range<usize>) -> Range<usize> {
+    drawn.start + usize::from(drawn.start > 0)..drawn.end.saturating_sub(2)
 }
 
 /// What follows the name of something that may be unsaved.

@@ -284,8 +284,7 @@ fn a_child_that_was_moved_out_and_brought_back_is_two_entities() {
     user.click(&["Archetype Turret", "Place", "Entity muzzle"]);
     user.entity_menu(&["Unparent"]);
     user.click(&["Entity barrel", "Revert child muzzle"]);
-    assert_eq!(user.labels("Entity muzzle").len(), 2);
-    user.click(&["Entity muzzle"]);
+    user.click(&["Entity ParticleEmitterComponent"]);
     user.key(Key::Delete);
     user.select(&["Torch", "muzzle"]);
     user.ctrl(Key::G);
