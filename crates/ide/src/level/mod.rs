@@ -69,6 +69,8 @@ pub struct Level {
     engine: Arc<Engine>,
     /// The archetypes that it places, by the names that it has for them.
     bases: HashMap<String, Result<Arc<Base>, Diagnostic>>,
+    /// Those of the names that are aliases, or have led to nothing.
+    irregular: HashSet<String>,
 
     rows: HashMap<EntityId, Arc<Row>>,
     /// The rows that place an archetype, by the name that they have for it.
@@ -125,6 +127,7 @@ impl Level {
             library: Arc::clone(library),
             engine: Arc::clone(engine),
             bases: HashMap::default(),
+            irregular: HashSet::default(),
             rows: HashMap::default(),
             instances: HashMap::default(),
             rows_under: HashMap::default(),

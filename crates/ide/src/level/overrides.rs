@@ -82,6 +82,11 @@ impl Level {
         Some(found.map_or(Standing::Inherited, |_| Standing::Overridden))
     }
 
+    /// Whether the level says anything of a component of an entity.
+    pub fn overrides_any(&self, id: EntityId, component: usize) -> bool {
+        self.patch(id, component).is_some()
+    }
+
     /// Whether the level gives an instance a component that its archetype does not.
     pub fn is_added(&self, id: EntityId, component: usize) -> bool {
         let is_own = self.held(id, component).is_ok_and(|held| held.base.is_none());

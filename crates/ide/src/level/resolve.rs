@@ -122,12 +122,19 @@ impl Level {
         has_other_names: bool,
     ) {
         self.library = Arc::clone(library);
-        let is_stale = |name: &String, base: &mut Result<Arc<Base>, Diagnostic>| match base {
-            Ok(base) if !has_other_names && !touched.contains(base.archetype.name()) => false,
-            Ok(base) => library.find(name).is_none_or(|now| !Arc::ptr_eq(&base.archetype, &now)),
-            Err(_) => true,
+        let suspects = match has_other_names {
+            true => Vec::from_iter(self.bases.keys().cloned()),
+            false => touched.iter().chain(&self.irregular).cloned().collect(),
         };
-        let stale = HashMap::from_iter(self.bases.extract_if(is_stale));
+        let mut stale = Vec::new();
+        for name in suspects {
+            let is_current = |base: &Arc<Base>| {
+                library.find(&name).is_some_and(|now| Arc::ptr_eq(&base.archetype, &now))
+            };
+            if self.bases.get(&name).is_some_and(|base| !base.as_ref().is_ok_and(is_current)) {
+                stale.extend(self.bases.remove_entry(&name));
+            }
+        }
         for (name, old) in &stale {
             let new = self.base(name);
             let shapes = [old, &new].map(|base| {
@@ -194,6 +201,9 @@ impl Level {
             )
             .with_help(cause.unwrap_or_default())
         });
+        if !base.as_ref().is_ok_and(|base| base.archetype.name() == name) {
+            self.irregular.insert(name.into());
+        }
         self.bases.entry(name.into()).or_insert(base).clone()
     }
 

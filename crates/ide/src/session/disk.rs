@@ -98,6 +98,7 @@ fn unmerged(path: &Path, why: &str) -> Diagnostic {
 impl Session {
     /// Takes in these files, the schema, and every file that is being edited. Returns a line that says what happened.
     pub fn follow_files(&mut self, paths: &[PathBuf]) -> Option<String> {
+        self.problems_version += 1;
         let mut news = Vec::new();
         let schema_bytes =
             Storage::Disk.read(&self.folders.schema_file()).ok().map(Cow::into_owned);
@@ -116,7 +117,6 @@ impl Session {
                         "the schema has changed, but the errors below keep the old one in use",
                     );
                     self.schema_problems = [kept].into_iter().chain(problems).collect();
-                    self.content_version += 1;
                 }
             }
         }
@@ -176,6 +176,7 @@ impl Session {
         }
         self.schema_problems = Vec::from_iter(warning);
         self.content_version += 1;
+        self.lineage_version += 1;
         Ok(())
     }
 

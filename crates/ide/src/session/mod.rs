@@ -130,6 +130,9 @@ pub struct Session {
     pub notices: Vec<Diagnostic>,
     /// Counts the changes of the project.
     pub content_version: u64,
+    /// Count those that may have changed what extends what, and the [`file_problems`](Self::file_problems).
+    pub lineage_version: u64,
+    pub problems_version: u64,
     /// Counts the times that the level has been replaced.
     pub levels_read: u64,
 }
@@ -175,6 +178,8 @@ impl Session {
             conflicts: Vec::new(),
             schema_problems: Vec::from_iter(warning),
             content_version: 0,
+            lineage_version: 0,
+            problems_version: 0,
             levels_read: 0,
             folders,
             linked,
@@ -240,6 +245,7 @@ impl Session {
         (self.level, self.file) =
             (level, LevelFile { revision, saved_revision: is_saved.then_some(revision), ..file });
         self.levels_read += 1;
+        self.problems_version += 1;
     }
 
     /// What makes the edits for [`take`](Self::take).
@@ -303,6 +309,22 @@ impl Session {
         let mut library = self.project.library().clone();
         let touched = library.differs_from(&self.library);
         let succession = library.succeed(&self.library);
+        let graphs = [self.library.graph(), library.graph()];
+        let has_other_parents = |name: &String| {
+            let [old, new] = graphs.map(|graph| {
+                graph.definition(name).map(|own| {
+                    Vec::from_iter(own.spec.dependencies().into_iter().map(|parent| &parent.0))
+                })
+            });
+            old != new
+        };
+        let has_problems = |name: &String| {
+            graphs.iter().any(|graph| {
+                !graph.diagnostics_of(name).is_empty() || graph.patches_of(name).next().is_some()
+            })
+        };
+        self.lineage_version += u64::from(touched.iter().any(has_other_parents));
+        self.problems_version += u64::from(touched.iter().any(has_problems));
         self.library = Arc::new(library);
         let listed = self.catalog.version;
         self.catalog.update(&self.library, touched.iter().map(String::as_str));

@@ -107,6 +107,7 @@ impl Session {
         self.overlay(paths.iter());
         self.project.refresh(&self.file.path);
         self.follow_project();
+        self.problems_version += 1;
         self.conflicts.clear();
         self.notices.clear();
         deleted?;

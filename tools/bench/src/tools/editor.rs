@@ -59,11 +59,12 @@ impl Window {
         quartiles((0..9).map(|_| self.frame(Vec::new())))[1]
     }
 
-    /// The slowest of the frame that has the events and the two after it, in which the other panels catch up.
+    /// The slowest of the frame that has the events and the half second after it, in which the rest catches up.
     fn act(&mut self, events: Vec<Event>) -> f64 {
-        [events, Vec::new(), Vec::new()]
-            .map(|events| self.frame(events))
+        [events]
             .into_iter()
+            .chain(vec![Vec::new(); 5])
+            .map(|events| self.frame(events))
             .fold(0.0, f64::max)
     }
 

@@ -11,6 +11,9 @@ use muster::{
 use muster_ide::editing::{Conflict, Problem, Spot};
 use std::sync::{Arc, Mutex, PoisonError};
 
+/// The other scenes are checked after this many seconds with no change to the project.
+const PAUSE: f64 = 0.3;
+
 pub struct Problems {
     of_files: Vec<Diagnostic>,
     of_level: Vec<Problem>,
@@ -19,6 +22,9 @@ pub struct Problems {
     worker: Worker,
     /// The version of the desk that they are for.
     version: Option<[u64; 4]>,
+    files_version: Option<u64>,
+    /// When the worker is to look again.
+    due: Option<f64>,
 }
 
 fn place(problem: &Diagnostic) -> String {
@@ -42,6 +48,8 @@ impl Problems {
             slow: Arc::default(),
             worker: Worker::new(),
             version: None,
+            files_version: None,
+            due: None,
         }
     }
 
@@ -51,8 +59,17 @@ impl Problems {
         if old.is_none_or(|old| [old[0], old[1]] != [levels, level]) {
             self.of_level = desk.level().problems();
         }
-        if old.is_none_or(|old| [old[0], old[2]] != [levels, content]) {
+        if self.files_version.replace(desk.session.problems_version) != self.files_version {
             self.of_files = desk.session.file_problems();
+        }
+        let now = ui.input(|input| input.time);
+        if old.is_none_or(|old| [old[0], old[2]] != [levels, content]) {
+            self.due = Some(now + PAUSE);
+        }
+        if self.due.is_some() {
+            ui.request_repaint_after_secs(PAUSE as f32);
+        }
+        if self.due.take_if(|due| *due <= now).is_some() {
             let (find, slow, ctx) =
                 (desk.session.slow_problems(), Arc::clone(&self.slow), ui.ctx().clone());
             self.worker.run(move || {

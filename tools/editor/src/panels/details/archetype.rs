@@ -15,18 +15,35 @@ use muster::{
     Archetype, ArchetypeEdit, Inspector, Provenance,
     egui::{Button, Label, RichText, ScrollArea, Ui},
 };
-use muster_ide::editing::{Entry, Relatives};
+use muster_ide::editing::{Entry, Relatives, Session};
 use std::sync::Arc;
 
 /// More relatives than this are in a list to search.
 const MOST_LINKS: usize = 8;
 
-/// What takes too long to find in each frame.
+/// What takes too long to find in each frame, each with the version of the session that it is for.
+#[derive(Default)]
 pub struct ArchetypeDetails {
-    /// The name, and the version of the project.
-    key: (String, u64),
-    relatives: Relatives,
-    provenance: Vec<Provenance>,
+    name: String,
+    relatives: (Relatives, Option<u64>),
+    provenance: (Vec<Provenance>, Option<u64>),
+}
+
+impl ArchetypeDetails {
+    fn follow(&mut self, session: &Session, name: &str) {
+        if self.name != name {
+            *self = Self { name: name.into(), ..Self::default() };
+        }
+        if self.relatives.1 != Some(session.lineage_version) {
+            self.relatives = (session.relatives(name), Some(session.lineage_version));
+        }
+        if self.provenance.1 != Some(session.content_version) {
+            self.provenance = (
+                session.library().provenance(name).unwrap_or_default(),
+                Some(session.content_version),
+            );
+        }
+    }
 }
 
 impl Details {
@@ -38,13 +55,8 @@ impl Details {
         name: &str,
     ) {
         let Some(entry) = desk.session.catalog.get(name).cloned() else { return };
-        let key = (name.to_owned(), desk.session.content_version);
-        self.archetype.take_if(|known| known.key != key);
-        let known = self.archetype.get_or_insert_with(|| ArchetypeDetails {
-            relatives: desk.session.relatives(name),
-            provenance: desk.session.library().provenance(name).unwrap_or_default(),
-            key,
-        });
+        self.archetype.follow(&desk.session, name);
+        let known = &self.archetype;
         // Before any button here changes it, so that it goes with the provenance.
         let archetype = desk.shown_archetype();
         let child = desk.selection.child();
@@ -67,7 +79,7 @@ impl Details {
         }
         ui.separator();
         ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| {
-            ui.push_id(name, |ui| lineage(desk, ui, &entry, &known.relatives));
+            ui.push_id(name, |ui| lineage(desk, ui, &entry, &known.relatives.0));
             let Some(archetype) = archetype else { return };
             if entry.is_broken {
                 ui.disable();
@@ -78,7 +90,7 @@ impl Details {
             }
             ui.add_space(4.0);
             if let Some(edit) =
-                inspector.archetype_entity(ui, &archetype, place, &known.provenance, &entry.path)
+                inspector.archetype_entity(ui, &archetype, place, &known.provenance.0, &entry.path)
             {
                 carry_out(desk, name, edit);
             }

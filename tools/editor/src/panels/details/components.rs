@@ -2,6 +2,7 @@
 
 use super::entities::{apply_button, revert_button};
 use crate::{desk::Desk, panels::widgets::reasons};
+use foldhash::HashMap;
 use muster::{
     ComponentFactory, Diagnostics, EntityId, Hecs, Inspector, Value,
     egui::{Button, RichText, Ui},
@@ -9,7 +10,10 @@ use muster::{
     plain::{Action, Card, Entities, Request},
 };
 use muster_ide::editing::{Level, RESOURCES, Recipient, Session, Standing, differences};
-use std::{cell::RefCell, sync::Arc};
+use std::{
+    cell::RefCell,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 struct Shared {
     /// Its place in the schema.
@@ -18,6 +22,10 @@ struct Shared {
     value: Arc<Value>,
     mixed: Vec<String>,
     is_enabled: bool,
+    is_added: bool,
+    /// The entities that override any of it, and whether one of them does at each path that has been asked about.
+    overriders: Vec<EntityId>,
+    overridden: Mutex<HashMap<String, bool>>,
 }
 
 #[derive(Default)]
@@ -88,6 +96,13 @@ impl Common {
                 value: level.shown_value(held),
                 mixed,
                 is_enabled: !held.is_disabled,
+                is_added: ids.iter().any(|&id| level.is_added(id, held.index)),
+                overriders: ids
+                    .iter()
+                    .copied()
+                    .filter(|&id| level.overrides_any(id, held.index))
+                    .collect(),
+                overridden: Mutex::default(),
             })
         };
         self.components = first.components.iter().filter_map(shared).collect();
@@ -101,10 +116,15 @@ impl Common {
         let (mut request, extra, targets) = (None, RefCell::new(None), Targets(level));
         let are_instances =
             ids.iter().any(|&id| level.node(id).is_some_and(|node| node.instance().is_some()));
-        for Shared { index, value, mixed, is_enabled } in &self.components {
+        for Shared { index, value, mixed, is_enabled, is_added, overriders, overridden } in
+            &self.components
+        {
             let (index, ty) = (*index, level.type_at(*index));
             let is_overridden = |path: &str| {
-                ids.iter().any(|&id| level.standing(id, index, path) == Some(Standing::Overridden))
+                let does =
+                    |&id: &EntityId| level.standing(id, index, path) == Some(Standing::Overridden);
+                let mut known = overridden.lock().unwrap_or_else(PoisonError::into_inner);
+                *known.entry(path.into()).or_insert_with(|| overriders.iter().any(does))
             };
             let apply = |ui: &mut Ui, path: &str, name: &str| {
                 if let Some(to) =
@@ -124,7 +144,7 @@ impl Common {
                 value,
                 mixed,
             };
-            let is_added = ids.iter().any(|&id| level.is_added(id, index));
+            let is_added = *is_added;
             let asked = inspector.card(ui, &card, &mut |ui| {
                 let copy = ui.add(
                     Button::new(RichText::new("copy").small().weak())

@@ -14,7 +14,7 @@ use muster::{
 
 #[derive(Default)]
 pub struct Details {
-    archetype: Option<ArchetypeDetails>,
+    archetype: ArchetypeDetails,
     common: Common,
     /// The field that the inspector has been told to point out.
     sought: Option<(String, String)>,
