@@ -16,6 +16,7 @@ pub(crate) mod method;
 pub(crate) mod owned;
 pub(crate) mod path;
 pub(crate) mod place;
+mod plain_path;
 pub(crate) mod plan;
 pub(crate) mod proxy;
 pub(crate) mod references;

@@ -10,11 +10,7 @@ use crate::{
     Adapter, Annex, ComponentList, Error, ErrorKind, Hook, ListFor, OwnedValue, Rules, Source,
     TypeInfo, TypeRegistry, Value, ValueMut, world::list::Collector,
 };
-use std::{
-    any::{Any, TypeId},
-    fmt,
-    sync::Arc,
-};
+use std::{any::TypeId, fmt, sync::Arc};
 
 /// Adds, finds and removes components by name, in a world of the adapter `A`.
 ///
@@ -36,7 +32,7 @@ pub struct ComponentFactory<A: Adapter> {
     /// In the order of `registry.listed()`.
     storages: Arc<[A::Storage]>,
     /// Each unregistered type that holds no state; with a second, only on an entity that has that too.
-    ignored: Arc<[(TypeId, Option<TypeId>)]>,
+    pub(super) ignored: Arc<[(TypeId, Option<TypeId>)]>,
 }
 
 /// A component type: its name or alias, or its description, which saves hashing the name.
@@ -85,42 +81,6 @@ impl<A: Adapter> ComponentFactory<A> {
             .flat_map(|info| info.declared.ignoring.iter().map(|&id| (id, Some(info.id()))))
             .collect();
         Self { registry: L::registry(), storages, ignored }
-    }
-
-    /// Says that the unregistered component `T` holds no state, such as one that the engine derives from
-    /// others. Saves, clones and undo then leave it out without a word.
-    #[must_use]
-    pub fn ignoring<T: Any>(self) -> Self {
-        self.ignoring_all([TypeId::of::<T>()])
-    }
-
-    #[doc(hidden)]
-    #[must_use]
-    pub fn ignoring_all(self, types: impl IntoIterator<Item = TypeId>) -> Self {
-        let added = types.into_iter().map(|id| (id, None));
-        Self { ignored: self.ignored.iter().copied().chain(added).collect(), ..self }
-    }
-
-    /// Whether a component of this entity is neither in the list nor ignored.
-    fn is_unregistered(&self, world: &A::World, entity: A::Entity, id: TypeId) -> bool {
-        let is_listed = |id| self.registry.index_by_id(id).is_some();
-        // The ECS builds the target's side of a relationship from its sources.
-        !is_listed(id)
-            && !self.is_ignored(world, entity, id)
-            && !A::relationship(world, id)
-                .is_some_and(|relationship| is_listed(relationship.source))
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub fn is_ignored(&self, world: &A::World, entity: A::Entity, id: TypeId) -> bool {
-        // A disabled component counts, as another may require what was derived from it.
-        let has = |owner| {
-            let info = self.registry.by_id(owner);
-            info.is_some_and(|info| self.has(world, entity, info) == Ok(true))
-        };
-        self.ignored.iter().any(|&(ignored, owner)| ignored == id && owner.is_none_or(has))
-            && self.registry.index_by_id(id).is_none()
     }
 
     /// The registry of the factory's list.

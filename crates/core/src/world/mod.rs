@@ -7,6 +7,7 @@ mod enabling;
 pub(crate) mod factory;
 mod hierarchy;
 mod hooks;
+mod ignoring;
 pub(crate) mod list;
 mod requirements;
 mod resources;

@@ -187,7 +187,7 @@ impl Inspector {
         if self.sought.as_ref().and_then(|sought| sought.path_in(&named)) == Some("") {
             self.point_out(
                 ui,
-                Rect::from_min_max(top, egui::pos2(ui.max_rect().right(), ui.cursor().top())),
+                Rect::from_min_max(top, egui::pos2(ui.max_rect().right(), ui.cursor().min.y)),
                 &ty.name,
             );
         }

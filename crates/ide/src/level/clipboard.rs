@@ -42,9 +42,14 @@ impl Level {
         mut outside: impl FnMut(&mut Self, EntityId) -> Option<EntityId>,
     ) -> Vec<EntityId> {
         let mut new_ids = HashMap::default();
-        for (id, _) in &rows {
-            let is_free = may_return && !self.rows.contains_key(id) && !self.nodes.contains_key(id);
-            new_ids.insert(*id, if is_free { *id } else { self.fresh_id() });
+        for (id, row) in &rows {
+            // A text has only the name of an entity that has one.
+            let former =
+                row.name.as_ref().map_or(Some(id), |name| self.last_named.get(name)).copied();
+            let free = former.filter(|id| {
+                may_return && !self.rows.contains_key(id) && !self.nodes.contains_key(id)
+            });
+            new_ids.insert(*id, free.unwrap_or_else(|| self.fresh_id()));
         }
         let has_names = rows.iter().any(|(_, row)| row.name.is_some());
         let names = self.rows.values().filter(|_| has_names).filter_map(|row| row.name.clone());

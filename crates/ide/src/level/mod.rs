@@ -82,6 +82,8 @@ pub struct Level {
     header: Option<Value>,
     /// The ids that were names in the file.
     named_in_file: HashSet<EntityId>,
+    /// The entity that has, or last had, each name.
+    last_named: HashMap<String, EntityId>,
     /// The ids that were counted off, as the file gave none.
     counted: HashSet<EntityId>,
     /// The names that it refers to in other scenes.
@@ -134,6 +136,7 @@ impl Level {
             last_rank: 0,
             header: None,
             named_in_file: HashSet::default(),
+            last_named: HashMap::default(),
             counted: HashSet::default(),
             outside: IdNames::default(),
             next_id: Some(0),
@@ -271,7 +274,8 @@ impl Level {
                 && self.nodes.contains_key(id)
                 && !self.ancestry(*id).skip(1).any(|above| all.contains(&above))
         };
-        ids.iter().copied().filter(is_top).collect()
+        let mut seen = HashSet::default();
+        ids.iter().copied().filter(|id| is_top(id) && seen.insert(*id)).collect()
     }
 
     /// The nodes that have changed, come or gone since the last call.
@@ -288,6 +292,8 @@ impl Level {
             Some(row) => self.rows.insert(id, Arc::clone(row)),
             None => self.rows.remove(&id),
         };
+        self.last_named
+            .extend(new.as_ref().and_then(|row| row.name.clone()).map(|name| (name, id)));
         let [was, now] = [&old, &new].map(|row| row.as_ref()?.keys.archetype.as_ref());
         if was != now {
             was.and_then(|name| self.instances.get_mut(name)).map(|ids| ids.remove(&id));

@@ -144,8 +144,10 @@ impl Session {
         linked: Option<&'static TypeRegistry>,
         prefers_linked: bool,
     ) -> Result<Self, Diagnostics> {
-        if let Some(folder) =
-            [&folders.assets].into_iter().chain(&folders.mods).find(|folder| !folder.is_dir())
+        if let Some(folder) = [&folders.assets]
+            .into_iter()
+            .chain(&folders.mods)
+            .find(|folder| !Storage::Disk.is_folder(folder))
         {
             let missing = Diagnostic::of_file(Code::Io, folder, "there is no such folder");
             return Err(missing

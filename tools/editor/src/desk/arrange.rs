@@ -4,7 +4,7 @@ use super::Desk;
 use muster::{Schema, ShownAs, glam::DVec3};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
+pub enum Viewpoint {
     Top,
     Front,
     Side,
@@ -12,7 +12,7 @@ pub enum Side {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Axes {
-    pub side: Side,
+    pub side: Viewpoint,
     /// Whether z points out of the screen in the view from the front. y is always up.
     pub is_right_handed: bool,
 }
@@ -23,16 +23,16 @@ impl Axes {
         let is_bevys = schema.components().any(|ty| {
             ty.name == "Transform" && ty.fields.iter().any(|field| field.name == "translation")
         });
-        Self { side: Side::Top, is_right_handed: is_bevys }
+        Self { side: Viewpoint::Top, is_right_handed: is_bevys }
     }
 
     /// The directions in the level that are right, up, and out of the screen.
     pub fn directions(self) -> [DVec3; 3] {
         let away = if self.is_right_handed { DVec3::NEG_Z } else { DVec3::Z };
         match self.side {
-            Side::Top => [DVec3::X, away, DVec3::Y],
-            Side::Front => [DVec3::X, DVec3::Y, -away],
-            Side::Side => [away, DVec3::Y, DVec3::X],
+            Viewpoint::Top => [DVec3::X, away, DVec3::Y],
+            Viewpoint::Front => [DVec3::X, DVec3::Y, -away],
+            Viewpoint::Side => [away, DVec3::Y, DVec3::X],
         }
     }
 

@@ -18,6 +18,8 @@ use std::sync::Arc;
 const NAME_WIDTH: f32 = 150.0;
 const HEIGHT: f32 = 20.0;
 
+type Row = Arc<[Option<Cell>]>;
+
 /// The cell that is being typed in.
 struct Typing {
     name: String,
@@ -38,7 +40,7 @@ pub struct Table {
     /// The version of the catalog that those are for.
     listed: Option<u64>,
     /// The cells of the rows that have been on screen, and the version of the project that they are of.
-    cells: (HashMap<String, Arc<[Option<Cell>]>>, u64),
+    cells: (HashMap<String, Row>, u64),
     typing: Option<Typing>,
 }
 

@@ -8,7 +8,7 @@ mod picture;
 mod preview;
 mod toolbar;
 
-use crate::desk::{Desk, Tab, arrange::Side};
+use crate::desk::{Desk, Tab, arrange::Viewpoint};
 use camera::Camera;
 use figures::Figures;
 use handles::{Grab, Handle, Snapping, Tool, subjects};
@@ -127,13 +127,16 @@ impl View {
         let is_new = self.aimed != Some(desk.levels_opened) && desk.level().count() > 0;
         if is_new {
             self.aimed = Some(desk.levels_opened);
-            desk.axes.side =
-                if desk.level().is_flat() || has_sprite() { Side::Front } else { Side::Top };
+            desk.axes.side = if desk.level().is_flat() || has_sprite() {
+                Viewpoint::Front
+            } else {
+                Viewpoint::Top
+            };
         } else if self.aimed.is_none()
             && self.camera.rect == Rect::ZERO
             && desk.session.is_mostly_flat()
         {
-            desk.axes.side = Side::Front;
+            desk.axes.side = Viewpoint::Front;
         }
         self.camera.aim(desk.axes, rect);
         if std::mem::take(&mut desk.frames) || is_new {

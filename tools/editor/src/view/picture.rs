@@ -181,7 +181,14 @@ impl<'f> Picture<'f> {
         for seen in &detailed {
             self.paint_lines(ui, painter, seen, layers, is_selected(seen.id));
         }
-        for seen in detailed.iter().filter(|seen| seen.figure.is_placed) {
+        // A sprite shows where its entity is.
+        let has_dot = |Seen { id, figure, .. }: &Seen<'_>| {
+            figure.sprite.is_none()
+                || figure.parent.is_some()
+                || is_marked(*id)
+                || self.camera.directions[2].z == 0.0
+        };
+        for seen in detailed.iter().filter(|seen| seen.figure.is_placed && has_dot(seen)) {
             let is_small = seen.figure.parent.is_some() || seen.figure.sprite.is_some();
             let radius = if is_small { 3.0 } else { 5.5 };
             painter.circle(

@@ -1,7 +1,7 @@
 //! The buttons above the view.
 
 use super::{View, handles::Tool};
-use crate::desk::{Desk, Tab, arrange::Side};
+use crate::desk::{Desk, Tab, arrange::Viewpoint};
 use muster::egui::{
     DragValue, Grid, Key, Modifiers, PopupCloseBehavior, Ui,
     containers::menu::{MenuButton, MenuConfig},
@@ -18,9 +18,11 @@ impl View {
         let is_free = !ui.text_edit_focused() && desk.dialog.is_none();
         let is_pressed =
             |ui: &Ui, key| is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        for (side, key) in
-            [(Side::Top, Key::Num1), (Side::Front, Key::Num2), (Side::Side, Key::Num3)]
-        {
+        for (side, key) in [
+            (Viewpoint::Top, Key::Num1),
+            (Viewpoint::Front, Key::Num2),
+            (Viewpoint::Side, Key::Num3),
+        ] {
             let button = ui
                 .selectable_label(desk.axes.side == side, format!("{side:?}"))
                 .on_hover_text(key.name());

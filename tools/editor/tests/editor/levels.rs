@@ -89,8 +89,10 @@ fn a_copy_is_ron_and_its_references_follow_it_into_another_window() {
 fn what_is_cut_and_pasted_keeps_its_id() {
     let mut user = Designer::new();
     user.select(&["Player"]);
+    user.enter("Id", "hero");
     let text = user.copied(Some(Event::Cut));
     assert!(user.sees("has been deleted"));
+    user.paste(&text);
     user.paste(&text);
     let game = user.game();
     assert_eq!(game.get::<Target>("Goblin Archer").entity, Some(game.named("Player")[0]));
