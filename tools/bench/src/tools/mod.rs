@@ -167,7 +167,7 @@ fn edit(assets: &Assets) {
     let mut project = Project::open(&assets.folder, factory.registry().schema());
     let (mut live, path) = (LiveArchetypes::new(project.clone(), &factory), assets.path(LEAF));
     live.prefabs().spawn(&mut world, &format!("Rock{LEAF}")).unwrap();
-    assets.against_check("an edit in the editor", 0.05, |round| {
+    assets.against_check("an edit, with a live instance", 0.05, |round| {
         let (seconds, reloaded) = timed(|| {
             let changes =
                 Workspace::of(&project).set(&path, &[format!("Health.max={round}.25")]).unwrap();

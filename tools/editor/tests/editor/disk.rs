@@ -110,6 +110,37 @@ fn levels_in_the_other_formats_are_merged_as_well() {
 }
 
 #[test]
+fn line_ends_and_encodings_stay_through_a_merge_and_a_save() {
+    let utf16 = |text: &str| {
+        Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes))
+    };
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes();
+    for encode in [utf16, windows] {
+        let mut user = Designer::new();
+        let ([camp, chief], assets) =
+            ([CAMP, CHIEF].map(|file| user.read(file)), user.assets.clone());
+        let write = |file, text: &str| fs::write(assets.join(file), encode(text)).unwrap();
+        write(CAMP, &camp);
+        write(CHIEF, &chief);
+        user.window.state_mut().open_project(&assets, &[], None).unwrap();
+        user.open(CAMP);
+        user.select(&["Goblin"]);
+        user.enter("Position X", "7");
+        user.click(&["Archetype GoblinChief"]);
+        user.enter("Max Health", "77");
+        let (camp, chief) = (camp.replace("-18.0", "-17.0"), chief.replace("cellar", "attic"));
+        write(CAMP, &camp);
+        write(CHIEF, &chief);
+        user.ctrl(Key::S);
+        assert_eq!(fs::read(assets.join(CAMP)).unwrap(), encode(&camp.replace("(-3.0,", "(7.0,")));
+        assert_eq!(
+            fs::read(assets.join(CHIEF)).unwrap(),
+            encode(&chief.replace("max_health: 250.0", "max_health: 77.0"))
+        );
+    }
+}
+
+#[test]
 fn a_level_with_no_edits_follows_its_file() {
     let mut user = Designer::new();
     user.write(CAMP, &user.read(CAMP).replace("ExplosiveBarrel", "Crate"));
