@@ -73,7 +73,10 @@ pub fn conflicts(ui: &mut Ui, conflict: &Conflict, takes_theirs: &mut Vec<bool>)
     ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
         for (number, &place) in (1..).zip(&places) {
             Frame::group(ui.style()).show(ui, |ui| {
-                ui.add(Label::new(RichText::new(lead(conflict, place)).monospace().weak()).wrap());
+                let lead = lead(conflict, place);
+                if !lead.is_empty() {
+                    ui.add(Label::new(RichText::new(lead).monospace().weak()).wrap());
+                }
                 ui.columns_const(|columns: &mut [Ui; 2]| {
                     for (ui, (side, label)) in
                         columns.iter_mut().zip([(false, "Mine"), (true, "The file's")])
