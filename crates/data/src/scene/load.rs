@@ -42,7 +42,8 @@ pub struct SceneLoader<'a, A: Adapter> {
     library: Option<&'a Library>,
     strict: bool,
     by_tree_alone: bool,
-    replaced: Vec<A::Entity>,
+    /// In a box, so that the loader is `Unpin` whatever the handle is.
+    replaced: Box<[A::Entity]>,
 }
 
 /// What a load spawned.
@@ -61,7 +62,7 @@ pub struct Loaded<A: Adapter> {
 impl<'a, A: Adapter> SceneLoader<'a, A> {
     /// A loader that keeps unknown data, and has no archetypes to place.
     pub fn new(factory: &'a ComponentFactory<A>) -> Self {
-        Self { factory, library: None, strict: false, by_tree_alone: false, replaced: Vec::new() }
+        Self { factory, library: None, strict: false, by_tree_alone: false, replaced: Box::new([]) }
     }
 
     /// The archetypes that a level may place, and that the instances of a saved game follow.
