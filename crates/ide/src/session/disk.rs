@@ -5,14 +5,10 @@ use crate::{
     level::{Engine, Level},
     merge::merge,
 };
-use muster_data::{
-    __private::{Overlay, Reading, Storage},
-    Project,
-};
+use muster_data::__private::{Overlay, Storage};
 use muster_model::Format;
 use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
 use std::{
-    borrow::Cow,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -100,8 +96,7 @@ impl Session {
     pub fn follow_files(&mut self, paths: &[PathBuf]) -> Option<String> {
         self.problems_version += 1;
         let mut news = Vec::new();
-        let schema_bytes =
-            Storage::Disk.read(&self.folders.schema_file()).ok().map(Cow::into_owned);
+        let schema_bytes = self.folders.schema_bytes();
         if schema_bytes != self.schema_bytes
             || self.schema_problems.iter().any(Diagnostic::is_error)
         {
@@ -139,14 +134,8 @@ impl Session {
     fn follow_schema(&mut self) -> Result<(), Diagnostics> {
         let (schema, warning) = self.folders.read_schema(self.linked)?;
         if *schema != *self.project.schema() {
-            let mut project = Project::read_with_mods(
-                &self.folders.assets,
-                &self.folders.mods,
-                &schema,
-                Reading::FOR_EDITS,
-            );
-            let unsaved = self.drafts.iter().filter(|(_, draft)| draft.is_unsaved());
-            project.overlay_all(unsaved.map(|(path, draft)| {
+            let mut project = self.folders.read_project(&schema);
+            project.overlay_all(self.unsaved_drafts().map(|(path, draft)| {
                 (&**path, draft.now.clone().map_or(Overlay::Deleted, Overlay::Text))
             }));
             let library = Arc::new(project.library().clone());

@@ -58,6 +58,14 @@ impl Folders {
         format!("{:016x}", StableHash::of(Storage::Disk.identity(&self.assets).display()).finish())
     }
 
+    fn schema_bytes(&self) -> Option<Vec<u8>> {
+        Storage::Disk.read(&self.schema_file()).ok().map(Cow::into_owned)
+    }
+
+    fn read_project(&self, schema: &Schema) -> Project {
+        Project::read_with_mods(&self.assets, &self.mods, schema, Reading::FOR_EDITS)
+    }
+
     /// The schema, and a warning if it or the binary is out of date.
     fn read_schema(
         &self,
@@ -162,13 +170,12 @@ impl Session {
             schema: folders.schema.as_deref().map(absolute),
         };
         let notices = Vec::from_iter(Storage::Disk.recover(&folders.assets));
-        let schema_bytes = Storage::Disk.read(&folders.schema_file()).ok().map(Cow::into_owned);
+        let schema_bytes = folders.schema_bytes();
         let (schema, warning) = match linked.filter(|_| prefers_linked) {
             Some(linked) => (Cow::Borrowed(linked.schema()), None),
             None => folders.read_schema(linked)?,
         };
-        let project =
-            Project::read_with_mods(&folders.assets, &folders.mods, &schema, Reading::FOR_EDITS);
+        let project = folders.read_project(&schema);
         let library = Arc::new(project.library().clone());
         let engine = Arc::new(Engine::new(library.graph().schema(), linked));
         Ok(Self {
@@ -208,9 +215,13 @@ impl Session {
         self.file.saved_revision != Some(self.file.revision)
     }
 
+    fn unsaved_drafts(&self) -> impl Iterator<Item = (&PathBuf, &Draft)> {
+        self.drafts.iter().filter(|(_, draft)| draft.is_unsaved())
+    }
+
     /// The files of archetypes and records that have unsaved edits.
     pub fn unsaved_files(&self) -> impl Iterator<Item = &Path> {
-        self.drafts.iter().filter(|(_, draft)| draft.is_unsaved()).map(|(path, _)| &**path)
+        self.unsaved_drafts().map(|(path, _)| &**path)
     }
 
     pub fn has_unsaved_work(&self) -> bool {

@@ -92,7 +92,7 @@ impl UnsavedWork {
 impl Session {
     /// `None` if all is saved.
     pub fn unsaved_work(&self) -> Option<UnsavedWork> {
-        let drafts = self.drafts.iter().filter(|(_, draft)| draft.is_unsaved());
+        let drafts = self.unsaved_drafts();
         self.has_unsaved_work().then(|| UnsavedWork {
             level: self.is_level_unsaved().then(|| (self.level.clone(), self.file.clone())),
             drafts: drafts.map(|(path, draft)| (path.clone(), draft.clone())).collect(),

@@ -31,7 +31,7 @@ impl Session {
                 path.display()
             )
         };
-        for (path, draft) in self.drafts.iter().filter(|(_, draft)| draft.is_unsaved()) {
+        for (path, draft) in self.unsaved_drafts() {
             let stored = Storage::Disk.read_text(path).ok();
             plan.losses.extend((!is_same(&stored, &draft.stored)).then(|| changed(path)));
             match (&draft.now, stored) {
