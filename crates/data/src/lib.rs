@@ -52,7 +52,7 @@ pub use upgrade::Upgrade;
 pub mod __private {
     pub use crate::{
         archetype::{
-            notes::{OverrideSnapshot, remap_overrides},
+            notes::{OverrideSnapshot, inherited_and_loaded, remap_overrides},
             refresh::catch_up,
         },
         check::Check,

@@ -37,10 +37,11 @@
 //! | save and load | [`SceneSaver`], [`SceneLoader`], [`find_named`], [`read_header`], [`Tagged`] |
 //! | undo, reload and inspect | [`History`], [`LiveArchetypes`], `Inspector` |
 //! | replicate | `net::Server`, `net::Client` |
+//! | let tools into a running game | `remote::Server` |
 //! | change components safely | [`reflect_migration!`], [`SchemaGuard`], [`Upgrade`] |
 //!
-//! The features are `hecs` and `editor`, which are on by default; and `bevy`, `bevy-plugin`, `net`, `egui`, `watch` and
-//! `toolbox`. `uuid`, `smallvec`, `arrayvec`, `indexmap`, `hashbrown`, `smol_str` and `mint` make the types of
+//! The features are `hecs` and `editor`, which are on by default; and `bevy`, `bevy-plugin`, `net`, `remote`, `egui`,
+//! `watch` and `toolbox`. `uuid`, `smallvec`, `arrayvec`, `indexmap`, `hashbrown`, `smol_str` and `mint` make the types of
 //! those crates fields. Items that the documentation does not show are not API.
 //!
 //! # Limitations
@@ -98,6 +99,12 @@ pub use muster_egui::*;
 #[cfg(feature = "net")]
 pub mod net {
     pub use muster_net::*;
+}
+
+/// The Bevy Remote Protocol: a [`Server`](remote::Server) lets tools inspect and edit a running game.
+#[cfg(feature = "remote")]
+pub mod remote {
+    pub use muster_remote::*;
 }
 
 /// For Muster's own tools. Nothing here is stable.

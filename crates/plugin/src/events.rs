@@ -80,6 +80,8 @@ pub enum Action {
     Save(PathBuf),
     /// Replicating: with this peer, or with all.
     Replicate(Option<u64>),
+    /// Starting the remote server. The game goes on without it.
+    Serve,
 }
 
 pub(crate) fn log<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) {

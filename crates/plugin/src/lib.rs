@@ -12,6 +12,8 @@ mod files;
 mod handles;
 mod pools;
 mod reading;
+#[cfg(feature = "remote")]
+mod remote;
 #[cfg(feature = "net")]
 mod replication;
 mod scenes;
@@ -22,6 +24,8 @@ pub use content::{Content, Factory};
 pub use events::{
     Acquired, Action, ArchetypeSpawned, ContentLoaded, Failed, SceneLoaded, SceneSaved,
 };
+#[cfg(feature = "remote")]
+pub use remote::{RemoteAddress, RemotePlugin};
 #[cfg(feature = "net")]
 pub use replication::{
     Incoming, Outgoing, Packet, ReplicationClient, ReplicationPlugin, ReplicationServer,

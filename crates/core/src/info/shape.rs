@@ -28,6 +28,8 @@ pub struct Basics {
     pub(crate) alignment: usize,
     pub(crate) clone: fn(&dyn Any) -> Option<AnyBox>,
     pub(crate) assign: fn(&mut dyn Any, &dyn Any),
+    #[cfg(feature = "remote")]
+    pub(crate) rust_name: fn() -> &'static str,
 }
 
 impl Basics {
@@ -53,6 +55,8 @@ impl Basics {
             alignment: align_of::<T>(),
             clone: clone::<T>,
             assign: assign::<T>,
+            #[cfg(feature = "remote")]
+            rust_name: std::any::type_name::<T>,
         }
     }
 }

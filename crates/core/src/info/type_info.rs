@@ -150,6 +150,13 @@ impl TypeInfo {
         self.basics.id
     }
 
+    /// The Rust type's path; `None` for a type that is described at run time.
+    #[cfg(feature = "remote")]
+    #[doc(hidden)]
+    pub fn rust_name(&self) -> Option<&'static str> {
+        (self.serial == 0).then(self.basics.rust_name)
+    }
+
     /// The size in bytes.
     pub fn size(&self) -> usize {
         self.basics.size

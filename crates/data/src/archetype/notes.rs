@@ -56,6 +56,16 @@ fn loaded<A: Adapter>(
     .loaded(info, placed)
 }
 
+/// A component of an instance as its archetype gives it, and as that would be with the instance's overrides.
+pub fn inherited_and_loaded<A: Adapter>(
+    world: &A::World,
+    entity: A::Entity,
+    info: &'static TypeInfo,
+) -> [Option<Value>; 2] {
+    let placed = placed_of::<A>(world, entity).unwrap_or_default();
+    [&Placed::default(), &placed].map(|placed| loaded::<A>(world, entity, info, placed))
+}
+
 fn pin<A: Adapter>(
     factory: &ComponentFactory<A>,
     world: &mut A::World,

@@ -115,8 +115,46 @@ impl<A: Adapter> History<A> {
     ) -> Result<Applied<A::Entity>, Error> {
         self.context.dangling = None;
         let (applied, reversals) = self.perform(world, &edit)?;
+        self.record(world, reversals, || edit.to_string());
+        Ok(applied)
+    }
+
+    /// Makes one step of all the edits that `work` asks for; or with `joins` a part of the last step, as
+    /// [`amend`](Self::amend) does. If `work` fails, they are taken back.
+    #[doc(hidden)]
+    pub fn together<R, E>(
+        &mut self,
+        world: &mut A::World,
+        label: &str,
+        joins: bool,
+        work: impl FnOnce(&mut A::World, Apply<'_, A>) -> Result<R, E>,
+    ) -> Result<R, E> {
+        self.context.dangling = None;
+        let mut reversals = Vec::new();
+        let outcome = A::assemble(world, |world| {
+            let outcome = work(world, &mut |world, edit| {
+                let (applied, more) = self.perform(world, &edit)?;
+                reversals.extend(more);
+                Ok(applied)
+            });
+            if outcome.is_err() {
+                reversals.drain(..).rev().for_each(|back| _ = self.context.run(world, &back));
+            }
+            outcome
+        });
+        self.open &= joins;
+        self.record(world, reversals, || label.into());
+        outcome
+    }
+
+    fn record(
+        &mut self,
+        world: &A::World,
+        reversals: Vec<Reversal<A::Entity>>,
+        label: impl FnOnce() -> String,
+    ) {
         if reversals.is_empty() {
-            return Ok(applied);
+            return;
         }
         self.undone.clear();
         self.states_used += 1;
@@ -128,13 +166,10 @@ impl<A: Adapter> History<A> {
                 step.turns.dedup();
                 reversals.into_iter().for_each(|next| step.join(next, self.state));
             }
-            None => {
-                self.done.push_back(UndoStep { label: edit.to_string(), reversals, states, turns })
-            }
+            None => self.done.push_back(UndoStep { label: label(), reversals, states, turns }),
         }
         self.done.drain(..self.done.len().saturating_sub(self.most_steps));
         self.open = true;
-        Ok(applied)
     }
 
     /// Takes back the last step; `false` if there is none. If the game has made that impossible, as
@@ -345,6 +380,12 @@ fn turns<A: Adapter>(world: &A::World, reversals: &[Reversal<A::Entity>]) -> Vec
         .filter(|(_, turn)| *turn > 0)
         .collect()
 }
+
+/// Applies one of the edits of a step.
+pub type Apply<'a, A> = &'a mut dyn FnMut(
+    &mut <A as Adapter>::World,
+    Edit<<A as Adapter>::Entity>,
+) -> Result<Applied<<A as Adapter>::Entity>, Error>;
 
 type Performed<A> =
     Result<(Applied<<A as Adapter>::Entity>, Vec<Reversal<<A as Adapter>::Entity>>), Error>;
