@@ -69,7 +69,7 @@ pub mod __private {
                 plain::{WrittenLevel, write_level},
                 update::Original,
             },
-            scene_write,
+            scene_write, write_scene,
         },
         schema::{ChosenSchema, choose_schema},
         selection::{convertible_files, select_files, stored_asset_paths},

@@ -110,13 +110,16 @@ pub mod remote {
 /// For Muster's own tools. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
+    pub use muster_core::__private::hint;
     pub use muster_data::__private::{
         Check, Reading, Replaces, Storage, choose_schema, convertible_files, is_scene_text,
-        on_threads, select_files, stack_size,
+        on_threads, select_files, stack_size, write_scene,
     };
     #[cfg(feature = "toolbox")]
     pub use muster_ide::{Completion, Found, Merged, Query, differences, level_differences, merge};
-    pub use muster_model::{component_key, defaults_out_of_range};
+    pub use muster_model::{
+        Setting, component_called, component_key, defaults_out_of_range, remap, split_target,
+    };
     pub use muster_syntax::{Code, FileKind, index_lines};
 }
 

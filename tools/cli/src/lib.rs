@@ -23,6 +23,8 @@ mod lsp;
 mod merge;
 mod output;
 mod pack;
+mod remote;
+mod serve;
 mod show;
 mod spawn;
 mod watch;
@@ -126,6 +128,8 @@ fn dispatch(args: Args, factory: &ComponentFactory<Hecs>) -> Outcome {
         Command::Import { file, dry_run } => {
             edit::run(&assets()?, *dry_run, |workspace| workspace.import(file))
         }
+        Command::Serve(serve) => serve::run(serve, &assets()?, factory),
+        Command::Remote(remote) => remote::run(remote),
         Command::Lsp { .. } => lsp::run(args.common, factory.registry()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -28,6 +28,15 @@ pub fn text(text: &str) -> Outcome {
     bytes(harmless(text).as_bytes())
 }
 
+pub fn json(json: &serde_json::Value) -> Outcome {
+    bytes(format!("{json:#}\n").as_bytes())
+}
+
+/// A line of a stream of results. Returns `false` if nobody reads those any more.
+pub fn line(line: &str) -> bool {
+    writeln!(std::io::stdout(), "{}", harmless(line)).is_ok()
+}
+
 /// A line on standard error.
 pub fn status(line: &str) {
     let _ = writeln!(std::io::stderr(), "{}", harmless(line));

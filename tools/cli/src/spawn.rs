@@ -68,7 +68,7 @@ pub fn run(args: &Spawn, assets: &Assets, factory: &ComponentFactory<Hecs>) -> O
 }
 
 /// Whether the binary has this component with the same fields, at any depth.
-fn is_linked(name: &str, schema: &Schema, linked: &Schema) -> bool {
+pub fn is_linked(name: &str, schema: &Schema, linked: &Schema) -> bool {
     let outline = |ty: &TypeSchema| {
         let fields: Vec<_> = ty
             .all_fields()

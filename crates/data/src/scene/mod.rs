@@ -19,7 +19,7 @@ use muster_syntax::{Diagnostic, FileKind};
 use std::path::Path;
 
 /// Writes atomically, but never over an archetype or a schema.
-fn write_scene(path: &Path, bytes: &[u8], replaces: Replaces) -> Result<(), Diagnostic> {
+pub fn write_scene(path: &Path, bytes: &[u8], replaces: Replaces) -> Result<(), Diagnostic> {
     refuse_other_kind(path, FileKind::Scene)?;
     Storage::Disk.write(path, bytes, replaces)
 }

@@ -60,7 +60,8 @@ pub struct LiveEntity {
     pub disabled: bool,
     pub disabled_components: Vec<String>,
     pub unregistered: Vec<String>,
-    components: BTreeMap<String, Json>,
+    /// As they were sent. Reading them into `values` leaves this empty.
+    pub components: BTreeMap<String, Json>,
     /// Each component's place in the schema, and its whole value.
     #[serde(skip)]
     pub values: Vec<(usize, Arc<Value>)>,

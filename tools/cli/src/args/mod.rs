@@ -1,5 +1,7 @@
 //! The command line. Its doc comments are the help text.
 
+pub mod remote;
+
 use clap::{Parser, Subcommand, ValueEnum};
 use muster::Limit;
 use std::path::PathBuf;
@@ -148,6 +150,10 @@ pub enum Command {
     Schema(Schema),
     /// Rewrite files to today's names and versions, keeping their comments
     Upgrade(Upgrade),
+    /// Hold a world, and serve it over the Bevy Remote Protocol until Ctrl+C
+    Serve(remote::Serve),
+    /// Inspect and edit a running game
+    Remote(remote::Remote),
     /// Run the language server, on standard input and output
     Lsp {
         /// Some editors pass this; it is the only transport
