@@ -21,6 +21,10 @@ pub enum Change {
     Despawn {
         entity: Id,
     },
+    /// Clones it with its descendants, and with those of their components that are registered.
+    Duplicate {
+        entity: Id,
+    },
     Reparent {
         entity: Id,
         parent: Option<Id>,

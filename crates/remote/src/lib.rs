@@ -26,6 +26,7 @@ pub mod __private {
         change::Change,
         client::{
             Client, ClientError,
+            follower::{Follower, Look},
             live::{Edited, GameSchema, LiveEntity, LiveMethod, LiveWorld},
         },
         options::DEFAULT_PORT,

@@ -1,15 +1,17 @@
 //! [`Editor`]: the start screen, or the window of a project.
 
 use crate::{
+    attaching::Attaching,
     desk::Desk,
     home::{note_recent, recent_projects},
     panels::start::Start,
-    window::Window,
+    window::{Waker, Window},
 };
 use muster::{
     ComponentFactory, Diagnostic, Diagnostics, Format, Hecs, Inspector, SceneLoader,
     egui::{self, CentralPanel, Color32, Ui},
     hecs::World,
+    remote::__private::Client,
 };
 use muster_ide::editing::{Folders, Session};
 use std::{
@@ -18,10 +20,14 @@ use std::{
     sync::OnceLock,
 };
 
+pub const USUAL_ADDRESS: &str = "127.0.0.1:15702";
+
 /// The whole editor, for a program that has an egui context already. [`run`](crate::run) gives it a
 /// window of its own.
 pub struct Editor {
     window: Option<Window>,
+    attaching: Option<Attaching>,
+    waker: Waker,
     start: Start,
     inspector: Inspector,
     factory: Option<ComponentFactory<Hecs>>,
@@ -60,8 +66,18 @@ impl Editor {
     /// An editor that offers the recent projects and a file dialog. A factory adds the methods and `validate` functions of
     /// those components that a project's schema has just as the factory does.
     pub fn without_project(factory: Option<&ComponentFactory<Hecs>>, inspector: Inspector) -> Self {
-        let (window, home, start, world) = Default::default();
-        Self { window, home, start, world, inspector, factory: factory.cloned(), is_styled: false }
+        let (window, attaching, waker, home, start, world) = Default::default();
+        Self {
+            window,
+            attaching,
+            waker,
+            home,
+            start,
+            world,
+            inspector,
+            factory: factory.cloned(),
+            is_styled: false,
+        }
     }
 
     /// Opens a project in place of the one that is open, without asking. It is read by the `schema` file, or else by the
@@ -84,13 +100,53 @@ impl Editor {
 
     fn show_project(&mut self, folders: &Folders, prefers_linked: bool) -> Result<(), Diagnostics> {
         let linked = self.factory.as_ref().map(ComponentFactory::registry);
-        let window = Window::open(folders, || {
-            Ok(Desk::new(Session::open(folders, linked, prefers_linked)?, self.factory.clone()))
-        })?;
+        self.show_session(folders, || Session::open(folders, linked, prefers_linked))
+    }
+
+    fn show_session(
+        &mut self,
+        folders: &Folders,
+        read: impl FnOnce() -> Result<Session, Diagnostics>,
+    ) -> Result<(), Diagnostics> {
+        let window =
+            Window::open(folders, &self.waker, || Ok(Desk::new(read()?, self.factory.clone())))?;
         self.inspector = std::mem::take(&mut self.inspector).assets(&folders.assets);
-        (self.window, self.world) = (Some(window), Default::default());
+        (self.window, self.attaching, self.world) = (Some(window), None, Default::default());
         self.remember();
         Ok(())
+    }
+
+    /// Shows a running game in place of what is open, without asking; until that answers, a page says so. `address` is a port,
+    /// a host or both. With no `token`, that of `MUSTER_TOKEN` is sent.
+    ///
+    /// The game's archetypes are looked for in the `assets` and the `mods`, which need not be there.
+    pub fn attach(
+        &mut self,
+        address: &str,
+        token: Option<&str>,
+        assets: impl Into<PathBuf>,
+        mods: &[PathBuf],
+    ) -> Result<(), Diagnostics> {
+        let folders = Folders { assets: assets.into(), mods: mods.into(), schema: None };
+        self.attaching = Some(Attaching::start(
+            Client::new(address, token.map(String::from))?,
+            folders,
+            &self.waker,
+        )?);
+        (self.window, self.world) = Default::default();
+        Ok(())
+    }
+
+    fn wait_for_game(&mut self, ui: &mut Ui) {
+        let Some(look) = self.attaching.as_mut().and_then(|attaching| attaching.page(ui)) else {
+            return;
+        };
+        if let Some(Attaching { follower, folders, .. }) = self.attaching.take() {
+            let outcome =
+                self.show_session(&folders, || Ok(Session::attach(&folders, follower, look)));
+            self.start.refusal = outcome.err().map(|problems| problems.to_string());
+            ui.request_repaint();
+        }
     }
 
     /// Keeps the recent projects and a copy of all unsaved work in a folder, and offers the work that a crash has left
@@ -114,6 +170,7 @@ impl Editor {
         let window = self
             .window
             .as_mut()
+            .filter(|window| window.desk.session.game().is_none())
             .ok_or_else(|| Diagnostic::error("open a project before one of its scenes"))?;
         window.desk.open(&scene.into())?;
         self.world = Default::default();
@@ -145,6 +202,10 @@ impl Editor {
     pub fn ui(&mut self, ui: &mut Ui) {
         if !std::mem::replace(&mut self.is_styled, true) {
             style(ui.ctx());
+            self.waker.set(ui.ctx());
+        }
+        if self.attaching.is_some() {
+            return self.wait_for_game(ui);
         }
         let wanted = match &mut self.window {
             Some(window) => {
@@ -160,7 +221,14 @@ impl Editor {
         };
         let Some(folders) = wanted else { return };
         ui.request_repaint();
-        let outcome = self.show_project(&folders, false);
+        let outcome = match self
+            .window
+            .as_mut()
+            .is_some_and(|window| std::mem::take(&mut window.desk.attaches))
+        {
+            true => self.attach(USUAL_ADDRESS, None, &folders.assets, &folders.mods),
+            false => self.show_project(&folders, false),
+        };
         self.start.refusal = outcome.as_ref().err().map(ToString::to_string);
         match (outcome, &mut self.window) {
             (Ok(()), Some(window)) => window.desk.open_only_scene(),

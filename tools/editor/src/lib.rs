@@ -10,6 +10,7 @@
 //! }
 //! ```
 
+mod attaching;
 mod desk;
 mod editor;
 mod home;
@@ -21,6 +22,7 @@ mod worker;
 pub use editor::Editor;
 
 use clap::Parser;
+use editor::USUAL_ADDRESS;
 use muster::__private::Code;
 use muster::{ComponentFactory, ComponentList, Diagnostics, Hecs, Inspector, ListFor, egui};
 use std::{
@@ -44,6 +46,12 @@ struct Args {
     /// A mod's folder; may be repeated, and they apply in order
     #[arg(long = "mod", value_name = "DIR")]
     mods: Vec<PathBuf>,
+    /// Show a running game in place of a scene: its port, its host, or both [default: 127.0.0.1:15702]
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = USUAL_ADDRESS, conflicts_with_all = ["scene", "schema"])]
+    attach: Option<String>,
+    /// The token that the game asks for [default: MUSTER_TOKEN]
+    #[arg(long, requires = "attach")]
+    token: Option<String>,
 }
 
 impl Args {
@@ -84,7 +92,14 @@ fn show(
     if let Some(folder) = dirs::state_dir().or_else(dirs::data_local_dir) {
         editor.remember_in(folder.join("muster"));
     }
-    if let Some(assets) = args.assets() {
+    if let Some(address) = &args.attach {
+        editor.attach(
+            address,
+            args.token.as_deref(),
+            args.assets().unwrap_or("assets".into()),
+            &args.mods,
+        )?;
+    } else if let Some(assets) = args.assets() {
         editor.open_project(assets, &args.mods, args.schema.as_deref())?;
     }
     args.scene.into_iter().try_for_each(|scene| editor.open(scene))?;

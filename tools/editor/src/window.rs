@@ -22,6 +22,21 @@ use muster::{
 use muster_ide::editing::Folders;
 use std::sync::{Arc, OnceLock};
 
+/// Has the window draw a frame, from any thread. It does nothing until the first frame.
+#[derive(Clone, Default)]
+pub struct Waker(Arc<OnceLock<egui::Context>>);
+
+impl Waker {
+    pub fn set(&self, ctx: &egui::Context) {
+        let _ = self.0.set(ctx.clone());
+    }
+
+    pub fn function(&self) -> impl Fn() + Send + use<> {
+        let context = Arc::clone(&self.0);
+        move || context.get().into_iter().for_each(|ctx| ctx.request_repaint())
+    }
+}
+
 pub struct Window {
     pub desk: Desk,
     tree: Tree,
@@ -31,8 +46,6 @@ pub struct Window {
     details: Details,
     problems: Problems,
     watchers: Vec<Watcher>,
-    /// What the watchers wake, from the first frame on.
-    context: Arc<OnceLock<egui::Context>>,
     /// The version of the project that the inspector's pickers list.
     listed: Option<u64>,
     /// A command, and the frames that it has yet to wait; and what had been refused before it.
@@ -44,18 +57,13 @@ pub struct Window {
 impl Window {
     pub fn open(
         folders: &Folders,
+        waker: &Waker,
         read: impl FnOnce() -> Result<Desk, Diagnostics>,
     ) -> Result<Self, Diagnostics> {
         // Watching starts before reading, so that no change falls between the two.
-        let context = Arc::new(OnceLock::<egui::Context>::new());
-        let watch = |path| {
-            let woken = Arc::clone(&context);
-            Watcher::new(path, move || {
-                woken.get().into_iter().for_each(|ctx| ctx.request_repaint())
-            })
-        };
+        let paths = [&folders.assets].into_iter().chain(&folders.mods).chain(&folders.schema);
         let watchers = Vec::from_iter(
-            [&folders.assets].into_iter().chain(&folders.mods).chain(&folders.schema).map(watch),
+            paths.filter(|path| path.exists()).map(|path| Watcher::new(path, waker.function())),
         );
         let mut desk = read()?;
         desk.failure.extend(watchers.iter().filter_map(|watcher| watcher.as_ref().err().cloned()));
@@ -68,7 +76,6 @@ impl Window {
             details: Details::default(),
             problems: Problems::new(),
             watchers: watchers.into_iter().flatten().collect(),
-            context,
             listed: None,
             waiting: None,
             refusals: (0, None),
@@ -77,7 +84,8 @@ impl Window {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, inspector: &mut Inspector, start: &mut Start) {
-        self.follow_files(ui.ctx());
+        self.follow_files();
+        self.desk.follow_game();
         let desk = &mut self.desk;
         let is_closing = ui.input(|input| input.viewport().close_requested()) && !desk.is_quitting;
         if let Some(command) = is_closing.then_some(Command::Quit).or_else(|| shortcuts(desk, ui)) {
@@ -152,8 +160,7 @@ impl Window {
         }
     }
 
-    fn follow_files(&mut self, ctx: &egui::Context) {
-        let _ = self.context.set(ctx.clone());
+    fn follow_files(&mut self) {
         let changed = Vec::from_iter(self.watchers.iter().flat_map(Watcher::take_changes));
         if !changed.is_empty() {
             self.desk.follow_files(&changed);

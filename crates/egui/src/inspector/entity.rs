@@ -7,7 +7,7 @@ use super::{
     draft::Draft,
     egui,
     form::{Entities, Form},
-    methods::{methods, show_result},
+    methods::{Method, methods, show_result},
 };
 use egui::{Id, Ui};
 use muster_core::{Adapter, ComponentFactory, EntityId, ErrorKind, FieldType, Rules, TypeInfo};
@@ -168,8 +168,8 @@ impl Inspector {
                         ask(Edit::set(entity, info.name(), &path, value), None);
                     }
                     *discard |= draft.is_some() && Draft::discard_button(ui);
-                    if let Some(call) = methods(&form, ui, info) {
-                        let (method, args) = (call.method.into(), call.args);
+                    if let Some(call) = methods(&form, ui, &Method::all_of(info)) {
+                        let (method, args) = (call.method, call.args);
                         ask(
                             Edit::Call { entity, component: component(), method, args },
                             Some(call.result),

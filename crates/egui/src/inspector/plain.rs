@@ -3,6 +3,7 @@
 pub use super::{
     card::notice,
     form::Entities,
+    methods::Method,
     pickers::{Choice, pick},
 };
 
@@ -17,7 +18,7 @@ use super::{
     methods::{methods, show_result},
 };
 use egui::{Align, Id, Rect, Sense, StrokeKind, Ui, collapsing_header::CollapsingState};
-use muster_core::{FieldType, Rules, Schema, TypeInfo, TypeSchema, Value};
+use muster_core::{FieldType, Rules, Schema, TypeSchema, Value};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// One component of the selected entities.
@@ -34,8 +35,8 @@ pub struct Card<'a> {
     pub mixed: &'a [String],
     /// `None` if it has no switch.
     pub is_enabled: Option<bool>,
-    /// The Rust type whose methods it has.
-    pub linked: Option<&'static TypeInfo>,
+    /// Those that can be called.
+    pub methods: &'a [Method<'a>],
     /// Whether a path is overridden.
     pub is_overridden: Option<&'a dyn Fn(&str) -> bool>,
     /// Draws more in the row of an override.
@@ -61,7 +62,7 @@ pub enum Action {
     Remove,
     Add(Option<Value>),
     Call {
-        method: &'static str,
+        method: String,
         args: Vec<Value>,
     },
 }
@@ -177,7 +178,7 @@ impl Inspector {
                     None => (Action::Revert(change.path), None),
                 });
             discard = draft.is_some() && Draft::discard_button(ui);
-            if let Some(call) = shown.linked.and_then(|info| methods(&form, ui, info)) {
+            if let Some(call) = methods(&form, ui, shown.methods) {
                 asked = Some((
                     Action::Call { method: call.method, args: call.args },
                     Some(call.result),

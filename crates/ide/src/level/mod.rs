@@ -6,6 +6,7 @@
 mod clipboard;
 mod engine;
 mod file;
+mod mirror;
 mod overrides;
 mod pose;
 mod problems;
@@ -13,11 +14,13 @@ mod promote;
 mod resolve;
 mod row;
 mod structure;
+mod trial;
 mod values;
 mod walk;
 
 pub use engine::{Engine, Live};
 pub(crate) use file::Encoded;
+pub(crate) use mirror::Mirror;
 pub use overrides::Standing;
 pub use pose::Pose;
 pub use problems::Problem;
@@ -90,6 +93,8 @@ pub struct Level {
     outside: IdNames,
     /// The next id of a level that is in no file yet.
     next_id: Option<u64>,
+    /// It shows a running game.
+    is_live: bool,
 
     nodes: HashMap<EntityId, Arc<Node>>,
     /// The nodes that each instance, or each plain entity, consists of.
@@ -140,6 +145,7 @@ impl Level {
             counted: HashSet::default(),
             outside: IdNames::default(),
             next_id: Some(0),
+            is_live: false,
             nodes: HashMap::default(),
             units: HashMap::default(),
             problems: BTreeMap::new(),

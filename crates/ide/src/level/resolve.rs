@@ -13,11 +13,11 @@ use std::{collections::BTreeSet, sync::Arc};
 /// An archetype, with its values ready to be shared by its instances.
 #[derive(Debug)]
 pub(super) struct Base {
-    archetype: Arc<Archetype>,
+    pub archetype: Arc<Archetype>,
     /// For each entity: each component's place in the schema, its value, and whether that refers to an entity.
-    values: Vec<Vec<(usize, Arc<Value>, bool)>>,
+    pub values: Vec<Vec<(usize, Arc<Value>, bool)>>,
     /// For each entity, the places of its children.
-    children: Arc<[Vec<usize>]>,
+    pub children: Arc<[Vec<usize>]>,
 }
 
 impl Base {
@@ -187,7 +187,7 @@ impl Level {
         self.version += 1;
     }
 
-    fn base(&mut self, name: &str) -> Result<Arc<Base>, Diagnostic> {
+    pub(super) fn base(&mut self, name: &str) -> Result<Arc<Base>, Diagnostic> {
         if let Some(known) = self.bases.get(name) {
             return known.clone();
         }
@@ -275,7 +275,10 @@ impl Level {
                 unit.push(root);
             }
         }
-        if let Err(problem) = &base {
+        // A running game has its instances whatever the project lacks.
+        if let Err(problem) = &base
+            && !self.is_live
+        {
             self.report(Problem::of(root, problem.clone()));
         }
         // A row whose child the archetype lacks stays, as a plain entity, if it says anything.

@@ -200,7 +200,7 @@ impl Level {
     }
 
     /// A component as an inspector shows it: with its computed fields if it is linked, and otherwise without them.
-    pub fn shown_value(&self, held: &Held) -> Arc<Value> {
+    pub(crate) fn shown_value(&self, held: &Held) -> Arc<Value> {
         let within = self.schema.types_within(self.type_at(held.index), |_| true);
         if !within.iter().flat_map(|ty| ty.all_fields()).any(|field| field.computed) {
             return Arc::clone(&held.value);

@@ -5,7 +5,11 @@ use crate::{
     level::{Engine, Level},
     merge::merge,
 };
-use muster_data::__private::{Overlay, Storage};
+use muster_core::Schema;
+use muster_data::{
+    __private::{Overlay, Storage},
+    Library, Project,
+};
 use muster_model::Format;
 use muster_syntax::{Code, Diagnostic, Diagnostics, SourceFile};
 use std::{
@@ -97,9 +101,10 @@ impl Session {
         self.problems_version += 1;
         let mut news = Vec::new();
         let schema_bytes = self.folders.schema_bytes();
-        if schema_bytes != self.schema_bytes
-            || self.schema_problems.iter().any(Diagnostic::is_error)
-        {
+        let is_stale = schema_bytes != self.schema_bytes
+            || self.schema_problems.iter().any(Diagnostic::is_error);
+        // A running game has its own schema.
+        if is_stale && self.game.is_none() {
             match self.follow_schema() {
                 Ok(()) => {
                     self.schema_bytes = schema_bytes;
@@ -134,12 +139,7 @@ impl Session {
     fn follow_schema(&mut self) -> Result<(), Diagnostics> {
         let (schema, warning) = self.folders.read_schema(self.linked)?;
         if *schema != *self.project.schema() {
-            let mut project = self.folders.read_project(&schema);
-            project.overlay_all(self.unsaved_drafts().map(|(path, draft)| {
-                (&**path, draft.now.clone().map_or(Overlay::Deleted, Overlay::Text))
-            }));
-            let library = Arc::new(project.library().clone());
-            let engine = Arc::new(Engine::new(library.graph().schema(), self.linked));
+            let (project, library, engine) = self.read_by(&schema);
             let mut file = self.file.clone();
             let stored = file
                 .path
@@ -157,16 +157,31 @@ impl Session {
                     Level::read(&text.path, &text.encode(&text.text), &library, &engine)?;
                 file.lost.extend(lost);
             }
-            let version = self.catalog.version + 1;
-            self.catalog = Catalog::of(&library);
-            self.catalog.version = version;
-            (self.project, self.library) = (project, library);
+            self.take_project(project, library);
             self.show(level, file, !self.is_level_unsaved());
         }
         self.schema_problems = Vec::from_iter(warning);
+        Ok(())
+    }
+
+    /// The project with its drafts, as another schema reads it.
+    pub(super) fn read_by(&self, schema: &Schema) -> (Project, Arc<Library>, Arc<Engine>) {
+        let mut project = self.folders.read_project(schema);
+        project.overlay_all(self.unsaved_drafts().map(|(path, draft)| {
+            (&**path, draft.now.clone().map_or(Overlay::Deleted, Overlay::Text))
+        }));
+        let library = Arc::new(project.library().clone());
+        let engine = Arc::new(Engine::new(library.graph().schema(), self.linked));
+        (project, library, engine)
+    }
+
+    pub(super) fn take_project(&mut self, project: Project, library: Arc<Library>) {
+        let version = self.catalog.version + 1;
+        self.catalog = Catalog::of(&library);
+        self.catalog.version = version;
+        (self.project, self.library) = (project, library);
         self.content_version += 1;
         self.lineage_version += 1;
-        Ok(())
     }
 
     /// Returns a line for each merge, and the paths of the drafts whose files have changed.

@@ -2,19 +2,21 @@
 
 use super::{Session, Text, is_same};
 use crate::level::Earlier;
-use muster_syntax::{Diagnostic, Diagnostics};
+use muster_syntax::{Code, Diagnostic, Diagnostics};
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Step {
     label: String,
     rows: Earlier,
     texts: BTreeMap<PathBuf, Text>,
     /// The level's, with those rows.
     revision: u64,
+    /// The running game has made it, and is the one to take it back.
+    is_in_game: bool,
 }
 
 #[derive(Debug, Default)]
@@ -43,6 +45,10 @@ impl History {
         self.steps[0]
             .iter()
             .any(|step| !step.rows.is_empty() && step.texts.keys().any(|path| is_wanted(path)))
+    }
+
+    pub fn forget_game(&mut self) {
+        self.steps.iter_mut().for_each(|steps| steps.retain(|step| !step.is_in_game));
     }
 
     /// Drops the steps of the level and of some files, as they would undo another program's change too. A step that also
@@ -87,14 +93,24 @@ impl Session {
     ) -> Result<T, Diagnostics> {
         self.notices.clear();
         let errors = self.level.errors().count();
-        let outcome = edit(self).and_then(|done| self.refuse_new_errors(errors).map(|()| done));
+        let trial = self.game.is_some().then(|| self.level.begin_trial());
+        let mut outcome = edit(self).and_then(|done| self.refuse_new_errors(errors).map(|()| done));
         let mut texts = std::mem::take(&mut self.history.texts);
         texts.retain(|path, before| !is_same(before, &self.drafts[path].now));
+        if let Some(trial) = trial {
+            // The game goes by its own archetypes, so an edit of one is nothing to it until that is saved.
+            let changes = self.level.end_trial(trial);
+            if texts.is_empty() {
+                outcome =
+                    outcome.and_then(|done| self.ask_game(label, gesture, &changes?).map(|_| done));
+            }
+        }
         let step = Step {
             label: label.into(),
             rows: self.level.take_earlier(),
             texts,
             revision: self.file.revision,
+            is_in_game: false,
         };
         let mut notes = self.level.take_notes();
         notes.dedup_by(|a, b| a.message() == b.message());
@@ -105,6 +121,7 @@ impl Session {
         } else if !step.rows.is_empty() || !step.texts.is_empty() {
             self.push(step, gesture);
         }
+        self.show_game();
         outcome
     }
 
@@ -122,6 +139,10 @@ impl Session {
             Diagnostic::new(problem.diagnostic.kind(), message)
         };
         Err(self.level.errors().take(5).map(refusal).collect())
+    }
+
+    pub(super) fn push_step_of_game(&mut self, label: &str, gesture: Option<u64>) {
+        self.push(Step { label: label.into(), is_in_game: true, ..Step::default() }, gesture);
     }
 
     fn push(&mut self, step: Step, gesture: Option<u64>) {
@@ -152,7 +173,7 @@ impl Session {
         self.set_texts(step.texts);
         let (rows, texts) =
             (self.level.restore(step.rows), std::mem::take(&mut self.history.texts));
-        Step { label: step.label, rows, texts, revision }
+        Step { label: step.label, rows, texts, revision, is_in_game: step.is_in_game }
     }
 
     /// Whether an unsaved archetype has something that was moved there from the level.
@@ -165,12 +186,22 @@ impl Session {
         Some(&self.history.steps[usize::from(redo)].last()?.label)
     }
 
-    pub fn step(&mut self, redo: bool) {
+    /// Only a running game can refuse that. The step is then dropped, as it is there; unless the game has not answered.
+    pub fn step(&mut self, redo: bool) -> Result<(), Diagnostics> {
+        let steps = &self.history.steps[usize::from(redo)];
+        if steps.last().is_some_and(|step| step.is_in_game)
+            && let Err(refusal) = self.step_in_game(redo)
+        {
+            self.history.steps[usize::from(redo)].pop_if(|_| refusal.kind() != Code::Io);
+            return Err(refusal.into());
+        }
         if let Some(step) = self.history.steps[usize::from(redo)].pop() {
             let back = self.swap(step);
             self.history.steps[usize::from(!redo)].push(back);
             self.history.gesture = None;
             self.notices.clear();
+            self.show_game();
         }
+        Ok(())
     }
 }

@@ -6,6 +6,7 @@ mod applying;
 mod archetypes;
 mod catalog;
 mod disk;
+mod game;
 mod history;
 mod locate;
 mod recovery;
@@ -14,6 +15,7 @@ mod table;
 
 pub use catalog::{Catalog, Entry, Relatives};
 pub use disk::Conflict;
+pub use game::Game;
 pub use locate::Spot;
 pub use recovery::{Recovered, UnsavedWork};
 pub use saving::SavePlan;
@@ -130,6 +132,8 @@ pub struct Session {
     pub level: Level,
     file: LevelFile,
     history: History,
+    /// What the level shows, in place of a file.
+    game: Option<Game>,
     /// The merges that wait for the user's choices.
     pub conflicts: Vec<Conflict>,
     /// What is to be said of the schema.
@@ -164,39 +168,50 @@ impl Session {
                 )
                 .into());
         }
-        let folders = Folders {
-            assets: absolute(&folders.assets),
-            mods: folders.mods.iter().map(|folder| absolute(folder)).collect(),
-            schema: folders.schema.as_deref().map(absolute),
-        };
-        let notices = Vec::from_iter(Storage::Disk.recover(&folders.assets));
+        let recovery = Storage::Disk.recover(&folders.assets);
         let schema_bytes = folders.schema_bytes();
         let (schema, warning) = match linked.filter(|_| prefers_linked) {
             Some(linked) => (Cow::Borrowed(linked.schema()), None),
             None => folders.read_schema(linked)?,
         };
-        let project = folders.read_project(&schema);
+        let session = Self::with_schema(folders, linked, &schema, recovery);
+        Ok(Self { schema_bytes, schema_problems: Vec::from_iter(warning), ..session })
+    }
+
+    fn with_schema(
+        folders: &Folders,
+        linked: Option<&'static TypeRegistry>,
+        schema: &Schema,
+        notice: Option<Diagnostic>,
+    ) -> Self {
+        let folders = Folders {
+            assets: absolute(&folders.assets),
+            mods: folders.mods.iter().map(|folder| absolute(folder)).collect(),
+            schema: folders.schema.as_deref().map(absolute),
+        };
+        let project = folders.read_project(schema);
         let library = Arc::new(project.library().clone());
         let engine = Arc::new(Engine::new(library.graph().schema(), linked));
-        Ok(Self {
+        Self {
+            game: None,
             catalog: Catalog::of(&library),
             level: Level::empty(&library, &engine),
             file: LevelFile { saved_revision: Some(0), ..LevelFile::default() },
             drafts: BTreeMap::new(),
             history: History::default(),
             conflicts: Vec::new(),
-            schema_problems: Vec::from_iter(warning),
+            schema_problems: Vec::new(),
             content_version: 0,
             lineage_version: 0,
             problems_version: 0,
             levels_read: 0,
             folders,
             linked,
-            schema_bytes,
+            schema_bytes: None,
             project,
             library,
-            notices,
-        })
+            notices: Vec::from_iter(notice),
+        }
     }
 
     pub fn project(&self) -> &Project {
@@ -354,6 +369,7 @@ impl Session {
         self.schema_problems
             .iter()
             .cloned()
+            .chain(self.game.iter().flat_map(Game::problems))
             .chain(self.library.diagnostics())
             .chain(of_level.cloned())
             .collect()

@@ -5,7 +5,7 @@ use super::{Client, ClientError};
 use crate::{
     change::Change,
     json::Json,
-    spelling::{Id, read_value},
+    spelling::{Id, Spelt, read_value},
 };
 use foldhash::HashMap;
 use muster_core::{EntityId, FieldType, Schema, Value};
@@ -17,6 +17,8 @@ use std::{collections::BTreeMap, hash::BuildHasher, sync::Arc};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct GameSchema {
+    /// The run of the game that it is from.
+    pub run: u32,
     pub schema: Arc<Schema>,
     /// By the name of their type.
     pub methods: BTreeMap<String, Vec<LiveMethod>>,
@@ -98,6 +100,25 @@ struct SentWorld {
     entities: Vec<Box<RawValue>>,
 }
 
+impl LiveMethod {
+    pub fn spell(&self, schema: &Schema, args: &[Value]) -> Vec<Json> {
+        self.params
+            .iter()
+            .zip(args)
+            .map(|(param, value)| Spelt { schema, ty: &param.ty, value }.to_json())
+            .collect()
+    }
+}
+
+impl LiveWorld {
+    /// Whether nothing has changed since the look that this one shares entities with.
+    pub(super) fn is_same(&self, last: &Self) -> bool {
+        (self.run, &self.resources, self.by_text.len())
+            == (last.run, &last.resources, last.by_text.len())
+            && self.by_text.keys().all(|hash| last.by_text.contains_key(hash))
+    }
+}
+
 impl LiveEntity {
     fn read_values(mut self, schema: &Schema) -> Result<Arc<Self>, String> {
         for (name, json) in std::mem::take(&mut self.components) {
@@ -148,6 +169,7 @@ impl Client {
         #[derive(Deserialize)]
         struct Sent {
             ron: String,
+            run: u32,
             types: BTreeMap<String, Type>,
         }
         #[derive(Deserialize)]
@@ -164,6 +186,7 @@ impl Client {
         let (schema, _) = parse_schema(&SourceFile::new("the game's schema", sent.ron))
             .map_err(|why| self.misread(why))?;
         Ok(GameSchema {
+            run: sent.run,
             schema: Arc::new(schema),
             methods: sent.types.into_iter().map(|(name, ty)| (name, ty.methods)).collect(),
         })
@@ -180,10 +203,17 @@ impl Client {
         sent.read(schema, last).map_err(|why| self.misread(why))
     }
 
+    /// Takes back the last step, or makes it again. Returns what that is called, if there was one.
+    pub fn step(&self, is_redo: bool, run: u32) -> Result<Option<String>, ClientError> {
+        let result: Json =
+            self.call(if is_redo { "muster.redo" } else { "muster.undo" }, &json!({ "run": run }))?;
+        Ok(result["step"].as_str().map(String::from))
+    }
+
     /// Makes changes as one step, or adds them to the last if that was of the same `gesture`.
     pub fn edit(
         &self,
-        schema: &Schema,
+        types: &GameSchema,
         edits: &[Change],
         label: Option<&str>,
         gesture: Option<u64>,
@@ -196,9 +226,12 @@ impl Client {
             returned: Vec<Json>,
             touched: Option<SentWorld>,
         }
-        let sent: Sent = self
-            .call("muster.edit", &json!({ "edits": edits, "label": label, "gesture": gesture }))?;
-        let touched = sent.touched.map(|touched| touched.read(schema, &LiveWorld::default()));
+        let sent: Sent = self.call(
+            "muster.edit",
+            &json!({ "edits": edits, "label": label, "gesture": gesture, "run": types.run }),
+        )?;
+        let touched =
+            sent.touched.map(|touched| touched.read(&types.schema, &LiveWorld::default()));
         Ok(Edited {
             has_changed: sent.changed,
             spawned: sent.spawned,

@@ -1,5 +1,6 @@
 //! The client that `muster remote` and the editor use.
 
+pub(crate) mod follower;
 pub(crate) mod live;
 
 use crate::{

@@ -121,6 +121,7 @@ fn subject(change: &Change) -> Option<Id> {
     match change {
         Change::Spawn { .. } => None,
         Change::Despawn { entity }
+        | Change::Duplicate { entity }
         | Change::Reparent { entity, .. }
         | Change::Enable { entity, .. }
         | Change::Name { entity, .. } => Some(*entity),
@@ -148,6 +149,7 @@ impl<A: Adapter> Run<'_, A> {
                 format!("spawn {}", archetype.as_deref().unwrap_or("an entity"))
             }
             Change::Despawn { .. } => format!("despawn {}", called()),
+            Change::Duplicate { .. } => format!("duplicate {}", called()),
             Change::Reparent { .. } => format!("reparent {}", called()),
             Change::Name { .. } => format!("name {}", called()),
             Change::Insert { component, .. } => format!("insert {}", name(component)),
@@ -358,6 +360,12 @@ impl<A: Adapter> Run<'_, A> {
             Change::Despawn { entity } => {
                 Some(Edit::Despawn { entity: self.entity(world, *entity)? })
             }
+            Change::Duplicate { entity } => {
+                let copy =
+                    apply(world, Edit::Duplicate { entity: self.entity(world, *entity)? })?.entity;
+                self.note_spawned(world, copy);
+                None
+            }
             &Change::Reparent { entity, parent, index } => {
                 let (entity, parent) = (
                     self.entity(world, entity)?,
@@ -496,11 +504,15 @@ impl<A: Adapter> Run<'_, A> {
                 (None, Err(_)) => {}
             }
         }
-        self.done.spawned.push(id_of::<A>(root));
-        self.done.touched.extend(
-            self.methods.factory.subtree(world, root).into_iter().chain(parent).map(id_of::<A>),
-        );
+        self.note_spawned(world, root);
         Ok(())
+    }
+
+    fn note_spawned(&mut self, world: &A::World, root: A::Entity) {
+        let all =
+            self.methods.factory.subtree(world, root).into_iter().chain(A::parent(world, root));
+        self.done.touched.extend(all.map(id_of::<A>));
+        self.done.spawned.push(id_of::<A>(root));
     }
 
     fn call(

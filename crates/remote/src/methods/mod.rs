@@ -143,14 +143,16 @@ impl<A: Adapter> Methods<A> {
             "world.mutate_resources" => self.mutate_resource(world, params(given)?),
             "registry.schema" => Ok(self.registry_schema(&params(given)?)),
             "rpc.discover" => Ok(self.discover()),
-            "muster.schema" => full_schema::describe_all(&self.catalog),
+            "muster.schema" => full_schema::describe_all(&self.catalog, self.run),
             "muster.list_archetypes" => Ok(list_archetypes(archetypes)),
             "muster.provenance" => self.provenance(world, archetypes, params(given)?),
             "muster.save" => self.save(world, params(given)?),
             "muster.spawn_archetype" => self.spawn_archetype(world, archetypes, params(given)?),
             "muster.call" => self.call_method(world, params(given)?),
             "muster.edit" => self.edit(world, archetypes, params(given)?),
-            "muster.undo" | "muster.redo" => self.step(world, method == "muster.redo"),
+            "muster.undo" | "muster.redo" => {
+                self.step(world, method == "muster.redo", params(given)?)
+            }
             "world.trigger_event" | "world.write_message" | "world.observe+watch" => {
                 let message = format!(
                     "Muster reflects no events or messages, so it has no `{method}`; `muster.call` calls a component's method"
@@ -189,7 +191,15 @@ impl<A: Adapter> Methods<A> {
             .collect()
     }
 
-    fn step(&mut self, world: &mut A::World, is_redo: bool) -> Outcome {
+    fn refuse_other_run(&self, run: Option<u32>) -> Outcome<()> {
+        let message = "this was meant for an earlier run of the game, in which the same numbers were other entities";
+        run.is_none_or(|run| run == self.run)
+            .then_some(())
+            .ok_or_else(|| RpcError::new(code::REFUSED, message))
+    }
+
+    fn step(&mut self, world: &mut A::World, is_redo: bool, OfRun { run }: OfRun) -> Outcome {
+        self.refuse_other_run(run)?;
         let label = if is_redo { self.history.next_redo() } else { self.history.next_undo() }
             .map(String::from);
         let outcome = if is_redo { self.history.redo(world) } else { self.history.undo(world) };
@@ -225,6 +235,12 @@ impl<A: Adapter> Methods<A> {
             Err(other) => json!({ "bytes": other.into_bytes(), "warnings": warnings }),
         })
     }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OfRun {
+    run: Option<u32>,
 }
 
 #[derive(Deserialize)]

@@ -99,6 +99,7 @@ pub struct Edits {
     edits: Vec<Change>,
     label: Option<String>,
     gesture: Option<u64>,
+    run: Option<u32>,
 }
 
 /// How many components one requires, at any remove. Each of those has fewer, unless they require it in turn.
@@ -404,8 +405,9 @@ impl<A: Adapter> Methods<A> {
         &mut self,
         world: &mut A::World,
         archetypes: Option<&Library>,
-        Edits { edits, label, gesture }: Edits,
+        Edits { edits, label, gesture, run }: Edits,
     ) -> Outcome {
+        self.refuse_other_run(run)?;
         let mut done = self.apply(
             world,
             &Step { label, gesture, paths: Style::Muster, archetypes },

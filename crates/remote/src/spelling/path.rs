@@ -13,10 +13,12 @@ pub struct Part<'a> {
     pub options: usize,
 }
 
+/// How a path is spelt.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     /// `.0` enters a `Some`, and `#0` is a field by its position.
     Bevy,
+    /// A `Some` is entered without a word.
     Muster,
 }
 

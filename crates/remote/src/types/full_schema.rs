@@ -102,10 +102,10 @@ fn declared(catalog: &Catalog, ty: &TypeSchema) -> Json {
     )
 }
 
-pub fn describe_all(catalog: &Catalog) -> Result<Json, RpcError> {
+pub fn describe_all(catalog: &Catalog, run: u32) -> Result<Json, RpcError> {
     let schema = catalog.registry.schema();
     let text = schema_text(schema, Vec::new())
         .map_err(|why| RpcError::new(code::REFUSED, why.summary()))?;
     let types = schema.types().iter().map(|ty| (ty.name.clone(), declared(catalog, ty)));
-    Ok(json!({ "types": Map::from_iter(types), "ron": text }))
+    Ok(json!({ "types": Map::from_iter(types), "ron": text, "run": run }))
 }

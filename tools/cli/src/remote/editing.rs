@@ -23,7 +23,7 @@ fn sides(text: &str) -> (&str, Option<String>) {
 
 impl Game {
     fn edit(&self, changes: &[Change]) -> Result<Edited, Diagnostic> {
-        Ok(self.client.edit(self.schema(), changes, None, None)?)
+        Ok(self.client.edit(&self.types, changes, None, None)?)
     }
 
     fn edit_and_tell(&self, changes: &[Change]) -> Outcome {
@@ -154,13 +154,11 @@ impl Game {
         self.print(&returned, || if text == "()" { String::new() } else { format!("{text}\n") })
     }
 
-    /// `verb` is "undo" or "redo".
-    pub fn step(&self, verb: &str, done: &str) -> Outcome {
-        let result: Json = self.call(&format!("muster.{verb}"), Json::Null)?;
-        self.print(&result, || {
-            result["step"]
-                .as_str()
-                .map_or(format!("there is nothing to {verb}\n"), |step| format!("{done}: {step}\n"))
+    pub fn step(&self, is_redo: bool) -> Outcome {
+        let step = self.client.step(is_redo, self.types.run).map_err(Diagnostic::from)?;
+        let (verb, done) = if is_redo { ("redo", "redone") } else { ("undo", "undone") };
+        self.print(&json!({ "step": step }), || {
+            step.map_or(format!("there is nothing to {verb}\n"), |step| format!("{done}: {step}\n"))
         })
     }
 }

@@ -45,8 +45,8 @@ pub fn run(args: &Remote) -> Outcome {
         }
         RemoteCommand::Despawn { entity } => game.despawn(entity),
         RemoteCommand::Call { entity, method, args } => game.call_method(entity, method, args),
-        RemoteCommand::Undo => game.step("undo", "undone"),
-        RemoteCommand::Redo => game.step("redo", "redone"),
+        RemoteCommand::Undo => game.step(false),
+        RemoteCommand::Redo => game.step(true),
         RemoteCommand::Save { file, way } => save(&game, file, *way),
         RemoteCommand::Request { .. } => Ok(()),
     }

@@ -4,6 +4,7 @@ use super::{
     Desk, Tab,
     arrange::Alignment,
     dialog::{Dialog, Naming, Next, Save},
+    game::needs_a_file,
 };
 use muster::{
     __private::convertible_files,
@@ -19,6 +20,7 @@ pub enum Command {
     NewArchetype,
     Open,
     OpenProject,
+    Attach,
     Save,
     SaveAs,
     Quit,
@@ -50,6 +52,7 @@ impl Desk {
         let (selected, level) = (self.selection.entities(), self.level());
         let any = |test: &dyn Fn(EntityId) -> bool| self.movable().into_iter().any(test);
         match command {
+            _ if self.is_attached() && needs_a_file(command) => false,
             Command::Undo | Command::Redo => {
                 self.session.next_step(command == Command::Redo).is_some()
             }
@@ -93,6 +96,7 @@ impl Desk {
             Command::NewArchetype => self.ask_for_variant(),
             Command::Open => self.ask_for_scene(),
             Command::OpenProject => self.dialog = Some(Dialog::OpenProject),
+            Command::Attach => self.leave(Next::Attach),
             Command::Save => self.save(Save::default()),
             Command::SaveAs => self.ask_where(Save::default()),
             Command::Quit => self.leave(Next::Quit),
@@ -113,6 +117,10 @@ impl Desk {
                 self.make("add a child", |session| {
                     Ok(vec![session.level.place(None, parent, |at| at)?])
                 });
+            }
+            Command::Duplicate if self.is_attached() => {
+                let outcome = self.session.duplicate_in_game(&selected);
+                self.attempt(outcome).into_iter().for_each(|copies| self.select(copies));
             }
             Command::Duplicate => {
                 self.make("duplicate", |session| session.level.duplicate(&selected))
@@ -218,8 +226,11 @@ impl Desk {
     fn step(&mut self, redo: bool) {
         let Some(label) = self.session.next_step(redo) else { return };
         self.status = format!("{}: {label}", if redo { "Redone" } else { "Undone" });
-        self.session.step(redo);
-        self.failure.clear();
+        let outcome = self.session.step(redo);
+        if self.attempt(outcome).is_none() {
+            self.failed =
+                Some(format!("Could not {}: see Problems", if redo { "redo" } else { "undo" }));
+        }
         self.selection.drop_missing(&self.session);
     }
 

@@ -10,8 +10,13 @@ pub enum Next {
     NewScene,
     Open(PathBuf),
     OpenProject(Folders),
+    /// Show the project with its running game.
+    Attach,
     Quit,
-    Rename { old: String, new: String },
+    Rename {
+        old: String,
+        new: String,
+    },
 }
 
 /// A save that is on its way through the questions.

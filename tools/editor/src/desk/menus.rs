@@ -31,11 +31,12 @@ pub const SHORTCUTS: [(Command, Modifiers, Key); 21] = [
     (Command::Lock, Modifiers::NONE, Key::L),
 ];
 
-pub const FILE: [(Command, &str); 7] = [
+pub const FILE: [(Command, &str); 8] = [
     (Command::NewScene, "New scene"),
     (Command::NewArchetype, "New archetype or record…"),
     (Command::Open, "Open scene…"),
     (Command::OpenProject, "Open project…"),
+    (Command::Attach, "Attach to the running game"),
     (Command::Save, "Save"),
     (Command::SaveAs, "Save scene as…"),
     (Command::Quit, "Quit"),

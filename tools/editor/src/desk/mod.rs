@@ -3,6 +3,7 @@
 pub mod arrange;
 pub mod commands;
 pub mod dialog;
+mod game;
 pub mod menus;
 mod saving;
 mod selection;
@@ -63,6 +64,8 @@ pub struct Desk {
     /// The same, for this or for another project.
     pub is_left: bool,
     pub next_project: Option<Folders>,
+    /// That is to be shown with its running game.
+    pub attaches: bool,
     /// Counts the levels that the user has opened or started.
     pub levels_opened: u64,
     /// The tree is to scroll to the selection, and the view to bring it into sight.
@@ -72,6 +75,8 @@ pub struct Desk {
     pub sought: Option<(String, String)>,
     /// The text that was last copied, and the reading of the level that it is from.
     copied: Option<(String, u64)>,
+    /// What was selected before the game was restarted, and what each was called.
+    awaited: Vec<(EntityId, String)>,
     gestures: u64,
     keeper: Option<Keeper>,
     /// The files of unsaved work that have yet to be offered.
@@ -98,11 +103,13 @@ impl Desk {
             is_quitting: false,
             is_left: false,
             next_project: None,
+            attaches: false,
             levels_opened: 0,
             reveals: false,
             frames: false,
             sought: None,
             copied: None,
+            awaited: Vec::new(),
             gestures: 0,
             keeper: None,
             left_work: Vec::new(),
@@ -114,6 +121,9 @@ impl Desk {
     }
 
     pub fn level_name(&self) -> String {
+        if let Some(game) = self.session.game() {
+            return game::title(game);
+        }
         let name = self.session.level_path().and_then(Path::file_name);
         name.map_or("Untitled".into(), |name| name.to_string_lossy().into())
     }
@@ -231,13 +241,15 @@ impl Desk {
 
     pub fn select(&mut self, ids: impl IntoIterator<Item = EntityId>) {
         self.commit();
-        self.selection.set_entities(ids);
+        self.selection.set_entities(ids.into_iter().map(|id| self.session.id_in_game(id)));
+        self.awaited.clear();
         (self.reveals, self.sought) = (true, None);
     }
 
     /// `child` is a path in it.
     pub fn select_archetype(&mut self, name: &str, child: &str) {
         self.commit();
+        self.awaited.clear();
         self.selection.set_archetype(name, child);
         self.sought = None;
     }
@@ -265,6 +277,8 @@ impl Desk {
 
     pub fn keep_work_in(&mut self, home: &Path) {
         match Keeper::start(home, &self.session) {
+            // Such work may have a level, which has no place beside a running game. It is offered at the next start.
+            Ok((keeper, _)) if self.session.game().is_some() => self.keeper = Some(keeper),
             Ok((keeper, left)) => (self.keeper, self.left_work) = (Some(keeper), left),
             Err(problem) => self.failure.push(problem),
         }

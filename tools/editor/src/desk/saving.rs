@@ -11,7 +11,7 @@ use muster_ide::editing::Recovered;
 impl Desk {
     /// Does something that discards the scene or the project, after asking about what is unsaved of that.
     pub fn leave(&mut self, next: Next) {
-        let leaves_project = matches!(next, Next::Quit | Next::OpenProject(_));
+        let leaves_project = matches!(next, Next::Quit | Next::OpenProject(_) | Next::Attach);
         let archetypes = self.session.unsaved_files().filter(|_| leaves_project);
         let assets = &self.session.folders.assets;
         let mut files = Vec::from_iter(
@@ -40,6 +40,10 @@ impl Desk {
                 self.attempt(outcome);
             }
             Next::OpenProject(folders) => (self.next_project, self.is_left) = (Some(folders), true),
+            Next::Attach => {
+                self.attaches = true;
+                self.go_on(Next::OpenProject(self.session.folders.clone()));
+            }
             Next::Quit => (self.is_quitting, self.is_left) = (true, true),
             Next::Rename { old, new } => {
                 if let Err(problems) = self.session.rename(&old, &new) {

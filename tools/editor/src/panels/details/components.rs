@@ -7,7 +7,7 @@ use muster::{
     ComponentFactory, Diagnostics, EntityId, Hecs, Inspector, Value,
     egui::{Button, RichText, Ui},
     hecs::World,
-    plain::{Action, Card, Entities, Request},
+    plain::{Action, Card, Entities, Method, Request},
 };
 use muster_ide::editing::{Level, RESOURCES, Recipient, Session, Standing, differences};
 use std::{
@@ -93,7 +93,7 @@ impl Common {
             }
             Some(Shared {
                 index: held.index,
-                value: level.shown_value(held),
+                value: desk.session.shown_value(ids[0], held),
                 mixed,
                 is_enabled: !held.is_disabled,
                 is_added: ids.iter().any(|&id| level.is_added(id, held.index)),
@@ -128,7 +128,7 @@ impl Common {
             };
             let apply = |ui: &mut Ui, path: &str, name: &str| {
                 if let Some(to) =
-                    (ids.len() == 1).then(|| apply_button(ui, level, first, name)).flatten()
+                    (ids.len() == 1).then(|| apply_button(ui, desk, first, name)).flatten()
                 {
                     extra.replace(Some((index, Extra::Apply(path.into(), to))));
                 }
@@ -137,7 +137,7 @@ impl Common {
                 schema: level.schema(),
                 entities: &targets,
                 is_enabled: Some(*is_enabled).filter(|_| first != RESOURCES),
-                linked: level.engine().info(index),
+                methods: &methods(desk, index),
                 is_overridden: are_instances.then_some(&is_overridden as _),
                 beside_revert: &apply,
                 ty,
@@ -194,13 +194,34 @@ impl Common {
                 });
             }
             Some((index, Extra::Apply(path, to))) => {
-                desk.edit(&format!("apply to {}", to.archetype), |session| {
+                desk.apply(&format!("apply to {}", to.archetype), |session| {
                     session.apply(first, index, &path, &to)
                 });
             }
             None => {}
         }
     }
+}
+
+/// Those of a running game, or else of the linked type.
+fn methods(desk: &Desk, component: usize) -> Vec<Method<'_>> {
+    let level = desk.level();
+    let Some(game) = desk.session.game() else {
+        return level.engine().info(component).map(Method::all_of).unwrap_or_default();
+    };
+    let all = game.methods(&level.type_at(component).name).iter().map(|method| Method {
+        name: &method.name,
+        display_name: &method.display_name,
+        tooltip: method.tooltip.as_deref(),
+        category: method.category.as_deref(),
+        signature: &method.signature,
+        params: method
+            .params
+            .iter()
+            .map(|param| (&*param.name, &param.ty, &**level.schema()))
+            .collect(),
+    });
+    all.collect()
 }
 
 /// Returns what a method has returned.
@@ -214,6 +235,11 @@ fn carry_out(
     let Some(index) = schema.find(name).and_then(|ty| schema.types().element_offset(ty)) else {
         return Ok(None);
     };
+    if let Action::Call { method, args } = &request.action
+        && desk.is_attached()
+    {
+        return desk.session.call_in_game(ids, name, method, args);
+    }
     let label = match &request.action {
         Action::Set { path, .. } | Action::Turn { path, .. } => format!("set {name}.{path}"),
         Action::Revert(path) => format!("revert {name}.{path}"),

@@ -12,16 +12,39 @@ use muster::{
 };
 use muster_ide::editing::{Entry, Level, RESOURCES, Recipient, Session};
 
-/// A button with a list of the archetypes that something of an instance can be applied to.
-pub fn apply_button(ui: &mut Ui, level: &Level, id: EntityId, name: &str) -> Option<Recipient> {
+/// A button with a list of the archetypes that something of an instance can be applied to. In a running game a click takes
+/// the instance's own, and the list is the button's menu.
+pub fn apply_button(ui: &mut Ui, desk: &Desk, id: EntityId, name: &str) -> Option<Recipient> {
+    let level = desk.level();
+    if desk.is_attached() {
+        let button = ui
+            .add(Button::new(RichText::new("write").small()).small())
+            .accessible_name(format!("Write {name}"));
+        let button = button.on_hover_text(
+            "Write it to the archetype's file. Right-click for the archetypes that that extends.",
+        );
+        return match button.clicked() {
+            true => level.recipients(id).into_iter().next(),
+            false => choose_recipient(Popup::context_menu(&button), "Write", level, id),
+        };
+    }
     let button = ui.add(Button::new(RichText::new("apply").small()).small());
     let button = button
         .accessible_name(format!("Apply {name}"))
         .on_hover_text("Move it into the archetype, or into one that that extends.");
-    let list = Popup::menu(&button).show(|ui| {
+    choose_recipient(Popup::menu(&button), "Apply", level, id)
+}
+
+fn choose_recipient(
+    popup: Popup<'_>,
+    verb: &str,
+    level: &Level,
+    id: EntityId,
+) -> Option<Recipient> {
+    let list = popup.show(|ui| {
         let label = |to: &Recipient| {
             format!(
-                "Apply to {}{}{}",
+                "{verb} to {}{}{}",
                 to.archetype,
                 if to.path.is_empty() { "" } else { "/" },
                 to.path
@@ -52,8 +75,7 @@ fn difference(
 ) {
     let row = ui.horizontal(|ui| {
         ui.label(text);
-        let buttons =
-            |ui: &mut Ui| (apply_button(ui, desk.level(), owner, name), revert_button(ui, name));
+        let buttons = |ui: &mut Ui| (apply_button(ui, desk, owner, name), revert_button(ui, name));
         ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
     });
     let rect = row.response.rect;
@@ -63,7 +85,7 @@ fn difference(
         (2.0, ui.visuals().warn_fg_color),
     );
     match row.inner {
-        (Some(to), _) => _ = desk.edit(&format!("apply {name}"), |session| apply(session, &to)),
+        (Some(to), _) => desk.apply(&format!("apply {name}"), |session| apply(session, &to)),
         (_, true) => _ = desk.edit(&format!("revert {name}"), revert),
         _ => {}
     }
@@ -128,6 +150,20 @@ impl Details {
                     "The schema does not have it. It is kept, and saved again.",
                 );
             }
+            for name in desk
+                .session
+                .game()
+                .and_then(|game| game.entity(ids[0]))
+                .into_iter()
+                .flat_map(|live| &live.unregistered)
+            {
+                let name = if name.is_empty() { String::new() } else { format!(": {name}") };
+                notice(
+                    ui,
+                    &format!("A component that is not registered{name}"),
+                    "It is not in `register_components!`, so it cannot be shown.",
+                );
+            }
         });
     }
 }
@@ -148,7 +184,13 @@ fn instance_row(desk: &mut Desk, ui: &mut Ui, ids: &[EntityId]) {
         side_label(ui, if is_part { "A child of" } else { "Archetype" });
         match archetype.filter(|_| is_shared) {
             Some(name) if desk.session.catalog.get(&name).is_none() => {
-                _ = ui.colored_label(ui.visuals().error_fg_color, format!("{name} is gone"))
+                _ = ui.colored_label(
+                    ui.visuals().error_fg_color,
+                    format!(
+                        "{name} {}",
+                        if desk.is_attached() { "is not in the project" } else { "is gone" }
+                    ),
+                )
             }
             Some(name) => {
                 if ui.link(&name).accessible_name(format!("Edit {name}")).clicked() {
@@ -162,7 +204,7 @@ fn instance_row(desk: &mut Desk, ui: &mut Ui, ids: &[EntityId]) {
                 .response
                 .accessible_name("More for the entity");
             let swap = ui
-                .add_enabled(are_instances, Button::new("Swap…"))
+                .add_enabled(are_instances && !desk.is_attached(), Button::new("Swap…"))
                 .on_hover_text("Choose another archetype, and keep the overrides.");
             if let Some(name) = pick_archetype(desk, &swap, Entry::can_be_placed) {
                 desk.for_each("swap the archetype", |session, id| session.level.swap(id, &name));
