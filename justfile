@@ -41,15 +41,19 @@ check *args:
 editor *args:
     cargo run --release -p muster-editor -- "$@"
 
-# Play the example game for Bevy.
-game:
-    cargo run --ignore-rust-version --manifest-path crates/extras/game/Cargo.toml
+# Play the example game for Bevy. Takes --remote.
+game *args:
+    cargo run --ignore-rust-version --manifest-path crates/extras/game/Cargo.toml -- "$@"
 
 # Measure Muster beside Bevy, flecs and hand-written code. Takes the starts of row names.
 bench *rows:
     cargo run --release --manifest-path tools/bench/Cargo.toml --target-dir target/bench -- "$@"
 
-# Fuzz one parser: ron, json, toml, binary, path, packet, pack or spark. It needs a C++ compiler.
+# Compare the remote protocol's answers and speed with bevy_remote's. On Linux that needs ALSA's headers.
+brp:
+    cargo run --release --ignore-rust-version --manifest-path tools/brp/Cargo.toml --target-dir target/brp
+
+# Fuzz one parser: ron, json, toml, binary, path, packet, request, pack or spark. It needs a C++ compiler.
 fuzz parser seconds="180":
     mkdir -p target/fuzz/{{ parser }}
     PARSER={{ parser }} RUSTFLAGS="-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares" \

@@ -155,6 +155,8 @@ mod manual {
 
     #[cfg(all(feature = "egui", feature = "watch"))]
     pages! { editing "../../../docs/editing.md" }
+    #[cfg(feature = "remote")]
+    pages! { remote "../../../docs/remote.md" }
     #[cfg(feature = "net")]
     pages! { replication "../../../docs/replication.md" }
 }

@@ -7,6 +7,7 @@
 #[rustfmt::skip]
 #[allow(dead_code)]
 mod fixture;
+mod request;
 
 use muster::{hecs::World, net::*, prelude::*, *};
 use muster_syntax::SourceFile;
@@ -31,6 +32,8 @@ static PROTOCOL: LazyLock<Protocol<Hecs>> =
     LazyLock::new(|| Protocol::new(&FACTORY, Some(&LIBRARY)).unwrap().packet_size(400));
 static SERVER: LazyLock<Server<Hecs>> = LazyLock::new(|| Server::new(&PROTOCOL));
 
+const GOBLIN: &[u8] = include_bytes!("../../../assets/archetypes/enemies/Goblin.ron");
+const CHIEF: &[u8] = include_bytes!("../../../assets/archetypes/enemies/GoblinChief.ron");
 const SEVERAL: &str = r#"[
     Archetype(name: "X", abstract: true, aliases: ["W"], components: { "Transform": (scale: Multiply(2)) }, children: { "a": (aliases: ["b"]) }),
     Archetype(name: "Y", extends: ["W"], components: { "Transform": Replace((scale: Add((y: 1)))), "Loot": (drops: ["Y"]), "Target": (entity: Some(Child("b"))) }),
@@ -254,9 +257,10 @@ fn seeds() -> Vec<Vec<u8>> {
         "pack" => {
             vec![Project::in_memory([("all.ron", SEVERAL)], schema()).pack().unwrap().split_off(13)]
         }
+        "request" => request::seeds(),
         "spark" => vec![include_bytes!("../seed.archetype").into()],
         other => panic!(
-            "there is no parser `{other}`; there are ron, json, toml, binary, path, packet, pack and spark"
+            "there is no parser `{other}`; there are ron, json, toml, binary, path, packet, request, pack and spark"
         ),
     }
 }
@@ -269,14 +273,17 @@ libfuzzer_sys::fuzz_target!(
         let text = String::from_utf8_lossy(bytes);
         match &**PARSER {
             "ron" if text.contains("entities") => scene(bytes, Format::Ron),
-            "ron" => {archetype(&text);
-merged([include_bytes!("../../../assets/archetypes/enemies/Goblin.ron"), bytes, include_bytes!("../../../assets/archetypes/enemies/GoblinChief.ron")], Format::Ron);}
+            "ron" => {
+                archetype(&text);
+                merged([GOBLIN, bytes, CHIEF], Format::Ron);
+            }
             "json" => scene(bytes, Format::Json),
             "toml" => scene(bytes, Format::Toml),
             "binary" => scene(&sealed(bytes), Format::Binary),
             "path" => path(&text),
             "packet" => packets(bytes),
-"pack" => pack(bytes),
+            "request" => request::run(bytes),
+            "pack" => pack(bytes),
             _ => spark(bytes),
         }
     }

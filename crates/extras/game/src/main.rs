@@ -1,6 +1,7 @@
 //! Pick up the gems, and keep away from the slimes.
 //!
-//! The arrow keys walk, F5 saves, F9 loads, R starts again, and F1 opens the inspector.
+//! The arrow keys walk, F5 saves, F9 loads, R starts again, and F1 opens the inspector. With `--remote`, the editor and
+//! `muster remote` can attach to it.
 
 #[rustfmt::skip]
 mod component_reflection;
@@ -10,7 +11,7 @@ mod play;
 
 use bevy::{asset::io::file::FileAssetReader, prelude::*};
 use component_reflection::Components;
-use muster::{Derived, SchemaGuard, prelude::*};
+use muster::{Derived, SchemaGuard, plugin::RemotePlugin, prelude::*};
 use muster_bevy_extras::inspector::InspectorPlugin;
 
 const LEVEL: &str = "scenes/cave.ron";
@@ -28,8 +29,11 @@ fn main() -> AppExit {
 
     let window = Window { title: "Gem Cave".into(), resolution: (960, 640).into(), ..default() };
     let window = WindowPlugin { primary_window: Some(window), ..default() };
-    App::new()
-        .add_plugins(DefaultPlugins.set(window).set(ImagePlugin::default_nearest()))
+    let mut app = App::new();
+    if std::env::args().any(|argument| argument == "--remote") {
+        app.add_plugins(RemotePlugin::default());
+    }
+    app.add_plugins(DefaultPlugins.set(window).set(ImagePlugin::default_nearest()))
         .add_plugins((MusterPlugin::new::<Components>(), InspectorPlugin::default()))
         .add_plugins((play::plugin, display::plugin))
         .init_resource::<components::Score>()

@@ -1,6 +1,6 @@
 //! Reading `Add`, `Multiply` and `Replace`.
 
-use super::{Checker, Mode, Within};
+use super::{Checker, Within};
 use crate::patch::{Change, Patch, is_collection, relative::Operation};
 use muster_core::{__private::closest, FieldType, Fields, Leaf, Structure, Value};
 use muster_syntax::{Code, Group, Kind, Node, Number, parse_duration};
@@ -12,9 +12,7 @@ impl<'s> Checker<'s, '_> {
         node: &'n Node<'n>,
         ty: &FieldType,
     ) -> Option<(&'static str, &'n Node<'n>)> {
-        let group = node.group().filter(|group| {
-            group.items.len() == 1 && self.may_inherit && self.mode != Mode::Plain
-        })?;
+        let group = node.group().filter(|group| group.items.len() == 1 && self.may_inherit)?;
         let (word, inner) = ["Add", "Multiply", "Replace"]
             .into_iter()
             .find_map(|word| Some((word, node.wrapped_in(word)?)))?;
@@ -30,7 +28,7 @@ impl<'s> Checker<'s, '_> {
         let is_number =
             matches!(leaf, Leaf::Integer { .. } | Leaf::F32 | Leaf::F64 | Leaf::Duration);
         let Some(word) = closest(typed, ["Add", "Multiply", "Replace"])
-            .filter(|_| is_number && self.may_inherit && self.mode != Mode::Plain)
+            .filter(|_| is_number && self.may_inherit)
         else {
             return false;
         };

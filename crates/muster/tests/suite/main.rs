@@ -35,6 +35,8 @@ mod net_delays;
 mod objects;
 mod plans;
 mod project;
+#[cfg(feature = "remote")]
+mod remote;
 mod round_trips;
 mod saved_games;
 mod scenes;

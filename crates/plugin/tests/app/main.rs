@@ -6,5 +6,6 @@ mod content;
 mod game;
 mod handles;
 mod order;
+mod remote;
 mod replication;
 mod scenes;

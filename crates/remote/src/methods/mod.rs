@@ -269,7 +269,7 @@ enum Way {
 fn list_archetypes(archetypes: Option<&Library>) -> Json {
     let listed = archetypes.into_iter().flat_map(|library| library.graph().named());
     let spawnable = listed.filter(|own| own.kind.is_none() && !own.is_abstract);
-    spawnable.map(|own| own.name.clone()).collect()
+    std::collections::BTreeSet::from_iter(spawnable.map(|own| &*own.name)).into_iter().collect()
 }
 
 fn bad_params(message: impl Into<String>) -> RpcError {

@@ -245,6 +245,7 @@ pub fn read_text(
     let file = SourceFile::new("", text);
     let mut reporter = Reporter::new(&file);
     let mut checker = Checker::new(schema, &mut reporter, Dialect::Ron, Mode::Plain);
+    checker.may_inherit = base.is_some();
     let (mut merger, mut misfit) = (Merger::new(schema), None);
     let merged =
         read_argument(&mut checker, &file, 0, ty, Within::default()).and_then(|mut patch| {

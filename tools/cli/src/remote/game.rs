@@ -93,7 +93,7 @@ impl Game {
         (text != RESOURCES).then(|| self.entity(text)).transpose()
     }
 
-    /// By its number, its name in scenes, or what a list calls it; and then perhaps by its children's.
+    /// By its number, its name in scenes, or what a list calls it or its archetype; and then perhaps by its children's.
     pub fn entity(&self, text: &str) -> Result<Id, Failure> {
         if let Ok(number) = text.trim().parse::<u64>() {
             return Id::try_from(number).map_err(Failure::Usage);
@@ -102,7 +102,8 @@ impl Game {
         let by_id = HashMap::<_, _>::from_iter(all.iter().map(|one| (one.entity, one)));
         let is_called = |one: &LiveEntity, name: &str| {
             let child = one.child.as_deref().and_then(|path| path.rsplit('/').next());
-            [one.name.as_deref(), one.label.as_deref(), child].contains(&Some(name))
+            [one.name.as_deref(), one.label.as_deref(), child.or(one.archetype.as_deref())]
+                .contains(&Some(name))
                 || one.entity.is_some_and(|id| id.to_string() == name)
         };
         let is_at_end_of_path = |one: &&LiveEntity| {

@@ -5,7 +5,7 @@ use crate::{Failure, Outcome, output};
 use muster::{
     __private::Code,
     Diagnostic, ErrorKind, FieldType, Value,
-    remote::__private::{Id, LiveEntity, LiveWorld, read_value},
+    remote::__private::{Id, LiveEntity, LiveWorld, Style, follow, read_value},
 };
 use serde_json::{Map, Value as Json, json};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -219,9 +219,18 @@ impl Game {
             let places =
                 Vec::from_iter(one["set_at"].as_array()?.iter().filter_map(place)).join(", ");
             let origin = if places.is_empty() { "its archetype" } else { &places };
-            let inherited = one
-                .get("inherited")
-                .map(|value| format!("; {origin} has {value}"))
+            let named = FieldType::Named(target.ty.name.clone());
+            let part = follow(
+                self.schema(),
+                (&named, values.get(&*target.ty.name)?),
+                target.path,
+                Style::Muster,
+            )
+            .ok()?;
+            let inherited =
+                one.get("inherited").and_then(|json| read_value(self.schema(), part.ty, json).ok());
+            let inherited = inherited
+                .map(|value| format!("; {origin} has {}", as_ron(&value)))
                 .unwrap_or_default();
             let source = match one["source"].as_str()? {
                 "game" if result["archetype"].is_null() => {
@@ -232,11 +241,7 @@ impl Game {
                 "default" => "default".into(),
                 _ => origin.into(),
             };
-            Some(vec![
-                target.to_string(),
-                self.part(&target, values.get(&*target.ty.name)?).ok()?.1,
-                source,
-            ])
+            Some(vec![target.to_string(), as_ron(part.value), source])
         };
         let rows =
             Vec::from_iter(result["values"].as_array().into_iter().flatten().filter_map(row));

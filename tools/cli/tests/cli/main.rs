@@ -13,6 +13,7 @@ mod merge;
 mod merge_by_hand;
 mod merge_property;
 mod released;
+mod remote;
 mod schema_only;
 mod sheets;
 mod spark;

@@ -2,6 +2,7 @@
 
 mod any_game;
 mod archetypes;
+mod attached;
 mod designer;
 mod disk;
 mod instances;

@@ -212,7 +212,7 @@ fn any_edits_load_as_the_editor_has_them_and_can_all_be_undone() {
             }
         }
         while session.next_step(false).is_some() {
-            session.step(false);
+            session.step(false).unwrap();
         }
         save(&mut session);
         assert_eq!(trees(&in_game(assets.path())), trees(&first), "seed {seed}");

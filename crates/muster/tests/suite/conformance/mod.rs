@@ -10,6 +10,8 @@ mod names;
 mod panics;
 mod pools;
 mod reload;
+#[cfg(feature = "remote")]
+mod remote;
 #[cfg(feature = "net")]
 mod replication;
 mod requirements;
@@ -285,6 +287,8 @@ suite! {
     #[cfg(feature = "net")] replication: converges_through_a_bad_channel brings_archetypes_and_keeps_secrets
         maps_references_that_arrive_later never_moves_backwards follows_pools makes_a_component_that_has_no_default
         brings_a_resource_to_every_client treats_a_loaded_game_as_a_spawned_one;
+    #[cfg(feature = "remote")] remote: spawns_queries_and_despawns refuses_all_of_a_request_or_none keeps_a_hierarchy_by_bevys_components
+        serves_resources watches_values_and_components spawns_archetypes_and_undoes says_what_undo_cannot_bring_back;
     mixes: equal_a_fresh_load_with_the_surviving_edits keep_what_a_level_says_of_a_dropped_child do_not_reach_the_next_user_of_a_pool report_what_is_under_an_idle_instance undo_despawns_without_a_scan_for_each;
     requirements: come_with_an_add_and_stay are_undone_with_the_add follow_a_reload_a_clone_and_a_pool;
     games: keep_their_state_and_follow_a_patch load_without_their_archetype_and_find_it_again are_reloaded_live;
