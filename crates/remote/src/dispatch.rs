@@ -107,7 +107,13 @@ impl<A: Adapter> Dispatcher<A> {
                 _ => self.methods.call(world, archetypes, call),
             });
             match outcome {
-                Ok(Answer::Value(result)) => job.out.extend(rpc::answer(id.as_ref(), &Ok(result))),
+                Ok(Answer::Value(result)) => {
+                    let answer = Some(rpc::answer(id.as_ref(), &Ok(result)))
+                        .filter(|answer| answer.len() <= ANSWER_BYTES);
+                    job.out.extend(
+                        answer.unwrap_or_else(|| rpc::answer(id.as_ref(), &Err(too_large()))),
+                    );
+                }
                 Ok(Answer::Scan(scan)) => {
                     let start = job.out.len();
                     rpc::begin_answer(&mut job.out, id.as_ref(), "result");

@@ -32,7 +32,7 @@ pub mod __private {
         options::DEFAULT_PORT,
         server::answer_without_socket,
         spelling::{
-            Id, Spelt, least_change,
+            Id, Spelt, least_writes,
             path::{Style, follow},
             read_value, settable,
         },

@@ -117,7 +117,7 @@ fn values() -> Vec<Case> {
         spawn(
             json!({ "~Brain": brain, "~Speed": 2.5, "~Pair": [1, -2], "~Marker": {}, "~Team": "Blue", "~Health": { "max": 9 } }),
         ),
-        spawn(json!({ "~Marker": null, "~Awkward": {} })),
+        spawn(json!({ "~Marker": {}, "~Awkward": {} })),
         spawn(json!({})),
         get("$0", &["~Place", "~Health", "~Sundry", NAME]),
         get("$1", &["~Brain", "~Speed", "~Pair", "~Marker", "~Team", "~Health"]),
@@ -166,6 +166,9 @@ fn paths() -> Vec<Case> {
         mutate("$1", "~Pair", ".1", json!(4)),
         mutate("$1", "~Team", "", json!("Red")),
         mutate("$1", "~Health", "", json!({ "max": 5 })),
+        get("$1", &["~Health"]).differs("keeps the fields that"),
+        mutate("$1", "~Health", "", json!({ "current": 3, "max": 5 })),
+        with("insert_components", "$1", json!({ "~Marker": null })).differs("its default"),
         get("$1", &["~Brain", "~Pair", "~Team", "~Health"]),
         mutate("$1", "~Brain", "mood", json!({ "Torn": [1, 2] })),
         mutate("$1", "~Brain", "mood.1", json!(3)),
@@ -348,7 +351,7 @@ fn envelope() -> Vec<Case> {
         raw(r#"{"jsonrpc": "1.0", "method": "rpc.discover", "id": 2}"#),
         raw(r#"{"jsonrpc": "2.0", "method": "rpc.discover", "other": 1}"#),
         raw(r#"{"jsonrpc": "2.0", "method": "nope"}"#),
-        raw(r#"{"jsonrpc": "2.0", "method": "nope", "id": null}"#),
+        raw(r#"{"jsonrpc": "2.0", "method": "nope", "id": null}"#).differs("An `id` of `null`"),
         raw(r#"{"jsonrpc": "2.0", "method": "a", "method": "b"}"#)
             .differs("key that is given twice"),
         raw(json!([

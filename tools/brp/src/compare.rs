@@ -89,6 +89,11 @@ fn differences(path: &str, [bevy, muster]: [&Json; 2], found: &mut Vec<String>) 
                 );
             }
         }
+        (Json::Array(one), Json::Array(other)) if one.len() == other.len() => {
+            one.iter().zip(other).enumerate().for_each(|(index, pair)| {
+                differences(&format!("{path}/{index}"), pair.into(), found)
+            });
+        }
         _ => found.push(format!("{path}: {:.150} | {:.150}", bevy.to_string(), muster.to_string())),
     }
 }

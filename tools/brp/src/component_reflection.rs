@@ -1,7 +1,7 @@
 //! Components that both sides reflect.
 
 use bevy_app::App;
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 use bevy_math::{IVec2, Mat3, Quat, Vec3};
 use bevy_reflect::prelude::*;
 use muster::prelude::*;
@@ -141,6 +141,6 @@ pub fn register_with_bevy(app: &mut App) {
     }
     all!(
         Place, Health, Brain, Speed, Pair, Marker, Team, Sundry, Awkward, Score, Name, ChildOf,
-        Children
+        Children, Disabled
     );
 }

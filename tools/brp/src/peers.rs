@@ -5,7 +5,6 @@ use bevy_app::{App, TaskPoolPlugin};
 use bevy_remote::{RemotePlugin, http::RemoteHttpPlugin};
 use muster::{
     Adapter, ListFor,
-    prelude::*,
     remote::{Options, Server},
 };
 use serde_json::Value as Json;
@@ -112,8 +111,11 @@ impl Peer {
 }
 
 impl Exchange {
+    /// Bevy sends it as one chunk, and Muster whole. It has no line break of its own.
     pub fn body(&self) -> Json {
-        let text = std::str::from_utf8(&self.response).unwrap();
-        serde_json::from_str(text.split_once("\r\n\r\n").unwrap().1).unwrap()
+        let (head, body) =
+            std::str::from_utf8(&self.response).unwrap().split_once("\r\n\r\n").unwrap();
+        serde_json::from_str(body.lines().nth(usize::from(head.contains("chunked"))).unwrap())
+            .unwrap()
     }
 }

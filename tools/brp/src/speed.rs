@@ -50,7 +50,7 @@ pub fn run() {
     let rounds =
         Vec::from_iter((0..ROUNDS).map(|_| peers.each_mut().map(|peer| peer.exchange(&query))));
     println!(
-        "\n| {ENTITIES} entities | round trip, ms | ratio | longest frame, ms | idle frame, ns |\n|---|--:|--:|--:|--:|"
+        "\n| {ENTITIES} entities | round trip, ms | ratio | longest frame, ms | a whole idle frame, ns |\n|---|--:|--:|--:|--:|"
     );
     let round_trip = |peer: usize| median(rounds.iter().map(|round| round[peer].round_trip));
     for (index, peer) in peers.iter_mut().enumerate() {

@@ -3,7 +3,7 @@
 use super::{Level, Node, RESOURCES, refusal};
 use foldhash::{HashMap, HashSet};
 use muster_core::{EntityId, Value};
-use muster_remote::__private::{Change, Id, Spelt, least_change, settable};
+use muster_remote::__private::{Change, Id, Spelt, Style, follow, least_writes, settable};
 use muster_syntax::Diagnostics;
 use std::sync::Arc;
 
@@ -104,21 +104,28 @@ impl Level {
             let (ty, component) =
                 (&self.field_type(held.index), self.type_at(held.index).name.clone());
             let was = old.and_then(|(old, _)| old.held(held.index));
-            let json = |value: &Value| Spelt { schema, ty, value }.to_json();
             match was.map(|was| &was.value).or(held.base.as_ref().filter(|_| planned.is_some())) {
-                Some(value) => {
-                    changes.extend(least_change(schema, ty, value, &held.value).map(|change| {
-                        Change::Set {
+                Some(old) => {
+                    let write = |(path, value): (String, Value)| {
+                        let ty = follow(schema, (ty, old), &path, Style::Muster).ok()?.ty;
+                        let value = Some(Spelt { schema, ty, value: &value }.to_json());
+                        Some(Change::Set {
                             entity,
                             component: component.clone(),
-                            path: String::new(),
-                            value: Some(json(&change)),
+                            path,
+                            value,
                             text: None,
-                        }
-                    }))
+                        })
+                    };
+                    changes.extend(
+                        least_writes(schema, ty, "", [old, &held.value])
+                            .into_iter()
+                            .filter_map(write),
+                    );
                 }
                 None => {
-                    let value = json(&settable(schema, ty, &held.value));
+                    let value =
+                        Spelt { schema, ty, value: &settable(schema, ty, &held.value) }.to_json();
                     changes.push(Change::Insert {
                         entity,
                         component: component.clone(),
@@ -181,20 +188,26 @@ fn arrival(id: EntityId, before: &State, after: &State) -> Result<Option<Change>
     }
 }
 
-/// What gives a parent its new children in their order: each is made the last in turn, from the first that is out of place.
+/// What gives a parent its new children in their order. Unless only one has moved, each is made the last in turn, from the
+/// first that is out of place.
 fn arrangement(parent: EntityId, before: &State, after: &State) -> Vec<Change> {
     let wanted = &after.children[&parent];
     let members = || after.nodes.get(&parent).map_or(&[][..], |(node, _)| &node.members);
-    let staying = HashSet::from_iter(wanted);
-    let now = before
-        .children
-        .get(&parent)
-        .map_or_else(members, Vec::as_slice)
-        .iter()
-        .filter(|child| staying.contains(child));
-    let in_place = now.zip(wanted).take_while(|(now, wanted)| now == wanted).count();
-    wanted[in_place..]
-        .iter()
-        .map(|&child| Change::Reparent { entity: Id(child), parent: Some(Id(parent)), index: None })
-        .collect()
+    let (had, staying) = (
+        before.children.get(&parent).map_or_else(members, Vec::as_slice),
+        HashSet::from_iter(wanted),
+    );
+    let now = Vec::from_iter(had.iter().copied().filter(|child| staying.contains(child)));
+    let in_place = now.iter().zip(wanted).take_while(|(now, wanted)| now == wanted).count();
+    let reparent =
+        |child, index| Change::Reparent { entity: Id(child), parent: Some(Id(parent)), index };
+    let is_the_only = |moved: &&EntityId| {
+        let others =
+            |all: &[EntityId]| Vec::from_iter(all.iter().copied().filter(|child| child != *moved));
+        now.len() == had.len() && others(&now) == others(wanted)
+    };
+    match [wanted.get(in_place), now.get(in_place)].into_iter().flatten().find(is_the_only) {
+        Some(moved) => vec![reparent(*moved, wanted.iter().position(|child| child == moved))],
+        None => wanted[in_place..].iter().map(|&child| reparent(child, None)).collect(),
+    }
 }

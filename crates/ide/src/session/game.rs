@@ -92,8 +92,9 @@ impl Game {
         (self.types, self.world, self.content_version) = (types, world, None);
     }
 
-    fn note_edit(&mut self, changes: &[Change], touched: LiveWorld) {
+    fn note_edit(&mut self, changes: &[Change], touched: Option<LiveWorld>) {
         let count = self.follower.count_edit();
+        let Some(touched) = touched else { return };
         let mut gone = Vec::from_iter(changes.iter().filter_map(|change| {
             if let Change::Despawn { entity } = change { Some(entity.0) } else { None }
         }));
@@ -229,20 +230,18 @@ impl Session {
             self.problems_version += 1;
         }
         let mut edited = outcome.map_err(Diagnostic::from)?;
-        game.note_edit(changes, std::mem::take(&mut edited.touched));
+        game.note_edit(changes, edited.touched.take());
         game.aliases = std::mem::take(&mut edited.aliases);
-        if edited.has_changed {
-            self.push_step_of_game(label, gesture);
-        }
+        edited.step.into_iter().for_each(|step| self.push_step_of_game(label, gesture, step));
         self.show_game();
         Ok(edited)
     }
 
-    /// Has the game take back its last step, or make it again.
-    pub(super) fn step_in_game(&mut self, redo: bool) -> Result<(), Diagnostic> {
+    /// Has the game take back a step, or make it again.
+    pub(super) fn step_in_game(&mut self, redo: bool, step: u64) -> Result<(), Diagnostic> {
         let Some(game) = &self.game else { return Ok(()) };
         game.absence.clone().map_or(Ok(()), Err)?;
-        game.client.step(redo, game.types.run)?;
+        game.client.step(redo, game.types.run, Some(step))?;
         game.follower.count_edit();
         Ok(())
     }

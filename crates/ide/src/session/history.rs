@@ -15,8 +15,8 @@ struct Step {
     texts: BTreeMap<PathBuf, Text>,
     /// The level's, with those rows.
     revision: u64,
-    /// The running game has made it, and is the one to take it back.
-    is_in_game: bool,
+    /// The running game has made it under this number, and is the one to take it back.
+    in_game: Option<u64>,
 }
 
 #[derive(Debug, Default)]
@@ -48,7 +48,7 @@ impl History {
     }
 
     pub fn forget_game(&mut self) {
-        self.steps.iter_mut().for_each(|steps| steps.retain(|step| !step.is_in_game));
+        self.steps.iter_mut().for_each(|steps| steps.retain(|step| step.in_game.is_none()));
     }
 
     /// Drops the steps of the level and of some files, as they would undo another program's change too. A step that also
@@ -110,7 +110,7 @@ impl Session {
             rows: self.level.take_earlier(),
             texts,
             revision: self.file.revision,
-            is_in_game: false,
+            in_game: None,
         };
         let mut notes = self.level.take_notes();
         notes.dedup_by(|a, b| a.message() == b.message());
@@ -141,8 +141,12 @@ impl Session {
         Err(self.level.errors().take(5).map(refusal).collect())
     }
 
-    pub(super) fn push_step_of_game(&mut self, label: &str, gesture: Option<u64>) {
-        self.push(Step { label: label.into(), is_in_game: true, ..Step::default() }, gesture);
+    pub(super) fn push_step_of_game(&mut self, label: &str, gesture: Option<u64>, step: u64) {
+        // The game starts a new step if another client has edited in the middle of a gesture.
+        self.history.gesture.take_if(|_| {
+            self.history.steps[0].last().is_none_or(|last| last.in_game != Some(step))
+        });
+        self.push(Step { label: label.into(), in_game: Some(step), ..Step::default() }, gesture);
     }
 
     fn push(&mut self, step: Step, gesture: Option<u64>) {
@@ -173,7 +177,7 @@ impl Session {
         self.set_texts(step.texts);
         let (rows, texts) =
             (self.level.restore(step.rows), std::mem::take(&mut self.history.texts));
-        Step { label: step.label, rows, texts, revision, is_in_game: step.is_in_game }
+        Step { label: step.label, rows, texts, revision, in_game: step.in_game }
     }
 
     /// Whether an unsaved archetype has something that was moved there from the level.
@@ -189,8 +193,8 @@ impl Session {
     /// Only a running game can refuse that. The step is then dropped, as it is there; unless the game has not answered.
     pub fn step(&mut self, redo: bool) -> Result<(), Diagnostics> {
         let steps = &self.history.steps[usize::from(redo)];
-        if steps.last().is_some_and(|step| step.is_in_game)
-            && let Err(refusal) = self.step_in_game(redo)
+        if let Some(step) = steps.last().and_then(|step| step.in_game)
+            && let Err(refusal) = self.step_in_game(redo, step)
         {
             self.history.steps[usize::from(redo)].pop_if(|_| refusal.kind() != Code::Io);
             return Err(refusal.into());

@@ -84,12 +84,13 @@ pub struct LiveWorld {
 /// What `muster.edit` has done.
 #[derive(Debug, Default)]
 pub struct Edited {
-    pub has_changed: bool,
+    /// The number of its step of undo; `None` if nothing has changed.
+    pub step: Option<u64>,
     pub spawned: Vec<Id>,
     pub aliases: HashMap<EntityId, EntityId>,
     pub returned: Vec<Json>,
-    /// Only the entities that the edits were about.
-    pub touched: LiveWorld,
+    /// Only the entities that the edits were about; `None` if those are very many.
+    pub touched: Option<LiveWorld>,
 }
 
 #[derive(Deserialize)]
@@ -203,11 +204,18 @@ impl Client {
         sent.read(schema, last).map_err(|why| self.misread(why))
     }
 
-    /// Takes back the last step, or makes it again. Returns what that is called, if there was one.
-    pub fn step(&self, is_redo: bool, run: u32) -> Result<Option<String>, ClientError> {
-        let result: Json =
-            self.call(if is_redo { "muster.redo" } else { "muster.undo" }, &json!({ "run": run }))?;
-        Ok(result["step"].as_str().map(String::from))
+    /// Takes back the last step, or makes it again; with a `step`, only if it is that one. Returns what that is called, if there was one.
+    pub fn step(
+        &self,
+        is_redo: bool,
+        run: u32,
+        step: Option<u64>,
+    ) -> Result<Option<String>, ClientError> {
+        let result: Json = self.call(
+            if is_redo { "muster.redo" } else { "muster.undo" },
+            &json!({ "run": run, "step": step }),
+        )?;
+        Ok(result["label"].as_str().map(String::from))
     }
 
     /// Makes changes as one step, or adds them to the last if that was of the same `gesture`.
@@ -220,7 +228,7 @@ impl Client {
     ) -> Result<Edited, ClientError> {
         #[derive(Deserialize)]
         struct Sent {
-            changed: bool,
+            step: Option<u64>,
             spawned: Vec<Id>,
             aliases: HashMap<Id, Id>,
             returned: Vec<Json>,
@@ -233,11 +241,11 @@ impl Client {
         let touched =
             sent.touched.map(|touched| touched.read(&types.schema, &LiveWorld::default()));
         Ok(Edited {
-            has_changed: sent.changed,
+            step: sent.step,
             spawned: sent.spawned,
             aliases: sent.aliases.into_iter().map(|(alias, entity)| (alias.0, entity.0)).collect(),
             returned: sent.returned,
-            touched: touched.transpose().map_err(|why| self.misread(why))?.unwrap_or_default(),
+            touched: touched.transpose().map_err(|why| self.misread(why))?,
         })
     }
 }

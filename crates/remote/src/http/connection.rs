@@ -20,7 +20,7 @@ use std::{
 pub const UNAVAILABLE: &str = "503 Service Unavailable";
 /// How many events of a watch may wait for a slow client. Later changes are then sent as one.
 const WAITING_EVENTS: usize = 8;
-/// How often a quiet watch looks whether its client is still there.
+/// How often a connection that waits looks whether its client is still there.
 const PULSE: Duration = Duration::from_millis(250);
 
 /// A socket whose reads share one deadline, which a client cannot put off by sending a byte at a time.
@@ -121,21 +121,29 @@ impl<'a> Connection<'a> {
 
     /// Returns the game's first reply, and what the later ones come by.
     fn ask_game(
-        &self,
+        &mut self,
         tasks: &Sender<Task>,
         body: Body,
     ) -> Result<(Reply, Receiver<Reply>, Ticket), Refusal> {
         let ((replies, answers), ticket) = (sync_channel(WAITING_EVENTS), Ticket::default());
         let _ = tasks.send(Task { body, caller: Caller { replies, ticket: ticket.clone() } });
-        let first = match answers.recv_timeout(self.options.idle_time) {
-            Err(RecvTimeoutError::Timeout) if ticket.take() => {
+        let start = Instant::now();
+        let first = loop {
+            match answers.recv_timeout(self.options.idle_time.min(PULSE)) {
+                Ok(reply) => break reply,
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Refusal::new(UNAVAILABLE, "the game has stopped"));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            // A client that has given up does not expect its edit to be made later. One that has only closed its own half
+            // looks the same, so it gets a second.
+            let is_over = start.elapsed() >= self.options.idle_time
+                || start.elapsed() >= 4 * PULSE && self.has_client_left();
+            if is_over && ticket.take() {
                 let message = "the game has not got to this request in time, so it is not run; is the game paused?";
                 return Err(Refusal::new(UNAVAILABLE, message));
             }
-            Err(_) => {
-                answers.recv().map_err(|_| Refusal::new(UNAVAILABLE, "the game has stopped"))?
-            }
-            Ok(reply) => reply,
         };
         Ok((first, answers, ticket))
     }
@@ -159,7 +167,8 @@ impl<'a> Connection<'a> {
             match events.recv_timeout(PULSE) {
                 Ok(Reply::Event(answer)) => send(&[b"data: ", &answer[..], b"\n\n"].concat())?,
                 Err(RecvTimeoutError::Timeout) if self.has_client_left() => return Ok(()),
-                Err(RecvTimeoutError::Timeout) => {}
+                // No request can follow a watch.
+                Err(RecvTimeoutError::Timeout) => self.input.consume(self.input.buffer().len()),
                 Ok(Reply::Whole(_) | Reply::Stream) | Err(RecvTimeoutError::Disconnected) => {
                     return send(b"");
                 }
@@ -169,8 +178,8 @@ impl<'a> Connection<'a> {
 
     fn has_client_left(&mut self) -> bool {
         self.input.get_mut().allow(Duration::from_millis(1));
-        match self.input.read(&mut [0; 256]) {
-            Ok(length) => length == 0,
+        match self.input.fill_buf() {
+            Ok(unread) => unread.is_empty(),
             Err(error) => !matches!(
                 error.kind(),
                 ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted

@@ -143,8 +143,9 @@ impl<A: Adapter> Methods<A> {
             "world.mutate_resources" => self.mutate_resource(world, params(given)?),
             "registry.schema" => Ok(self.registry_schema(&params(given)?)),
             "rpc.discover" => Ok(self.discover()),
-            "muster.schema" => full_schema::describe_all(&self.catalog, self.run),
-            "muster.list_archetypes" => Ok(list_archetypes(archetypes)),
+            "muster.schema" => params(given)
+                .and_then(|Nothing {}| full_schema::describe_all(&self.catalog, self.run)),
+            "muster.list_archetypes" => params(given).map(|Nothing {}| list_archetypes(archetypes)),
             "muster.provenance" => self.provenance(world, archetypes, params(given)?),
             "muster.save" => self.save(world, params(given)?),
             "muster.spawn_archetype" => self.spawn_archetype(world, archetypes, params(given)?),
@@ -198,10 +199,19 @@ impl<A: Adapter> Methods<A> {
             .ok_or_else(|| RpcError::new(code::REFUSED, message))
     }
 
-    fn step(&mut self, world: &mut A::World, is_redo: bool, OfRun { run }: OfRun) -> Outcome {
+    fn step(&mut self, world: &mut A::World, is_redo: bool, Which { run, step }: Which) -> Outcome {
         self.refuse_other_run(run)?;
         let label = if is_redo { self.history.next_redo() } else { self.history.next_undo() }
             .map(String::from);
+        if step.is_some() && step != self.history.next_step_id(is_redo) {
+            let next = label.map_or("there is none".into(), |label| format!("that is `{label}`"));
+            return Err(RpcError::new(
+                code::REFUSED,
+                format!(
+                    "this is no longer the game's next step, as another client has been at work: {next}"
+                ),
+            ));
+        }
         let outcome = if is_redo { self.history.redo(world) } else { self.history.undo(world) };
         outcome.map_err(|why| {
             let label = label.as_deref().unwrap_or_default();
@@ -210,7 +220,7 @@ impl<A: Adapter> Methods<A> {
                 format!("the game has gone on since `{label}`, so that step is dropped: {why}"),
             )
         })?;
-        Ok(json!({ "step": label }))
+        Ok(json!({ "label": label }))
     }
 
     /// The scene goes to the client, which may write it to a file of its own.
@@ -239,7 +249,12 @@ impl<A: Adapter> Methods<A> {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct OfRun {
+struct Nothing {}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Which {
+    step: Option<u64>,
     run: Option<u32>,
 }
 

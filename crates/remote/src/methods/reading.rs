@@ -6,7 +6,7 @@ use crate::{
     spelling::{Id, Spelt},
     types::{BEVYS, Kind},
 };
-use muster_core::{Adapter, TypeInfo};
+use muster_core::{Adapter, Error, TypeInfo};
 use muster_data::{Instance, name_of};
 use serde::Deserialize;
 use serde_json::{Map, json};
@@ -32,6 +32,11 @@ pub struct OfResource {
 impl<A: Adapter> Methods<A> {
     pub(super) fn kind(&self, name: &str) -> Outcome<Kind> {
         Ok(self.catalog.find(name).ok_or_else(|| self.catalog.unknown("component", name))?)
+    }
+
+    /// For a list that may have thousands of unknown names, as looking for the one that was meant takes a while.
+    pub(super) fn kind_without_hint(&self, name: &str) -> Outcome<Kind> {
+        Ok(self.catalog.find(name).ok_or_else(|| Error::unknown("component", name, []))?)
     }
 
     /// A type of the game's own, which is a resource or else is not.
@@ -152,14 +157,20 @@ impl<A: Adapter> Methods<A> {
         })
     }
 
-    pub(super) fn value(&self, world: &A::World, entity: A::Entity, name: &str) -> Outcome {
+    pub(super) fn value(
+        &self,
+        world: &A::World,
+        entity: A::Entity,
+        name: &str,
+        kind: Kind,
+    ) -> Outcome {
         let absent = || {
             RpcError::new(
                 code::NO_COMPONENT,
                 format!("entity {} has no `{name}`", id_of::<A>(entity)),
             )
         };
-        parsed(&self.text(world, entity, self.kind(name)?).ok_or_else(absent)?)
+        parsed(&self.text(world, entity, kind).ok_or_else(absent)?)
     }
 
     pub(super) fn get_components(&self, world: &A::World, params: GetComponents) -> Outcome {
@@ -169,7 +180,9 @@ impl<A: Adapter> Methods<A> {
             if components.contains_key(name) {
                 continue;
             }
-            match self.value(world, entity, name) {
+            let kind =
+                if errors.is_empty() { self.kind(name) } else { self.kind_without_hint(name) };
+            match kind.and_then(|kind| self.value(world, entity, name, kind)) {
                 Ok(value) => components.insert(name.clone(), value),
                 Err(error) if params.strict => return Err(error),
                 Err(error) => errors.insert(name.clone(), json!(error)),
@@ -212,7 +225,9 @@ impl<A: Adapter> Methods<A> {
 
     pub(super) fn get_resource(&self, world: &A::World, params: OfResource) -> Outcome {
         let holder = self.holder(world, self.own(&params.resource, true)?)?;
-        Ok(json!({ "value": self.value(world, holder, &params.resource)? }))
+        Ok(
+            json!({ "value": self.value(world, holder, &params.resource, self.kind(&params.resource)?)? }),
+        )
     }
 }
 

@@ -38,7 +38,7 @@ impl<A: Adapter> Methods<A> {
         let (entity, mut watched, mut errors) =
             (alive::<A>(world, params.entity)?, BTreeMap::new(), Map::new());
         for name in within_limit(&params.components)? {
-            match self.kind(name) {
+            match if errors.is_empty() { self.kind(name) } else { self.kind_without_hint(name) } {
                 Ok(kind) => {
                     _ = watched
                         .entry(name.clone())

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     change::Change,
     json::{Json, brief},
+    limits::ANSWER_BYTES,
     rpc::{RpcError, code},
     spelling::{Id, path::Style},
     types::Kind,
@@ -312,9 +313,11 @@ impl<A: Adapter> Methods<A> {
     ) -> Outcome {
         all_alive::<A>(world, &entities)?;
         parent.map(|id| alive::<A>(world, id)).transpose()?;
+        let mut seen = foldhash::HashSet::default();
+        let distinct = entities.into_iter().filter(|entity| seen.insert(*entity));
         self.make(
             world,
-            &Vec::from_iter(entities.into_iter().map(|entity| Change::Reparent {
+            &Vec::from_iter(distinct.map(|entity| Change::Reparent {
                 entity,
                 parent,
                 index: None,
@@ -416,17 +419,20 @@ impl<A: Adapter> Methods<A> {
         )?;
         done.touched.sort_unstable_by_key(|id| id.0);
         done.touched.dedup();
-        let touched = done.touched.iter().filter_map(|&id| alive::<A>(world, id).ok()).collect();
-        let (mut scan, mut text) = (self.scan_of(world, touched, true), Vec::new());
-        while scan.write_next(self, world, &mut text) {}
+        let touched = within_limit(&done.touched).ok().and_then(|ids| {
+            let touched = ids.iter().filter_map(|&id| alive::<A>(world, id).ok()).collect();
+            let (mut scan, mut text) = (self.scan_of(world, touched, true), Vec::new());
+            while text.len() < ANSWER_BYTES / 2 && scan.write_next(self, world, &mut text) {}
+            parsed(&text).ok()
+        });
         let aliases =
             done.aliases.iter().map(|(alias, entity)| (Id(*alias).to_string(), json!(Id(*entity))));
         Ok(json!({
-            "changed": done.has_changed,
+            "step": self.history.next_step_id(false).filter(|_| done.has_changed),
             "spawned": done.spawned,
             "aliases": Map::from_iter(aliases),
             "returned": done.returned,
-            "touched": parsed(&text).ok(),
+            "touched": touched,
         }))
     }
 }

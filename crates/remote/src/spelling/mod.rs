@@ -5,7 +5,7 @@ pub(crate) mod path;
 mod read;
 mod write;
 
-pub use least::{least_change, settable};
+pub use least::{least_writes, settable};
 pub use read::{read_text, read_value};
 pub use write::Spelt;
 

@@ -179,7 +179,19 @@ impl Entries {
             Form::Enum(_) => {
                 let all = info.variants().iter().map(|one| match one.fields() {
                     [] => variant(one.name(), json!({})),
-                    fields => variant(one.name(), self.record(fields, "Tuple")),
+                    fields => {
+                        let mut entry = self.record(fields, "Tuple");
+                        // Bevy repeats the name of a variant's field so.
+                        for (name, reference) in entry
+                            .get_mut("properties")
+                            .and_then(Json::as_object_mut)
+                            .into_iter()
+                            .flatten()
+                        {
+                            reference["typePath"] = name.as_str().into();
+                        }
+                        variant(one.name(), entry)
+                    }
                 });
                 json!({ "kind": "Enum", "type": "object", "oneOf": Vec::from_iter(all) })
             }

@@ -11,6 +11,8 @@ use muster_data::{__private::OverrideSnapshot, Prefab};
 use std::{collections::VecDeque, fmt};
 
 struct UndoStep<E> {
+    /// No other step of the history has had it.
+    id: u64,
     label: String,
     /// They run from the last to the first.
     reversals: Vec<Reversal<E>>,
@@ -166,7 +168,13 @@ impl<A: Adapter> History<A> {
                 step.turns.dedup();
                 reversals.into_iter().for_each(|next| step.join(next, self.state));
             }
-            None => self.done.push_back(UndoStep { label: label(), reversals, states, turns }),
+            None => self.done.push_back(UndoStep {
+                id: self.state,
+                label: label(),
+                reversals,
+                states,
+                turns,
+            }),
         }
         self.done.drain(..self.done.len().saturating_sub(self.most_steps));
         self.open = true;
@@ -198,6 +206,12 @@ impl<A: Adapter> History<A> {
     /// What [`redo`](Self::redo) would make again.
     pub fn next_redo(&self) -> Option<&str> {
         Some(&self.undone.last()?.label)
+    }
+
+    /// A number for the step that undo would take back, or that redo would make.
+    #[doc(hidden)]
+    pub fn next_step_id(&self, is_redo: bool) -> Option<u64> {
+        Some(if is_redo { self.undone.last() } else { self.done.back() }?.id)
     }
 
     /// A number that each edit changes, and that undo and redo bring back. Keep it when you save:
@@ -240,7 +254,7 @@ impl<A: Adapter> History<A> {
         self.states_used += 1;
         self.state = if self.state == from { to } else { self.states_used };
         let turns = turns::<A>(world, &reversals);
-        Ok(UndoStep { label: step.label, reversals, states: [from, to], turns })
+        Ok(UndoStep { id: step.id, label: step.label, reversals, states: [from, to], turns })
     }
 
     fn perform(&mut self, world: &mut A::World, edit: &Edit<A::Entity>) -> Performed<A> {

@@ -56,7 +56,8 @@ pub(super) fn move_to<A: Adapter>(
     place: Place<A::Entity>,
 ) -> Result<(), Error> {
     factory.set_parent(world, entity, place.map(|place| place.0))?;
-    if let Some((parent, index)) = place {
+    // It is the last child by now.
+    if let Some((parent, index)) = place.filter(|(_, index)| *index != usize::MAX) {
         let mut children = factory.children(world, parent);
         children.retain(|&child| child != entity);
         children.insert(index.min(children.len()), entity);

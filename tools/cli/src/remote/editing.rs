@@ -27,7 +27,7 @@ impl Game {
     }
 
     fn edit_and_tell(&self, changes: &[Change]) -> Outcome {
-        let has_changed = self.edit(changes)?.has_changed;
+        let has_changed = self.edit(changes)?.step.is_some();
         self.print(&json!({ "changed": has_changed }), || {
             if has_changed { "" } else { "nothing has changed\n" }.into()
         })
@@ -155,9 +155,9 @@ impl Game {
     }
 
     pub fn step(&self, is_redo: bool) -> Outcome {
-        let step = self.client.step(is_redo, self.types.run).map_err(Diagnostic::from)?;
+        let step = self.client.step(is_redo, self.types.run, None).map_err(Diagnostic::from)?;
         let (verb, done) = if is_redo { ("redo", "redone") } else { ("undo", "undone") };
-        self.print(&json!({ "step": step }), || {
+        self.print(&json!({ "label": step }), || {
             step.map_or(format!("there is nothing to {verb}\n"), |step| format!("{done}: {step}\n"))
         })
     }

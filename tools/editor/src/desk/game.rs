@@ -15,8 +15,8 @@ pub(super) fn title(game: &Game) -> String {
 
 /// Whether a command is only for a level that is a file. "Apply all" would write the game's passing state too.
 pub(super) fn needs_a_file(command: Command) -> bool {
-    use Command::{ApplyAll, Attach, NewScene, Open, SaveAs, Unpack};
-    matches!(command, NewScene | Open | SaveAs | Attach | Unpack | ApplyAll)
+    use Command::{ApplyAll, Attach, MakeArchetype, NewScene, Open, SaveAs, Unpack};
+    matches!(command, NewScene | Open | SaveAs | Attach | Unpack | ApplyAll | MakeArchetype)
 }
 
 impl Desk {

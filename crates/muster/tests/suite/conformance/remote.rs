@@ -128,7 +128,7 @@ pub fn refuses_all_of_a_request_or_none<A: TestWorld>(game: Game<A>) {
     );
     let next = game.spawn(json!({}));
     assert!(next.as_u64().unwrap() >> 32 == 0, "the refused spawn has used no slot");
-    assert_eq!(game.call("muster.undo", Json::Null)["step"], "spawn an entity");
+    assert_eq!(game.call("muster.undo", Json::Null)["label"], "spawn an entity");
     game.call("muster.undo", Json::Null);
     assert_eq!(
         selected(&mut game, Json::Null),
@@ -223,6 +223,9 @@ pub fn serves_resources<A: TestWorld>(game: Game<A>) {
             json!({ "value": { "points": 7, "leader": null } })
         );
         assert_eq!(selected(&mut game, Json::Null), json!([]));
+        let edits =
+            json!([{ "do": "remove", "component": SCORE }, { "do": "despawn", "entity": 12345 }]);
+        game.refuses("muster.edit", json!({ "edits": edits }), -23401, "no entity");
         game.call("world.remove_resources", score.clone());
         assert_eq!(
             (A::score(&mut game.world), selected(&mut game, Json::Null)),
@@ -309,7 +312,7 @@ pub fn spawns_archetypes_and_undoes<A: TestWorld>(game: Game<A>) {
         ("muster.redo", "set Health.points", &[6]),
     ] {
         assert_eq!(
-            (&game.call(method, Json::Null)["step"], &*A::query_health(&mut game.world)),
+            (&game.call(method, Json::Null)["label"], &*A::query_health(&mut game.world)),
             (&json!(step), health)
         );
     }
@@ -321,7 +324,7 @@ pub fn says_what_undo_cannot_bring_back<A: TestWorld>(mut game: Game<A>) {
     let mut game = served(game);
     game.call("world.despawn_entity", json!({ "entity": number::<A>(entity) }));
     assert!(
-        game.call("muster.undo", Json::Null)["step"]
+        game.call("muster.undo", Json::Null)["label"]
             .as_str()
             .unwrap()
             .contains("leaves out the components that are not registered")

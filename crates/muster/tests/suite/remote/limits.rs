@@ -63,6 +63,13 @@ fn a_request_that_the_game_does_not_get_to_never_runs() {
     );
     game.frame();
     assert!(game.world.is_empty());
+
+    let mut game = fixture_game(Options::default().idle_time(Duration::from_secs(100)));
+    let mut given_up = game.send(&spawn);
+    given_up.0.shutdown(std::net::Shutdown::Write).unwrap();
+    assert_eq!(given_up.response(|| {}).status, 503);
+    game.frame();
+    assert!(game.world.is_empty());
 }
 
 #[test]
@@ -166,4 +173,19 @@ fn an_idle_frame_allocates_nothing() {
     let mut game = fixture_game(Options::default());
     game.spawn(json!({ "Body": {} }));
     assert_eq!(allocation_counter::measure(|| (0..100).for_each(|_| game.frame())).count_total, 0);
+}
+
+#[test]
+fn a_request_makes_no_more_entities_than_one_spawn_may() {
+    let mut game = fixture_game(Options::default());
+    let root = game.world.spawn(());
+    let mut parent = root;
+    for child in Vec::from_iter(game.world.spawn_batch((0..100_000).map(|_| (0_u8,)))) {
+        game.factory
+            .set_parent(&mut game.world, child, Some(std::mem::replace(&mut parent, child)))
+            .unwrap();
+    }
+    let edits = json!({ "edits": [{ "do": "duplicate", "entity": number::<Hecs>(root) }] });
+    assert_eq!(game.answer(request("muster.edit", edits).to_string())["error"]["code"], -32002);
+    assert_eq!(game.world.len(), 100_001);
 }

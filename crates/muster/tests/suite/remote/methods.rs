@@ -46,7 +46,30 @@ reflect_type!(Turn, {
         serialized = false
     );
 });
-register_components! { struct Components { all: [Health, Turn] } }
+
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Gun {
+    rounds: u8,
+    heat: u8,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Rack {
+    guns: Vec<Gun>,
+    spare: std::collections::BTreeMap<String, Gun>,
+    size: u8,
+}
+
+reflect_type!(Gun, value, {
+    reflect_field!(rounds);
+    reflect_field!(heat, skip);
+});
+reflect_type!(Rack, {
+    reflect_field!(guns);
+    reflect_field!(spare);
+    reflect_field!(size);
+});
+register_components! { struct Components { all: [Health, Turn, Rack] } }
 
 const ORC: &str = r#"(extends: ["Enemy"],
     components: { "Health": (max: Multiply(2)) },
@@ -239,9 +262,9 @@ fn a_method_is_called_undone_and_taken_back_if_it_fails() {
     game.refuses("muster.call", call("heal", json!([])), -23402, "fn heal(&mut self, by: f32)");
     game.refuses("muster.call", call("heal", json!(["a"])), -23402, "Health.heal.by: expected f32");
     game.refuses("muster.call", call("heel", json!([1])), -23402, "did you mean `heal`?");
-    assert_eq!(game.call("muster.undo", Json::Null), json!({ "step": "call Health.heal" }));
+    assert_eq!(game.call("muster.undo", Json::Null), json!({ "label": "call Health.heal" }));
     assert_eq!(game.get(&orc, "Health")["current"], 5.0);
-    assert_eq!(game.call("muster.undo", Json::Null), json!({ "step": null }));
+    assert_eq!(game.call("muster.undo", Json::Null), json!({ "label": null }));
 }
 
 #[test]
@@ -267,7 +290,7 @@ fn provenance_tells_a_file_from_an_override_and_from_the_game() {
         max["set_at"].as_array().unwrap().last().unwrap(),
         &json!({ "file": "Orc.ron", "line": 2, "column": 35, "in": "Orc" })
     );
-    assert_eq!(max["steps"], json!(["Multiply(2.0)"]));
+    assert_eq!(max["steps"], json!(["Multiply(2)"]));
 
     let axe = game.get(&orc, "bevy_ecs::hierarchy::Children")[0].take();
     let found = game.call("muster.provenance", json!({ "entity": axe, "component": "Turn" }));
@@ -339,6 +362,46 @@ fn edits_are_one_step_may_refer_to_what_they_spawn_and_join_a_gesture() {
         game.call("muster.undo", Json::Null);
         assert_eq!(game.get(root, "Health")["current"], expected);
     }
-    assert_eq!(game.call("muster.undo", Json::Null)["step"], "ambush");
+    assert_eq!(game.call("muster.undo", Json::Null)["label"], "ambush");
     assert!(muster::find_named::<Hecs>(&game.world, "guard").is_some() && game.world.len() == 2);
+}
+
+#[test]
+fn a_change_to_one_element_leaves_the_skipped_fields_of_all() {
+    let (mut game, _) = game();
+    let gun = |rounds| Gun { rounds, heat: 9 };
+    let rack = |rounds| Rack {
+        guns: vec![gun(1), gun(rounds)],
+        spare: [("a".into(), gun(rounds))].into(),
+        size: rounds,
+    };
+    let entity = game.world.spawn((rack(2),));
+    let new = json!({ "guns": [{ "rounds": 1 }, { "rounds": 3 }], "spare": { "a": { "rounds": 3 } }, "size": 3 });
+    game.set(&json!(number::<Hecs>(entity)), "Rack", "", new);
+    assert_eq!(*game.world.get::<&Rack>(entity).unwrap(), rack(3));
+    game.call("muster.undo", Json::Null);
+    assert_eq!(*game.world.get::<&Rack>(entity).unwrap(), rack(2));
+}
+
+#[test]
+fn adding_a_component_again_is_no_way_round_read_only() {
+    let (mut game, orc) = game();
+    game.call("world.remove_components", json!({ "entity": orc, "components": ["Health"] }));
+    let with_hits =
+        |hits| json!({ "entity": orc, "components": { "Health": { "max": 5, "hits": hits } } });
+    game.refuses("world.insert_components", with_hits(1), -23402, "is read-only");
+    game.call("world.insert_components", with_hits(0));
+}
+
+#[test]
+fn an_undo_that_names_its_step_takes_back_no_other() {
+    let (mut game, orc) = game();
+    let edit = json!({ "edits": [{ "do": "set", "entity": orc, "component": "Health", "path": "max", "value": 50 }] });
+    let own = json!({ "step": game.call("muster.edit", edit)["step"] });
+    game.set(&orc, "Health", "current", json!(6));
+    game.refuses("muster.undo", own.clone(), -32003, "that is `set Health.current`");
+    game.call("muster.undo", Json::Null);
+    assert_eq!(game.call("muster.undo", own.clone())["label"], "set Health.max");
+    assert_eq!(game.call("muster.redo", own)["label"], "set Health.max");
+    game.refuses("muster.schema", json!({ "other": 1 }), -32602, "unknown field");
 }

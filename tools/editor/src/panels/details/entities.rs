@@ -256,6 +256,11 @@ fn differences(desk: &mut Desk, ui: &mut Ui, id: EntityId) {
         });
     }
     for (child, parent, text, name) in added {
+        // A running game would keep its own child, and get the archetype's beside that.
+        if desk.is_attached() {
+            ui.label(text);
+            continue;
+        }
         let revert = |session: &mut Session| {
             session.level.delete(&[child]);
             Ok(())
