@@ -2,10 +2,16 @@
 
 use crate::{FACTORY, LIBRARY, fixture};
 use muster::{
-    Format, Prefab, SceneSaver,
+    Format, Hecs, Prefab, SceneSaver,
     hecs::World,
     remote::__private::{answer_without_socket, serde_json},
 };
+use std::sync::{LazyLock, OnceLock};
+
+static CHIEF: LazyLock<Prefab<Hecs>> =
+    LazyLock::new(|| Prefab::new(&FACTORY, LIBRARY.get("GoblinChief").unwrap()).unwrap());
+/// The saves of the world that each input starts with.
+static START: OnceLock<[Option<Vec<u8>>; 2]> = OnceLock::new();
 
 const CALLS: [(&str, &str); 14] = [
     (
@@ -88,7 +94,7 @@ pub fn run(bytes: &[u8]) {
     let mut world = World::new();
     let bag = fixture::Bag { held: Some(fixture::item("a", 1)), ..Default::default() };
     world.spawn((fixture::Body::default(), fixture::Everything::default(), bag));
-    Prefab::new(&FACTORY, LIBRARY.get("GoblinChief").unwrap()).unwrap().spawn(&mut world).unwrap();
+    CHIEF.spawn(&mut world).unwrap();
     let is_bare = matches!(bytes.first(), Some(b'{' | b'['));
     let sent = if is_bare {
         bytes.split(|byte| *byte == 0).flat_map(post).collect()
@@ -99,7 +105,7 @@ pub fn run(bytes: &[u8]) {
         [SceneSaver::new(&FACTORY), SceneSaver::new(&FACTORY).as_level()]
             .map(|saver| saver.save(world, Format::Binary).ok().map(|saved| saved.bytes))
     };
-    let mut before = state(&world);
+    let mut before = START.get_or_init(|| state(&world)).clone();
     answer_without_socket(&FACTORY, (&mut world, &LIBRARY), &sent, |answer, world| {
         let (answer, after) =
             (serde_json::from_slice::<serde_json::Value>(answer).unwrap(), state(world));

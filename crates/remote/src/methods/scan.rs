@@ -168,8 +168,8 @@ impl<A: Adapter> Methods<A> {
             look_up(if let Some(Optional::Listed(names)) = &data.option { names } else { &[] })?;
         let (required, has) = (look_up(&data.components)?, look_up(&data.has)?);
         let (with, without) = (look_up(&filter.with)?, look_up(&filter.without)?);
-        // As in Bevy, a query sees disabled entities only if it names the marker.
-        let names_disabled = [&required, &optional, &has, &with]
+        // As in Bevy, a query sees disabled entities only if it asks for those that have the marker.
+        let names_disabled = [&required, &with]
             .iter()
             .any(|all| all.values().any(|kind| *kind == Some(Kind::Disabled)));
         let with: Option<Vec<_>> = required.values().chain(with.values()).copied().collect();
