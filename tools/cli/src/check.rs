@@ -4,6 +4,7 @@ use crate::{
     Failure, Outcome,
     args::{Check, Common, Findings},
     assets::Assets,
+    explain,
     output::{self, count},
     watch,
 };
@@ -83,6 +84,9 @@ pub fn run(args: &Check, assets: Result<Assets, Diagnostics>) -> Outcome {
             counts.iter().filter(|one| one.0 > 0).map(|one| count(one.0, one.1)).collect();
         let verdict = if counts.is_empty() { "all fine".into() } else { counts.join(", ") };
         output::status(&format!("checked {counted}: {verdict}"));
+        if let Some(line) = explain::suggestion(&found) {
+            output::status(&line);
+        }
     }
     if found.has_errors() { Err(Failure::Reported) } else { Ok(()) }
 }

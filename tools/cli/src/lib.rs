@@ -17,6 +17,7 @@ mod describe;
 mod diff;
 mod edit;
 mod evolve;
+mod explain;
 mod find;
 mod git;
 mod lsp;
@@ -92,6 +93,7 @@ fn dispatch(args: Args, factory: &ComponentFactory<Hecs>) -> Outcome {
         Command::Spawn(spawn) => spawn::run(spawn, &assets()?, factory),
         Command::Check(check) if check.watch => check::watch(check, &args.common, assets),
         Command::Check(check) => check::run(check, assets()),
+        Command::Explain { code } => explain::run(code.as_deref()),
         Command::Usages(usages) => edit::usages(usages, &assets()?),
         Command::Diff(diff) => diff::run(diff, &args.common, factory.registry()),
         Command::Merge(merge) if merge.install => merge::install(&args.common),

@@ -52,6 +52,11 @@ pub enum Command {
     Spawn(Spawn),
     /// Report every problem in archetypes, records and scenes
     Check(Check),
+    /// Explain the code of an error or a warning, with an example
+    Explain {
+        /// Such as unknown-field [default: list all codes]
+        code: Option<String>,
+    },
     /// List the components, resources and kinds of record, or one type's fields
     Describe {
         /// A component, or a type that one uses
