@@ -55,8 +55,7 @@ fn a_diagnostic_of_your_own_shows_no_code() {
 #[test]
 fn the_manual_lists_every_code() {
     let manual = include_str!("../../../../docs/diagnostics.md");
-    let listed =
-        manual.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0));
+    let listed = manual.lines().filter_map(|line| line.strip_prefix("## "));
     assert_eq!(Vec::from_iter(listed), Vec::from_iter(Code::ALL.iter().map(|code| code.name())));
 }
 

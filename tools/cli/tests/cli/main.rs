@@ -4,6 +4,7 @@ mod commands;
 mod content;
 mod content_slips;
 mod edits;
+mod explain;
 mod folders;
 mod git;
 mod inputs;
