@@ -144,6 +144,7 @@ mod manual {
         readme "../../../README.md"
         components "../../../docs/components.md"
         field_types "../../../docs/field-types.md"
+        programming "../../../docs/programming.md"
         values "../../../docs/values.md"
         projects "../../../docs/projects.md"
         scenes "../../../docs/scenes.md"
