@@ -79,7 +79,7 @@ dist schema="assets/schema.ron":
     cp "$muster" "${muster%muster*}muster-editor${muster##*muster}" README.md LICENSE-* "$out"
     cp {{ quote(schema) }} "$out/assets/schema.ron"
     cp docs/*.md docs/*.png "$out/docs"
-    echo "Start with docs/toolbox.md." > "$out/START.txt"
+    echo "Start with docs/designing.md." > "$out/START.txt"
     for shell in bash zsh fish powershell; do "$muster" completions "$shell" > "$out/completions/muster.$shell"; done
     tar -czf "$out.tar.gz" -C "$target/dist" "$name"
     echo "wrote $out.tar.gz"

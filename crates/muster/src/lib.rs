@@ -146,12 +146,16 @@ mod manual {
         field_types "../../../docs/field-types.md"
         programming "../../../docs/programming.md"
         values "../../../docs/values.md"
+        objects "../../../docs/objects.md"
+        lifecycle "../../../docs/lifecycle.md"
+        pools "../../../docs/pools.md"
         projects "../../../docs/projects.md"
         scenes "../../../docs/scenes.md"
         levels "../../../docs/levels.md"
         records "../../../docs/records.md"
         mods "../../../docs/mods.md"
         evolution "../../../docs/evolution.md"
+        editor "../../../docs/editor.md"
     }
 
     #[cfg(all(feature = "egui", feature = "watch"))]

@@ -1,5 +1,8 @@
 //! `--add`, `--fix`, and the report of types that nobody reflected, on small crates.
 
+#[path = "../../../docs/testing/pages.rs"]
+mod pages;
+
 use muster_audit::{Audit, Rewrite};
 use std::{fs, path::PathBuf, process::Command};
 
@@ -337,4 +340,37 @@ fn a_type_that_derives_resource_is_written_as_one() {
     assert_eq!(game.run(&["--add", "Score"]).0, 0);
     has(&game.text(), &["reflect_type!(crate::parts::Score, resource, {"]);
     assert!(game.findings().is_empty());
+}
+
+#[test]
+fn each_command_of_the_manual_works() {
+    for line in pages::commands_of("muster-audit") {
+        let game = Crate::new("", "");
+        game.write("src/lib.rs", "mod component_reflection;\nmod components;\n");
+        game.write(
+            "src/components.rs",
+            "#[derive(Component, Clone, Default)] pub struct Health { pub points: u32 }
+             #[derive(Clone, Default)] pub struct Timer<T> { pub left: T }",
+        );
+        fs::create_dir_all(game.0.path().join("other_crate/src")).unwrap();
+        game.write("other_crate/Cargo.toml", "[package]\nname = \"other_crate\"\n");
+        game.write("other_crate/src/lib.rs", "#[derive(Clone, Default)] pub struct Pose(pub f32);");
+        game.write(
+            "Cargo.toml",
+            "[package]\nname = \"game\"\n[dependencies]\nother_crate.path = \"other_crate\"\n[workspace]\n",
+        );
+        if line.ends_with("--fix") {
+            game.write(
+                "src/component_reflection.rs",
+                "use crate::components::Health;
+                reflect_type!(Health, {});
+                register_components! { pub struct Components { all: [Health] } }",
+            );
+        }
+        let arguments = line.strip_prefix("muster-audit src/component_reflection.rs ").unwrap();
+        let arguments = Vec::from_iter(arguments.split(' ').map(|word| word.trim_matches('\'')));
+        let (status, printed) = game.run(&arguments);
+        assert_eq!(status, 0, "{line}\n{printed}");
+        has(&game.text(), &["reflect_field!(points"]);
+    }
 }

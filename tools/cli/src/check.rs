@@ -83,10 +83,10 @@ pub fn run(args: &Check, assets: Result<Assets, Diagnostics>) -> Outcome {
         let counts: Vec<_> =
             counts.iter().filter(|one| one.0 > 0).map(|one| count(one.0, one.1)).collect();
         let verdict = if counts.is_empty() { "all fine".into() } else { counts.join(", ") };
-        output::status(&format!("checked {counted}: {verdict}"));
         if let Some(line) = explain::suggestion(&found) {
             output::status(&line);
         }
+        output::status(&format!("checked {counted}: {verdict}"));
     }
     if found.has_errors() { Err(Failure::Reported) } else { Ok(()) }
 }

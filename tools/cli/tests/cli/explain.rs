@@ -1,8 +1,8 @@
 //! `muster explain`, and the examples in its text.
 
-use crate::{Project, Run, repository};
+use crate::{Project, Run, pages::copy_folder, repository};
 use muster::__private::Code;
-use std::{fs, path::Path};
+use std::fs;
 
 const CODES: &str = include_str!("../../src/explain/codes.md");
 
@@ -18,18 +18,6 @@ fn sections() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// The language and the content of each fenced block.
 fn blocks(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
-}
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() {
-            copy_folder(&from, &to);
-        } else {
-            fs::write(to, fs::read(from).unwrap()).unwrap();
-        }
-    }
 }
 
 /// Writes a block whose first line is `// PATH`, or `// PATH, how it is stored`.
@@ -156,7 +144,7 @@ fn an_unknown_code_is_bad_usage() {
 }
 
 #[test]
-fn check_ends_by_pointing_to_explain_if_it_printed_problems() {
+fn check_points_to_explain_if_it_printed_problems() {
     let project = Project::new(&[("assets/archetypes/A.ron", "Archetype()")]);
     assert!(!project.run("check").expect(0, &[]).err.contains("explain"));
 
@@ -166,7 +154,7 @@ fn check_ends_by_pointing_to_explain_if_it_printed_problems() {
     project.write("assets/archetypes/B.ron", r#"Archetype(extends: ["Nobody"])"#);
     let err = project.run("check").expect(1, &["1 error, 1 warning\n"]).err;
     assert_eq!(err.lines().filter(|line| line.contains("muster explain")).count(), 1, "{err}");
-    assert!(err.ends_with("`muster explain unknown-archetype`\n"), "{err}");
+    assert!(err.contains("`muster explain unknown-archetype`\nchecked "), "{err}");
 
     let json = project.run("check --format json").expect(1, &[]);
     assert!(!json.out.contains("explain") && json.err.is_empty(), "{}{}", json.out, json.err);

@@ -10,9 +10,12 @@ mod git;
 mod inputs;
 mod limits;
 mod lsp;
+mod manual;
 mod merge;
 mod merge_by_hand;
 mod merge_property;
+#[path = "../../../../docs/testing/pages.rs"]
+mod pages;
 mod released;
 mod remote;
 mod schema_only;

@@ -19,10 +19,10 @@ const CAMP: &str = r#"Scene(version: 2, entities: [
 "#;
 
 /// A command that goes on until it is dropped.
-struct Running(Child, Lines<BufReader<ChildStdout>>);
+pub struct Running(Child, Lines<BufReader<ChildStdout>>);
 
 impl Running {
-    fn start(project: &Project, line: &str) -> Self {
+    pub fn start(project: &Project, line: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_muster"));
         command
             .current_dir(project.0.path())
@@ -33,7 +33,7 @@ impl Running {
         Self(child, lines)
     }
 
-    fn line(&mut self) -> String {
+    pub fn line(&mut self) -> String {
         self.1.next().unwrap().unwrap()
     }
 }

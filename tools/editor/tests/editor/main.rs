@@ -8,6 +8,8 @@ mod disk;
 mod instances;
 mod levels;
 mod linked;
+#[cfg(target_os = "linux")]
+mod manual;
 mod random;
 mod view;
 
