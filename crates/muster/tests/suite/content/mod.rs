@@ -1,6 +1,7 @@
-//! References, records, relative values, aliases, mods and packs. `tests/frozen/pack` was written for these types, so
-//! change them only as the guard would allow.
+//! References, records, relative values, aliases, mods and packs. The frozen `pack` and `content` were written for
+//! these types, so change them only as the guard would allow.
 
+mod frozen;
 mod mods;
 mod packs;
 mod records;
