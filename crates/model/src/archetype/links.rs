@@ -187,8 +187,7 @@ impl Links {
                 let chain: Vec<_> = chain.iter().map(|&at| &*all[at].name).collect();
                 let message =
                     format!("`{}` extends itself, in the cycle {}", one.name, chain.join(" -> "));
-                let help =
-                    "remove one of these `extends`; what they share can go in a base of its own";
+                let help = "remove one of these `extends`, which may be a child's; what they share can go in a base of its own";
                 let at = one.locate(
                     dependency.map_or(one.name_span, |dependency| dependencies[dependency].1),
                 );

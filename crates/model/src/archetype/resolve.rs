@@ -12,7 +12,7 @@ use crate::{
     requirements::unmet,
 };
 use muster_core::{FieldType, Schema, Value};
-use muster_syntax::{Diagnostic, Location};
+use muster_syntax::{Code, Diagnostic, Location};
 use std::{collections::BTreeMap, sync::Arc};
 
 pub(super) struct Resolution {
@@ -41,6 +41,7 @@ pub(super) fn resolve(
     mut layout: Layout<'_>,
     with_provenance: bool,
 ) -> Resolution {
+    let past_limit = layout.problems.iter().find(|one| one.code() == Code::Limit.name()).cloned();
     let mut resolver = Resolver {
         schema,
         own,
@@ -59,7 +60,8 @@ pub(super) fn resolve(
             is_abstract: own.is_abstract,
             ..Archetype::new(schema, (own.key.clone(), own.kind.clone()), category, entities)
         },
-        problems: resolver.problems,
+        // Past the limit its children were cut off, so a reference to one would be reported falsely.
+        problems: past_limit.map_or(resolver.problems, |limit| vec![limit]),
         provenance: resolver.provenance.unwrap_or_default(),
         inherited_uses: resolver.inherited_uses,
     }

@@ -290,7 +290,7 @@ impl<'s, 'k> Checker<'s, 'k> {
             true => (
                 Code::NameCase,
                 format!("`{typed}` is read as `{name}`"),
-                format!("write `{name}`; in Muster's own files, `muster upgrade` does"),
+                format!("write `{name}`, or run `muster upgrade` to correct Muster's own files"),
             ),
             false => (
                 Code::OldName,

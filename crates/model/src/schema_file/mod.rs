@@ -47,7 +47,12 @@ pub fn parse_schema(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
             )
             .set_help("it needs a newer `muster`");
     }
-    Diagnostics::from_iter(reporter.finish()).into_result()?;
+    let found = Diagnostics::from_iter(reporter.finish());
+    // Nobody should mend this file by hand, as the parser's help would have them do.
+    if let Some(first) = found.iter().find(|one| one.code() == Code::Syntax.name()) {
+        return Err(first.clone().with_help(REGENERATE).into());
+    }
+    found.into_result()?;
 
     let options = Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     let stored: stored::File = options.from_str(&with_line_feeds(&file.text)).map_err(|error| {

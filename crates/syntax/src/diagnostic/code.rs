@@ -31,7 +31,7 @@ codes! {
     Io = "io",
     /// The file is not of the kind that is needed.
     FileKind = "file-kind",
-    /// A binary scene or a schema file is damaged.
+    /// A binary scene, a pack or a schema file is damaged.
     Damaged = "damaged",
     /// The input is past a limit.
     Limit = "limit",
@@ -53,7 +53,7 @@ codes! {
     WrongType = "wrong-type",
     /// A number is outside its field's range, or its type's.
     OutOfRange = "out-of-range",
-/// A value breaks a `rule` of its type, or its `validate` function refuses it.
+    /// A value breaks a `rule` of its type, or its `validate` function refuses it.
     BrokenRule = "broken-rule",
     /// A component that another requires is removed, or cannot be made.
     Required = "required",
@@ -103,7 +103,7 @@ codes! {
     Refused = "refused",
     /// A change to the components would break stored data.
     BreakingChange = "breaking-change",
-    /// The schema file is not that of the linked components.
+    /// The schema of a file or a pack is not that of the linked components.
     StaleSchema = "stale-schema",
     /// A file is read-only.
     ReadOnly = "read-only",

@@ -231,3 +231,10 @@ fn a_merge_follows_a_renamed_child_and_makes_no_hybrid() {
         with("seconds: 2.0")
     );
 }
+
+#[test]
+fn placing_an_abstract_archetype_has_the_code_for_that() {
+    let project = designer();
+    project.write("assets/archetypes/Base.ron", "Archetype(abstract: true)");
+    project.run("check").expect(1, &["`Base` cannot be placed", "= code: abstract"]);
+}

@@ -126,3 +126,11 @@ fn a_closed_pipe_is_no_error() {
         assert!(output.status.success() && output.stderr.is_empty(), "{line}: {output:?}");
     }
 }
+
+#[test]
+fn children_past_the_limit_are_not_reported_as_missing() {
+    let orc = r#"Archetype(components: { "Target": (entity: Some(Child("c"))) }, children: { "a": (), "b": (), "c": () })"#;
+    let project = Project::new(&[("assets/archetypes/Orc.ron", orc)]);
+    project.run("check").expect(0, &[]);
+    project.run("check --limit entities=3").expect(1, &["more than 3 entities", ": 1 error\n"]);
+}

@@ -85,3 +85,12 @@ fn rules_and_requirements_hold_with_only_the_schema() {
     project.write("assets/Runt.ron", r#"(extends: ["Orc"], components: { "Life": (max: 2) })"#);
     project.run("check").expect(1, &["Runt.ron:1:", "`current` is 6 and `max` is 2"]);
 }
+
+#[test]
+fn a_schema_that_was_cut_short_is_to_be_restored_and_not_mended() {
+    let project = designer();
+    project.write("assets/schema.ron", &FOREIGN_SCHEMA[..FOREIGN_SCHEMA.find("tooltip").unwrap()]);
+    let err =
+        project.run("check").expect(1, &["schema.ron", "restore it from version control"]).err;
+    assert_eq!(err.matches("error:").count(), 1, "{err}");
+}
