@@ -6,7 +6,6 @@ use muster_syntax::{Code, Diagnostic};
 use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use std::{
-    ffi::OsString,
     fs::{self, File, TryLockError},
     io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
@@ -23,6 +22,12 @@ const FINISHED: u8 = b'1';
 const PAUSE: Duration = Duration::from_millis(10);
 const TRIES: u32 = 6000;
 
+/// Unlike a `PathBuf`, an `OsString` is written even if it is not UTF-8. serde has that only on these systems.
+#[cfg(any(unix, windows))]
+pub(super) type RecordedPath = std::ffi::OsString;
+#[cfg(not(any(unix, windows)))]
+pub(super) type RecordedPath = PathBuf;
+
 /// One change to some files. Paths are from the journal's folder where they can be, so that a copy of
 /// the folder is about its own files.
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,10 +40,10 @@ pub(super) struct Record {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct RecordedFile {
     /// With links resolved.
-    pub target: OsString,
+    pub target: RecordedPath,
     pub new: Fingerprint,
     /// Its name before and after, if it is renamed.
-    pub moved: Option<(OsString, OsString)>,
+    pub moved: Option<(RecordedPath, RecordedPath)>,
 }
 
 /// A locked journal.

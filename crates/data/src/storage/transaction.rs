@@ -6,7 +6,7 @@
 
 use super::{
     Storage,
-    journal::{JOURNAL, Journal, Record, RecordedFile},
+    journal::{JOURNAL, Journal, Record, RecordedFile, RecordedPath},
     write::{BeforeStep, Fingerprint, Replaces, Write, changed_on_disk},
 };
 use crate::parallel::{on_all_cores, on_threads};
@@ -82,8 +82,7 @@ pub(super) fn run(
 ) -> Result<(), Diagnostic> {
     let (journal, disk) = (&mut locks.home, Storage::Disk);
     let folder = journal.folder.clone();
-    let relative =
-        |path: PathBuf| path.strip_prefix(&folder).unwrap_or(&path).as_os_str().to_owned();
+    let relative = |path: PathBuf| RecordedPath::from(path.strip_prefix(&folder).unwrap_or(&path));
     // A link is moved itself, so only its folder is resolved.
     let entry = |path: &Path| {
         relative(disk.identity(folder_of(path)).join(path.file_name().unwrap_or_default()))
@@ -187,7 +186,7 @@ impl Transaction<'_> {
         let temporary = |file: &Path, role: &str| {
             file.with_file_name(format!(".muster-{:x}-{index}.{role}", self.record.id))
         };
-        let marked = |name: &std::ffi::OsString, role| {
+        let marked = |name: &RecordedPath, role| {
             let path = self.folder.join(name);
             let mark = temporary(&path, role);
             (path, mark)

@@ -13,7 +13,9 @@ use crate::{
 use bevy_asset::{
     Asset, AssetEvent, AssetLoader, AssetPath, AssetServer, Handle, LoadContext, io::Reader,
 };
+// The standard one panics on the web.
 use bevy_ecs::prelude::*;
+use bevy_platform::time::Instant;
 use bevy_reflect::TypePath;
 use bevy_tasks::{IoTaskPool, Task, futures::check_ready};
 use muster_bevy::Bevy;
@@ -24,7 +26,7 @@ use shelf::{Changes, Shelf};
 use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 /// Bevy reports a change only of a file that is loaded. This is such a file, with nothing in it.
