@@ -197,7 +197,7 @@ impl Adapter for Bevy {
         (storage.rows)(world, &table.entities)
     }
 
-    fn columns<'w>(
+    fn rows_of_tables<'w>(
         storage: &&'static Storage,
         world: &'w World,
         tables: &[&Table<Self>],

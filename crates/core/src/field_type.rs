@@ -93,6 +93,7 @@ impl FieldType {
     }
 
     /// The types that this one is made of: the element of a list, a map's key and value, and so on.
+    #[doc(hidden)]
     pub fn parts(&self) -> Vec<&FieldType> {
         match self {
             T::Vector(part, _) | T::Quat(part) | T::Matrix(part, _) | T::Array(part, _) => {

@@ -31,7 +31,9 @@ pub use archetype::{instance::Instance, overrides::Overrides, prefab::Prefab, pr
 pub use check::{Checked, assert_schema_is_current, check_files};
 pub use library::Library;
 pub use muster_codec::{GetText, SetText, Tagged, TaggedSeed};
-pub use muster_model::{Archetype, ArchetypeEntity, Format, Provenance, RelativeStep};
+#[doc(hidden)]
+pub use muster_model::RelativeStep;
+pub use muster_model::{Archetype, ArchetypeEntity, Format, Provenance};
 pub use muster_syntax::{Diagnostic, Diagnostics, Limit, Location};
 pub use names::{find_named, name_of, set_name};
 pub use project::Project;

@@ -201,7 +201,7 @@ impl Library {
                 "a pack's values are resolved already, so it is not known where they came from",
             );
             return Err(problem
-                .with_help("call `Project::rescan` first, which reads the pack's texts")
+                .with_help("call `Project::reload` first, which reads the pack's texts")
                 .into());
         }
         self.graph.provenance(name).map_err(|why| self.explained(name, why))

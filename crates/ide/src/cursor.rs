@@ -154,7 +154,7 @@ impl<'t, 's> Cursor<'t, 's> {
                 Some(ReferenceKind::Record(kind)) => {
                     cursor.wanted = Wanted::Value(Expected::Name(Some(kind), false))
                 }
-                Some(ReferenceKind::Asset | ReferenceKind::Entity) | None => {}
+                _ => {}
             }
         }
         Some(cursor)

@@ -50,14 +50,13 @@
 //! skip such a field, or give what holds it a block with `stored_as`.
 
 pub use muster_core::{
-    Adapter, Comparison, ComponentFactory, ComponentKey, ComponentList, ComponentRef, EntityId,
-    Error, ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Fields,
-    Labels, Leaf, ListFor, MethodInfo, Migration, MigrationFn, MigrationStep, Name, Operand,
-    OwnedValue, ParamInfo, Partial, Range, Receiver, Reference, ReferenceKind, Reflect, Rule,
-    Rules, Schema, Segment, ShownAs, Structure, TypeInfo, TypeRegistry, TypeSchema, Value,
-    ValueMut, ValueRef, VariantInfo, VariantSchema, VisibleWhen, glam, reflect_field,
-    reflect_method, reflect_migration, reflect_property, reflect_trait, reflect_type,
-    reflect_variant, register_components,
+    Adapter, ComponentFactory, ComponentKey, ComponentList, ComponentRef, EntityId, Error,
+    ErrorKind, FieldFlags, FieldInfo, FieldKey, FieldPath, FieldSchema, FieldType, Fields, Labels,
+    Leaf, ListFor, MethodInfo, Migration, MigrationFn, MigrationStep, Name, OwnedValue, ParamInfo,
+    Partial, Range, Receiver, Reference, ReferenceKind, Reflect, Rule, Rules, Schema, Segment,
+    ShownAs, Structure, TypeInfo, TypeRegistry, TypeSchema, Value, ValueMut, ValueRef, VariantInfo,
+    VariantSchema, VisibleWhen, glam, reflect_field, reflect_method, reflect_migration,
+    reflect_property, reflect_trait, reflect_type, reflect_variant, register_components,
 };
 pub use muster_data::*;
 #[cfg(feature = "toolbox")]

@@ -73,6 +73,7 @@ impl Content {
     }
 
     /// The paths of the game's and its mods' files, sorted. A game that reads a pack has only those of its mods.
+    #[doc(hidden)]
     pub fn asset_paths(&self) -> &Arc<[String]> {
         &self.asset_paths
     }

@@ -74,6 +74,7 @@ pub enum ReplicationSystems {
 
 /// One message between a server and a client.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Packet {
     /// On a server, the client, by any number that your transport has for it. A client writes 0, and ignores it.
     pub peer: u64,
@@ -81,6 +82,13 @@ pub struct Packet {
     pub is_reliable: bool,
     /// The content.
     pub bytes: Vec<u8>,
+}
+
+impl Packet {
+    /// A packet as your transport received it. A server knows a new client by its reliable first packet.
+    pub fn new(peer: u64, is_reliable: bool, bytes: Vec<u8>) -> Self {
+        Self { peer, is_reliable, bytes }
+    }
 }
 
 /// A packet that has arrived.

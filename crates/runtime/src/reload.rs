@@ -83,18 +83,18 @@ impl<A: Adapter> LiveArchetypes<A> {
 
     /// Reads the folder again, and brings the world's instances up to date.
     pub fn reload(&mut self, world: &mut A::World) -> Reloaded {
-        self.project.rescan();
+        self.project.reload();
         self.replace(world, self.project.library().clone())
     }
 
-    /// The same, reading only these files, as `Watcher::take_changes` gives them. The rest of the folder
+    /// The same, reading only these files, as `Watcher::take_changed_paths` gives them. The rest of the folder
     /// costs next to nothing.
     pub fn reload_files<P: AsRef<Path>>(
         &mut self,
         world: &mut A::World,
         paths: impl IntoIterator<Item = P>,
     ) -> Reloaded {
-        self.project.refresh(paths);
+        self.project.reload_files(paths);
         self.replace(world, self.project.library().clone())
     }
 

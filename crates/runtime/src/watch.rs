@@ -62,13 +62,13 @@ impl Watcher {
 
     /// Whether anything has changed since the last call. While nothing has, this costs nothing.
     pub fn take_change(&self) -> bool {
-        !self.take_changes().is_empty()
+        !self.take_changed_paths().is_empty()
     }
 
     /// The same, with the paths that were written, added or removed, for
     /// [`LiveArchetypes::reload_files`](crate::LiveArchetypes::reload_files) or
-    /// [`Project::refresh`](muster_data::Project::refresh). A folder among them stands for all that is in it.
-    pub fn take_changes(&self) -> Vec<PathBuf> {
+    /// [`Project::reload_files`](muster_data::Project::reload_files). A folder among them stands for all that is in it.
+    pub fn take_changed_paths(&self) -> Vec<PathBuf> {
         let changed =
             std::mem::take(&mut *self.changed.lock().unwrap_or_else(PoisonError::into_inner));
         if changed.iter().any(|path| path.is_dir())

@@ -7,8 +7,8 @@
 //! fn main() { muster_audit::check("src/component_reflection.rs") }
 //! ```
 //!
-//! It also reports each type of the crate that looks like a component and has no block. [`Rewrite`] writes
-//! blocks and lines. All of this reads the source as text, so it works while the engine does not compile.
+//! It also reports each type of the crate that looks like a component and has no block. `muster-audit --add`
+//! writes blocks and lines. All of this reads the source as text, so it works while the engine does not compile.
 //! For the same reason it does not see what another macro generates.
 
 #![allow(clippy::needless_doctest_main, reason = "the example is a build script")]
@@ -26,6 +26,7 @@ mod unreflected;
 mod write;
 
 pub use embed::embed_assets;
+#[doc(hidden)]
 pub use write::Rewrite;
 
 use model::{Declarations, Position};

@@ -62,7 +62,7 @@ pub fn run(args: &Serve, assets: &Assets, factory: &ComponentFactory<Hecs>) -> O
     output::text(&format!("listening on http://{}\n", server.address()))?;
     loop {
         server.wait(PAUSE);
-        let changed = Vec::from_iter(watchers.iter().flat_map(Watcher::take_changes));
+        let changed = Vec::from_iter(watchers.iter().flat_map(Watcher::take_changed_paths));
         if !changed.is_empty() {
             let reloaded = live.reload_files(&mut world, changed);
             output::diagnostics(&reloaded.diagnostics);

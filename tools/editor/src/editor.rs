@@ -49,7 +49,7 @@ impl Editor {
     }
 
     /// The same with mods, which apply in this order.
-    pub fn with_mods(
+    fn with_mods(
         assets: impl Into<PathBuf>,
         mods: &[PathBuf],
         factory: &ComponentFactory<Hecs>,
@@ -65,6 +65,7 @@ impl Editor {
 
     /// An editor that offers the recent projects and a file dialog. A factory adds the methods and `validate` functions of
     /// those components that a project's schema has just as the factory does.
+    #[doc(hidden)]
     pub fn without_project(factory: Option<&ComponentFactory<Hecs>>, inspector: Inspector) -> Self {
         let (window, attaching, waker, home, start, world) = Default::default();
         Self {
@@ -82,6 +83,7 @@ impl Editor {
 
     /// Opens a project in place of the one that is open, without asking. It is read by the `schema` file, or else by the
     /// `schema.ron` of the assets, or else by the factory's. An error changes nothing.
+    #[doc(hidden)]
     pub fn open_project(
         &mut self,
         assets: impl Into<PathBuf>,
@@ -120,6 +122,7 @@ impl Editor {
     /// a host or both. With no `token`, that of `MUSTER_TOKEN` is sent.
     ///
     /// The game's archetypes are looked for in the `assets` and the `mods`, which need not be there.
+    #[doc(hidden)]
     pub fn attach(
         &mut self,
         address: &str,

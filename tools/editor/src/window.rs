@@ -161,7 +161,7 @@ impl Window {
     }
 
     fn follow_files(&mut self) {
-        let changed = Vec::from_iter(self.watchers.iter().flat_map(Watcher::take_changes));
+        let changed = Vec::from_iter(self.watchers.iter().flat_map(Watcher::take_changed_paths));
         if !changed.is_empty() {
             self.desk.follow_files(&changed);
             self.view.forget_images(&changed);

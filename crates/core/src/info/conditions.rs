@@ -15,6 +15,7 @@ struct Breach {
 impl ValueRef<'_> {
     /// Fails at the first `rule` or `validate` function that the value, or a part of it, does not meet.
     /// A write by name checks that; this is for a value that the game has changed itself.
+    #[doc(hidden)]
     pub fn check_conditions(self) -> Result<(), Error> {
         self.breaches().into_iter().next().map_or(Ok(()), |breach| Err(breach.error))
     }

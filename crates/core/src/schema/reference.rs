@@ -16,11 +16,10 @@ pub enum Reference {
     Record(String, String),
 }
 
-/// What sort of thing a reference leads to.
+/// What sort of thing a text field names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ReferenceKind<'s> {
-    /// An entity. The field's type says so.
-    Entity,
     /// A file under the assets folder.
     Asset,
     /// An archetype.
@@ -31,10 +30,10 @@ pub enum ReferenceKind<'s> {
 
 impl ReferenceKind<'_> {
     /// The reference that a text makes in a field of this kind. Empty text refers to nothing.
+    #[doc(hidden)]
     pub fn to(self, text: &str) -> Option<Reference> {
         match self {
             _ if text.is_empty() => None,
-            Self::Entity => None,
             Self::Asset => Some(Reference::Asset(text.into())),
             Self::Archetype => Some(Reference::Archetype(text.into())),
             Self::Record(kind) => Some(Reference::Record(kind.into(), text.into())),

@@ -11,15 +11,19 @@ use std::{cmp::Ordering, fmt};
 #[non_exhaustive]
 pub struct Rule {
     /// What stands before the comparison.
+    #[doc(hidden)]
     pub left: Operand,
     /// How the two must compare.
+    #[doc(hidden)]
     pub comparison: Comparison,
     /// What stands after it.
+    #[doc(hidden)]
     pub right: Operand,
 }
 
 /// One side of a [`Rule`].
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Operand {
     /// Field names with dots between them.
     Field(String),
@@ -30,6 +34,7 @@ pub enum Operand {
 /// The operator of a [`Rule`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each is named after its operator")]
+#[doc(hidden)]
 pub enum Comparison {
     Less,
     LessOrEqual,
@@ -123,11 +128,13 @@ fn value_at<'v>(whole: &'v Value, path: &str) -> Option<&'v Value> {
 
 impl Rule {
     /// A rule with these fields.
+    #[doc(hidden)]
     pub fn new(left: Operand, comparison: Comparison, right: Operand) -> Self {
         Self { left, comparison, right }
     }
 
     /// The paths of the fields that it compares.
+    #[doc(hidden)]
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         [&self.left, &self.right].into_iter().filter_map(|side| match side {
             Operand::Field(path) => Some(&**path),
@@ -136,6 +143,7 @@ impl Rule {
     }
 
     /// If a whole value of the rule's type breaks it: a sentence that says how.
+    #[doc(hidden)]
     pub fn breach(&self, whole: &Value) -> Option<String> {
         self.breach_by(|path| value_at(whole, path).cloned())
     }

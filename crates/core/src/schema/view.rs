@@ -6,12 +6,16 @@ use crate::{FieldType, Structure, Value, field_type::INDEX_NAMES};
 /// The fields of a struct, variant, tuple or glam type. A field is given by its index, and an
 /// index of [`count`](Self::count) or more panics.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Fields<'s> {
     /// Declared fields, and the names that are declared as removed.
+    #[doc(hidden)]
     Declared(&'s [FieldSchema], &'s [String]),
     /// The axes or columns of a glam type.
+    #[doc(hidden)]
     Uniform(&'static [&'static str], &'s FieldType),
     /// The parts of a tuple.
+    #[doc(hidden)]
     Tuple(&'s [FieldType]),
 }
 
@@ -95,6 +99,7 @@ impl<'s> Fields<'s> {
     }
 
     /// Whether `name` is declared as removed.
+    #[doc(hidden)]
     pub fn is_removed(self, name: &str) -> bool {
         matches!(self, Self::Declared(_, removed) if removed.iter().any(|removed| removed == name))
     }

@@ -119,7 +119,7 @@ pub trait Adapter: Sized + 'static {
         table: &Table<Self>,
     ) -> Option<Rows<'w>>;
     /// [`rows`](Self::rows) for each of several tables, for an ECS that finds them sooner together.
-    fn columns<'w>(
+    fn rows_of_tables<'w>(
         storage: &Self::Storage,
         world: &'w Self::World,
         tables: &[&Table<Self>],

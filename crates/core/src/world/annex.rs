@@ -159,7 +159,7 @@ impl Annex {
         world: &'w A::World,
         tables: &[Table<A>],
     ) -> Vec<Option<Rows<'w>>> {
-        A::columns(&A::annex(), world, &Vec::from_iter(tables))
+        A::rows_of_tables(&A::annex(), world, &Vec::from_iter(tables))
     }
 
     /// Whether the entity, or an ancestor, waits in a pool.

@@ -372,7 +372,7 @@ impl<A: Adapter> ComponentFactory<A> {
             let (index, of) =
                 (holders[0].0, Vec::from_iter(holders.iter().map(|pair| &tables[pair.1])));
             for (&(_, place), rows) in
-                holders.iter().zip(A::columns(&self.storages[index], world, &of))
+                holders.iter().zip(A::rows_of_tables(&self.storages[index], world, &of))
             {
                 columns[place].push((index, rows));
             }

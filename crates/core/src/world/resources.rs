@@ -7,7 +7,7 @@ use crate::{
 impl<A: Adapter> ComponentFactory<A> {
     /// The entity that holds a resource; `None` if the world has no such resource yet. With that entity, a
     /// resource is read, written, inspected and edited as any component is.
-    pub fn resource<'k>(
+    pub fn resource_holder<'k>(
         &self,
         world: &A::World,
         resource: impl Into<ComponentKey<'k>>,
@@ -19,7 +19,7 @@ impl<A: Adapter> ComponentFactory<A> {
 
     /// The resources that a world has, in registration order, each with the entity that holds it.
     pub fn resources(&self, world: &A::World) -> Vec<(&'static TypeInfo, A::Entity)> {
-        let held = |info: &'static TypeInfo| Some((info, self.resource(world, info).ok()??));
+        let held = |info: &'static TypeInfo| Some((info, self.resource_holder(world, info).ok()??));
         self.registry().resources().iter().copied().filter_map(held).collect()
     }
 

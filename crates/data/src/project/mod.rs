@@ -79,7 +79,7 @@ impl Project {
     #[doc(hidden)]
     pub fn read(storage: Storage, assets: &Path, schema: &Schema, reading: Reading) -> Self {
         let mut project = Self::unread(vec![Root::new(storage, assets, None)], schema, reading);
-        project.rescan();
+        project.reload();
         project
     }
 
@@ -166,14 +166,14 @@ impl Project {
         let read = self.content_file(path.as_ref());
         let replaces = read.map_or(Replaces::Anything, |file| Replaces::text(&file.source));
         self.storage_of(path.as_ref()).write(path.as_ref(), bytes.as_ref(), replaces)?;
-        self.refresh([path]);
+        self.reload_files([path]);
         Ok(())
     }
 
     /// Deletes a stored file. A read-only file is refused.
     pub fn delete(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
         self.storage_of(path.as_ref()).delete(path.as_ref())?;
-        self.refresh([path]);
+        self.reload_files([path]);
         Ok(())
     }
 

@@ -76,7 +76,7 @@ impl Project {
         let count = self.roots.len();
         folders.into_iter().for_each(|folder| self.push_mod(folder.as_ref()));
         if self.roots.len() > count || !self.notices.is_empty() {
-            self.rescan();
+            self.reload();
         }
         self
     }
@@ -91,7 +91,7 @@ impl Project {
         let mut project =
             Self::unread(vec![Root::new(Storage::Disk, assets, None)], schema, reading);
         mods.iter().for_each(|folder| project.push_mod(folder));
-        project.rescan();
+        project.reload();
         project
     }
 

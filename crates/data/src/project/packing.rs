@@ -109,7 +109,7 @@ impl Project {
                     "this pack was made for other components, so its texts are read instead, which is slower",
                 );
                 project.notices.push(stale.into_warning().with_help("run `muster pack` again"));
-                project.rescan();
+                project.reload();
             }
         }
         Ok(project)

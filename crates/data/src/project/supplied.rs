@@ -40,7 +40,7 @@ impl Project {
         let (from, mut modded) =
             (Mod { name, folder: folder.into(), order: self.roots.len() }, self.clone());
         modded.roots.push(Root::new(storage(files), folder, Some(Arc::new(from))));
-        modded.rescan();
+        modded.reload();
         self.accept_mod(modded, folder, Some(registry))
     }
 
@@ -58,6 +58,6 @@ impl Project {
         for (path, bytes) in changes {
             self.root_of(&path).storage.put_in_memory(path, bytes);
         }
-        self.refresh(paths);
+        self.reload_files(paths);
     }
 }

@@ -16,8 +16,8 @@ use std::{
 
 impl Project {
     /// Reads these files again: each may be changed, new or gone, under any path that leads to it.
-    /// A folder or a link among them stands for everything, as in [`rescan`](Self::rescan).
-    pub fn refresh<P: AsRef<Path>>(&mut self, paths: impl IntoIterator<Item = P>) {
+    /// A folder or a link among them stands for everything, as in [`reload`](Self::reload).
+    pub fn reload_files<P: AsRef<Path>>(&mut self, paths: impl IntoIterator<Item = P>) {
         let keys: BTreeSet<PathBuf> =
             paths.into_iter().flat_map(|path| self.keys_of(path.as_ref())).collect();
         let was_a_folder = |key: &PathBuf| {
@@ -34,7 +34,7 @@ impl Project {
             || keys.iter().any(was_a_folder)
             || self.has_new_twice(&keys)
         {
-            return self.rescan();
+            return self.reload();
         }
         for key in keys {
             self.read_again(key.into());
@@ -44,7 +44,7 @@ impl Project {
 
     /// Lists the folder and reads every file again, for when it is not known what has changed. An
     /// archetype whose text is the same is not checked again.
-    pub fn rescan(&mut self) {
+    pub fn reload(&mut self) {
         let mut paths = Vec::new();
         for index in 0..self.roots.len() {
             let files = self.roots[index].list();
@@ -80,7 +80,7 @@ impl Project {
     #[doc(hidden)]
     pub fn unpack(&mut self) {
         if self.library.is_packed() {
-            self.rescan();
+            self.reload();
         }
     }
 

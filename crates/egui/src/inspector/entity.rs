@@ -195,7 +195,7 @@ impl Inspector {
             notice(ui, &format!("A component that is not registered{name}"), why);
         }
         // A resource has an entity to itself.
-        let is_unfit = |name: &str| match factory.resource(world, name) {
+        let is_unfit = |name: &str| match factory.resource_holder(world, name) {
             Ok(holder) => holder.is_some() || !components.is_empty(),
             Err(_) => components.iter().any(|info| info.name() == name || info.is_resource()),
         };

@@ -123,7 +123,7 @@ impl Session {
         let (merged, touched) = self.follow_drafts();
         if !paths.is_empty() || !touched.is_empty() {
             self.overlay(touched.iter());
-            self.project.refresh(paths.iter().chain(&touched));
+            self.project.reload_files(paths.iter().chain(&touched));
             let (_, mut changed) = self.follow_project();
             let more = changed.split_off(changed.len().min(5)).len();
             let more = if more > 0 { format!(" and {more} more") } else { String::new() };

@@ -105,7 +105,7 @@ impl Session {
             draft.stored = Storage::Disk.read_text(path).ok();
         }
         self.overlay(paths.iter());
-        self.project.refresh(&self.file.path);
+        self.project.reload_files(&self.file.path);
         self.follow_project();
         self.problems_version += 1;
         self.conflicts.clear();

@@ -238,6 +238,7 @@ pub struct Provenance {
     /// For each of those, the name of the archetype or record that it is in; or of the file, for a patch.
     pub set_by: Vec<String>,
     /// How `Add` and `Multiply` led to the value. It is empty if there are none.
+    #[doc(hidden)]
     pub steps: Vec<RelativeStep>,
     /// Only in the first entry of a component that no file gives, whose path is empty: the component
     /// that requires it.

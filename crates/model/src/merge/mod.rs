@@ -54,6 +54,7 @@ pub struct Trace {
 /// One step on the way to a relative value.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct RelativeStep {
     /// Such as `Multiply(1.5)`. The first step has none: it is the value that the others start from.
     pub operation: Option<String>,

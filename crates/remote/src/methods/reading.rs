@@ -65,7 +65,7 @@ impl<A: Adapter> Methods<A> {
     ) -> Outcome<A::Entity> {
         let absent =
             || RpcError::new(code::NO_RESOURCE, format!("the world has no `{}`", resource.name()));
-        self.factory.resource(world, resource)?.ok_or_else(absent)
+        self.factory.resource_holder(world, resource)?.ok_or_else(absent)
     }
 
     /// What the editor calls it too: by a field that is its name, its name in scenes, or its archetype's.

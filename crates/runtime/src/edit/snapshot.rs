@@ -137,7 +137,7 @@ impl<E: Copy + Eq + std::hash::Hash + std::fmt::Debug> Snapshot<E> {
     ) -> Result<(), Error> {
         for component in self.members.iter().flat_map(|member| &member.components) {
             let info = component.type_info();
-            if info.is_resource() && factory.resource(world, info)?.is_some() {
+            if info.is_resource() && factory.resource_holder(world, info)?.is_some() {
                 let message = format!("the world has another `{}` now", info.name());
                 return Err(Error::new(ErrorKind::AlreadyPresent, message));
             }

@@ -152,7 +152,7 @@ fn reload(assets: &Assets) {
         loop {
             woken.recv().unwrap();
             let (seconds, reloaded) =
-                timed(|| live.reload_files(&mut world, watcher.take_changes()));
+                timed(|| live.reload_files(&mut world, watcher.take_changed_paths()));
             total += seconds;
             if reloaded.instances == 1 {
                 return total;

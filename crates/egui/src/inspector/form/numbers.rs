@@ -178,7 +178,7 @@ pub fn is_colour(schema: &Schema, slot: &FormField<'_>, value: &Value) -> bool {
     };
     channels(value).is_some()
         && match Fields::of(schema, slot.ty) {
-            Some(fields @ Fields::Declared(..)) => fields
+            Some(fields) if fields.count() > 0 && fields.declared(0).is_some() => fields
                 .names()
                 .zip(["red", "green", "blue", "alpha"])
                 .all(|(name, channel)| name == channel || name == &channel[..1]),

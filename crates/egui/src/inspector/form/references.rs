@@ -38,7 +38,7 @@ impl<'a> Targets<'a> {
             ReferenceKind::Archetype | ReferenceKind::Record(_) => {
                 Some(Self::Content(project?.library(), kind))
             }
-            ReferenceKind::Entity => None,
+            _ => None,
         }
     }
 

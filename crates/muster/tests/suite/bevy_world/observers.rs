@@ -230,7 +230,7 @@ fn an_immutable_resource_is_saved_edited_and_sent() {
     let (mut world, mut other, factory) = (World::new(), World::new(), factory());
     let judge = world.spawn(Team { id: 1, size: 0.0 }).id();
     world.insert_resource(Rules::default());
-    let holder = factory.resource(&world, "Rules").unwrap().unwrap();
+    let holder = factory.resource_holder(&world, "Rules").unwrap().unwrap();
     factory.get_mut(&mut world, holder, "Rules").unwrap().set("judge", Some(judge)).unwrap();
     let loaded = load(&mut other, &library("()"), &save(SceneSaver::new(&factory), &world));
     assert_eq!(other.resource::<Rules>().judge, Some(loaded[0]));

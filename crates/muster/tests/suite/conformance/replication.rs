@@ -360,7 +360,7 @@ pub fn brings_a_resource_to_every_client<A: TestWorld>(game: Game<A>) {
         (vec![Score { points: 7, leader: twin }], true)
     );
 
-    let holder = game.factory.resource(&host.game.world, "Score").unwrap().unwrap();
+    let holder = game.factory.resource_holder(&host.game.world, "Score").unwrap().unwrap();
     host.game.put(holder, Score { points: 8, leader: None });
     host.tick(&mut guest, |_| false);
     assert_eq!(A::score(&mut guest.game.world), [Score { points: 8, leader: None }]);

@@ -7,7 +7,7 @@ use muster::{Edit, ErrorKind, Format, History, OwnedValue, References, SceneLoad
 fn with_leader<A: TestWorld>(game: &mut Game<A>) -> [A::Entity; 2] {
     let leader = game.spawn(5, None);
     A::set_score(&mut game.world, Score { points: 7, leader: Some(A::id(leader)) });
-    [leader, game.factory.resource(&game.world, "Score").unwrap().unwrap()]
+    [leader, game.factory.resource_holder(&game.world, "Score").unwrap().unwrap()]
 }
 
 pub fn are_saved_with_their_references<A: TestWorld>(mut game: Game<A>) {
@@ -58,7 +58,7 @@ pub fn are_edited_and_undone<A: TestWorld>(mut game: Game<A>) {
         history.apply(&mut game.world, edit).unwrap();
     }
     assert_eq!(
-        (A::score(&mut game.world), game.factory.resource(&game.world, "Score")),
+        (A::score(&mut game.world), game.factory.resource_holder(&game.world, "Score")),
         (vec![], Ok(None))
     );
     while history.undo(&mut game.world).unwrap() {}
@@ -79,7 +79,10 @@ pub fn exist_once<A: TestWorld>(mut game: Game<A>) {
         ErrorKind::AlreadyPresent
     );
     assert!(factory.set_component_enabled(&mut game.world, holder, "Score", false).is_err());
-    assert_eq!(factory.resource(&game.world, "Health").unwrap_err().kind(), ErrorKind::WrongType);
+    assert_eq!(
+        factory.resource_holder(&game.world, "Health").unwrap_err().kind(),
+        ErrorKind::WrongType
+    );
     assert_eq!(
         factory.insert_resource(&mut game.world, OwnedValue::new(Score::default())),
         Ok(holder)

@@ -169,7 +169,7 @@ fn a_folder_that_changes() {
             (Project::open(&assets, schema), LiveArchetypes::open(assets.path(), &factory));
         for step in 0..40 {
             let changed = change_the_disk(&mut dice, assets.path(), elsewhere.path());
-            project.refresh(&changed);
+            project.reload_files(&changed);
             live.reload_files(&mut world, &changed);
             let fresh = Project::open(&assets, schema);
             assert_eq!(

@@ -88,7 +88,7 @@ fn edits_reach_files_in_memory_but_not_those_in_the_binary() {
     let schema = Components::registry().schema();
     let mut project = Project::in_memory(FILES, schema);
     Workspace::of(&project).rename("Orc", "Ogre", true).unwrap().apply().unwrap();
-    project.rescan();
+    project.reload();
     assert_eq!(Vec::from_iter(project.library().names()), ["Base", "Ogre", "Rock"]);
     assert_eq!(
         Workspace::of(&project).text(Path::new("scenes/level.ron")).unwrap(),

@@ -104,7 +104,7 @@ impl<A: Adapter> Run<'_, A> {
             Change::Remove { entity, component } => {
                 let info = methods.own(component, entity.is_none())?;
                 let holder = entity.map_or_else(
-                    || Ok(factory.resource(world, info)?),
+                    || Ok(factory.resource_holder(world, info)?),
                     |id| self.entity(world, id).map(Some),
                 )?;
                 let Some(holder) =
