@@ -7,6 +7,7 @@ use std::path::PathBuf;
 pub struct Client {
     /// The folder that the editor has open; empty if it has none.
     pub root: PathBuf,
+    /// The one that it prefers.
     pub hover_format: lsp::MarkupKind,
     /// Whether it can be asked to tell of changed files.
     pub watches_files: bool,
@@ -35,7 +36,9 @@ impl Client {
             root,
             hover_format: formats
                 .into_iter()
-                .find(|format| *format == lsp::MarkupKind::Markdown)
+                .find(|format| {
+                    matches!(format, lsp::MarkupKind::Markdown | lsp::MarkupKind::PlainText)
+                })
                 .unwrap_or(lsp::MarkupKind::PlainText),
             watches_files: watching
                 .is_some_and(|watching| watching.dynamic_registration == Some(true)),

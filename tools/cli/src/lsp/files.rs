@@ -155,10 +155,7 @@ impl Files {
 
     pub fn open(&mut self, uri: lsp::Uri, text: &str) {
         let Some(path) = wire::path(&uri) else { return };
-        self.open.insert(
-            path.clone(),
-            OpenFile { uri, text: text.trim_start_matches('\u{feff}').into() },
-        );
+        self.open.insert(path.clone(), OpenFile { uri, text: text.into() });
         self.update_overlay(&path);
     }
 
@@ -172,7 +169,7 @@ impl Files {
             self.open.entry(path.clone()).or_insert(OpenFile { uri, text: String::new() });
         for change in changes {
             match change {
-                Whole(whole) => *text = whole.text.trim_start_matches('\u{feff}').into(),
+                Whole(whole) => *text = whole.text,
                 Partial(part) => {
                     let lines = Lines::new(text);
                     let [start, end] =
@@ -192,6 +189,11 @@ impl Files {
     }
 
     fn update_overlay(&mut self, path: &Path) {
+        // An editor that sends a byte order mark counts it in its positions, so a space keeps its place.
+        if let Some(file) = self.open.get_mut(path).filter(|file| file.text.starts_with('\u{feff}'))
+        {
+            file.text.replace_range(..'\u{feff}'.len_utf8(), " ");
+        }
         match self.open.get(path).filter(|_| self.is_overlaid(path)) {
             Some(file) => self.project.overlay(path, &file.text),
             None => self.project.remove_overlay(path),
@@ -200,12 +202,12 @@ impl Files {
 
     /// Takes in what the operating system has told of.
     pub fn follow_disk(&mut self) {
-        let changed: Vec<_> = self.watchers.iter().flat_map(Watcher::take_changes).collect();
+        let changed: Vec<_> = self.watchers.iter().flat_map(Watcher::take_changed_paths).collect();
         self.changed_on_disk(&changed);
     }
 
     pub fn changed_on_disk(&mut self, paths: &[PathBuf]) {
-        self.project.refresh(paths);
+        self.project.reload_files(paths);
         let schema =
             self.common.schema.clone().unwrap_or_else(|| self.common.assets.join("schema.ron"));
         let names = [Storage::Disk.identity(&schema), schema];

@@ -119,6 +119,7 @@ impl Server<'_> {
                         Err(stopped("`exit` came before `shutdown`"))
                     };
                 }
+                Event::Message(Message::Notification(_)) if self.is_shut_down => {}
                 Event::Message(Message::Notification(Notification { method, params })) => {
                     is_stale = true;
                     if let Err(why) = self.notice(&method, params) {
@@ -224,7 +225,8 @@ impl Server<'_> {
                 Ok(json!(question(params)?.and_then(|at| at.definition())))
             }
             Method::TextDocumentReferences => {
-                Ok(json!(question(params)?.and_then(|at| at.references())))
+                let with_declaration = params["context"]["includeDeclaration"] == true;
+                Ok(json!(question(params)?.and_then(|at| at.references(with_declaration))))
             }
             Method::TextDocumentPrepareRename => {
                 outcome(question(params)?.map(|at| at.prepare_rename()))

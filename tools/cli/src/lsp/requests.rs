@@ -56,7 +56,10 @@ impl<'f> Question<'f> {
                 ..Default::default()
             }
         };
-        let items: Vec<_> = found.items.into_iter().map(item).collect();
+        // The protocol allows no edit of several lines, as of a text that opens on an earlier one.
+        let is_on_one_line =
+            |one: &Completion| !self.text[one.range.clone()].contains(['\r', '\n']);
+        let items: Vec<_> = found.items.into_iter().filter(is_on_one_line).map(item).collect();
         // The editor asks again for an incomplete list, as more is typed.
         if found.is_narrowed {
             lsp::CompletionList { is_incomplete: true, items, ..Default::default() }.into()
@@ -74,10 +77,14 @@ impl<'f> Question<'f> {
         self.location(&self.workspace.hover(&self.path, self.offset)?.definition?)
     }
 
-    pub fn references(&self) -> Option<Vec<lsp::Location>> {
+    pub fn references(&self, with_declaration: bool) -> Option<Vec<lsp::Location>> {
         let (_, subject) = self.workspace.subject_at(&self.path, self.offset)?;
-        let mut found = Vec::new();
-        for of_file in self.workspace.usages(&subject).chunk_by(|a, b| a.path() == b.path()) {
+        let (mut places, mut found) = (self.workspace.usages(&subject), Vec::new());
+        if let Some(key) = subject.key().filter(|_| with_declaration) {
+            let graph = self.files.project.library().graph();
+            places.splice(..0, graph.definition(&key).map(|one| one.name_place()));
+        }
+        for of_file in places.chunk_by(|a, b| a.path() == b.path()) {
             let (uri, lines) =
                 (self.files.uri(of_file[0].path())?, Lines::new(of_file[0].in_text().0));
             found.extend(

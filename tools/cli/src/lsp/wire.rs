@@ -18,7 +18,9 @@ pub fn path(uri: &lsp::Uri) -> Option<PathBuf> {
 }
 
 pub fn uri(path: &Path) -> Option<lsp::Uri> {
-    Some(String::from(Url::from_file_path(std::path::absolute(path).ok()?).ok()?).into())
+    let url = Url::from_file_path(std::path::absolute(path).ok()?).ok()?;
+    // A browser's URL may have these in its path, but a URI may not.
+    Some(url.as_str().replace('[', "%5B").replace(']', "%5D").replace('|', "%7C").into())
 }
 
 /// A message's parameters. `defaults` has the keys that the protocol requires, but that small clients

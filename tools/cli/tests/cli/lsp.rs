@@ -10,6 +10,8 @@ use std::{
     time::Duration,
 };
 
+mod protocol;
+
 const ORC_FILE: &str = "archetypes/Orc.ron";
 
 struct Editor {
@@ -19,8 +21,12 @@ struct Editor {
 }
 
 impl Editor {
-    /// The project is in a folder whose name needs escaping, and the server is started elsewhere.
     fn start() -> Self {
+        Self::with_capabilities(json!({}))
+    }
+
+    /// The project is in a folder whose name needs escaping, and the server is started elsewhere.
+    fn with_capabilities(capabilities: Value) -> Self {
         let project = Project(tempfile::Builder::new().prefix("my gäme").tempdir().unwrap());
         fs::rename(designer().0.path().join("assets"), project.0.path().join("assets")).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_muster"));
@@ -37,7 +43,7 @@ impl Editor {
                 .try_for_each(|message| sender.send(message).ok())
         });
         let mut editor = Self { project, server, messages };
-        let answer = editor.request("initialize", json!({"rootUri": editor.uri("..").trim_end_matches("/assets/.."), "capabilities": {}})).unwrap();
+        let answer = editor.request("initialize", json!({"rootUri": editor.uri("..").trim_end_matches("/assets/.."), "capabilities": capabilities})).unwrap();
         assert_eq!(answer["capabilities"]["hoverProvider"], true);
         editor.notify("initialized", json!({}));
         editor
