@@ -31,8 +31,7 @@ impl<'a> Source<'a> {
         let Some(text) = argument.to_str().filter(|_| !argument.exists()) else {
             return Self::Disk(argument);
         };
-        let (revision, path) =
-            text.split_once(':').map_or((text, None), |(revision, path)| (revision, Some(path)));
+        let (revision, path) = git::split_path(text);
         if git::is_revision(revision) { Self::Git(revision, path) } else { Self::Disk(argument) }
     }
 }
@@ -51,9 +50,9 @@ pub fn run(args: &Diff, common: &Common, linked: &'static TypeRegistry) -> Outco
             | (Source::Git(revision, None), Source::Git(_, Some(path))) => {
                 (revision, (*path).to_owned())
             }
-            (Source::Git(revision, None), Source::Disk(path)) => (revision, from_here(path)),
+            (Source::Git(revision, None), Source::Disk(path)) => (revision, in_revision(path)),
             (Source::Git(revision, None), _) => {
-                (revision, from_here(args.path.as_ref().unwrap_or(&common.assets)))
+                (revision, in_revision(args.path.as_ref().unwrap_or(&common.assets)))
             }
         };
         let copy = copies
@@ -94,16 +93,12 @@ pub fn run(args: &Diff, common: &Common, linked: &'static TypeRegistry) -> Outco
     }
 }
 
-/// A path as git takes it after a revision's colon.
-fn from_here(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    format!(
-        "./{}",
-        path.strip_prefix(here)
-            .unwrap_or(path)
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/")
-    )
+/// A path as git takes it after a revision's colon: from the top of the working tree, as git follows no link there,
+/// and reads a final `..` as a range.
+fn in_revision(path: &Path) -> String {
+    let real = Storage::Disk.identity(path);
+    let from_top = git::top(Path::new(".")).ok().and_then(|top| real.strip_prefix(top).ok());
+    from_top.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn block(heading: &str, lines: &[String], indent: &str) -> String {

@@ -5,7 +5,7 @@ use std::{
     ffi::OsStr,
     fs,
     io::{Seek, Write},
-    path::{Component, Path},
+    path::{Component, Path, PathBuf},
     process::{Command, Output, Stdio},
 };
 
@@ -40,6 +40,20 @@ pub fn complaint(output: &Output) -> Diagnostic {
         Code::Io,
         format!("git says: {}", String::from_utf8_lossy(&output.stderr).trim()),
     )
+}
+
+/// The top folder of the working tree that a folder is in, with no links in its path.
+pub fn top(folder: &Path) -> Result<PathBuf, Diagnostic> {
+    let top = ask(folder, ["rev-parse", "--show-toplevel"])?;
+    fs::canonicalize(&top).map_err(|why| Diagnostic::io(Path::new(&top), "find", &why))
+}
+
+/// Splits `revision:path`. A colon in braces, as in `main@{10:30}`, belongs to the revision.
+pub fn split_path(text: &str) -> (&str, Option<&str>) {
+    let is_outside =
+        |&at: &usize| text[..at].matches('{').count() <= text[..at].matches('}').count();
+    let colon = text.match_indices(':').map(|(at, _)| at).find(is_outside);
+    colon.map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])))
 }
 
 pub fn is_revision(text: &str) -> bool {

@@ -32,7 +32,7 @@ pub fn run(args: &Merge, common: &Common, linked: &'static TypeRegistry) -> Outc
 fn by_meaning(
     files: [&Path; 3],
     path: &Path,
-    marker_size: u8,
+    marker_size: u16,
     common: &Common,
     linked: &'static TypeRegistry,
 ) -> Option<Merged> {
@@ -58,7 +58,7 @@ fn by_meaning(
 fn by_lines(
     [base, ours, theirs]: [&Path; 3],
     path: &Path,
-    marker_size: u8,
+    marker_size: u16,
 ) -> Result<Merged, Diagnostic> {
     let size = format!("--marker-size={marker_size}");
     let options =
@@ -74,7 +74,13 @@ fn by_lines(
         .code()
         .filter(|count| (0..128).contains(count))
         .ok_or_else(|| git::complaint(&output))?;
-    let message = "this was merged by lines, as it is no archetype or level that can be parsed, and it has conflicts";
+    // Git gives an empty base for a file that has no common ancestor.
+    let message = match fs::metadata(base).is_ok_and(|base| base.len() == 0) {
+        true => "this was merged by lines, as both sides have added it, and it has conflicts",
+        false => {
+            "this was merged by lines, as it is no archetype or level that can be parsed, and it has conflicts"
+        }
+    };
     let problems = Vec::from_iter(
         (conflicts > 0).then(|| Diagnostic::of_file(Code::MergeConflict, path, message)),
     );
@@ -83,10 +89,24 @@ fn by_lines(
 
 pub fn install(common: &Common) -> Outcome {
     let here = Path::new(".");
-    let root = git::ask(here, ["rev-parse", "--show-toplevel"])
-        .map_err(|why| why.with_help("run this inside the game's git repository"))?;
     let root =
-        fs::canonicalize(&root).map_err(|why| Diagnostic::io(Path::new(&root), "find", &why))?;
+        git::top(here).map_err(|why| why.with_help("run this inside the game's git repository"))?;
+    let assets =
+        if common.assets.exists() { common.assets.clone() } else { root.join(&common.assets) };
+    // A submodule has settings and attributes of its own.
+    if let Some(inner) = git::top(&assets).ok().filter(|top| *top != root && top.starts_with(&root))
+    {
+        return Err(Diagnostic::of_file(
+            Code::Io,
+            &common.assets,
+            "this is in a git repository of its own",
+        )
+        .with_help(format!(
+            "run `muster merge --install` in {}, with `--assets` for the folder",
+            inner.display()
+        ))
+        .into());
+    }
     // Git runs the driver at the top of the repository.
     let from_root = |path: &Path| {
         let path = fs::canonicalize(path).ok()?;
@@ -100,14 +120,14 @@ pub fn install(common: &Common) -> Outcome {
     let program =
         std::env::current_exe().map_err(|why| Diagnostic::io(Path::new("muster"), "find", &why))?;
     let assets =
-        from_root(&common.assets).map(|assets| if assets.is_empty() { ".".into() } else { assets });
-    let mut driver =
-        format!("{} merge %O %A %B --path %P --marker-size %L", quoted(&program.to_string_lossy()));
+        from_root(&assets).map(|assets| if assets.is_empty() { ".".into() } else { assets });
+    let mut options = String::new();
     for (option, path) in
         [("--assets", assets.clone()), ("--schema", common.schema.as_deref().and_then(from_root))]
     {
-        driver.extend(path.map(|path| format!(" {option} {}", quoted(&path))));
+        options.extend(path.map(|path| format!(" {option}={}", quoted(&path))));
     }
+    let driver = driver(&quoted(&program.to_string_lossy()), &options);
     git::ask(
         here,
         ["config", "merge.muster.name", "Muster's archetypes and levels, by their meaning"],
@@ -138,6 +158,16 @@ pub fn install(common: &Common) -> Outcome {
         "git now merges archetypes and levels with muster; commit .gitattributes, and run this once in each clone",
     );
     Ok(())
+}
+
+/// The shell command that git runs. If it could not start, git would leave ours in place with no markers, which looks
+/// like a merged file. So it merges by lines once the program is gone, as after `cargo clean`.
+fn driver(program: &str, options: &str) -> String {
+    format!(
+        "if test -x {program}; then {program} merge %O %A %B --path=%P --marker-size=%L{options}; \
+         else echo 'muster has moved, so this merges by lines; run `muster merge --install` again' >&2; \
+         git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B || exit 1; fi"
+    )
 }
 
 /// One word for the shell that git runs a driver with, after git has filled in its `%` placeholders.

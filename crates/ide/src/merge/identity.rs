@@ -37,6 +37,7 @@ fn origins(base: &Side, side: &Side, names: &mut IdNames) -> Origins {
             next = moved(next, names);
         }
     }
+    follow_exchanged(&mut origins, base, side, names);
     follow_displaced(&mut origins, base, side);
     // One that has gained or lost a name, or has no id, is known by its content.
     let is_number = |row: &Row| row.id.is_some_and(|id| !names.contains_key(&id));
@@ -60,6 +61,35 @@ fn origins(base: &Side, side: &Side, names: &mut IdNames) -> Origins {
     });
     pair_by_likeness(&mut origins, base, side);
     origins
+}
+
+/// Two branches that have merged each other have settled a clash of ids in opposite ways, so one of them has the two
+/// entities under each other's ids.
+fn follow_exchanged(origins: &mut Origins, base: &Side, side: &Side, names: &mut IdNames) {
+    for (first, id) in base.rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.id?))) {
+        let other_id = moved(id, names);
+        let Some(&second) = base.row_of.get(&other_id) else { continue };
+        // Each entity that has one of the two ids, with the base's of that id and the base's of the other.
+        let pairs = [(id, first, second), (other_id, second, first)].map(|(id, same, other)| {
+            let row = *side.row_of.get(&id).filter(|&&row| origins[row] == Some(same))?;
+            Some((row, same, other))
+        });
+        let gain = |(row, same, other): (usize, usize, usize)| {
+            side.rows[row].likeness(&base.rows[other]) - side.rows[row].likeness(&base.rows[same])
+        };
+        let is_exchanged = match pairs {
+            [Some(one), Some(another)] => gain(one) + gain(another) > 0.0,
+            [Some(left @ (row, _, other)), None] | [None, Some(left @ (row, _, other))] => {
+                gain(left) > 0.0
+                    && side.rows[row].content == base.rows[other].content
+                    && !origins.contains(&Some(other))
+            }
+            [None, None] => false,
+        };
+        if is_exchanged {
+            pairs.into_iter().flatten().for_each(|(row, _, other)| origins[row] = Some(other));
+        }
+    }
 }
 
 /// An id that is on another archetype now has gone to another entity, if its old one is still there under a new id.

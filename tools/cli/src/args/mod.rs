@@ -200,8 +200,8 @@ pub struct Merge {
     #[arg(long, value_name = "PATH")]
     pub path: Option<PathBuf>,
     /// The length of a conflict's markers: git's %L
-    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u8).range(1..))]
-    pub marker_size: u8,
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    pub marker_size: u16,
 }
 
 #[derive(clap::Args)]

@@ -151,6 +151,113 @@ fn diff_compares_levels_by_entity_and_field_at_any_revision() {
     project
         .muster(&["diff", "nowhere", LEVEL])
         .expect(1, &["no such file, folder or git revision"]);
-    project.muster(&["diff", "main", "before.ron"]).expect(1, &["has no `./before.ron`"]);
+    project.muster(&["diff", "main", "before.ron"]).expect(1, &["has no `before.ron`"]);
     project.muster(&["diff", "my assets", LEVEL]).expect(2, &["two levels"]);
+}
+
+#[test]
+fn branches_that_have_merged_each_other_keep_their_entities_apart() {
+    let entity = |name: &str| format!("components: {{ \"NameComponent\": (name: \"{name}\") }}),");
+    let add = |name: &str| format!("    (id: 4, {}\n])", entity(name));
+    let (aim, rename) = (("entity: None", "entity: Some(4)"), ("trap", "pit"));
+    let delete = (&*format!("    (id: 4, {}\n", entity("chest")), "");
+    // Git's base has the ids of one branch, so the last merge is tried both ways round.
+    let [ours, theirs] = ["main", "side"];
+    for [into, from] in [[ours, theirs], [theirs, ours]] {
+        for (change, names) in [(aim, "chest pit"), (rename, "chest pit"), (delete, "pit")] {
+            let project = repository_with_driver();
+            assert!(project.git(&format!("checkout -q {theirs}")));
+            project.commit(("])", &add("chest")));
+            assert!(project.git(&format!("checkout -q {ours}")));
+            project.commit(("])", &add("trap")));
+            assert!(project.git("tag before") && project.git(&format!("merge {theirs} -m merge")));
+            project.commit(rename);
+            assert!(project.git(&format!("checkout -q {theirs}")));
+            assert!(project.git("merge before -m merge"));
+            project.commit(change);
+            assert!(project.git(&format!("checkout -q {into}")));
+            assert!(project.git(&format!("merge {from} -m merge")), "{change:?}");
+
+            project.muster(&["convert", LEVEL, "out.json", "--strict"]).expect(0, &[]);
+            let all = entities(&project.read("out.json").unwrap());
+            let name = |one: &Value| {
+                one["components"]["NameComponent"]["name"].as_str().unwrap().to_owned()
+            };
+            let mut added = Vec::from_iter(all[4..].iter().map(name));
+            added.sort();
+            assert_eq!(added.join(" "), names);
+            let target =
+                all.iter().find(|one| one["id"] == all[0]["components"]["Target"]["entity"]);
+            assert_eq!(target.map(name).as_deref(), (change == aim).then_some("chest"));
+        }
+    }
+}
+
+#[test]
+fn the_driver_takes_any_path_and_long_markers() {
+    let project = repository_with_driver();
+    let commit = |name: &str| {
+        project.write("-yard.ron", changed(YARD, ("gate", name)));
+        assert!(project.git("add .") && project.git("commit -qm edit"));
+    };
+    project.write(".git/info/attributes", "*.ron conflict-marker-size=300\n");
+    commit("gate");
+    assert!(project.git("checkout -qb other"));
+    commit("door");
+    assert!(project.git("checkout -q side"));
+    commit("portal");
+    assert!(!project.git("merge other -m merge"));
+    let marked = format!("{} ours\n        name: \"portal\"\n", "<".repeat(300));
+    assert!(project.read("-yard.ron").unwrap().contains(&marked));
+}
+
+#[test]
+fn git_merges_by_lines_once_the_program_is_gone() {
+    let project = repository_with_driver();
+    project.write(
+        ".git/config",
+        changed(&project.read(".git/config").unwrap(), ("-x '", "-x '/gone")),
+    );
+    project.commit(("switch", "lever"));
+    project.commit(("gate", "door"));
+    assert!(project.git("checkout -q main"));
+    project.commit(("gate", "portal"));
+    assert!(!project.git("merge side -m merge"));
+    let text = project.read(LEVEL).unwrap();
+    assert!(
+        ["lever", "<<<<<<< ours\n    (id: 2", "door"].iter().all(|part| text.contains(part)),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_file_that_both_sides_add_is_not_called_unreadable() {
+    let (status, _, said) = crate::merge::merged(["", YARD, &changed(YARD, ("gate", "door"))]);
+    assert!(status == 1 && said.contains("both sides have added it"), "{said}");
+}
+
+#[test]
+fn install_finds_the_assets_from_a_subfolder_and_refuses_another_repository() {
+    let project = repository_with_driver();
+    let settings = || [".gitattributes", ".git/config"].map(|file| project.read(file));
+    let (before, folder) = (settings(), project.0.path().join("my assets/scenes"));
+    run_with(folder, ["merge", "--install", "--assets", "my assets"].into_iter()).expect(0, &[]);
+    assert_eq!(settings(), before);
+
+    assert!(project.git("init -q inner"));
+    project.run("merge --install --assets inner").expect(1, &["repository of its own"]);
+    assert_eq!(settings(), before);
+}
+
+#[test]
+fn diff_takes_any_path_to_the_assets_and_a_revision_with_a_time() {
+    let project = repository_with_driver();
+    project.commit(("gate", "door"));
+    let assets = project.0.path().join("my assets");
+    for args in
+        [["main", ".."], ["main", assets.to_str().unwrap()], ["main@{2099-01-01T00:00:00}", ".."]]
+    {
+        run_with(assets.join("scenes"), ["diff"].into_iter().chain(args))
+            .expect(0, &["and 1 scene"]);
+    }
 }
