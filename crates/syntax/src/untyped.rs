@@ -141,7 +141,7 @@ impl Node<'_> {
                     .or_else(|| number.float(&FieldType::F64).ok())
                     .ok_or(self.span)?,
                 Some(number) => number.float(&FieldType::F64).map_err(|_| self.span)?,
-                None => return Err(self.span),
+                None => self.range_as_struct().ok_or(self.span)?.to_value(None)?,
             },
             Kind::Text(text, _) => Value::String(text.to_string()),
             Kind::Char(c) => Value::Char(*c),

@@ -11,7 +11,8 @@ use muster_syntax::{Group, Item, Kind, Node, Number};
 use names::{Names, PathPart, bare};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use tree::{
-    Reach, each, each_element, fields_of, inside, made_in, new_key, position, put, take, unwrapped,
+    Reach, each, each_element, fields_of, inside, made_in, new_key, open_range, position, put,
+    take, unwrapped,
 };
 
 pub(crate) struct Failure {
@@ -162,6 +163,7 @@ fn scale(node: &mut Node<'_>, ty: Option<&FieldType>, factor: f64) -> Result<(),
     if !is_map && node.wrapped_in("Multiply").is_some() {
         return Ok(());
     }
+    open_range(node);
     if node.group().is_some() {
         let element = ty.and_then(|ty| ty.parts().pop()).map(bare);
         return each_element(node, ty, false, Reach::All, &mut |part| scale(part, element, factor));

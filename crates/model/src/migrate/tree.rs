@@ -42,9 +42,18 @@ fn names_a_variant(group: &Group<'_>) -> bool {
     matches!(&group.items[..], [only] if group.bracket == Bracket::Curly && only.name().is_some_and(|name| name.starts_with(char::is_uppercase)))
 }
 
+/// Turns `1..5` into `(start: 1, end: 5)`, so that a step finds its ends.
+pub(super) fn open_range(node: &mut Node<'_>) {
+    if let Some(range) = node.range_as_struct() {
+        *node = range;
+    }
+}
+
 /// The group that holds a node's fields: the node's own, or in JSON the one under a variant's name.
 pub(super) fn fields_of<'n, 'a>(node: &'n mut Node<'a>) -> Option<&'n mut Group<'a>> {
-    let group = group_of(unwrapped(node))?;
+    let node = unwrapped(node);
+    open_range(node);
+    let group = group_of(node)?;
     let variant = names_a_variant(group) && group.items[0].value.group().is_some();
     if variant { group_of(&mut group.items[0].value) } else { Some(group) }
 }
@@ -131,6 +140,7 @@ pub(super) fn each_element<'a>(
     let is_map = matches!(ty, Some(FieldType::Map(..)));
     let is_braced = inside(node, &["Some"]).group().is_some_and(|group| group.name.is_none());
     let node = if is_map && is_braced { inside(node, &["Some"]) } else { unwrapped(node) };
+    open_range(node);
     let edit = ["Append", "Remove", "Edit"].into_iter().find(|name| {
         node.wrapped_in(name).is_some_and(|inner| inner.group().is_some())
             || node.group().and_then(Group::name) == Some(name)
