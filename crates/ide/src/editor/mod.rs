@@ -404,7 +404,14 @@ None => self.warn(format!("`{setting}` is written as its result, which will not 
                     .filter(|(item, _)| !std::ptr::eq(*item, gone));
                 let names =
                     others.map(|(item, axis)| (Span::at(item.span().start), format!("{axis}: ")));
-                names.chain(delete_item(self.source(), gone, Dialect::Json)).collect()
+                let edits: Edits =
+                    names.chain(delete_item(self.source(), gone, Dialect::Json)).collect();
+                if self.with(edits.clone()).resolve().is_err() {
+                    let message = format!("`{text}` cannot be left out of the value that it is in");
+                    let refusal = Diagnostic::of_file(Code::Refused, &path, message);
+                    return Err(refusal.with_help("unset that whole value instead").into());
+                }
+                edits
             }
             (_, gone) => delete_item(self.source(), gone, Dialect::Ron),
         };

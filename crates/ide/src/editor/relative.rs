@@ -18,9 +18,10 @@ pub(crate) fn is_relative(setting: &Setting) -> bool {
 
 impl ArchetypeEditor<'_> {
     /// If the target is one axis of a vector that the file has as `Multiply(2)`, the text with that on each axis.
+    /// If it is one end of a range that the file has as `1..5`, the text with `(start: 1, end: 5)`.
     pub(super) fn with_axes_apart(&self, target: &Target<'_>) -> Option<Version> {
-        // Few files have either word, and this spares the others a parse.
-        WORDS.iter().find(|word| self.source().text.contains(**word))?;
+        // Few files have any of these, and this spares the others a parse.
+        WORDS.iter().chain(&[".."]).find(|word| self.source().text.contains(**word))?;
         let (archetype, tree) = (self.now.resolve().ok()?, self.tree());
         let named = FieldType::Named(target.component.name.clone());
         let steps = target.steps(self.schema, &named, target.whole(&archetype)?)?;
@@ -30,6 +31,10 @@ impl ArchetypeEditor<'_> {
             node = &item_of(opened(node, Some(step.owner))?.1, step)?.value;
         }
         let node = node.wrapped_in("Some").unwrap_or(node);
+        if let Some(range) = node.range_as_struct() {
+            let version = self.with(vec![(node.span, range.to_untyped().ok()?.to_string())]);
+            return version.gives(&archetype).then_some(version);
+        }
         let (word, operand) =
             WORDS.into_iter().find_map(|word| Some((word, node.wrapped_in(word)?)))?;
         let vector = if let Value::Option(Some(inner)) = axis.owner { inner } else { axis.owner };
