@@ -239,11 +239,7 @@ impl Workspace<'_> {
                 code(&format!("{}.{names}", ty.name)),
                 code(&field_type.to_string())
             ),
-            None => format!(
-                "{} {}",
-                if ty.record { "record" } else { "component" },
-                code(&component_key(&ty.name, ty.version))
-            ),
+            None => format!("{} {}", ty.role(), code(&component_key(&ty.name, ty.version))),
         };
         let field: Option<&FieldSchema> = cursor.path.iter().rev().find_map(|step| step.2);
         field
@@ -256,11 +252,12 @@ impl Workspace<'_> {
             .flat_map(|field| &field.range)
             .for_each(|range| _ = write!(text, "\n\nRange: {range}"));
         let named = FieldType::Named(ty.name.clone());
-        let default =
-            cursor.path.iter().try_fold((&named, ty.default.as_ref()?), |(owner, value), step| {
+        let default = ty.default.as_ref().and_then(|whole| {
+            cursor.path.iter().try_fold((&named, whole), |(owner, value), step| {
                 let fields = Fields::of(self.schema, owner)?;
                 Some((step.1, fields.part(value, fields.position(step.0)?)?))
-            });
+            })
+        });
         if let Some(default) = default
             .map(|found| found.1)
             .or(field.and_then(|field| field.default.as_ref()))

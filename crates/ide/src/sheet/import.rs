@@ -3,7 +3,9 @@
 use super::{
     cells::{self, Request},
     look_up,
+    required::additions,
     rows::{FIRST_COLUMN, Row, is_key_column, open_quote, read_rows},
+    type_of,
 };
 use crate::{
     changes::Changes,
@@ -152,12 +154,23 @@ impl Workspace<'_> {
                 return imported;
             }
         };
-        for &(index, column) in columns {
-            let Some(text) = row.cells.get(index).filter(|text| !text.trim().is_empty()) else {
-                continue;
-            };
+        let filled = columns.iter().filter_map(|&(index, column)| {
+            let text = row.cells.get(index).filter(|text| !text.trim().is_empty())?;
+            Some((index, column, text.as_str()))
+        });
+        let cells = filled.clone().map(|(_, column, text)| (column, text));
+        // The row of a parent may have added the component already.
+        let so_far = inherited.as_ref().unwrap_or(&archetype);
+        for setting in additions(self.schema, so_far, cells, delimiter) {
+            // If it is refused, then so is one of its cells, and that says why.
+            if editor.set_if_different(&setting).unwrap_or(false) {
+                let target = setting.target().unwrap_or_default();
+                imported.notes.push(format!("{name}: {target} (none) -> {}", setting.value_text()));
+            }
+        }
+        for (index, column, text) in filled {
             let (ty, old) = look_up(self.schema, column, Some(&archetype)).unzip();
-            let ty = ty.or_else(|| Some(look_up(self.schema, column, None)?.0));
+            let ty = ty.or_else(|| type_of(self.schema, column));
             let old = old.filter(|old| *old != Value::Unreflected);
             let spelt = old.as_ref().map(|old| archetype.spelt(old));
             let setting = match cells::read(column, text, ty.as_ref(), spelt.as_ref(), delimiter) {

@@ -3,13 +3,14 @@
 mod cells;
 mod import;
 mod mangling;
+mod required;
 mod rows;
 
 use crate::workspace::Workspace;
 use cells::cell;
-use muster_core::{FieldType, Fields, Schema, Value};
+use muster_core::{FieldType, Fields, Schema, Segment, Value};
 use muster_data::Library;
-use muster_model::{Archetype, Target};
+use muster_model::{Archetype, Target, field_position};
 use muster_syntax::{Code, Diagnostic, Diagnostics};
 use rows::FIRST_COLUMN;
 
@@ -30,6 +31,21 @@ pub(crate) fn look_up(
             .last()
             .map_or((named.clone(), whole.clone()), |step| (step.ty.clone(), step.value.clone())),
     )
+}
+
+/// The type of a column, for an archetype that lacks its component.
+fn type_of(schema: &Schema, column: &str) -> Option<FieldType> {
+    // A component with no default has no value to follow the path through.
+    let declared = || {
+        let target = Target::parse(schema, column)?;
+        target.path.iter().try_fold(FieldType::Named(target.component.name.clone()), |ty, step| {
+            let (Segment::Name(name), fields) = (step, Fields::of(schema, &ty)?) else {
+                return None;
+            };
+            Some(fields.ty(field_position(fields, name)?).clone())
+        })
+    };
+    look_up(schema, column, None).map(|found| found.0).or_else(declared)
 }
 
 impl Workspace<'_> {
@@ -62,12 +78,9 @@ impl Workspace<'_> {
         let (mut columns, mut pending): (Vec<String>, Vec<String>) =
             (Vec::new(), fields.iter().rev().cloned().collect());
         while let Some(column) = pending.pop() {
-            let mut anywhere = archetypes
-                .iter()
-                .map(|one| Some(&**one))
-                .chain([None])
-                .filter_map(|one| look_up(self.schema, &column, one));
-            let Some((ty, _)) = anywhere.next() else {
+            let found = archetypes.iter().find_map(|one| look_up(self.schema, &column, Some(one)));
+            let Some(ty) = found.map(|found| found.0).or_else(|| type_of(self.schema, &column))
+            else {
                 return Err(self.no_such_column(&column).into());
             };
             match Fields::of(self.schema, &ty) {

@@ -131,7 +131,10 @@ impl<A: Adapter> Run<'_, A> {
                     || field.flags().read_only
                     || field.flags().archetype_only)
             }) {
-                let default = declared.and_then(|ty| ty.default.as_ref()?.field(field.name()));
+                let default = declared.and_then(|ty| match &ty.default {
+                    Some(whole) => whole.field(field.name()),
+                    None => ty.fields.iter().find(|one| one.name == field.name())?.default.as_ref(),
+                });
                 if let Some(default) = default.filter(|_| new.field(field.name()).is_none()) {
                     new.set_field(field.name(), default.clone());
                 }
