@@ -53,7 +53,7 @@ bench *rows:
 brp:
     cargo run --release --ignore-rust-version --manifest-path tools/brp/Cargo.toml --target-dir target/brp
 
-# Fuzz one parser: ron, json, toml, binary, path, packet, request, pack or spark. It needs a C++ compiler.
+# Fuzz one parser: ron, json, toml, binary, path, packet, request, pack, spark, sheet, condition, schema or cursor. It needs a C++ compiler.
 fuzz parser seconds="180":
     mkdir -p target/fuzz/{{ parser }}
     PARSER={{ parser }} RUSTFLAGS="-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares" \

@@ -7,6 +7,7 @@
 #[rustfmt::skip]
 #[allow(dead_code)]
 mod fixture;
+mod designer;
 mod request;
 
 use muster::{hecs::World, net::*, prelude::*, *};
@@ -259,9 +260,11 @@ fn seeds() -> Vec<Vec<u8>> {
         }
         "request" => request::seeds(),
         "spark" => vec![include_bytes!("../seed.archetype").into()],
-        other => panic!(
-            "there is no parser `{other}`; there are ron, json, toml, binary, path, packet, request, pack and spark"
-        ),
+        "sheet" => designer::sheet_seeds(),
+        "condition" => designer::condition_seeds(),
+        "schema" => designer::schema_seeds(),
+        "cursor" => designer::cursor_seeds(),
+        other => panic!("there is no parser `{other}`; `just --list` names them"),
     }
 }
 
@@ -284,6 +287,10 @@ libfuzzer_sys::fuzz_target!(
             "packet" => packets(bytes),
             "request" => request::run(bytes),
             "pack" => pack(bytes),
+            "sheet" => designer::sheet(bytes),
+            "condition" => designer::condition(&text),
+            "schema" => designer::schema_file(bytes),
+            "cursor" => designer::cursor(&text),
             _ => spark(bytes),
         }
     }
