@@ -63,7 +63,8 @@ pub fn inherited_and_loaded<A: Adapter>(
     info: &'static TypeInfo,
 ) -> [Option<Value>; 2] {
     let placed = placed_of::<A>(world, entity).unwrap_or_default();
-    [&Placed::default(), &placed].map(|placed| loaded::<A>(world, entity, info, placed))
+    [&Placed::default(), &placed]
+        .map(|placed| Some(as_loaded(info, loaded::<A>(world, entity, info, placed)?)))
 }
 
 fn pin<A: Adapter>(
