@@ -8,6 +8,7 @@ mod codes;
 mod conditions;
 mod conformance;
 mod content;
+mod crossings;
 mod declarations;
 #[rustfmt::skip] // It would spread each line of a block over five.
 mod fixture;

@@ -3,6 +3,7 @@
 mod commands;
 mod content;
 mod content_slips;
+mod crossings;
 mod edits;
 mod explain;
 mod folders;

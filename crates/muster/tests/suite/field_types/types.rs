@@ -88,19 +88,27 @@ reflect_type!(Gap as Range<i16>, value, { reflect_field!(start, alias = "from");
 
 /// Components with a value for each field to start from, and another to be stored.
 macro_rules! components {
-    ($($name:ident { $($field:ident: $ty:ty = $default:expr, $other:expr;)* })*) => {
-        $(
-            #[derive(Debug, Clone, PartialEq)]
-            pub struct $name { $(pub $field: $ty),* }
-            impl Default for $name {
-                fn default() -> Self { Self { $($field: $default),* } }
-            }
-            impl $name {
-                pub fn other() -> Self { Self { $($field: $other),* } }
-            }
-            reflect_type!($name, { $(reflect_field!($field, replicated);)* });
-        )*
+    (@type $name:ident $($role:ident)? { $($field:ident: $ty:ty = $default:expr, $other:expr;)* }) => {
+        #[derive(Debug, Clone, PartialEq)]
+        pub struct $name { $(pub $field: $ty),* }
+        impl Default for $name {
+            fn default() -> Self { Self { $($field: $default),* } }
+        }
+        impl $name {
+            pub fn other() -> Self { Self { $($field: $other),* } }
+        }
+        reflect_type!($name, $($role,)? { $(reflect_field!($field, replicated);)* });
+    };
+    ($($name:ident $fields:tt)*) => {
+        $(components!(@type $name $fields);)*
         register_components! { pub struct Brought { all: [$($name),*] } }
+
+        /// The same as value types, as a component can be in only one list.
+        #[allow(dead_code, reason = "not every one is used so")]
+        pub mod values {
+            use super::*;
+            $(components!(@type $name value $fields);)*
+        }
     };
 }
 
