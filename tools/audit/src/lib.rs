@@ -7,9 +7,9 @@
 //! fn main() { muster_audit::check("src/component_reflection.rs") }
 //! ```
 //!
-//! It also reports each type of the crate that looks like a component and has no block. `muster-audit --add`
-//! writes blocks and lines. All of this reads the source as text, so it works while the engine does not compile.
-//! For the same reason it does not see what another macro generates.
+//! It also reports each type of the crate that looks like a component or a resource and has no block.
+//! `muster-audit --add` writes blocks and lines. All of this reads the source as text, so it works while the engine
+//! does not compile. For the same reason it does not see what another macro generates.
 
 #![allow(clippy::needless_doctest_main, reason = "the example is a build script")]
 

@@ -36,6 +36,8 @@ pub struct Declarations {
     pub list: Option<[Position; 2]>,
     /// The modules whose types are all to be reflected.
     pub modules: Vec<Named>,
+    /// The bracket that closes the first `modules`.
+    pub modules_close: Option<Position>,
     pub left_out: Vec<Named>,
     pub denies_unreflected: bool,
     /// A block or list could not be parsed, so its counterpart must not be reported as missing.
@@ -75,6 +77,8 @@ pub struct Item {
     pub cfg: Cfg,
     /// Each key, with its value as written; a string without its quotes.
     pub attributes: Vec<(String, Option<String>)>,
+    /// The label and each attribute, whole and as written.
+    pub written: Vec<String>,
     pub members: Vec<Item>,
     /// The body ends in `..`.
     pub open: bool,

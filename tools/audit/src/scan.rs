@@ -159,7 +159,12 @@ impl Scanner<'_> {
             ))
         };
         match &*name.to_string() {
-            "modules" => self.found.modules.extend(types()?),
+            "modules" => {
+                self.found.modules.extend(types()?);
+                if let TokenTree::Group(list) = &value {
+                    self.found.modules_close.get_or_insert(Position::of(list.span_close()));
+                }
+            }
             "left_out" => self.found.left_out.extend(types()?),
             "unreflected" if is_word(&value, "deny") => self.found.denies_unreflected = true,
             "unreflected" if !is_word(&value, "warn") => {
@@ -256,6 +261,7 @@ fn rest_of_item(
         body: None,
         cfg,
         attributes: Vec::new(),
+        written: Vec::new(),
         members: Vec::new(),
         open: false,
     };
@@ -268,8 +274,12 @@ fn rest_of_item(
             members(&body, &mut item)?;
             continue;
         }
+        let tokens = until_comma(input)?;
+        if !tokens.is_empty() {
+            item.written.push(written(&TokenStream::from_iter(tokens.iter().cloned())));
+        }
         // The compiler judges the attributes. Here it is enough to find their keys and plain values.
-        match &until_comma(input)?[..] {
+        match &tokens[..] {
             [TokenTree::Ident(key), equals, value @ ..] if is_punct(equals, '=') => {
                 let value: TokenStream = value.iter().cloned().collect();
                 let text = syn::parse2::<LitStr>(value.clone())

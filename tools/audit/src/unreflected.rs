@@ -1,4 +1,4 @@
-//! The types that look like components, and have neither a block nor a place under `left_out`.
+//! The types that look like components or resources, and have neither a block nor a place under `left_out`.
 
 use crate::{
     Finding,
@@ -14,8 +14,8 @@ use crate::{
 
 /// Whether a file of the crate has to be read for this.
 pub fn is_wanted(text: &str) -> bool {
-    let is_derived =
-        |(at, _)| text[at..].split(')').next().is_some_and(|list: &str| list.contains("Component"));
+    let names_one = |list: &str| list.contains("Component") || list.contains("Resource");
+    let is_derived = |(at, _)| text[at..].split(')').next().is_some_and(names_one);
     text.match_indices("derive(").any(is_derived) || text.contains("reflect_type!")
 }
 
@@ -62,7 +62,7 @@ pub fn module_called(source: &mut Source, path: &str) -> Option<ModuleId> {
     })
 }
 
-/// The types that derive `Component` or are in one of the file's `modules`, less those that it covers.
+/// The types that derive `Component` or `Resource` or are in one of the file's `modules`, less those that it covers.
 pub fn find(source: &mut Source, found: &Declarations) -> Vec<TypeId> {
     let modules =
         Vec::from_iter(found.modules.iter().filter_map(|named| module_called(source, &named.text)));
@@ -70,7 +70,7 @@ pub fn find(source: &mut Source, found: &Declarations) -> Vec<TypeId> {
         Vec::from_iter(modules.into_iter().flat_map(|module| types_under(source, module)));
     all.extend(
         (0..source.types.len())
-            .filter(|&ty| source.crate_of(ty) == 0 && source.types[ty].derives_component()),
+            .filter(|&ty| source.crate_of(ty) == 0 && source.types[ty].is_world_state()),
     );
     all.sort_unstable();
     all.dedup();
@@ -101,7 +101,9 @@ pub fn report(
 ) {
     for ty in find(source, found) {
         let (definition, path) = (&source.types[ty], source.defined_at(ty));
-        let why = if definition.derives_component() {
+        let why = if definition.derives_resource() {
+            "derives `Resource`"
+        } else if definition.derives_component() {
             "derives `Component`"
         } else {
             "is in a module of components"

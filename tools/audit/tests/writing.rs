@@ -131,11 +131,15 @@ register_components! {
 }
 "#;
     assert_eq!((game.text(), game.findings()), (expected.into(), Vec::new()));
-    for again in [&["--add", "Chasing"][..], &["--add", "parts"], &["--fix"]] {
+    for again in [&["--add", "Chasing"][..], &["--fix"]] {
         has(&game.run(again).1, &["nothing to change"]);
     }
     let by_module = Rewrite::add(Crate::new(PARTS, "").file(), &["parts"]).unwrap();
+    let expected = expected.replace("    }\n}\n", "    }\n    modules = [parts];\n}\n");
     assert_eq!(by_module.text(), expected);
+    game.run(&["--add", "parts"]);
+    assert_eq!(game.text(), expected);
+    has(&game.run(&["--add", "parts"]).1, &["nothing to change"]);
 }
 
 #[test]
@@ -220,7 +224,7 @@ fn types_that_a_module_gathers_share_its_group() {
     assert_eq!(game.text().matches("// ---").count(), 1);
     has(
         &game.text(),
-        &["parts: [\n            crate::parts::Bat,\n            crate::parts::Bee,"],
+        &["parts: [\n            crate::parts::Bat,\n            crate::parts::bee::Bee,"],
     );
 }
 
@@ -340,6 +344,100 @@ fn a_type_that_derives_resource_is_written_as_one() {
     assert_eq!(game.run(&["--add", "Score"]).0, 0);
     has(&game.text(), &["reflect_type!(crate::parts::Score, resource, {"]);
     assert!(game.findings().is_empty());
+}
+
+const RESOURCES: &str = "#[derive(Resource, Clone, Default)] pub struct Clock { pub hour: u8 }
+    pub struct Helper;";
+
+#[test]
+fn a_resource_that_nobody_reflected_is_reported() {
+    let findings = |after: &str| {
+        let list = format!("register_components! {{ pub struct Components {{}} {after} }}");
+        Crate::new(RESOURCES, &list).findings().join("\n")
+    };
+    let lost = "1: `Clock` derives `Resource`, but is not reflected, so it would not be saved";
+    has(&findings(""), &[&format!("warning {lost}"), "--add parts::Clock"]);
+    has(&findings("unreflected = deny;"), &[&format!("error {lost}")]);
+    assert_eq!(findings("left_out = [Clock]; unreflected = deny;"), "");
+}
+
+#[test]
+fn add_finds_resources_as_it_does_components() {
+    let holder = "#[derive(Component, Clone)] pub struct Alarm(pub Clock);";
+    for (more, arguments) in [
+        ("", &["--add"][..]),
+        ("", &["--add", "parts"]),
+        (holder, &["--add", "parts"]),
+        (holder, &["--add", "Alarm"]),
+    ] {
+        let game = Crate::new(&format!("{RESOURCES}{more}"), "");
+        has(&game.run(arguments).1, &["added the resource `crate::parts::Clock`"]);
+        let text = game.text();
+        has(&text, &["reflect_type!(crate::parts::Clock, resource, {"]);
+        assert!(!text.contains("Helper") && !text.contains("modules"), "{text}");
+        assert_eq!(game.findings(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_module_with_no_derives_is_audited_once_it_is_added() {
+    let game = Crate::new("pub struct Bat;", "");
+    game.run(&["--add", "parts"]);
+    let denying = game.text().replace("[parts];", "[parts]; unreflected = deny;");
+    game.write("src/component_reflection.rs", &denying);
+    game.write("src/parts.rs", "pub struct Bat; pub struct Bee;");
+    has(&game.findings().concat(), &["error 1: `Bee` is in a module of components"]);
+
+    for (before, after) in [
+        ("", " modules = [parts::a, parts::b];"),
+        (" unreflected = deny;", " modules = [parts::a, parts::b]; unreflected = deny;"),
+        (" modules = [];", " modules = [parts::a, parts::b];"),
+        (" modules = [crate::parts::b];", " modules = [crate::parts::b, parts::a];"),
+        (" modules = [\n    parts::a // Bats.\n];", "    parts::a, // Bats.\n    parts::b,\n];"),
+        (" modules = [parts];", " modules = [parts];"),
+    ] {
+        let list = format!("register_components! {{ pub struct Components {{}}{before} }}");
+        let game = Crate::new("pub mod a { pub struct Bat; } pub mod b { pub struct Bee; }", &list);
+        game.run(&["--add", "parts::a", "parts::b", "parts::a"]);
+        has(&game.text(), &[&format!("{after} }}")]);
+    }
+}
+
+#[test]
+fn fix_quotes_the_attributes_of_the_lines_that_it_removes() {
+    let parts = "#[derive(Clone, Default)] pub struct Loot { pub kind: String }
+        #[derive(Clone)] pub enum Shape { Ball { radius: f32 } }";
+    let blocks = r#"use crate::parts::*;
+        reflect_type!(Loot, {
+            reflect_field!(item, archetype);
+            /// How many.
+            reflect_field!(count, "Amount", range = 1..=9, visible_when(item in ["a", "b"]),);
+            reflect_field!(cache, skip);
+            reflect_field!(plain);
+        });
+        reflect_type!(Shape, value, {
+            reflect_variant!(Sphere, alias = "Orb", { reflect_field!(radius, min = 0.0); });
+        });"#;
+    let (_, printed) = Crate::new(parts, blocks).run(&["--fix"]);
+    has(
+        &printed,
+        &[
+            "warning: `Loot`: the removed line of `item` had `archetype`; if the field was renamed, carry",
+            r#"had `"Amount", range = 1..=9, visible_when(item in ["a", "b"])` and `/// How many.`;"#,
+            "`cache` had `skip`;",
+            "`Sphere` had `alias = \"Orb\"` and `min = 0.0` on `radius`; if the variant",
+        ],
+    );
+    assert!(!printed.contains("`plain` had"), "{printed}");
+}
+
+#[test]
+fn a_type_is_named_by_the_visible_path_nearest_to_its_definition() {
+    let game =
+        Crate::new("pub struct Place; mod inner { pub struct Bat; } pub use inner::Bat;", "");
+    game.write("src/lib.rs", "mod component_reflection;\nmod parts;\nuse parts::*;\n");
+    game.run(&["--add", "Place", "Bat"]);
+    has(&game.text(), &["reflect_type!(crate::parts::Place,", "reflect_type!(crate::parts::Bat,"]);
 }
 
 #[test]

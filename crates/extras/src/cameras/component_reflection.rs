@@ -192,4 +192,5 @@ register_components! {
         cameras: [Camera, Camera2d, Camera3d, Projection, RenderTarget, CameraMainTextureUsages, ClearColor],
         picture: [Exposure, Hdr, Msaa, Tonemapping, DebandDither, ColorGrading],
     }
+    left_out = [InspectorPanel, InspectorPlugin];
 }

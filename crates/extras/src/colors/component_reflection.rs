@@ -99,4 +99,5 @@ reflect_type!(Okhwba as Okhwba, value, {
 register_components! {
     /// `Color` and its spaces, as fields. It has no component.
     pub struct Colors {}
+    left_out = [InspectorPanel, InspectorPlugin];
 }

@@ -16,6 +16,7 @@ register_components! {
     pub struct GltfScenes: Visibilities {
         scenes: [WorldAssetRoot],
     }
+    left_out = [InspectorPanel, InspectorPlugin];
 }
 
 fn observe(app: &mut App) {

@@ -80,4 +80,5 @@ register_components! {
     pub struct Lights: Colors, Visibilities {
         lights: [PointLight, SpotLight, DirectionalLight, RectLight, CascadeShadowConfig, AmbientLight, GlobalAmbientLight],
     }
+    left_out = [InspectorPanel, InspectorPlugin];
 }

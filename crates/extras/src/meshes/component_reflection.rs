@@ -23,6 +23,7 @@ register_components! {
     pub struct Meshes: Visibilities {
         meshes: [Mesh3d, bevy_pbr::MeshMaterial3d<StandardMaterial>, NotShadowCaster, NotShadowReceiver],
     }
+    left_out = [InspectorPanel, InspectorPlugin];
 }
 
 /// The renderer drops an entity's material with its mesh, and takes it again only when something else changes. So a mesh

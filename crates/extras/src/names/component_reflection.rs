@@ -11,4 +11,5 @@ register_components! {
     pub struct Names {
         names: [Name],
     }
+    left_out = [InspectorPanel, InspectorPlugin];
 }

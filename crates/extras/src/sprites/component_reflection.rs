@@ -78,4 +78,5 @@ register_components! {
     pub struct Sprites: Colors, Visibilities {
         sprites: [Sprite, Anchor],
     }
+    left_out = [InspectorPanel, InspectorPlugin];
 }

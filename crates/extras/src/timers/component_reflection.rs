@@ -24,6 +24,7 @@ reflect_type!(StopwatchState, value, {
 register_components! {
     /// `Timer` and `Stopwatch`, as fields. It has no component.
     pub struct Timers {}
+    left_out = [InspectorPanel, InspectorPlugin];
 }
 
 /// All that a `Timer` keeps in its private fields.

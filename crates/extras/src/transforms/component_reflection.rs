@@ -12,4 +12,5 @@ register_components! {
     pub struct Transforms {
         transforms: [Transform],
     }
+    left_out = [InspectorPanel, InspectorPlugin];
 }

@@ -28,4 +28,5 @@ register_components! {
     pub struct Visibilities: Transforms {
         visibility: [Visibility, RenderLayers, NoFrustumCulling],
     }
+    left_out = [InspectorPanel, InspectorPlugin];
 }

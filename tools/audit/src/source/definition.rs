@@ -143,6 +143,15 @@ impl Definition {
             && !listed(&self.attributes, "require").iter().any(|(name, _)| name == "Derived")
     }
 
+    pub fn derives_resource(&self) -> bool {
+        self.derives.iter().any(|(name, _)| name == "Resource")
+    }
+
+    /// Whether a derive says that a world holds it, as a component or as a resource.
+    pub fn is_world_state(&self) -> bool {
+        self.derives_component() || self.derives_resource()
+    }
+
     pub fn is_relationship_target(&self) -> bool {
         self.attributes.iter().any(|attribute| attribute.path().is_ident("relationship_target"))
     }

@@ -81,13 +81,18 @@ impl Source {
 
     /// The path from its crate's root to where a type is defined, whether or not that is visible.
     pub fn defined_at(&self, ty: TypeId) -> String {
-        let modules = Vec::from_iter(
-            self.ancestors(self.types[ty].module).map(|module| &*self.modules[module].name),
-        );
-        Vec::from_iter(modules.into_iter().rev().chain([&*self.types[ty].name])).join("::")
+        self.path_in(self.types[ty].module, &self.types[ty].name).join("::")
     }
 
-    /// The shortest path that leads to the type, through modules that have been read.
+    /// The path from its crate's root to a name in a module.
+    fn path_in(&self, module: ModuleId, name: &str) -> Vec<String> {
+        let modules =
+            Vec::from_iter(self.ancestors(module).map(|above| &*self.modules[above].name));
+        modules.into_iter().rev().chain([name]).map(String::from).collect()
+    }
+
+    /// A path that leads to the type: its name, if the one file has that in scope; for the engine's own type, the
+    /// visible path that is nearest to its definition; or else the shortest, through modules that have been read.
     fn path_to(&mut self, ty: TypeId) -> Option<String> {
         let (name, home) = (self.types[ty].name.clone(), self.home);
         if self.member(home, &name, home) == Some(Meaning::Type(ty)) {
@@ -96,6 +101,13 @@ impl Source {
         let mut pending = VecDeque::from([("crate".to_owned(), 0)]);
         if self.crate_of(ty) != 0 {
             pending = self.known_dependencies().into();
+        } else {
+            for module in Vec::from_iter(self.ancestors(self.types[ty].module)) {
+                let path = self.path_in(module, &name);
+                if self.resolve(home, &path) == Meaning::Type(ty) {
+                    return Some(path.join("::"));
+                }
+            }
         }
         let mut seen = HashSet::new();
         while let Some((path, module)) = pending.pop_front() {

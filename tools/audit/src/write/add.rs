@@ -1,9 +1,13 @@
 //! `--add`: finding the types that are asked for, and giving each its block and its line.
 
-use super::{Writing, known, place::Home, text::MARK};
+use super::{
+    Writing, known,
+    place::{Home, end_of_code},
+    text::MARK,
+};
 use crate::{
     source::{
-        Source, TypeId,
+        ModuleId, Source, TypeId,
         definition::{Kind, Written},
         resolve::Ty,
     },
@@ -70,7 +74,44 @@ impl Writing<'_> {
                 self.add_line_of(block);
             }
         }
+        self.write_modules();
         Ok(())
+    }
+
+    /// Has the audit look for components in a module, unless it does so already.
+    fn watch(&mut self, module: ModuleId, path: &str) {
+        let source = &mut self.planner.source;
+        let named = self.found.modules.iter();
+        let mut watched = Vec::from_iter(
+            named.filter_map(|named| unreflected::module_called(source, &named.text)),
+        );
+        watched.extend(self.modules.iter().map(|(module, _)| module));
+        if !source.ancestors(module).any(|above| watched.contains(&above)) {
+            self.modules.push((module, path.into()));
+            self.rewrite.notes.push(format!("added `{path}` to `modules`, so that the audit reports each type in it that has no block"));
+        }
+    }
+
+    /// Extends the list's `modules`, or writes that line.
+    fn write_modules(&mut self) {
+        let (edits, paths) = (&mut self.edits, self.modules.iter().map(|(_, path)| &**path));
+        match (self.found.modules_close, self.found.list) {
+            _ if self.modules.is_empty() => {}
+            (Some(close), _) => {
+                let close = edits.offset(close);
+                let items = Vec::from_iter(paths.map(|path| vec![format!("{path},")]));
+                edits.append((end_of_code(edits.text, close), close), &items);
+            }
+            (None, Some([_, close])) => {
+                let close = edits.offset(close);
+                let line = format!("modules = [{}];", Vec::from_iter(paths).join(", "));
+                match edits.after_comment(close + 1) == edits.line_end(close) {
+                    true => edits.add_lines(close + 1, edits.indent(close), &[line]),
+                    false => edits.insert(close + 1, format!(" {line}")),
+                }
+            }
+            (None, None) => {}
+        }
     }
 
     pub(super) fn add_component(&mut self, ty: &Ty, home: &Home) {
@@ -114,6 +155,8 @@ impl Writing<'_> {
             }
             [] if let Some(module) = unreflected::module_called(source, text) => {
                 let mut all = unreflected::types_under(source, module);
+                // Where derives mark the components, the audit needs no help, and other types need no block.
+                let has_derives = all.iter().any(|&ty| source.types[ty].is_world_state());
                 let left_out = Vec::from_iter(
                     self.found
                         .left_out
@@ -121,6 +164,9 @@ impl Writing<'_> {
                         .map(|named| crate::pairing::without_paths(&named.text)),
                 );
                 all.retain(|&ty| !left_out.contains(&source.types[ty].name));
+                if !has_derives {
+                    self.watch(module, text);
+                }
                 Ok(self.components_among(all))
             }
             [] => match source.resolve_type(source.home, written, &[]) {
@@ -148,11 +194,11 @@ impl Writing<'_> {
         }
     }
 
-    /// Those that derive `Component`; or if none does, those that no other of them holds.
+    /// Those that derive `Component` or `Resource`; or if none does, those that no other of them holds.
     fn components_among(&mut self, mut types: Vec<TypeId>) -> Vec<Ty> {
         let source = &mut self.planner.source;
         let derived_in = Vec::from_iter(
-            source.types.iter().filter(|ty| ty.derives_component()).map(|ty| ty.module),
+            source.types.iter().filter(|ty| ty.is_world_state()).map(|ty| ty.module),
         );
         let mut held = Vec::new();
         for &ty in &types {
@@ -174,7 +220,7 @@ impl Writing<'_> {
         }
         types.retain(|&ty| {
             let definition = &source.types[ty];
-            definition.derives_component()
+            definition.is_world_state()
                 || !(derived_in.contains(&definition.module)
                     || held.contains(&ty)
                     || matches!(definition.kind, Kind::Flags(_)))

@@ -152,7 +152,7 @@ impl Planner {
             (Rc::clone(&self.source.types[id]), self.source.crate_of(id) == 0);
         let path =
             self.source.spell(ty).ok_or("it is private to its module; make it `pub(crate)`")?;
-        let is_component = self.components.contains(ty) || is_own && definition.derives_component();
+        let is_component = self.components.contains(ty) || is_own && definition.is_world_state();
         let is_old_flags = self
             .source
             .version_of(self.source.crate_of(id), "bitflags")
@@ -175,8 +175,7 @@ impl Planner {
             doubts: Vec::new(),
         };
         block.attributes.extend((!is_component).then(|| "value".into()));
-        let is_resource =
-            is_component && definition.derives.iter().any(|(name, _)| name == "Resource");
+        let is_resource = is_component && definition.derives_resource();
         block.attributes.extend(is_resource.then(|| "resource".into()));
         match &definition.kind {
             Kind::Flags(_) if is_component => {

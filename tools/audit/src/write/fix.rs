@@ -174,6 +174,14 @@ impl Writing<'_> {
                 gone.name
             );
             self.rewrite.doubts.extend((!gone.has("skip")).then_some(doubt));
+            let had = self.attributes_of(gone);
+            if !had.is_empty() {
+                self.rewrite.doubts.push(format!(
+                    "`{path}`: the removed line of `{}` had {}; if the {kind} was renamed, carry that over to its new line",
+                    gone.name,
+                    had.join(" and ")
+                ));
+            }
         }
         // A block that ends in `..` leaves out what it likes.
         let (mut earlier, mut new) = (None, Vec::new());
@@ -197,6 +205,21 @@ impl Writing<'_> {
             }
         }
         self.add_members(item, earlier, new);
+    }
+
+    /// All that a line says besides its name, quoted: its doc comment, its attributes, and those of its members.
+    fn attributes_of(&self, item: &Item) -> Vec<String> {
+        let before = &self.edits.text[self.edits.offset(item.start)..self.edits.offset(item.at)];
+        let docs = before.lines().filter_map(|line| line.trim().strip_prefix("///"));
+        let docs = Vec::from_iter(docs.flat_map(str::split_whitespace)).join(" ");
+        let mut all = Vec::new();
+        all.extend((!item.written.is_empty()).then(|| format!("`{}`", item.written.join(", "))));
+        all.extend((!docs.is_empty()).then(|| format!("`/// {docs}`")));
+        for member in &item.members {
+            let inner = self.attributes_of(member).into_iter();
+            all.extend(inner.map(|quoted| format!("{quoted} on `{}`", member.name)));
+        }
+        all
     }
 
     fn add_members(&mut self, owner: &Item, earlier: Option<&Item>, lines: Vec<String>) {

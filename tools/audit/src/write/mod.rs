@@ -11,7 +11,7 @@ mod text;
 use crate::{
     model::Declarations,
     pairing, scan,
-    source::{Source, TypeId},
+    source::{ModuleId, Source, TypeId},
 };
 use blocks::Planner;
 use place::{Home, Placer};
@@ -46,12 +46,14 @@ struct Writing<'a> {
     edits: Edits<'a>,
     /// The types that have a line, and are getting their block.
     listed: Vec<TypeId>,
+    /// The modules that are to join the list's `modules`, each with its path.
+    modules: Vec<(ModuleId, String)>,
     rewrite: Rewrite,
 }
 
 impl Rewrite {
     /// Gives these types a block and a line, and a block to each type that they hold. A name may also be
-    /// that of a module, for all of its components. With no names, it adds what the audit reports.
+    /// that of a module, for all of its components and resources. With no names, it adds what the audit reports.
     pub fn add(file: impl AsRef<Path>, types: &[&str]) -> Result<Self, String> {
         Self::make(file.as_ref(), true, |writing| writing.add(types))
     }
@@ -103,6 +105,7 @@ impl Rewrite {
             placer: Placer::new(&found),
             edits: Edits::new(&text),
             listed: Vec::new(),
+            modules: Vec::new(),
             rewrite,
         };
         change(&mut writing)?;
@@ -182,9 +185,13 @@ impl Writing<'_> {
     /// Puts the blocks that have been planned into the text.
     fn place_blocks(&mut self, home: &Home) {
         for block in self.placer.add_blocks(&mut self.planner, home, &self.listed) {
-            let kind = if block.is_component { "component" } else { "value" };
-            let own_name = &self.planner.source.types[block.ty].name;
-            let name = if *own_name == block.name {
+            let definition = &self.planner.source.types[block.ty];
+            let kind = match block.is_component {
+                true if definition.derives_resource() => "resource",
+                true => "component",
+                false => "value",
+            };
+            let name = if definition.name == block.name {
                 String::new()
             } else {
                 format!(", under the name `{}`", block.name)

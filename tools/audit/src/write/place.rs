@@ -196,7 +196,7 @@ impl<'f> Placer<'f> {
 }
 
 /// Where the code inside a pair of brackets ends, before any comment. `close` is at the second of them.
-fn end_of_code(text: &str, close: usize) -> usize {
+pub fn end_of_code(text: &str, close: usize) -> usize {
     fn search(tokens: TokenStream, close: usize) -> Option<usize> {
         tokens.into_iter().find_map(|token| match token {
             proc_macro2::TokenTree::Group(group)
