@@ -1,9 +1,9 @@
 //! Reading a `components` map: names, versions and migrations.
 
-use super::{Checker, Mode, UnknownField, Within, notes::Subject};
+use super::{Checker, UnknownField, Within, notes::Subject};
 use crate::{migrate::migrate, names::component_key, patch::Patch};
 use muster_core::{FieldType, TypeSchema, Value};
-use muster_syntax::{Code, Escapes, Kind, Node, Reporter, Span, hint, rewrite};
+use muster_syntax::{Code, Escapes, Kind, Node, Span, hint, rewrite};
 
 /// One entry of a `components` map.
 #[derive(Debug, Clone)]
@@ -67,8 +67,10 @@ impl<'s> Checker<'s, '_> {
         }) else {
             return Vec::new();
         };
-        let (mut components, mut seen) =
-            (Vec::with_capacity(group.items.len()), foldhash::HashMap::<&str, Span>::default());
+        let (mut components, mut seen) = (
+            Vec::with_capacity(group.items.len()),
+            foldhash::HashMap::<&str, (&str, Span)>::default(),
+        );
         for item in &group.items {
             let Some((key, spelt)) = self.key_of(item, "component") else { continue };
             if matches!(key.kind, Kind::Word(_)) {
@@ -78,8 +80,13 @@ impl<'s> Checker<'s, '_> {
             let index = self.find_component(key, typed);
             let name = index.map_or(typed, |index| &self.schema.types()[index].name);
             self.notes.mention_member(key.span, || Subject::Component(name.into()));
-            if let Some(first) = seen.insert(name, key.span) {
-                self.reporter.twice(key.span, first, format_args!("the component `{name}`"));
+            if let Some(first) = seen.insert(name, (typed, key.span)) {
+                self.given_twice(
+                    item,
+                    (typed, key.span),
+                    first,
+                    &format!("the component `{name}`"),
+                );
                 continue;
             }
             components.extend(match index {
@@ -188,6 +195,7 @@ impl<'s> Checker<'s, '_> {
         let whole = |checker: &mut Self| {
             Some(CheckedComponent::Unknown(key.name()?.into(), checker.keep(node)?))
         };
+        let is_unmarked_in_level = version.is_none() && self.is_scene() && self.may_inherit;
         let version = match version {
             Some(version) => version,
             None if self.is_scene() || self.notes.assume_old => 1,
@@ -230,9 +238,14 @@ impl<'s> Checker<'s, '_> {
                 "`{}` was written for version {version}, and is migrated to version {}",
                 ty.name, ty.version
             );
-            self.reporter
-                .once(Code::OldVersion, false, key.span, message)
-                .set_help("`muster upgrade` rewrites it");
+            let help = match is_unmarked_in_level {
+                true => format!(
+                    "`muster upgrade` rewrites it; but if you typed it for today's fields, write {:?}",
+                    component_key(&ty.name, ty.version)
+                ),
+                false => "`muster upgrade` rewrites it".into(),
+            };
+            self.reporter.once(Code::OldVersion, false, key.span, message).set_help(help);
             // Names are brought up to date by a second pass, over the migrated text.
             if let Some((upgrades, length)) = self.notes.upgrades.as_mut().zip(earlier_upgrades) {
                 upgrades.truncate(length);
@@ -267,7 +280,7 @@ impl<'s> Checker<'s, '_> {
         Some(CheckedComponent::Known { index, patch: patch?, if_first, unknown_fields })
     }
 
-    fn component_value(&mut self, node: &Node<'_>, ty: &'s TypeSchema) -> Option<Patch> {
+    pub(super) fn component_value(&mut self, node: &Node<'_>, ty: &'s TypeSchema) -> Option<Patch> {
         let within = Within { name: &ty.name, ..Within::default() };
         let change = match self.as_relative(node, &FieldType::Named(ty.name.clone())) {
             Some(("Replace", inner)) => {
@@ -277,34 +290,5 @@ impl<'s> Checker<'s, '_> {
             _ => self.named(node, ty, within),
         };
         Some(Patch::at(node.span, change?))
-    }
-
-    /// An archetype's text with no `@` may be old, or typed today. It is today's if every reading agrees.
-    fn unmarked_version(
-        &mut self,
-        key: &Node<'_>,
-        node: &Node<'_>,
-        ty: &'s TypeSchema,
-    ) -> Option<u32> {
-        let named = FieldType::Named(ty.name.clone());
-        let reading = |node: &Node<'_>| {
-            let mut reporter = Reporter::new(&self.reporter.file);
-            let patch = Checker::new(self.schema, &mut reporter, self.dialect, Mode::Archetype)
-                .component_value(node, ty);
-            patch.filter(|_| reporter.errors == 0).map(|patch| patch.to_value(self.schema, &named))
-        };
-        let differs = |old: &u32| match migrate(node, self.schema, ty, *old, false) {
-            Ok(migrated) => {
-                migrated.to_untyped() != node.to_untyped() && reading(&migrated) != reading(node)
-            }
-            Err(_) => true,
-        };
-        let Some(old) = (1..ty.version).find(differs) else { return Some(ty.version) };
-        let (name, new) = (&ty.name, ty.version);
-        let help = format!(
-            "write \"{name}@{old}\" if this is old text, to have it migrated, or \"{name}@{new}\" if it was written for today's fields; if all such text is old, run `muster upgrade --assume-old`"
-        );
-        self.reporter.error(Code::Migration, key.span, format!("`{name}` means something else in version {old} than in version {new}, and this does not say which it is")).set_help(help);
-        None
     }
 }

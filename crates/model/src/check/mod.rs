@@ -12,6 +12,7 @@ mod leaf;
 pub(crate) mod notes;
 mod record;
 mod relative;
+mod unmarked;
 
 use crate::{
     names::is_called,
@@ -21,7 +22,9 @@ use muster_core::{
     __private::fold, FieldSchema, FieldType, Fields, Range, ReferenceKind, Schema, Segment,
     Structure, Value,
 };
-use muster_syntax::{Code, Dialect, Group, Help, Kind, Limit, Node, Reporter, Span};
+use muster_syntax::{
+    Code, Dialect, Group, Help, Item, Kind, Limit, Node, Reporter, Span, delete_item,
+};
 use notes::Notes;
 
 /// What the text is, which decides what it may hold.
@@ -303,6 +306,36 @@ impl<'s, 'k> Checker<'s, 'k> {
         self.reporter.fix(node.span, &*respelt, true);
         self.notes.upgrade(|| vec![(node.span, respelt)]);
         Some(index)
+    }
+
+    /// Reports an item that names the same field or component as an earlier one. Each is given as its name was typed,
+    /// and where.
+    ///
+    /// A build from before a rename saves its own value under the old name, and after it what it kept of the new name.
+    /// Such a save must load, so the first value is used.
+    #[cold]
+    fn given_twice(
+        &mut self,
+        item: &Item<'_>,
+        again: (&str, Span),
+        first: (&str, Span),
+        what: &str,
+    ) {
+        if self.mode != (Mode::Scene { strict: false }) || fold(again.0) == fold(first.0) {
+            return self.reporter.twice(again.1, first.1, what);
+        }
+        let (used, dropped) = (first.0, again.0);
+        let message = format!(
+            "{what} is given as both `{used}` and `{dropped}`; the value of `{used}` is used, and the other is left out"
+        );
+        self.reporter.once(Code::LostData, false, again.1, message).set_help(
+            "keep one of the two; a save has both if a build from before the rename wrote it last",
+        );
+        let deletion = delete_item(&self.reporter.file, item, self.dialect);
+        if let Some(upgrades) = &mut self.notes.upgrades {
+            upgrades.retain(|(span, _)| *span != again.1);
+            upgrades.extend(deletion);
+        }
     }
 
     /// Reports a name that nothing has. Returns whether its data is to be kept.

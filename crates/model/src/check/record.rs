@@ -228,17 +228,19 @@ impl<'s> Checker<'s, '_> {
         within: Within<'s>,
     ) -> Given {
         let (mut given, mut seen) =
-            (Vec::with_capacity(group.items.len()), Vec::<(&str, Span)>::new());
+            (Vec::with_capacity(group.items.len()), Vec::<(&str, (&str, Span))>::new());
         for item in &group.items {
             let Some((key, typed)) = self.key_of(item, "field") else { continue };
             let index = self.find_field(key, typed, fields);
             let name = index.map_or(typed, |index| fields.name(index));
             if let Some(first) = seen.iter().find(|first| first.0 == name) {
-                self.reporter.twice(key.span, first.1, format_args!("the field `{name}`"));
+                self.given_twice(item, (typed, key.span), first.1, &format!("the field `{name}`"));
                 continue;
             }
             // Bounded, as a scene may have any number of unknown fields.
-            seen.extend((index.is_some() || seen.len() < 1024).then_some((name, key.span)));
+            seen.extend(
+                (index.is_some() || seen.len() < 1024).then_some((name, (typed, key.span))),
+            );
             match (index, index.and_then(|index| fields.declared(index))) {
                 (_, Some(field)) if field.computed && self.mode != Mode::Plain => {
                     self.reporter

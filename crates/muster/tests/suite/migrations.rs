@@ -206,7 +206,7 @@ fn an_archetype_is_migrated_from_the_version_that_it_names() {
 fn text_with_no_version_is_read_only_if_every_reading_agrees() {
     says(&archetype(r#""Weapon": (mode: Auto, vintage: false)"#).diagnostics(), &[]);
     says(
-        &archetype(r#""Weapon": (range_cm: 35)"#).diagnostics(),
+        &archetype(r#""Weapon": (range: 35)"#).diagnostics(),
         &["error 1: write \"Weapon@1\" if this is old text, to have it migrated, or \"Weapon@3\""],
     );
 }
