@@ -4,6 +4,7 @@
 use super::{
     samples::{Place, Sample, samples},
     trial::{Loss, Trial, filled},
+    units::missed_scales,
 };
 use crate::requirements::{Requirement, unmet};
 use foldhash::HashSet;
@@ -25,6 +26,7 @@ pub fn schema_breaks(old: &Schema, new: &Schema) -> Vec<Break> {
     for component in old.versioned() {
         Comparison { old, new, component, found: &mut found }.run();
     }
+    found.extend(missed_scales(old, new));
     for name in old.removed().iter().filter(|name| !new.removed().contains(name)) {
         let cause = format!(
             "the component `{name}` was declared as removed, and files may still have its old data"

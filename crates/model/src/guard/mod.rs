@@ -4,6 +4,7 @@ pub(crate) mod breaks;
 pub(crate) mod notes;
 mod samples;
 mod trial;
+mod units;
 
 use muster_core::{FieldSchema, Labels, Schema, TypeSchema};
 

@@ -34,6 +34,7 @@ mod net;
 #[cfg(feature = "net")]
 mod net_delays;
 mod objects;
+mod patches;
 mod plans;
 mod project;
 #[cfg(feature = "remote")]
