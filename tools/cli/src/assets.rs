@@ -9,6 +9,8 @@ pub struct Assets {
     pub folder: PathBuf,
     pub mods: Vec<PathBuf>,
     pub schema: Cow<'static, Schema>,
+    /// Otherwise the schema is that of the linked components.
+    pub has_schema_file: bool,
     registry: &'static TypeRegistry,
 }
 
@@ -18,7 +20,8 @@ impl Assets {
         let chosen = choose_schema(&common.assets, common.schema.as_deref(), registry.schema())?;
         output::diagnostics(chosen.warning.as_slice());
         let (folder, mods) = (common.assets.clone(), common.mods.clone());
-        Ok(Self { folder, mods, registry, schema: chosen.schema })
+        let has_schema_file = common.schema.is_some() || folder.join("schema.ron").exists();
+        Ok(Self { folder, mods, registry, has_schema_file, schema: chosen.schema })
     }
 
     /// How the files are checked: by the linked components too, if the schema is theirs.

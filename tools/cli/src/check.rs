@@ -8,7 +8,7 @@ use crate::{
     output::{self, count},
     watch,
 };
-use muster::{Checked, Diagnostic, Diagnostics, Location, Workspace};
+use muster::{__private::Code, Checked, Diagnostic, Diagnostics, Location, Workspace};
 use serde_json::json;
 
 /// Checks now, and again after each change to the assets, the paths or the schema. It never returns.
@@ -61,6 +61,16 @@ fn check(args: &Check, assets: &Assets) -> Result<(Diagnostics, String), Diagnos
         repairs.notes().iter().for_each(|note| output::status(note));
     }
     let checked = assets.check(args.strict).run(&args.paths);
+    let is_unknown = |one: &Diagnostic| one.code() == Code::UnknownComponent.name();
+    if args.format != Findings::Json
+        && !assets.has_schema_file
+        && checked.diagnostics.iter().any(is_unknown)
+    {
+        output::status(&format!(
+            "note: {} has no schema.ron, so only this binary's own components are known; the game's `schema` command writes that file",
+            assets.folder.display()
+        ));
+    }
     let (counted, missing) = (
         counted(&checked),
         args.asset_paths.then(|| Workspace::of(&assets.project()).missing_assets(&args.paths)),

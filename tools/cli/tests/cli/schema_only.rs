@@ -94,3 +94,11 @@ fn a_schema_that_was_cut_short_is_to_be_restored_and_not_mended() {
         project.run("check").expect(1, &["schema.ron", "restore it from version control"]).err;
     assert_eq!(err.matches("error:").count(), 1, "{err}");
 }
+
+#[test]
+fn check_says_so_if_components_are_unknown_for_want_of_a_schema() {
+    let project = Project::new(&[("assets/archetypes/Base.ron", BASE)]);
+    project.run("check").expect(1, &["assets has no schema.ron"]);
+    project.write("assets/schema.ron", FOREIGN_SCHEMA.replace("Look", "Sight"));
+    assert!(!project.run("check").expect(1, &["`Look`"]).err.contains("no schema.ron"));
+}

@@ -56,11 +56,10 @@ impl Entities for Targets<'_> {
             .and_then(|parent| self.0.node(parent))
             .map(|parent| format!("in {}", parent.label));
         let at = self.0.world(Some(id)).translation;
-        self.0
-            .name_of(id)
-            .map(String::from)
-            .or(parent)
-            .unwrap_or_else(|| format!("at {:.0}, {:.0}, {:.0}", at.x, at.y, at.z))
+        self.0.name_of(id).map(String::from).or(parent).unwrap_or_else(|| {
+            let [x, y, z] = [at.x, at.y, at.z].map(|axis| axis.round() as i64);
+            format!("at {x}, {y}, {z}")
+        })
     }
 }
 
