@@ -61,7 +61,7 @@ fn check(args: &Check, assets: &Assets) -> Result<(Diagnostics, String), Diagnos
         repairs.notes().iter().for_each(|note| output::status(note));
     }
     let checked = assets.check(args.strict).run(&args.paths);
-    let is_unknown = |one: &Diagnostic| one.code() == Code::UnknownComponent.name();
+    let is_unknown = |one: &Diagnostic| one.kind() == Code::UnknownComponent;
     if args.format != Findings::Json
         && !assets.has_schema_file
         && checked.diagnostics.iter().any(is_unknown)

@@ -41,7 +41,7 @@ pub(super) fn resolve(
     mut layout: Layout<'_>,
     with_provenance: bool,
 ) -> Resolution {
-    let past_limit = layout.problems.iter().find(|one| one.code() == Code::Limit.name()).cloned();
+    let past_limit = layout.problems.iter().find(|one| one.kind() == Code::Limit).cloned();
     let mut resolver = Resolver {
         schema,
         own,

@@ -136,9 +136,9 @@ impl Placer<'_> {
                     };
                     let message = format!("the archetype `{name}` cannot be placed{outcome}");
                     gone.extend((!is_error).then_some(index));
-                    let is_abstract = why.iter().any(|found| {
-                        found.code() == Code::Abstract.name() && found.location().is_none()
-                    });
+                    let is_abstract = why
+                        .iter()
+                        .any(|found| found.kind() == Code::Abstract && found.location().is_none());
                     let code = if is_abstract { Code::Abstract } else { Code::UnknownArchetype };
                     self.reporter
                         .once(code, is_error, row.span, message)

@@ -49,7 +49,7 @@ pub fn parse_schema(file: &Arc<SourceFile>) -> Result<(Schema, Vec<String>), Dia
     }
     let found = Diagnostics::from_iter(reporter.finish());
     // Nobody should mend this file by hand, as the parser's help would have them do.
-    if let Some(first) = found.iter().find(|one| one.code() == Code::Syntax.name()) {
+    if let Some(first) = found.iter().find(|one| one.kind() == Code::Syntax) {
         return Err(first.clone().with_help(REGENERATE).into());
     }
     found.into_result()?;
